@@ -1,0 +1,68 @@
+import nextVitals from 'eslint-config-next/core-web-vitals';
+import nextTypeScript from 'eslint-config-next/typescript';
+import { defineConfig, globalIgnores } from 'eslint/config';
+
+/** What each folder of lib/ may import, besides `model`. `cli` may import all. See docs/architecture.md. */
+const LAYERS = {
+  model: [],
+  catalog: [],
+  kube: [],
+  auth: ['kube'],
+  agent: ['catalog', 'kube'],
+  objects: ['catalog'],
+  diagnosis: ['catalog'],
+  cluster: ['catalog', 'kube', 'objects'],
+  capture: ['catalog', 'objects'],
+  preflight: ['catalog', 'objects', 'diagnosis'],
+  history: [],
+  views: ['catalog', 'diagnosis'],
+  fleet: ['catalog', 'objects', 'diagnosis', 'views', 'history'],
+  api: ['catalog', 'capture', 'preflight', 'views', 'history', 'fleet', 'auth'],
+  server: ['catalog', 'kube', 'agent', 'cluster', 'history', 'fleet', 'auth', 'api'],
+};
+const TESTS = ['**/*.test.*', '**/*.fixture.*'];
+
+const importsOnly = (files, folders, ...more) => ({
+  files,
+  ignores: TESTS,
+  rules: {
+    'no-restricted-imports': [
+      'error',
+      {
+        patterns: [
+          {
+            regex: `^@/(?!(${folders.join('|')})/|package\\.json$|docs/)`,
+            message: `This folder imports only from ${folders.join(', ')}.`,
+          },
+          { regex: '^\\.\\./', message: 'Import from another folder through @/.' },
+          ...more,
+        ],
+      },
+    ],
+  },
+});
+
+const noInputOutput = { regex: '^node:(?!crypto$)', message: 'Diagnosis is pure.' };
+
+export default defineConfig([
+  globalIgnores(['.next/', 'dist/', 'test-results/', 'playwright-report/', 'next-env.d.ts']),
+  ...nextVitals,
+  ...nextTypeScript,
+  {
+    rules: {
+      eqeqeq: ['error', 'smart'],
+      'react/no-danger': 'error',
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }],
+    },
+  },
+  // Playwright's fixtures call a function named `use`.
+  { files: ['e2e/**'], rules: { 'react-hooks/rules-of-hooks': 'off' } },
+  importsOnly(['app/**', 'components/**'], ['components', 'lib/model']),
+  ...Object.entries(LAYERS).map(([layer, below]) =>
+    importsOnly(
+      [`lib/${layer}/**`],
+      [...new Set([layer, 'model', ...below])].map((folder) => `lib/${folder}`),
+      ...(layer === 'diagnosis' ? [noInputOutput] : []),
+    ),
+  ),
+]);

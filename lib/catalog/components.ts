@@ -1,0 +1,158 @@
+import type { Component, ComponentPort } from './component';
+
+const tcp = (port: number, rest?: Partial<ComponentPort>): ComponentPort => ({ protocol: 'tcp', port, ...rest });
+const udp = (port: number, rest?: Partial<ComponentPort>): ComponentPort => ({ protocol: 'udp', port, ...rest });
+const loopback = { scope: 'loopback' } as const;
+const linkLocal = { scope: 'link-local' } as const;
+const optional = { optional: true };
+
+const ok = { text: ['ok'] };
+const proxyHealth = { keys: ['currentTime', 'lastUpdated'] };
+const CORE = [
+  'kubelet',
+  'kube-proxy',
+  'kube-apiserver',
+  'kube-controller-manager',
+  'kube-scheduler',
+  'cloud-controller-manager',
+  'etcd',
+];
+
+const controller = (name: string, port: number): Component => ({
+  name,
+  processes: [name],
+  ports: [tcp(port, loopback)],
+  probes: [{ port, path: '/healthz', tls: true, reply: ok }],
+  singleton: 'process',
+});
+
+/** Default ports. All are configurable, so a component that listens elsewhere is not at fault. */
+export const COMPONENTS: Component[] = [
+  {
+    name: 'kubelet',
+    processes: ['kubelet'],
+    ports: [tcp(10250), tcp(10248, loopback), tcp(10255, optional)],
+    probes: [{ port: 10248, path: '/healthz', reply: ok }],
+    singleton: 'process',
+    expected: 'every-node',
+  },
+  {
+    name: 'kube-proxy',
+    processes: ['kube-proxy'],
+    ports: [tcp(10256), tcp(10249, loopback)],
+    probes: [
+      { port: 10256, path: '/healthz', reply: proxyHealth },
+      { port: 10256, path: '/livez', reply: proxyHealth },
+      { port: 10249, path: '/proxyMode', informational: true },
+    ],
+    singleton: 'process',
+    expected: 'every-node',
+  },
+  {
+    name: 'kube-apiserver',
+    processes: ['kube-apiserver'],
+    ports: [tcp(6443)],
+    probes: [{ port: 6443, path: '/livez', tls: true, reply: ok }],
+    singleton: 'process',
+  },
+  controller('kube-controller-manager', 10257),
+  controller('kube-scheduler', 10259),
+  controller('cloud-controller-manager', 10258),
+  {
+    name: 'etcd',
+    processes: ['etcd'],
+    ports: [tcp(2379), tcp(2380), tcp(2381, { ...loopback, ...optional })],
+    probes: [{ port: 2381, path: '/health', reply: { keys: ['health'] } }],
+  },
+  {
+    name: 'node-problem-detector',
+    processes: ['node-problem-detector'],
+    ports: [tcp(20256, loopback), tcp(20257, optional)],
+    probes: [{ port: 20256, path: '/healthz', reply: ok }],
+    singleton: 'process',
+  },
+  {
+    name: 'node_exporter',
+    processes: ['node_exporter', 'prometheus-node-exporter', 'node-exporter'],
+    ports: [tcp(9100)],
+  },
+  { name: 'kube-rbac-proxy', processes: ['kube-rbac-proxy'], ports: [tcp(9100, optional)] },
+  {
+    name: 'calico-node',
+    processes: ['calico-node'],
+    ports: [tcp(9099, loopback), tcp(9091, optional)],
+    probes: [
+      { port: 9099, path: '/liveness' },
+      { port: 9099, path: '/readiness' },
+    ],
+    singleton: 'container',
+    expected: 'peers',
+    replaces: ['kube-proxy'],
+  },
+  { name: 'bird', processes: ['bird', 'bird6'], ports: [tcp(179)] },
+  { name: 'calico-typha', processes: ['calico-typha'], ports: [tcp(5473)] },
+  {
+    name: 'cilium-agent',
+    processes: ['cilium-agent'],
+    ports: [tcp(9879, loopback), tcp(4240, optional), tcp(4244, optional), tcp(9962, optional), tcp(10256, optional)],
+    probes: [{ port: 9879, path: '/healthz' }],
+    singleton: 'container',
+    expected: 'peers',
+    replaces: ['kube-proxy'],
+  },
+  {
+    name: 'cilium-operator',
+    processes: ['cilium-operator', 'cilium-operator-generic', 'cilium-operator-aws', 'cilium-operator-azure'],
+    ports: [tcp(9234, loopback), tcp(9963, optional)],
+  },
+  { name: 'cilium-envoy', processes: ['cilium-envoy'], ports: [tcp(9964, optional)] },
+  { name: 'tunnel', processes: [], ports: [8472, 4789, 6081, 51820, 51821, 51871].map((port) => udp(port, optional)) },
+  {
+    name: 'node-local-dns',
+    processes: ['node-cache'],
+    ports: [tcp(53, linkLocal), udp(53, linkLocal), tcp(8080, linkLocal), tcp(9253, optional), tcp(9353, optional)],
+    probes: [{ port: 8080, path: '/health' }],
+    singleton: 'process',
+    expected: 'peers',
+  },
+  { name: 'metallb-speaker', processes: ['speaker'], ports: [tcp(7946), udp(7946), tcp(7472)] },
+  {
+    name: 'kube-router',
+    processes: ['kube-router'],
+    ports: [tcp(20244), tcp(179, optional)],
+    probes: [{ port: 20244, path: '/healthz', reply: { text: ['OK'] } }],
+    singleton: 'process',
+    expected: 'peers',
+    replaces: ['kube-proxy'],
+  },
+  {
+    name: 'aws-node',
+    processes: ['aws-k8s-agent'],
+    ports: [tcp(50051, loopback), tcp(61678)],
+    singleton: 'container',
+    expected: 'peers',
+  },
+  {
+    name: 'eks-pod-identity-agent',
+    processes: ['eks-pod-identity-agent'],
+    ports: [tcp(80, linkLocal), tcp(2703, loopback)],
+  },
+  {
+    name: 'csi-livenessprobe',
+    processes: ['livenessprobe'],
+    ports: [9808, 9809, 9909].map((port) => tcp(port, optional)),
+  },
+  {
+    name: 'ingress-nginx',
+    processes: ['nginx-ingress-controller'],
+    ports: [tcp(10254), ...[10245, 10246, 10247].map((port) => tcp(port, { ...loopback, ...optional }))],
+    probes: [{ port: 10254, path: '/healthz', reply: ok }],
+  },
+  { name: 'nginx', processes: ['nginx'], ports: [80, 443, 8181].map((port) => tcp(port, optional)) },
+  { name: 'k3s', processes: ['k3s', 'k3s-server', 'k3s-agent'], ports: [], embeds: CORE },
+  { name: 'microk8s', processes: ['kubelite'], ports: [], embeds: CORE },
+  { name: 'rke2', processes: ['rke2'], ports: [tcp(9345, optional)] },
+  { name: 'ovnkube', processes: ['ovnkube'], ports: [tcp(10256, optional)], replaces: ['kube-proxy'] },
+  { name: 'containerd', processes: ['containerd'], ports: [tcp(10010, { ...loopback, ...optional })] },
+  { name: 'crio', processes: ['crio'], ports: [tcp(10010, { ...loopback, ...optional })] },
+];

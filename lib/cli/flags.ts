@@ -1,0 +1,32 @@
+import { InvalidArgumentError, Option } from 'commander';
+import ms from 'ms';
+
+export function parseDuration(text: string): number {
+  if (!/^(0|\d+(\.\d+)?(ms|s|m|h|d|w))$/.test(text)) {
+    throw new InvalidArgumentError('Write a duration with its unit, such as 500ms, 30s, 12h or 7d.');
+  }
+  return ms(text as ms.StringValue);
+}
+
+/** A flag whose value arrives in milliseconds. */
+export const durationOption = (flags: string, description: string, fallback: string, least = '0') =>
+  new Option(flags, description).default(parseDuration(fallback), fallback).argParser((text) => {
+    const value = parseDuration(text);
+    if (value < parseDuration(least)) throw new InvalidArgumentError(`The least is ${least}.`);
+    return value;
+  });
+
+/** A flag that may be repeated, or given values separated by commas, as its variable must be. */
+export const listOption = (flags: string, description: string) =>
+  new Option(flags, description).argParser((text, earlier: string[] = []) => [
+    ...earlier,
+    ...text
+      .split(',')
+      .map((value) => value.trim())
+      .filter(Boolean),
+  ]);
+
+export const outputOption = (...formats: [string, ...string[]]) =>
+  new Option('-o, --output <format>', 'output format').choices(formats).default(formats[0]);
+
+export const catalogOption = () => new Option('--catalog <file>', 'YAML file that adds or overrides components');

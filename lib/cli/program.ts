@@ -1,0 +1,33 @@
+import { CommanderError, type Command } from 'commander';
+import { InputError } from '@/lib/model/input-error';
+
+const BAD_INPUT = 2;
+
+/** Gives every flag its PORTLIGHT_* variable, and turns usage errors into exceptions. */
+function prepare(command: Command) {
+  command.exitOverride();
+  for (const option of command.options) {
+    if (option.name() === 'version') continue;
+    const variable = `PORTLIGHT_${option.name().replaceAll('-', '_').toUpperCase()}`;
+    // Commander switches a flag on for any value at all, "false" included.
+    const unset = option.isBoolean() ? /^(|0|false|no|off)$/i : /^$/;
+    if (unset.test(process.env[variable] ?? '')) delete process.env[variable];
+    option.env(variable);
+  }
+  command.commands.forEach(prepare);
+}
+
+export async function run(program: Command, argv = process.argv) {
+  prepare(program);
+  // A reader such as `head` may close the pipe before the output ends.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+  try {
+    await program.parseAsync(argv);
+  } catch (error) {
+    if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : BAD_INPUT);
+    if (!(error instanceof InputError)) throw error;
+    process.stderr.write(`portlight: ${error.message}\n`, () => process.exit(BAD_INPUT));
+  }
+}

@@ -1,0 +1,97 @@
+import type { HistoryStatus } from '@/lib/model/cluster';
+import type { Finding } from '@/lib/model/finding';
+import type { CaptureReport } from '@/lib/model/import';
+import type { Frozen, Incident, IncidentSummary, Note } from '@/lib/model/incident';
+import type { NodeRow } from '@/lib/model/matrix';
+import type { ClusterFacts, NodeView } from '@/lib/model/node-view';
+import type { Service } from '@/lib/model/objects';
+import type { NewSilence, Silence } from '@/lib/model/silence';
+import type { FleetTimeline, NodeTimeline } from '@/lib/model/timeline';
+
+// Times are epoch milliseconds by the server's clock. A cluster is named by its key, not its name.
+
+export type NodeRecord = { view: NodeView; row: NodeRow };
+
+/** A cluster's whole current state. */
+export interface LiveState {
+  nodes(): Iterable<NodeRecord>;
+  findings(): Iterable<Finding>;
+  services(): Service[];
+}
+
+/** What changed at one moment. An undefined value is a removal. Values are never mutated afterwards. */
+export type StateChange = {
+  nodes: Map<string, NodeRecord | undefined>;
+  findings: Map<string, Finding | undefined>;
+  services?: Service[];
+};
+
+/**
+ * Writes one cluster's history.
+ * - No method blocks or throws: writes happen in the background, and a failure shows in `History.status`.
+ * - A value equal to the stored one writes nothing, also across restarts.
+ * - After a pause or a takeover it catches up from the `LiveState`, and the time between is a gap.
+ */
+export interface Recorder {
+  /** From `at` on, the live state equals the cluster's. */
+  watching(at: number): void;
+  /** From `at` on, the cluster cannot be seen. */
+  blind(at: number): void;
+  record(at: number, change: StateChange): void;
+}
+
+export type PastState = { rows: NodeRow[]; findings: Finding[]; services: Service[]; unwatchedSince?: number };
+
+export type Authored = { author?: string };
+export type StoredIncident = Incident & { clusterKey: string };
+export type ImportRecord = Authored & { id: string; title: string; createdAt: number };
+export type ImportContent = { facts: ClusterFacts; findings: Finding[]; report: CaptureReport };
+
+/** A write is durable once its promise resolves. Where the database cannot be used, a call rejects with `HistoryUnavailable`. */
+export interface History {
+  status(): HistoryStatus;
+  track(cluster: string, live: LiveState): Recorder;
+  /** Resolves once all that was recorded so far is written, or has failed. */
+  flush(): Promise<void>;
+  close(): Promise<void>;
+
+  /** The findings that had not ended when history was last written, so that a restart keeps their `since`. */
+  lastFindings(cluster: string): Promise<Finding[]>;
+  /** The first moment that is still held, or undefined if nothing was ever recorded. */
+  earliest(cluster: string): Promise<number | undefined>;
+  stateAt(cluster: string, at: number): Promise<PastState>;
+  /** All nodes unless some are named. Those that did not exist then are left out. */
+  viewsAt(cluster: string, at: number, nodes?: string[]): Promise<NodeView[]>;
+  nodeTimeline(cluster: string, node: string, from: number, to: number): Promise<NodeTimeline>;
+  fleetTimeline(cluster: string, from: number, to: number): Promise<FleetTimeline>;
+
+  incidents: {
+    create(
+      incident: Authored & { title: string; cluster: string; clusterKey: string; frozen: Frozen; note?: string },
+    ): Promise<string>;
+    /** Newest first. `search` is a part of the title. */
+    list(options?: { search?: string; limit?: number; offset?: number }): Promise<IncidentSummary[]>;
+    get(id: string): Promise<StoredIncident | undefined>;
+    rename(id: string, title: string): Promise<boolean>;
+    addNote(id: string, note: Authored & { text: string }): Promise<Note | undefined>;
+    delete(id: string): Promise<boolean>;
+  };
+  silences: {
+    create(cluster: string, silence: NewSilence & Authored): Promise<Silence>;
+    /** Those that have not expired. */
+    list(cluster: string): Promise<Silence[]>;
+    delete(cluster: string, id: string): Promise<boolean>;
+  };
+  imports: {
+    create(record: ImportRecord, content: ImportContent): Promise<void>;
+    list(): Promise<ImportRecord[]>;
+    get(id: string): Promise<(ImportRecord & ImportContent) | undefined>;
+    delete(id: string): Promise<boolean>;
+  };
+  /** A random secret, made once for each name and shared by every replica. */
+  secret(name: string): Promise<string>;
+}
+
+export class HistoryUnavailable extends Error {
+  override name = 'HistoryUnavailable';
+}

@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { portSchema, timeSchema } from './primitives';
+
+export const FINDING_KINDS = [
+  'duplicate-owner',
+  'port-conflict',
+  'wrong-responder',
+  'probe-failing',
+  'bind-failure',
+  'missing-component',
+  'shadowed-port',
+  'unschedulable-host-port',
+  'localhost-unbindable',
+  'ephemeral-overlap',
+  'agent-silent',
+] as const;
+export const findingKindSchema = z.enum(FINDING_KINDS);
+export type FindingKind = z.infer<typeof findingKindSchema>;
+
+/** Worst first. */
+export const SEVERITIES = ['critical', 'warning', 'info'] as const;
+export const severitySchema = z.enum(SEVERITIES);
+export type Severity = z.infer<typeof severitySchema>;
+
+export const findingStateSchema = z.enum(['pending', 'open', 'silenced']);
+
+export const evidenceSchema = z.object({
+  type: z.enum(['socket', 'process', 'probe', 'event', 'log', 'pod', 'service', 'peers', 'setting', 'heartbeat']),
+  /** One self-contained line, without the count and time below. */
+  text: z.string(),
+  pid: z.int().optional(),
+  count: z.int().optional(),
+  at: timeSchema.optional(),
+});
+export type Evidence = z.infer<typeof evidenceSchema>;
+
+/** What a rule concludes. All text is plain text. */
+export const verdictSchema = z.object({
+  kind: findingKindSchema,
+  severity: severitySchema,
+  cause: z.string().optional(),
+  node: z.string().nullable(),
+  /** The component or claimant: with cluster, node and kind it makes the id. Never a pid or a set of ports. */
+  subject: z.string(),
+  /** The catalog component that suffers. */
+  component: z.string().optional(),
+  ports: z.array(portSchema),
+  /** Of a port-conflict: which side should give way. */
+  move: z.enum(['holder', 'claimant']).optional(),
+  /** Names no node, pid or pod instance, so that findings with one cause share it: "kube-proxy runs twice". */
+  title: z.string(),
+  summary: z.string(),
+  remedy: z.string(),
+  /** A read-only shell command that confirms it, with every name quoted. */
+  command: z.string().optional(),
+  evidence: z.array(evidenceSchema),
+  /** It rests on the last report of an agent that has since gone silent. */
+  stale: z.boolean().optional(),
+});
+export type Verdict = z.infer<typeof verdictSchema>;
+
+export const findingSchema = verdictSchema.extend({
+  id: z.string(),
+  state: findingStateSchema,
+  /** When Portlight first saw it, by the server's clock. */
+  since: timeSchema.optional(),
+  silence: z
+    .object({ id: z.string(), reason: z.string(), author: z.string().optional(), expiresAt: timeSchema })
+    .optional(),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+/** A fault needs someone's attention; an `info` finding is a note. */
+export const isFault = ({ severity }: { severity: Severity }) => severity !== 'info';
+
+export const compareSeverity = (a: { severity: Severity }, b: { severity: Severity }) =>
+  SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+
+/** Findings with one title, severity and state. */
+export const findingGroupSchema = z.object({
+  key: z.string(),
+  /** The first member in full. */
+  example: findingSchema,
+  members: z.array(z.object({ id: z.string(), node: z.string().nullable() })),
+  /** The earliest of its members. */
+  since: timeSchema.optional(),
+});
+export type FindingGroup = z.infer<typeof findingGroupSchema>;

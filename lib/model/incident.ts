@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { findingSchema } from './finding';
+import { matrixSchema } from './matrix';
+import { nodeReportSchema } from './node-report';
+import { timeSchema } from './primitives';
+import { fleetTimelineSchema, nodeTimelineSchema } from './timeline';
+
+export const MAX_INCIDENT_NODES = 200;
+
+export const incidentTitleSchema = z.string().trim().min(1).max(200);
+export const noteTextSchema = z.string().trim().min(1).max(20_000);
+
+export const newIncidentSchema = z.object({
+  cluster: z.string(),
+  title: incidentTitleSchema,
+  /** Without `nodes` or `findings`: every finding, and the nodes that have one. */
+  nodes: z.array(z.string()).max(MAX_INCIDENT_NODES).optional(),
+  /** Finding ids. */
+  findings: z.array(z.string()).max(10_000).optional(),
+  /** A past moment to freeze instead of now. */
+  at: timeSchema.optional(),
+  note: noteTextSchema.optional(),
+});
+export type NewIncident = z.infer<typeof newIncidentSchema>;
+
+export const noteSchema = z.object({
+  id: z.string(),
+  text: z.string(),
+  author: z.string().optional(),
+  createdAt: timeSchema,
+});
+export type Note = z.infer<typeof noteSchema>;
+
+export const frozenSchema = z.object({
+  asOf: timeSchema,
+  findings: z.array(findingSchema),
+  nodes: z.array(nodeReportSchema),
+  /** Nodes with findings whose details were left out, past MAX_INCIDENT_NODES. */
+  omittedNodes: z.int(),
+  matrix: matrixSchema,
+  timelines: z.array(nodeTimelineSchema),
+  fleetTimeline: fleetTimelineSchema.optional(),
+});
+export type Frozen = z.infer<typeof frozenSchema>;
+
+export const incidentSummarySchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  cluster: z.string(),
+  author: z.string().optional(),
+  createdAt: timeSchema,
+  findingCount: z.int(),
+  nodeCount: z.int(),
+});
+export type IncidentSummary = z.infer<typeof incidentSummarySchema>;
+
+export const incidentSchema = incidentSummarySchema.extend({ ...frozenSchema.shape, notes: z.array(noteSchema) });
+export type Incident = z.infer<typeof incidentSchema>;
+
+/** How an incident's findings and nodes stand today. */
+export const incidentNowSchema = z.object({
+  /** Why there is no "now": the cluster is gone or unreachable, or was an import. */
+  unavailable: z.string().optional(),
+  cluster: z.string().optional(),
+  /** `unknown` where the node's sockets cannot be seen, which is not the same as `cleared`. */
+  outcomes: z.record(z.string(), z.enum(['open', 'cleared', 'node-gone', 'unknown'])),
+  findings: z.array(findingSchema),
+  matrix: matrixSchema.optional(),
+});
+export type IncidentNow = z.infer<typeof incidentNowSchema>;

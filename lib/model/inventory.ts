@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { findingGroupSchema } from './finding';
+import { cellStateSchema } from './matrix';
+import { sightSchema } from './node-view';
+import { portSchema } from './primitives';
+
+/** One socket, or one port that is declared, forwarded or wanted without a socket. */
+export const inventoryRowSchema = portSchema.extend({
+  node: z.string(),
+  sight: sightSchema,
+  state: cellStateSchema,
+  address: z.string().optional(),
+  owner: z.string().optional(),
+  pids: z.array(z.int()),
+  pod: z.string().optional(),
+  unit: z.string().optional(),
+});
+export type InventoryRow = z.infer<typeof inventoryRowSchema>;
+
+/** Nodes on which a port is used in the same way. */
+export const holderGroupSchema = z.object({
+  /** Who holds the socket. Null where none is bound or its owner could not be read. */
+  owner: z.string().nullable(),
+  /** The workload or systemd unit that it runs in. */
+  runsIn: z.string().optional(),
+  binding: z.enum(['exposed', 'loopback', 'unbound']),
+  state: cellStateSchema,
+  /** Workloads and Services that declare the port. */
+  declaredBy: z.array(z.string()),
+  /** It has a fault, or differs from most of the fleet. */
+  odd: z.boolean(),
+  nodes: z.array(z.string()),
+});
+export type HolderGroup = z.infer<typeof holderGroupSchema>;
+
+export const portReportSchema = portSchema.extend({
+  /** Catalog components that use it by default. */
+  components: z.array(z.string()),
+  /** Odd ones first. */
+  holders: z.array(holderGroupSchema),
+  free: z.array(z.string()),
+  /** Nodes without fresh data: never counted as free. */
+  unknown: z.array(z.string()),
+  groups: z.array(findingGroupSchema),
+});
+export type PortReport = z.infer<typeof portReportSchema>;
+
+export const searchResultSchema = z.object({
+  type: z.enum(['port', 'range', 'process', 'pod', 'unit', 'node', 'incident']),
+  label: z.string(),
+  detail: z.string(),
+  cluster: z.string(),
+  url: z.string(),
+});
+export type SearchResult = z.infer<typeof searchResultSchema>;

@@ -1,0 +1,112 @@
+import { z } from 'zod';
+import { findingGroupSchema, severitySchema } from './finding';
+import { sightSchema } from './node-view';
+import { labelsSchema, portSchema, timeSchema } from './primitives';
+
+/** Worst first. `declared` is a port that a host-network pod lists and nothing is seen to bind. */
+export const CELL_STATES = [
+  'duplicate',
+  'conflict',
+  'missing',
+  'bind-failed',
+  'probe-failing',
+  'shadowed',
+  'no-data',
+  'declared',
+  'forwarded',
+  'owned',
+] as const;
+export const cellStateSchema = z.enum(CELL_STATES);
+export type CellState = z.infer<typeof cellStateSchema>;
+
+export const probeVerdictSchema = z.enum(['wrong-responder', 'failing', 'draining', 'healthy']);
+export type ProbeVerdict = z.infer<typeof probeVerdictSchema>;
+
+export const cellSchema = portSchema.extend({
+  state: cellStateSchema,
+  /** Names of who holds, forwards or declares it; `kernel` for a kernel socket; none where unknown. */
+  owners: z.array(z.string()),
+  /** Every socket on it is bound to loopback. */
+  loopback: z.boolean().optional(),
+  probe: probeVerdictSchema.optional(),
+  /** The finding behind the state is pending or silenced. */
+  muted: z.boolean().optional(),
+});
+export type Cell = z.infer<typeof cellSchema>;
+
+/** What the matrix needs of one node, before findings are laid over it. */
+export const nodeRowSchema = z.object({
+  name: z.string(),
+  labels: labelsSchema,
+  pool: z.string(),
+  sight: sightSchema,
+  heardAt: timeSchema.optional(),
+  /** A port without a cell may still be in use: the listing is filtered, cut or absent. */
+  partial: z.boolean(),
+  /** Equal for rows with equal `cells`. */
+  pattern: z.string(),
+  cells: z.array(cellSchema),
+  /** High ports that nothing declares. They differ by node, so they stay out of the pattern. */
+  randomCells: z.array(cellSchema),
+});
+export type NodeRow = z.infer<typeof nodeRowSchema>;
+
+/** Besides a cell state: `faulty` has a fault, `healthy` is fully seen and has none, `stale` has a silent agent. */
+export const stateFilterSchema = z.enum(['faulty', 'healthy', 'stale', ...CELL_STATES]);
+
+export const nodeFilterSchema = z.object({
+  /** Parts of node names, separated by commas. */
+  node: z.string().max(2000).optional(),
+  /** A Kubernetes label selector. */
+  selector: z.string().max(2000).optional(),
+  /** See `parsePortFilter`. */
+  port: z.string().max(2000).optional(),
+  /** Part of a process, component, pod or unit name. */
+  owner: z.string().max(2000).optional(),
+  state: stateFilterSchema.optional(),
+});
+export type NodeFilter = z.infer<typeof nodeFilterSchema>;
+
+export const columnSchema = portSchema.extend({
+  /** The component that the port belongs to, else its commonest owner. */
+  label: z.string().optional(),
+  /** The Service that takes this port on every node. A row without a cell here is `forwarded`. */
+  service: z.string().optional(),
+  /** The worst fault in the column. */
+  severity: severitySchema.optional(),
+});
+export type Column = z.infer<typeof columnSchema>;
+
+/** Nodes that look alike, folded into one row. */
+export const matrixRowSchema = z.object({
+  /** Stable while the row's look is, so that a URL can say which rows are unfolded. */
+  key: z.string(),
+  nodes: z.array(z.string()),
+  pools: z.array(z.string()),
+  sight: sightSchema,
+  /** Of a stale row: the oldest among its nodes. */
+  heardAt: timeSchema.optional(),
+  partial: z.boolean(),
+  /** The worst open fault, and the titles of all. */
+  severity: severitySchema.optional(),
+  faults: z.array(z.string()),
+  cells: z.array(cellSchema),
+  /** For each of `nodes`, how many random high ports it holds. */
+  randomPorts: z.array(z.int()),
+});
+export type MatrixRow = z.infer<typeof matrixRowSchema>;
+
+export const matrixSchema = z.object({
+  /** Ports with faults first, then by number, then NodePorts. */
+  columns: z.array(columnSchema),
+  /** Faulty first, then unseen, then healthy. */
+  rows: z.array(matrixRowSchema),
+  /** Open first and worst first, then pending and silenced. */
+  groups: z.array(findingGroupSchema),
+  /** Before and after the filter. */
+  totalNodes: z.int(),
+  shownNodes: z.int(),
+  /** Open faults that the filter hides. */
+  hiddenFindings: z.int(),
+});
+export type Matrix = z.infer<typeof matrixSchema>;

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { findingSchema } from './finding';
+import { cellSchema, probeVerdictSchema } from './matrix';
+import { nodeViewSchema } from './node-view';
+import { servicePortSchema } from './objects';
+import { portSchema } from './primitives';
+import { probeSchema } from './socket-table';
+
+export const judgedProbeSchema = probeSchema.extend({
+  verdict: probeVerdictSchema,
+  component: z.string().optional(),
+  /** The reply and why it earns the verdict, in a line. */
+  detail: z.string(),
+});
+export type JudgedProbe = z.infer<typeof judgedProbeSchema>;
+
+export const nodeReportSchema = nodeViewSchema.extend({
+  pool: z.string(),
+  /** The state of every port, by number. */
+  cells: z.array(cellSchema),
+  probes: z.array(judgedProbeSchema),
+  findings: z.array(findingSchema),
+  /** Services' ports that apply to this node. */
+  servicePorts: z.array(servicePortSchema.extend({ service: z.string() })),
+  /** Where it differs from a typical healthy node of its pool. `here` or `there` is null where the port is unused. */
+  peer: z
+    .object({
+      name: z.string(),
+      differences: z.array(
+        portSchema.extend({ here: z.array(z.string()).nullable(), there: z.array(z.string()).nullable() }),
+      ),
+    })
+    .optional(),
+});
+export type NodeReport = z.infer<typeof nodeReportSchema>;

@@ -1,0 +1,107 @@
+// Kubernetes objects, trimmed to what Portlight uses. No environment, command line or annotation survives trimming.
+import { z } from 'zod';
+import { labelsSchema, portSchema, timeSchema } from './primitives';
+import type { SocketTableSpec } from './socket-table';
+
+export const taintSchema = z.object({ key: z.string(), value: z.string().optional(), effect: z.string() });
+
+export const kubeNodeSchema = z.object({
+  name: z.string(),
+  uid: z.string().optional(),
+  createdAt: timeSchema.optional(),
+  labels: labelsSchema,
+  taints: z.array(taintSchema),
+  addresses: z.array(z.string()),
+  ready: z.boolean().optional(),
+  cordoned: z.boolean(),
+  /** Deleted, or tainted for removal by an autoscaler. */
+  leaving: z.boolean(),
+  /** The agent runs only on `linux`. */
+  platform: z.enum(['linux', 'windows', 'virtual']),
+  kubeletVersion: z.string().optional(),
+});
+export type KubeNode = z.infer<typeof kubeNodeSchema>;
+
+/** A port that a pod takes on its node. */
+export const podPortSchema = portSchema.extend({
+  container: z.string(),
+  hostIP: z.string().optional(),
+  /** `host-port` is forwarded and needs no socket; the other two are bound by a host-network pod. */
+  via: z.enum(['host-port', 'container-port', 'probe']),
+});
+export type PodPort = z.infer<typeof podPortSchema>;
+
+export const containerSchema = z.object({
+  name: z.string(),
+  /** The current container's id, without the runtime's prefix. */
+  id: z.string().optional(),
+  running: z.boolean(),
+  ready: z.boolean(),
+  restarts: z.int(),
+  /** Why it is not running, such as CrashLoopBackOff. */
+  reason: z.string().optional(),
+});
+
+/** Only pods that use the host's network or a hostPort, and have not finished, are kept. */
+export const podSchema = z.object({
+  namespace: z.string(),
+  name: z.string(),
+  uid: z.string().optional(),
+  /** A static pod's cgroup carries the kubelet's own UID for it, not that of its mirror in the API. */
+  staticUid: z.string().optional(),
+  node: z.string().optional(),
+  /** The controller, with a ReplicaSet resolved to its Deployment. */
+  workload: z.object({ kind: z.string(), name: z.string() }).optional(),
+  hostNetwork: z.boolean(),
+  phase: z.string(),
+  terminating: z.boolean(),
+  ports: z.array(podPortSchema),
+  containers: z.array(containerSchema),
+  nodeSelector: labelsSchema.optional(),
+  /** The one node that required affinity allows, as for a DaemonSet's pod. */
+  pinnedTo: z.string().optional(),
+  /** The scheduler's message, while the pod is unschedulable. */
+  unschedulable: z.string().optional(),
+});
+export type Pod = z.infer<typeof podSchema>;
+
+export const servicePortSchema = portSchema.extend({
+  via: z.enum(['node-port', 'health-check', 'external-ip']),
+  /** Of an `external-ip`. */
+  address: z.string().optional(),
+});
+export type ServicePort = z.infer<typeof servicePortSchema>;
+
+/** Only Services that take a port on nodes are kept. */
+export const serviceSchema = z.object({
+  namespace: z.string(),
+  name: z.string(),
+  dualStack: z.boolean(),
+  ports: z.array(servicePortSchema),
+});
+export type Service = z.infer<typeof serviceSchema>;
+
+/** Only events about a port, or about a node's lifecycle, are kept. */
+export const nodeEventSchema = z.object({
+  /** Stable while the event repeats. */
+  id: z.string(),
+  /** The node that it is about, which for a Service's event is named only in the message. */
+  node: z.string().optional(),
+  object: z.object({ kind: z.string(), name: z.string(), namespace: z.string().optional() }),
+  warning: z.boolean(),
+  reason: z.string(),
+  message: z.string(),
+  reporter: z.string().optional(),
+  count: z.int(),
+  /** By the reporter's clock, which may be wrong. */
+  firstAt: timeSchema.optional(),
+  lastAt: timeSchema.optional(),
+});
+export type NodeEvent = z.infer<typeof nodeEventSchema>;
+
+/** `writtenAt` is the API server's time of the last write, in epoch milliseconds: it does not depend on the node's clock. */
+export type Table = { node: string; writtenAt?: number } & ({ spec: SocketTableSpec } | { malformed: string });
+export type Heartbeat = { node: string; renewTime?: string; writtenAt?: number };
+
+export const qualifiedName = ({ namespace, name }: { namespace?: string; name: string }) =>
+  namespace ? `${namespace}/${name}` : name;

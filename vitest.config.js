@@ -1,0 +1,16 @@
+import { defineConfig } from 'vitest/config';
+
+const resolve = { alias: { '@': import.meta.dirname } };
+
+export default defineConfig({
+  test: {
+    projects: [
+      { resolve, test: { name: 'unit', include: ['{lib,components}/**/*.test.{ts,tsx}'], testTimeout: 60_000 } },
+      // Real processes without a browser: API servers, databases, namespaces and the built command.
+      {
+        resolve,
+        test: { name: 'system', include: ['e2e/system/**/*.test.ts'], testTimeout: 180_000, hookTimeout: 180_000 },
+      },
+    ],
+  },
+});
