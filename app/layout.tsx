@@ -1,0 +1,27 @@
+import '@fontsource-variable/inter';
+import '@fontsource-variable/jetbrains-mono';
+import './globals.css';
+import type { Metadata } from 'next';
+import { headers } from 'next/headers';
+import type { ReactNode } from 'react';
+import { Providers } from '@/components/shell/providers';
+
+export const metadata: Metadata = {
+  title: { default: 'Portlight', template: '%s · Portlight' },
+  description: 'Who holds this port on this node, should they, and since when?',
+};
+
+export default async function RootLayout({ children }: { children: ReactNode }) {
+  // Reading a header also makes every page dynamic, which a per-request nonce needs.
+  const nonce = (await headers()).get('x-nonce') ?? undefined;
+  return (
+    // The theme's script sets a class on <html> before React hydrates.
+    <html lang="en" suppressHydrationWarning>
+      <body>
+        <Providers nonce={nonce}>
+          <main>{children}</main>
+        </Providers>
+      </body>
+    </html>
+  );
+}

@@ -1,0 +1,56 @@
+import { keepPreviousData, QueryClient, useQuery } from '@tanstack/react-query';
+import type { Session } from '@/lib/model/api';
+import type { ClusterList, ClusterSummary } from '@/lib/model/cluster';
+import { IMPORT_PREFIX } from '@/lib/model/import';
+import { clusterPath } from '@/lib/model/paths';
+import { api, type ApiError } from './client';
+import { apiUrl, type Params } from './url';
+
+declare module '@tanstack/react-query' {
+  interface Register {
+    defaultError: ApiError;
+  }
+}
+
+const POLL_MS = 1000;
+const RETRY_MS = 3000;
+
+export const createQueryClient = () =>
+  new QueryClient({
+    defaultOptions: {
+      // `always`: a laptop without a network still reaches a server on localhost.
+      queries: { retry: false, networkMode: 'always', gcTime: 60_000 },
+      mutations: { networkMode: 'always' },
+    },
+  });
+
+type Options = {
+  params?: Params;
+  /** `true` asks again every second while the tab is visible; a number sets the milliseconds. */
+  poll?: boolean | number;
+  /** Shows the last answer while that for new parameters loads. */
+  keepPrevious?: boolean;
+  enabled?: boolean;
+};
+
+/** Reads a route under /api/v1. Even without `poll`, it tries again for as long as the server is at fault. */
+export function useApi<T>(path: string, { params, poll = false, keepPrevious, enabled }: Options = {}) {
+  return useQuery({
+    queryKey: [path, apiUrl(path, params)],
+    queryFn: ({ signal }) => api<T>(path, { params, signal }),
+    refetchInterval: ({ state: { error } }) => {
+      if (error?.status === 400 || error?.status === 410) return false;
+      if (poll) return poll === true ? POLL_MS : poll;
+      return error && (error.code === 'unreachable' || error.status >= 500) ? RETRY_MS : false;
+    },
+    placeholderData: keepPrevious ? keepPreviousData : undefined,
+    enabled,
+  });
+}
+
+export const useSession = () => useApi<Session>('/session');
+export const useClusters = () => useApi<ClusterList>('/clusters', { poll: 2 * POLL_MS });
+
+export const isImport = (cluster: string) => cluster.startsWith(IMPORT_PREFIX);
+export const useCluster = (cluster: string) =>
+  useApi<ClusterSummary>(clusterPath(cluster), { poll: !isImport(cluster) });

@@ -1,0 +1,28 @@
+import { Age } from '@/components/time/time';
+import { formatCount } from '@/components/ui/count';
+import type { Evidence } from '@/lib/model/finding';
+
+export function EvidenceList({ evidence, asOf }: { evidence: Evidence[]; asOf: string }) {
+  return (
+    <ul aria-label="Evidence" className="flex flex-col gap-1.5">
+      {evidence.map(({ type, text, count, at }, index) => (
+        <li key={index} className="flex gap-2">
+          <span className="w-16 shrink-0 text-xs/5 text-muted capitalize">{type}</span>
+          <span className="min-w-0 font-mono text-xs/5 wrap-anywhere">
+            {text}
+            {count !== undefined && count > 1 && (
+              <span className="ml-2 rounded bg-subtle px-1 font-sans font-semibold whitespace-nowrap">
+                ×{formatCount(count)}
+              </span>
+            )}
+            {at && (
+              <span className="ml-2 font-sans whitespace-nowrap text-muted">
+                <Age since={at} asOf={asOf} /> ago
+              </span>
+            )}
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,29 @@
+import { BellOff, Hourglass } from 'lucide-react';
+import { SIGHT_LOOKS } from '@/components/status/looks';
+import { StatusBadge } from '@/components/status/status';
+import { Badge } from '@/components/ui/badge';
+import type { Finding } from '@/lib/model/finding';
+import { portKey } from '@/lib/model/port';
+
+const SHOWN_PORTS = 3;
+
+/** A finding's ports, and whatever makes it less than a fresh, open fault. */
+export function FindingTags({ finding: { ports, state, stale } }: { finding: Finding }) {
+  return (
+    <>
+      {ports.slice(0, SHOWN_PORTS).map((port) => (
+        <Badge key={portKey(port)} className="font-mono font-normal">
+          {portKey(port)}
+        </Badge>
+      ))}
+      {ports.length > SHOWN_PORTS && <Badge>+{ports.length - SHOWN_PORTS}</Badge>}
+      {state === 'pending' && (
+        <Badge icon={Hourglass} title="It has not yet lasted long enough to count.">
+          Pending
+        </Badge>
+      )}
+      {state === 'silenced' && <Badge icon={BellOff}>Silenced</Badge>}
+      {stale && <StatusBadge look={SIGHT_LOOKS.stale}>From stale data</StatusBadge>}
+    </>
+  );
+}

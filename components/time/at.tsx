@@ -1,0 +1,21 @@
+'use client';
+import Link from 'next/link';
+import { parseAsString, useQueryState } from 'nuqs';
+import type { ComponentProps } from 'react';
+import { withParams } from '@/components/api/url';
+
+// Left as text: the server judges it, and says what is wrong with it.
+const atParser = parseAsString.withOptions({ history: 'push' });
+
+/** The moment in the URL, as RFC 3339. Null is the present. */
+export function useAt() {
+  const [at, setAt] = useQueryState('at', atParser);
+  // A query string turns the plus of an offset that was typed by hand into a space.
+  return [at ? at.replace(/ (?=\d\d:\d\d$)/, '+') : null, setAt] as const;
+}
+
+/** A link that stays at the moment being viewed. */
+export function MomentLink({ href, ...props }: Omit<ComponentProps<typeof Link>, 'href'> & { href: string }) {
+  const [at] = useAt();
+  return <Link prefetch={false} href={at ? withParams(href, { at }) : href} {...props} />;
+}
