@@ -9,17 +9,15 @@ import { Button } from '@/components/ui/button';
 import { EmptyState, ErrorState } from '@/components/ui/empty-state';
 import { SkeletonRows } from '@/components/ui/skeleton';
 import type { ApiError } from './client';
+import { useFailure } from './query';
 
 type Props<T> = { query: UseQueryResult<T>; skeleton?: ReactNode; children: (data: T) => ReactNode };
 
 /** Loading, failed or loaded. When a refresh fails the last data stays, marked with its time. */
 export function Loaded<T>({ query, skeleton = <SkeletonRows />, children }: Props<T>) {
-  const { data, error } = query;
-  if (data === undefined) {
-    // The error is reset for the length of each new try, which would make the screen flicker.
-    const failure = error ?? (query.errorUpdateCount > 0 ? query.failureReason : null);
-    return failure ? <LoadFailure error={failure} retry={() => void query.refetch()} /> : skeleton;
-  }
+  const error = useFailure(query);
+  const data = error && query.isPlaceholderData ? undefined : query.data;
+  if (data === undefined) return error ? <LoadFailure error={error} retry={() => void query.refetch()} /> : skeleton;
   return (
     <>
       {/* The shell announces an unreachable server, once for the whole page. */}

@@ -1,4 +1,5 @@
-import { keepPreviousData, QueryClient, useQuery } from '@tanstack/react-query';
+import { keepPreviousData, QueryClient, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { useState } from 'react';
 import type { Session } from '@/lib/model/api';
 import type { ClusterList, ClusterSummary } from '@/lib/model/cluster';
 import { IMPORT_PREFIX } from '@/lib/model/import';
@@ -46,6 +47,13 @@ export function useApi<T>(path: string, { params, poll = false, keepPrevious, en
     placeholderData: keepPrevious ? keepPreviousData : undefined,
     enabled,
   });
+}
+
+/** The query's error. One without data forgets it for the length of each new try, which would make the screen flicker. */
+export function useFailure({ error, errorUpdatedAt, dataUpdatedAt }: UseQueryResult): ApiError | null {
+  const [last, setLast] = useState(error);
+  if (error && error !== last) setLast(error);
+  return error ?? (errorUpdatedAt > dataUpdatedAt ? last : null);
 }
 
 export const useSession = () => useApi<Session>('/session');

@@ -1,0 +1,35 @@
+import clsx from 'clsx';
+import { CELL_LOOKS, PROBE_LOOKS } from '@/components/status/looks';
+import { TONE_TEXT } from '@/components/ui/tone';
+import type { Cell } from '@/lib/model/matrix';
+
+type Props = Pick<Cell, 'state' | 'loopback' | 'muted'> & { small?: boolean };
+
+/** Only faults get a coloured chip, so that they are all that stands out of a field of dots. */
+export function CellGlyph({ state, loopback, muted, small }: Props) {
+  const { icon: Icon, tone } = CELL_LOOKS[state];
+  if (state === 'owned') {
+    return (
+      <span className={clsx('size-2 shrink-0 rounded-full', loopback ? 'border-[1.5px] border-faint' : 'bg-faint')} />
+    );
+  }
+  if (tone === 'neutral') return <Icon aria-hidden className="size-3.5 shrink-0 text-faint" />;
+  return (
+    <span
+      className={clsx(
+        'grid shrink-0 place-items-center',
+        small ? 'size-4 rounded *:size-2.5' : 'size-5.5 rounded-md *:size-3.5',
+        muted
+          ? 'border border-dashed border-faint text-muted'
+          : ['text-surface', tone === 'critical' ? 'bg-critical' : 'bg-warning'],
+      )}
+    >
+      <Icon aria-hidden strokeWidth={2.5} />
+    </span>
+  );
+}
+
+export function ProbeGlyph({ verdict, className }: { verdict: NonNullable<Cell['probe']>; className?: string }) {
+  const { icon: Icon, tone } = PROBE_LOOKS[verdict];
+  return <Icon aria-hidden strokeWidth={2.75} className={clsx('size-3 shrink-0', TONE_TEXT[tone], className)} />;
+}

@@ -1,0 +1,14 @@
+import type { Line } from './lines';
+
+export const HEADER_HEIGHT = 60;
+export const lineHeight = ({ kind }: Line) => (kind === 'member' ? 28 : 44);
+
+const clamp = (value: number, least: number, most: number) => Math.floor(Math.max(least, Math.min(value, most)));
+
+/** Few ports spread out to fill the width; many keep a width that their labels fit in, and scroll. */
+export function columnWidths(available: number, columns: number) {
+  const narrow = available < 640;
+  const least = narrow ? clamp(available * 0.48, 140, 220) : clamp(available * 0.25, 240, 400);
+  const cell = clamp((available - least) / columns, narrow ? 62 : 68, 128);
+  return { names: Math.max(least, Math.min(available - cell * columns, 520)), cell };
+}

@@ -1,0 +1,10 @@
+import type { ComponentProps } from 'react';
+
+/**
+ * Fills its cell. A plain anchor, whose click the grid hands to the router: hundreds are made and dropped on each
+ * scroll. Without an `href`, as in a frozen matrix, it is only a box.
+ */
+export function GridLink({ href, className, ...props }: ComponentProps<'a'>) {
+  if (!href) return <div className={`size-full ${className}`}>{props.children}</div>;
+  return <a href={href} tabIndex={-1} className={`size-full outline-none hover:bg-ink/6 ${className}`} {...props} />;
+}

@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react';
+import { CELL_LOOKS, PROBE_LOOKS } from '@/components/status/looks';
+import type { CellState, ProbeVerdict } from '@/lib/model/matrix';
+import { CellGlyph, ProbeGlyph } from './cell-glyph';
+
+function Entry({ label, meaning, children }: { label: string; meaning: string; children: ReactNode }) {
+  return (
+    <li title={meaning} className="flex items-center gap-1.5 whitespace-nowrap">
+      {children}
+      {label}
+    </li>
+  );
+}
+
+const PROBES: ProbeVerdict[] = ['healthy', 'wrong-responder', 'draining'];
+
+export function Legend() {
+  return (
+    <ul aria-label="Legend" className="flex flex-wrap gap-x-3.5 gap-y-1.5 text-2xs text-muted">
+      {(Object.keys(CELL_LOOKS) as CellState[]).map((state) => (
+        <Entry key={state} {...CELL_LOOKS[state]}>
+          <span className={state === 'no-data' ? 'hatched rounded border px-1' : 'flex'}>
+            <CellGlyph small state={state} />
+          </span>
+        </Entry>
+      ))}
+      <Entry label="Loopback only" meaning="Owned, and reachable only from the node itself.">
+        <CellGlyph state="owned" loopback />
+      </Entry>
+      {PROBES.map((verdict) => (
+        <Entry key={verdict} {...PROBE_LOOKS[verdict]} {...(verdict === 'healthy' && { label: 'Probe passes' })}>
+          <ProbeGlyph verdict={verdict} />
+        </Entry>
+      ))}
+      <Entry label="Pending or silenced" meaning="The finding behind it is not open.">
+        <span className="size-4 rounded border border-dashed border-faint" />
+      </Entry>
+    </ul>
+  );
+}

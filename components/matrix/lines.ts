@@ -1,0 +1,47 @@
+import type { Cell, Column, MatrixRow } from '@/lib/model/matrix';
+import { portKey } from '@/lib/model/port';
+import { isUnfolded, type Unfolding } from './unfolding';
+
+/** One line of the grid: a lone `node`, a `fold` of alike nodes, or a `member` of an unfolded one. */
+export type Line = {
+  key: string;
+  kind: 'node' | 'fold' | 'member';
+  row: MatrixRow;
+  /** The node that its cells open. For a fold, the first. */
+  node: string;
+  unfolded?: boolean;
+  /** The fewest and the most random ports on its nodes. */
+  random: [number, number];
+};
+
+export function layOutLines(rows: MatrixRow[], unfolding: Unfolding): Line[] {
+  return rows.flatMap((row): Line[] => {
+    const lineOf = (kind: Line['kind'], index: number): Line => {
+      const [node = '', count = 0] = [row.nodes[index], row.randomPorts[index]];
+      return { key: `node:${node}`, kind, row, node, random: [count, count] };
+    };
+    if (row.nodes.length === 1) return [lineOf('node', 0)];
+
+    const unfolded = isUnfolded(unfolding, row.key);
+    const random: Line['random'] = [Math.min(...row.randomPorts), Math.max(...row.randomPorts)];
+    const fold = { ...lineOf('fold', 0), key: `fold:${row.key}`, unfolded, random };
+    return unfolded ? [fold, ...row.nodes.map((_, index) => lineOf('member', index))] : [fold];
+  });
+}
+
+/** Whether the row shows sockets as they are, or were at the time of a capture. */
+export const isSeen = ({ sight }: Pick<MatrixRow, 'sight'>) => sight === 'live' || sight === 'capture';
+
+const indexes = new WeakMap<Cell[], Map<string, Cell>>();
+
+/** Undefined only where the port is known to be free. */
+export function cellAt(row: MatrixRow, column: Column): Cell | undefined {
+  let index = indexes.get(row.cells);
+  if (!index) indexes.set(row.cells, (index = new Map(row.cells.map((cell) => [portKey(cell), cell]))));
+  const cell = index.get(portKey(column));
+  if (cell) return cell;
+
+  const { protocol, port, service } = column;
+  if (service && isSeen(row)) return { protocol, port, state: 'forwarded', owners: [service] };
+  return row.partial || !isSeen(row) ? { protocol, port, state: 'no-data', owners: [] } : undefined;
+}

@@ -1,0 +1,68 @@
+import clsx from 'clsx';
+import { ChevronRight } from 'lucide-react';
+import { SEVERITY_LOOKS, SIGHT_LOOKS } from '@/components/status/looks';
+import { StatusIcon } from '@/components/status/status';
+import { formatAge } from '@/components/time/format';
+import { LongName } from '@/components/ui/long-name';
+import { TONE_TEXT } from '@/components/ui/tone';
+import type { MatrixRow } from '@/lib/model/matrix';
+import { lineName } from './describe';
+import { GridLink } from './grid-link';
+import { isSeen, type Line } from './lines';
+
+type Props = { line: Line; href?: string; asOf?: string; onToggle: (key: string) => void };
+
+function sightNote(row: MatrixRow, asOf?: string): string | undefined {
+  if (row.sight === 'stale' && row.heardAt && asOf) return `Stale for ${formatAge(row.heardAt, asOf)}`;
+  if (!isSeen(row)) return SIGHT_LOOKS[row.sight].label;
+  return row.partial ? 'Partly seen' : undefined;
+}
+
+export function RowHeader({ line, href, asOf, onToggle }: Props) {
+  const { kind, row, node, unfolded } = line;
+  if (kind === 'member') {
+    return (
+      <GridLink href={href} className="flex items-center pr-2 pl-4 text-xs sm:pl-9">
+        <LongName name={node} />
+      </GridLink>
+    );
+  }
+
+  const look = row.severity ? SEVERITY_LOOKS[row.severity] : isSeen(row) ? undefined : SIGHT_LOOKS[row.sight];
+  const pools = row.pools.join(', ');
+  const notes = [sightNote(row, asOf), ...row.faults].filter(Boolean).join(' · ');
+  const content = (
+    <>
+      <span className="grid w-4 shrink-0 place-items-center">
+        {look ? <StatusIcon look={look} /> : <span className="size-1.5 rounded-full bg-line-strong" />}
+      </span>
+      <span className="flex min-w-0 flex-1 flex-col">
+        <span className="flex items-baseline gap-2 leading-4.5 font-medium">
+          <LongName name={lineName(line)} className={kind === 'fold' ? 'shrink-0' : undefined} />
+          {kind === 'fold' && notes && <span className="truncate text-2xs font-normal text-muted">{pools}</span>}
+        </span>
+        <span className={clsx('truncate text-2xs', TONE_TEXT[look?.tone ?? 'neutral'])}>{notes || pools}</span>
+      </span>
+    </>
+  );
+  const layout = 'flex items-center gap-2 pr-2 pl-2 text-left sm:pl-3';
+  if (kind === 'node') {
+    return (
+      <GridLink href={href} className={layout}>
+        {content}
+      </GridLink>
+    );
+  }
+  return (
+    <button
+      type="button"
+      tabIndex={-1}
+      aria-expanded={unfolded}
+      onClick={() => onToggle(row.key)}
+      className={`size-full outline-none hover:bg-ink/6 ${layout}`}
+    >
+      {content}
+      <ChevronRight aria-hidden className={clsx('size-4 shrink-0 text-muted', unfolded && 'rotate-90')} />
+    </button>
+  );
+}
