@@ -1,0 +1,93 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { TOOLS, type Tool, type ToolName } from './tool-list';
+
+const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'portlight', 'tools');
+const SEARCH_PATH = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin', '/sbin'];
+const require = createRequire(import.meta.url);
+
+export const isRoot = process.platform === 'linux' && process.getuid?.() === 0;
+
+const onPath = (program: string) => SEARCH_PATH.map((folder) => join(folder, program)).filter(existsSync);
+const environmentOf = (condaPackage: string) => join(CACHE, condaPackage.replace('=', '-'));
+
+function hasVersion(path: string, { version }: Tool): boolean {
+  return !version || version[1].test(spawnSync(path, version[0], { encoding: 'utf8' }).stdout ?? '');
+}
+
+function find(name: ToolName): string | undefined {
+  const tool: Tool = TOOLS[name];
+  const { programs = [name], conda } = tool;
+  const cached = conda ? programs.map((program) => join(environmentOf(conda), 'bin', program)) : [];
+  const found = cached.find(existsSync) ?? programs.flatMap(onPath).find((path) => hasVersion(path, tool));
+  if (found || name !== 'chromium') return found;
+  return [require('@playwright/test').chromium.executablePath() as string].find(existsSync);
+}
+
+function runInstaller(program: string, args: string[]) {
+  console.error(`Running ${program} ${args.join(' ')}`);
+  execFileSync(program, args, { stdio: 'pipe', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+}
+
+/** An environment cannot be moved, so each process fills its own, and the first to finish gets the link. */
+function installFromConda(condaPackage: string) {
+  const [conda] = ['micromamba', 'mamba', 'conda'].flatMap(onPath);
+  if (!conda) throw new Error('none of micromamba, mamba and conda is on PATH');
+  const prefix = `${environmentOf(condaPackage)}.${process.pid}`;
+  mkdirSync(CACHE, { recursive: true });
+  try {
+    runInstaller(conda, ['create', '-qy', '-p', prefix, '--override-channels', '-c', 'conda-forge', condaPackage]);
+    symlinkSync(prefix, environmentOf(condaPackage));
+  } catch (error) {
+    rmSync(prefix, { recursive: true, force: true });
+    if (!existsSync(environmentOf(condaPackage))) throw error;
+  }
+}
+
+function install(name: ToolName) {
+  const { conda, apt }: Tool = TOOLS[name];
+  const [aptGet] = isRoot ? onPath('apt-get') : [];
+  if (conda) {
+    installFromConda(conda);
+  } else if (apt && aptGet) {
+    // `update` does not wait for another process's lock, and that process refreshes the lists anyway.
+    spawnSync(aptGet, ['update']);
+    runInstaller(aptGet, ['-o', 'DPkg::Lock::Timeout=600', 'install', '-qy', '--no-install-recommends', apt]);
+  } else if (name === 'chromium') {
+    runInstaller(process.execPath, [require.resolve('@playwright/test/cli'), 'install', 'chromium']);
+  } else {
+    throw new Error('installing it takes root and apt');
+  }
+}
+
+function advice(name: ToolName): string {
+  const { conda, apt }: Tool = TOOLS[name];
+  if (conda) return `Put it on PATH, or install micromamba, which gets ${conda} from conda-forge.`;
+  return `Run \`sudo apt-get install ${apt}\`${name === 'chromium' ? ' or `npx playwright install chromium`' : ''}.`;
+}
+
+function obtain(name: ToolName): string | Error {
+  const present = find(name);
+  if (present) return present;
+  let cause = 'its package does not hold it';
+  try {
+    if (process.env.LAB_INSTALL === 'false') cause = 'LAB_INSTALL is false';
+    else install(name);
+  } catch (error) {
+    cause = (error as Error).message.trim().split('\n').at(-1)!;
+  }
+  return find(name) ?? new Error(`${name} is missing and was not installed (${cause}). ${advice(name)}`);
+}
+
+const obtained = new Map<ToolName, string | Error>();
+
+/** The path of a program, installed first if need be. Throws an error that says how to get it. */
+export function tool(name: ToolName): string {
+  const result = obtained.get(name) ?? obtain(name);
+  obtained.set(name, result);
+  if (result instanceof Error) throw result;
+  return result;
+}
