@@ -1,0 +1,97 @@
+import type { BindError } from '@/lib/model/bind-error';
+import { qualifiedName, type NodeEvent } from '@/lib/model/objects';
+import { parseBindError } from './bind-error';
+import { integer, metadataOf, record, text, time } from './raw';
+
+const MAX_MESSAGE_LENGTH = 1024;
+
+const NODE_REASONS = new Set([
+  'FailedToStartNodeHealthcheck',
+  'FailedToStartProxierHealthcheck',
+  'FailedToStartMetricServer',
+  'Starting',
+  'Rebooted',
+  'Shutdown',
+  'RegisteredNode',
+  'RemovingNode',
+  'DeletingNode',
+  'NodeReady',
+  'NodeNotReady',
+  'NodeSchedulable',
+  'NodeNotSchedulable',
+  'KubeletSetupFailed',
+]);
+
+type Subject = Pick<NodeEvent, 'node' | 'message'>;
+
+/** Which node an event is about and what of its message is kept, or undefined if it is of no interest. */
+function subjectOf(object: NodeEvent['object'], reason: string, message: string, host?: string): Subject | undefined {
+  if (object.kind === 'Node') {
+    // By name: kube-proxy puts the node's name where its UID belongs.
+    return NODE_REASONS.has(reason) || parseBindError(message) ? { node: object.name, message } : undefined;
+  }
+  if (object.kind === 'Service' && reason === 'FailedToStartServiceHealthcheck') {
+    return { node: /\bnode "?([^\s"]+)"? failed to start/.exec(message)?.[1] ?? host, message };
+  }
+  if (object.kind !== 'Pod') return undefined;
+  if (reason === 'FailedScheduling') return message.includes('free ports') ? { message } : undefined;
+  // A pod's event can quote the output of a hook or an exec probe, which may hold secrets.
+  const error = parseBindError(message);
+  return error && { node: host, message: error.message };
+}
+
+/** Reads both `v1` and `events.k8s.io/v1`. Undefined for an event about neither a port nor a node's lifecycle. */
+export function trimEvent(raw: unknown): NodeEvent | undefined {
+  const event = record(raw);
+  const regarding = record(event.involvedObject ?? event.regarding);
+  const kind = text(regarding.kind);
+  const name = text(regarding.name);
+  if (!kind || !name) return undefined;
+
+  const object = { kind, name, namespace: kind === 'Node' ? undefined : text(regarding.namespace) };
+  const reason = text(event.reason) ?? '';
+  const source = record(event.source ?? event.deprecatedSource);
+  const reporter = text(source.component) ?? text(event.reportingComponent) ?? text(event.reportingController);
+  const host = text(source.host) ?? (reporter === 'kubelet' ? text(event.reportingInstance) : undefined);
+  const message = (text(event.message) ?? text(event.note) ?? '').slice(0, MAX_MESSAGE_LENGTH);
+  const subject = subjectOf(object, reason, message, host);
+  if (!subject) return undefined;
+
+  const metadata = metadataOf(raw);
+  const ownName = text(metadata.name);
+  const series = record(event.series);
+  const firstAt =
+    time(event.firstTimestamp ?? event.deprecatedFirstTimestamp) ??
+    time(event.eventTime) ??
+    time(metadata.creationTimestamp);
+  return {
+    id: ownName
+      ? qualifiedName({ namespace: text(metadata.namespace), name: ownName })
+      : [kind, qualifiedName(object), reason, subject.message].join('/'),
+    ...subject,
+    object,
+    warning: event.type === 'Warning',
+    reason,
+    reporter,
+    count: Math.max(1, integer(series.count) ?? integer(event.count ?? event.deprecatedCount) ?? 1),
+    firstAt,
+    lastAt: time(series.lastObservedTime) ?? time(event.lastTimestamp ?? event.deprecatedLastTimestamp) ?? firstAt,
+  };
+}
+
+/** The failed bind that an event reports, if it does. */
+export function bindErrorOf(event: NodeEvent): BindError | undefined {
+  const parsed = parseBindError(event.message);
+  if (!parsed) return undefined;
+  const { kind, name, namespace } = event.object;
+  return {
+    ...parsed,
+    source: 'event',
+    count: event.count,
+    reason: event.reason,
+    lastAt: event.lastAt,
+    // kubelet reports on a pod's behalf; elsewhere the reporter speaks of itself.
+    ...(kind === 'Pod' ? { pod: { namespace, name } } : { program: event.reporter ?? parsed.program }),
+    ...(kind === 'Service' && { service: parsed.service ?? qualifiedName(event.object) }),
+  };
+}

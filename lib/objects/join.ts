@@ -1,0 +1,85 @@
+import type { Catalog } from '@/lib/catalog/catalog';
+import type { BindError } from '@/lib/model/bind-error';
+import type { NodeView, Owner, Sight } from '@/lib/model/node-view';
+import type { KubeNode, NodeEvent, Pod } from '@/lib/model/objects';
+import type { Process, SocketTableSpec } from '@/lib/model/socket-table';
+import { mergeBindErrors } from './bind-error';
+import { bindErrorOf } from './event';
+import { ownerOf } from './owner';
+
+export type NodeParts = {
+  name: string;
+  node?: KubeNode;
+  sight: Sight;
+  heardAt?: string;
+  problem?: string;
+  spec?: SocketTableSpec;
+  /** By default, derived from what the spec says is unread or omitted. */
+  complete?: NodeView['complete'];
+  pods: Pod[];
+  events: NodeEvent[];
+  logErrors: BindError[];
+};
+
+function completenessOf(spec: SocketTableSpec | undefined): NodeView['complete'] {
+  const read = (part: string) => spec !== undefined && !spec.unread?.some((unread) => unread.part === part);
+  const sockets = (protocol: string) => read(protocol) && !spec?.omitted?.listeners;
+  return {
+    tcp: sockets('tcp'),
+    udp: sockets('udp'),
+    sctp: sockets('sctp'),
+    processes: read('processes') && spec?.instances !== undefined && !spec.omitted?.instances,
+  };
+}
+
+function eventErrors({ events, pods }: NodeParts): BindError[] {
+  // A pod with a network of its own binds nothing on the node, unless the runtime does so for its hostPort.
+  const onHost = ({ pod, port }: BindError) =>
+    !pod ||
+    pods.some(
+      ({ name, namespace, hostNetwork, ports }) =>
+        name === pod.name &&
+        namespace === (pod.namespace ?? namespace) &&
+        (hostNetwork || ports.some((declared) => declared.port === port)),
+    );
+  return events.flatMap((event) => bindErrorOf(event) ?? []).filter(onHost);
+}
+
+function once<K, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new Map<K, V>();
+  return (key) => known.get(key) ?? known.set(key, compute(key)).get(key)!;
+}
+
+/**
+ * Pure. Processes and owner lists that the spec shares stay shared. A view can stand in for the spec that it was made
+ * from (pass it as `spec`, with its `complete`), so a caller need not keep both.
+ */
+export function joinNodeView(parts: NodeParts, catalog: Catalog): NodeView {
+  const { spec, pods } = parts;
+  const complete = parts.complete ?? completenessOf(spec);
+  const instances = complete.processes ? spec?.instances : undefined;
+  const owner = once((process: Process) => ownerOf(process, { pods, instances }, catalog));
+  const owners = once((processes: Process[]): Owner[] => processes.map(owner));
+  return {
+    name: parts.name,
+    node: parts.node,
+    sight: parts.sight,
+    heardAt: parts.heardAt,
+    problem: parts.problem,
+    complete,
+    agentVersion: spec?.agentVersion,
+    listeners: (spec?.listeners ?? []).map((socket) => ({ ...socket, owners: owners(socket.owners) })),
+    instances: owners(spec?.instances ?? []),
+    outbound: (spec?.outbound ?? []).map((socket) => ({ ...socket, owners: owners(socket.owners) })),
+    probes: spec?.probes,
+    ephemeralRange: spec?.ephemeralRange,
+    reservedPorts: spec?.reservedPorts,
+    addresses: spec?.addresses,
+    localhost: spec?.localhost,
+    unread: spec?.unread,
+    omitted: spec?.omitted,
+    pods,
+    events: parts.events,
+    bindErrors: mergeBindErrors([...eventErrors(parts), ...parts.logErrors]),
+  };
+}
