@@ -5,6 +5,8 @@ import type { Metadata } from 'next';
 import { headers } from 'next/headers';
 import type { ReactNode } from 'react';
 import { Providers } from '@/components/shell/providers';
+import { ServerBanners } from '@/components/shell/server-banners';
+import { TopBar } from '@/components/shell/top-bar';
 
 export const metadata: Metadata = {
   title: { default: 'Portlight', template: '%s · Portlight' },
@@ -19,7 +21,11 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
     <html lang="en" suppressHydrationWarning>
       <body>
         <Providers nonce={nonce}>
-          <main>{children}</main>
+          <TopBar />
+          <main id="content">
+            <ServerBanners />
+            {children}
+          </main>
         </Providers>
       </body>
     </html>

@@ -13,3 +13,15 @@ export function SkeletonRows({ rows = 5 }: { rows?: number }) {
     </div>
   );
 }
+
+/** A header, a short list and a large table. */
+export function PageSkeleton() {
+  return (
+    <div role="status" aria-label="Loading" className="flex flex-col gap-2">
+      <Skeleton className="h-7 w-72 max-w-full" />
+      <Skeleton className="h-4 w-96 max-w-full" />
+      <Skeleton className="mt-12 h-28" />
+      <Skeleton className="mt-12 h-80" />
+    </div>
+  );
+}

@@ -1,10 +1,13 @@
 import clsx from 'clsx';
 import type { ComponentProps, ReactNode } from 'react';
 
-type Props = { label: string; head: ReactNode[]; className?: string; children: ReactNode };
+type Props = { label: string; head: ReactNode[]; grouped?: boolean; className?: string; children: ReactNode };
 
-/** Goes in a `Card`. The children are `<tr>`s of `Td`. Too wide for a phone, it scrolls sideways, also by keyboard. */
-export function Table({ label, head, className, children }: Props) {
+/**
+ * Goes in a `Card`. The children are `<tr>`s of `Td`, or `<tbody>`s if `grouped`.
+ * Too wide for a phone, it scrolls sideways, also by keyboard.
+ */
+export function Table({ label, head, grouped, className, children }: Props) {
   return (
     <div role="group" aria-label={label} tabIndex={0} className={clsx('relative overflow-auto rounded-lg', className)}>
       <table aria-label={label} className="w-full border-collapse text-left">
@@ -17,7 +20,7 @@ export function Table({ label, head, className, children }: Props) {
             ))}
           </tr>
         </thead>
-        <tbody className="*:border-t">{children}</tbody>
+        {grouped ? children : <tbody className="*:border-t">{children}</tbody>}
       </table>
     </div>
   );

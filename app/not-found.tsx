@@ -1,0 +1,20 @@
+import { SearchX } from 'lucide-react';
+import Link from 'next/link';
+import { buttonClass } from '@/components/ui/button';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Page } from '@/components/ui/page';
+
+export default function NotFound() {
+  const home = (
+    <Link prefetch={false} href="/" className={buttonClass()}>
+      Go to the fleet
+    </Link>
+  );
+  return (
+    <Page>
+      <EmptyState icon={SearchX} title="There is no such page" action={home}>
+        The link may have been cut short on its way here.
+      </EmptyState>
+    </Page>
+  );
+}

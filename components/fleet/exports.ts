@@ -1,0 +1,16 @@
+import { apiUrl } from '@/components/api/url';
+import { clusterPath } from '@/lib/model/paths';
+import type { Filters } from './filters';
+
+/** Downloads of what the filters show. */
+export function exportsOf(cluster: string, filters: Filters, at: string | null) {
+  // On the findings route `state` is a finding's own, and the matrix's is called `cell`.
+  const routes = { ports: filters, findings: { ...filters, state: 'all', cell: filters.state } };
+  return Object.entries(routes).flatMap(([route, params]) =>
+    ['csv', 'json'].map((format) => ({
+      label: `${route === 'ports' ? 'Ports' : 'Findings'} as ${format.toUpperCase()}`,
+      file: `${cluster}-${route}.${format}`,
+      href: apiUrl(`${clusterPath(cluster)}/${route}`, { ...params, at, format }),
+    })),
+  );
+}

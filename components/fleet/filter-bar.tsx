@@ -1,0 +1,64 @@
+import clsx from 'clsx';
+import { CircleAlert, X } from 'lucide-react';
+import { CELL_LOOKS } from '@/components/status/looks';
+import { Button } from '@/components/ui/button';
+import { FilterInput } from '@/components/ui/filter-input';
+import { Select } from '@/components/ui/input';
+import { isFiltered, useFilters } from './filters';
+
+const FIELDS = [
+  { name: 'node', label: 'Node', placeholder: 'part of a name' },
+  { name: 'selector', label: 'Labels', placeholder: 'pool=web,zone!=a' },
+  { name: 'port', label: 'Port', placeholder: '10256, udp/53, 80-90' },
+  { name: 'owner', label: 'Owner', placeholder: 'process, pod or unit' },
+] as const;
+
+export function FilterBar({ refusal }: { refusal?: string }) {
+  const [filters, setFilters] = useFilters();
+  return (
+    <div role="search" aria-label="Filter nodes" className="flex flex-col gap-1.5">
+      <div className="grid grid-cols-2 gap-2 lg:flex">
+        {FIELDS.map(({ name, ...field }) => (
+          <FilterInput
+            key={name}
+            {...field}
+            value={filters[name]}
+            onChange={(value, history) => setFilters({ [name]: value }, { history })}
+            className="flex-1"
+          />
+        ))}
+        <Select
+          aria-label="State"
+          value={filters.state}
+          onChange={({ target }) => setFilters({ state: target.value })}
+          className={clsx('lg:w-40', filters.state && 'border-accent!')}
+        >
+          <option value="">Any state</option>
+          <optgroup label="Nodes that are">
+            <option value="faulty">Faulty</option>
+            <option value="stale">Stale</option>
+            <option value="healthy">Healthy</option>
+          </optgroup>
+          <optgroup label="Nodes with a port that is">
+            {Object.entries(CELL_LOOKS).map(([state, { label }]) => (
+              <option key={state} value={state}>
+                {label}
+              </option>
+            ))}
+          </optgroup>
+        </Select>
+        <Button variant="ghost" icon={X} disabled={!isFiltered(filters) && !refusal} onClick={() => setFilters(null)}>
+          Clear filters
+        </Button>
+      </div>
+      {refusal && (
+        <p role="alert" className="flex gap-1.5 text-critical wrap-anywhere">
+          <CircleAlert aria-hidden className="mt-0.5 size-4 shrink-0" />
+          <span>
+            <strong className="font-semibold">Not applied.</strong> {refusal}
+          </span>
+        </p>
+      )}
+    </div>
+  );
+}

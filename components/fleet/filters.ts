@@ -1,0 +1,14 @@
+import { parseAsString, useQueryStates } from 'nuqs';
+import type { NodeFilter } from '@/lib/model/matrix';
+
+export type Filters = Record<keyof NodeFilter, string>;
+
+export const NO_FILTERS: Filters = { node: '', selector: '', port: '', owner: '', state: '' };
+
+// Left as text: the server judges them, so a wrong one gets its reason instead of being dropped in silence.
+const text = parseAsString.withDefault('');
+const parsers = { node: text, selector: text, port: text, owner: text, state: text };
+
+export const useFilters = () => useQueryStates(parsers, { history: 'push' });
+
+export const isFiltered = (filters: Filters) => Object.values(filters).some((value) => value.trim());

@@ -1,0 +1,76 @@
+import clsx from 'clsx';
+import { parseAsStringLiteral, useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import { FindingGroups } from '@/components/findings/finding-groups';
+import { formatCount, plural } from '@/components/ui/count';
+import { Card, Section } from '@/components/ui/section';
+import type { MatrixResponse } from '@/lib/model/api';
+import type { FindingGroup } from '@/lib/model/finding';
+
+const SHELVES = {
+  open: { label: 'Open', none: 'No open faults.' },
+  pending: {
+    label: 'Pending',
+    none: 'Nothing is pending. A finding waits here until it has lasted long enough to count.',
+  },
+  silenced: { label: 'Silenced', none: 'Nothing is silenced.' },
+  notes: { label: 'Notes', none: 'No notes. A note is a risk, where nothing is broken yet.' },
+};
+type Shelf = keyof typeof SHELVES;
+
+const NAMES = Object.keys(SHELVES) as Shelf[];
+const shelfParser = parseAsStringLiteral(NAMES).withDefault('open');
+const shelfOf = ({ example: { state, severity } }: FindingGroup) =>
+  state === 'open' && severity === 'info' ? 'notes' : state;
+
+type Props = { cluster: string; matrix: MatrixResponse; actions: (group: FindingGroup) => ReactNode };
+
+export function FleetFindings({ cluster, matrix: { groups, shownNodes, hiddenFindings, asOf }, actions }: Props) {
+  const [shelf, setShelf] = useQueryState('show', shelfParser);
+  const on = (name: Shelf) => groups.filter((group) => shelfOf(group) === name);
+  const shown = on(shelf);
+
+  const shelves = (
+    <div role="group" aria-label="Findings to show" className="flex rounded-md bg-ink/6 p-0.5">
+      {NAMES.map((name) => (
+        <button
+          key={name}
+          type="button"
+          aria-pressed={name === shelf}
+          onClick={() => setShelf(name)}
+          className={clsx(
+            'h-6 rounded px-2 text-xs font-medium',
+            name === shelf ? 'bg-surface shadow-xs dark:bg-line-strong' : 'text-muted hover:text-ink',
+          )}
+        >
+          {SHELVES[name].label}{' '}
+          <span className="font-normal tabular-nums">
+            {formatCount(on(name).reduce((sum, { members }) => sum + members.length, 0))}
+          </span>
+        </button>
+      ))}
+    </div>
+  );
+  const hidden = hiddenFindings > 0 && (
+    <span className="text-warning">The filters hide {plural(hiddenFindings, 'open fault')}.</span>
+  );
+
+  return (
+    <Section title="Findings" hint={hidden} actions={shelves}>
+      {shown.length > 0 ? (
+        <FindingGroups
+          key={shelf}
+          groups={shown}
+          asOf={asOf}
+          totalNodes={shownNodes}
+          cluster={cluster}
+          actions={actions}
+        />
+      ) : (
+        <Card className="px-3 py-2 text-muted">
+          {hidden && shelf === 'open' ? 'None match the filters.' : SHELVES[shelf].none}
+        </Card>
+      )}
+    </Section>
+  );
+}

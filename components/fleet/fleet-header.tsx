@@ -1,0 +1,55 @@
+import { CircleCheck, CircleHelp } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { SEVERITY_LOOKS } from '@/components/status/looks';
+import { Time } from '@/components/time/time';
+import { formatCount } from '@/components/ui/count';
+import { PageHeader } from '@/components/ui/page';
+import { TONE_TEXT } from '@/components/ui/tone';
+import type { MatrixResponse } from '@/lib/model/api';
+import { tallyNodes, type Verdict } from './verdict';
+
+const STANDINGS = {
+  ...SEVERITY_LOOKS,
+  unknown: { icon: CircleHelp, tone: 'neutral' },
+  healthy: { icon: CircleCheck, tone: 'ok' },
+} as const;
+
+const TALLIES = [
+  ['faulty', 'faulty'],
+  ['stale', 'stale'],
+  ['unseen', 'without data'],
+  ['partial', 'partly seen'],
+  ['notCovered', 'not covered'],
+  ['clear', 'without a fault'],
+] as const;
+
+type Props = { title: string; matrix: MatrixResponse; verdict: Verdict; live: boolean; actions: ReactNode };
+
+export function FleetHeader({ title, matrix, verdict, live, actions }: Props) {
+  const { icon: Icon, tone } = STANDINGS[verdict.standing];
+  const tally = tallyNodes(matrix.rows);
+  return (
+    <PageHeader
+      actions={actions}
+      title={
+        <span aria-live="polite" className="flex gap-2">
+          <Icon aria-hidden className={`mt-0.75 size-5.5 shrink-0 ${TONE_TEXT[tone]}`} />
+          {verdict.text}
+        </span>
+      }
+    >
+      <span className="font-medium text-ink wrap-anywhere">{title}</span>
+      {TALLIES.filter(([key]) => tally[key] > 0).map(([key, label]) => (
+        <span key={key}>
+          <span className="font-medium text-ink">{formatCount(tally[key])}</span> {label}
+        </span>
+      ))}
+      {live && (
+        <span className="flex items-center gap-1.5">
+          <span className="size-1.5 rounded-full bg-ok" />
+          Live at <Time value={matrix.asOf} format="clock" />
+        </span>
+      )}
+    </PageHeader>
+  );
+}

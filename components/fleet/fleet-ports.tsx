@@ -1,0 +1,72 @@
+import { Download, FunnelX, Server } from 'lucide-react';
+import { Matrix } from '@/components/matrix/matrix';
+import { useAt } from '@/components/time/at';
+import { Button } from '@/components/ui/button';
+import { formatCount, plural } from '@/components/ui/count';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Menu, MenuItem } from '@/components/ui/menu';
+import { Card, Section } from '@/components/ui/section';
+import type { MatrixResponse } from '@/lib/model/api';
+import { exportsOf } from './exports';
+import { FilterBar } from './filter-bar';
+import { useFilters, type Filters } from './filters';
+
+type Props = { cluster: string; matrix: MatrixResponse; applied: Filters; refusal?: string; current: boolean };
+
+function NoRows({ totalNodes, current }: { totalNodes: number; current: boolean }) {
+  const [, setFilters] = useFilters();
+  if (totalNodes > 0) {
+    const showAll = <Button onClick={() => setFilters(null)}>Show all nodes</Button>;
+    return (
+      <EmptyState icon={FunnelX} title="No node matches" action={showAll}>
+        The filters hide {totalNodes === 1 ? 'the only node' : `all ${plural(totalNodes, 'node')}`}.
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState icon={Server} title={current ? 'There are no nodes' : 'No nodes have been read'}>
+      {current ? 'A node appears here as soon as it joins.' : 'They appear here as soon as the cluster answers.'}
+    </EmptyState>
+  );
+}
+
+export function FleetPorts({ cluster, matrix, applied, refusal, current }: Props) {
+  const [at] = useAt();
+  const { totalNodes, shownNodes, rows, columns, asOf } = matrix;
+  const hint = [
+    shownNodes < totalNodes
+      ? `${formatCount(shownNodes)} of ${plural(totalNodes, 'node')}`
+      : plural(totalNodes, 'node'),
+    rows.length < shownNodes && ` folded into ${plural(rows.length, 'row')}`,
+    `, ${plural(columns.length, 'port')}`,
+  ];
+  const exports = (
+    <Menu
+      trigger={
+        <Button size="sm" icon={Download}>
+          Export
+        </Button>
+      }
+    >
+      {exportsOf(cluster, applied, at).map(({ label, file, href }) => (
+        <MenuItem key={label}>
+          <a href={href} download={file}>
+            {label}
+          </a>
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+  return (
+    <Section title="Ports" hint={hint.filter(Boolean).join('')} actions={exports}>
+      <FilterBar refusal={refusal} />
+      {rows.length > 0 ? (
+        <Matrix matrix={matrix} asOf={asOf} cluster={cluster} />
+      ) : (
+        <Card>
+          <NoRows totalNodes={totalNodes} current={current} />
+        </Card>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,23 @@
+import { useState } from 'react';
+import { isImport, useApi, useFailure } from '@/components/api/query';
+import { useAt } from '@/components/time/at';
+import type { MatrixResponse } from '@/lib/model/api';
+import { clusterPath } from '@/lib/model/paths';
+import { NO_FILTERS, type Filters } from './filters';
+
+/** While the server refuses a filter, as it will one that is half typed, the last one that it took stays live. */
+export function useMatrix(cluster: string, filters: Filters) {
+  const [at] = useAt();
+  const [accepted, setAccepted] = useState(NO_FILTERS);
+  const path = `${clusterPath(cluster)}/matrix`;
+  const options = { poll: !at && !isImport(cluster), keepPrevious: true };
+
+  const asked = useApi<MatrixResponse>(path, { ...options, params: { ...filters, at } });
+  const failure = useFailure(asked);
+  const refusal = failure?.status === 400 ? failure.message : undefined;
+  const fallback = useApi<MatrixResponse>(path, { ...options, params: { ...accepted, at }, enabled: !!refusal });
+  if (asked.isSuccess && !asked.isPlaceholderData && JSON.stringify(accepted) !== JSON.stringify(filters)) {
+    setAccepted(filters);
+  }
+  return { query: refusal ? fallback : asked, applied: accepted, refusal };
+}

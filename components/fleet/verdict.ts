@@ -1,0 +1,53 @@
+import { isSeen } from '@/components/matrix/lines';
+import { formatCount, plural } from '@/components/ui/count';
+import type { Severity } from '@/lib/model/finding';
+import type { Matrix, MatrixRow } from '@/lib/model/matrix';
+
+/** Each shown node is counted once. */
+export function tallyNodes(rows: MatrixRow[]) {
+  const tally = { faulty: 0, stale: 0, unseen: 0, partial: 0, notCovered: 0, clear: 0 };
+  const placeOf = (row: MatrixRow): keyof typeof tally => {
+    // A silent agent is no fault of the node, and what it last said is no proof of one.
+    if (row.sight === 'stale') return 'stale';
+    if (row.severity && row.severity !== 'info') return 'faulty';
+    if (row.sight === 'not-covered') return 'notCovered';
+    if (!isSeen(row)) return 'unseen';
+    return row.partial ? 'partial' : 'clear';
+  };
+  for (const row of rows) tally[placeOf(row)] += row.nodes.length;
+  return tally;
+}
+
+export type Verdict = { standing: Exclude<Severity, 'info'> | 'unknown' | 'healthy'; text: string };
+
+/** `current`: the cluster was wholly in sight at the matrix's moment. */
+type Context = { filtered: boolean; current: boolean };
+
+/** The fleet in one line. It says "healthy" only of nodes that are all seen, now, with nothing held back. */
+export function verdictOf(matrix: Matrix, { filtered, current }: Context): Verdict {
+  const { totalNodes, shownNodes, rows, groups } = matrix;
+  const { faulty, stale, unseen, partial, notCovered, clear } = tallyNodes(rows);
+  const faults = groups.map(({ example }) => example).filter(({ severity }) => severity !== 'info');
+  const open = faults.filter(({ state }) => state === 'open');
+  const worst = open.some(({ severity }) => severity === 'critical') ? 'critical' : 'warning';
+  const ofShown = (count: number) =>
+    `${formatCount(count)} of ${plural(shownNodes, filtered ? 'matching node' : 'node')}`;
+  const unknown = (text: string): Verdict => ({ standing: 'unknown', text });
+
+  if (faulty) return { standing: worst, text: `${ofShown(faulty)} ${faulty === 1 ? 'has a fault' : 'have faults'}` };
+  if (stale) return { standing: worst, text: `${ofShown(stale)} stopped reporting` };
+  if (open.length) return { standing: worst, text: open[0]!.title };
+  if (totalNodes === 0) return unknown(current ? 'This cluster has no nodes' : 'Nothing is known of this cluster yet');
+  if (shownNodes === 0) return unknown('No node matches the filters');
+  if (clear + partial === 0) return unknown('No sockets can be seen');
+  if (!current) return unknown('No faults in what could be seen');
+  if (filtered) return unknown('No faults match the filters');
+  if (unseen) return unknown(`No faults found, but ${ofShown(unseen)} cannot be seen`);
+  if (faults.length) return unknown('No open faults');
+  if (partial || rows.some(({ sight }) => sight === 'capture')) return unknown('No faults in what could be seen');
+  if (notCovered) return { standing: 'healthy', text: `No faults on the ${plural(clear, 'covered node')}` };
+  return {
+    standing: 'healthy',
+    text: clear === 1 ? 'The node is healthy' : `All ${plural(clear, 'node')} are healthy`,
+  };
+}

@@ -1,0 +1,18 @@
+import { Td } from '@/components/ui/table';
+import { PORT_HEAD, PortCells } from './port-cells';
+import type { PortEntry } from './port-entries';
+
+export const CLAIM_HEAD = [...PORT_HEAD, 'By', 'As', 'Address'];
+
+export function ClaimRows({ entry, cluster }: { entry: PortEntry; cluster?: string }) {
+  return entry.claims.map(({ how, by, container, address }, index) => (
+    <tr key={index}>
+      {index === 0 && <PortCells entry={entry} span={entry.claims.length} cluster={cluster} />}
+      <Td className="min-w-52 wrap-anywhere">
+        {by} {container && <span className="text-xs text-muted">container {container}</span>}
+      </Td>
+      <Td className="whitespace-nowrap text-muted">{how}</Td>
+      <Td className="font-mono text-xs/5">{address ?? <span className="font-sans text-muted">any</span>}</Td>
+    </tr>
+  ));
+}

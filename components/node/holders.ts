@@ -1,0 +1,32 @@
+import { ownerName, type Listener, type Owner } from '@/lib/model/node-view';
+
+/** Processes that an operator thinks of as one: a server and its workers, on all of its addresses. */
+export type Holder = {
+  /** The one that started first. Absent for the kernel, or where the owner could not be read. */
+  owner?: Owner;
+  kernel?: boolean;
+  pids: number[];
+  addresses: string[];
+};
+
+const unique = <T>(values: T[]) => [...new Set(values)];
+
+export function holdersOf(listeners: Listener[]): Holder[] {
+  const holders = new Map<string, { owners: Owner[]; addresses: string[]; kernel?: boolean }>();
+  const add = (key: string, { address, kernel }: Listener, owner?: Owner) => {
+    const holder = holders.get(key) ?? { owners: [], addresses: [], kernel };
+    holders.set(key, holder);
+    holder.addresses.push(address);
+    if (owner) holder.owners.push(owner);
+  };
+  for (const listener of listeners) {
+    if (listener.owners.length === 0) add(listener.kernel ? 'kernel' : 'unreadable', listener);
+    for (const owner of listener.owners) {
+      add(JSON.stringify([ownerName(owner), owner.containerId, owner.podUid, owner.unit]), listener, owner);
+    }
+  }
+  return [...holders.values()].map(({ owners, addresses, kernel }) => {
+    owners.sort((a, b) => (a.startedAt ?? '').localeCompare(b.startedAt ?? '') || a.pid - b.pid);
+    return { owner: owners[0], kernel, pids: unique(owners.map(({ pid }) => pid)), addresses: unique(addresses) };
+  });
+}

@@ -1,0 +1,38 @@
+import { useState, type ReactNode } from 'react';
+import { FindingCard } from '@/components/findings/finding-card';
+import { isSeen } from '@/components/matrix/lines';
+import { Button } from '@/components/ui/button';
+import { plural } from '@/components/ui/count';
+import { Card, Section } from '@/components/ui/section';
+import type { NodeResponse } from '@/lib/model/api';
+import type { Finding } from '@/lib/model/finding';
+import { portKey } from '@/lib/model/port';
+import { blindSpotsOf } from './blind-spots';
+
+const FIRST = 5;
+
+type Props = { report: NodeResponse; selected?: string; actions: (finding: Finding) => ReactNode };
+
+function quietWords(report: NodeResponse) {
+  if (!isSeen(report)) return 'None, but without its sockets that is no sign of health.';
+  return blindSpotsOf(report).length > 0 ? 'None in what can be seen.' : 'None. No port on this node is contested.';
+}
+
+export function NodeFindings({ report, selected, actions }: Props) {
+  const [all, setAll] = useState(false);
+  const isSelected = ({ ports }: Finding) => Number(ports.some((port) => portKey(port) === selected));
+  const findings = report.findings.toSorted((a, b) => isSelected(b) - isSelected(a));
+  return (
+    <Section title="Findings">
+      {findings.length === 0 && <Card className="px-3 py-2 text-muted">{quietWords(report)}</Card>}
+      {(all ? findings : findings.slice(0, FIRST)).map((finding) => (
+        <FindingCard key={finding.id} finding={finding} asOf={report.asOf} actions={actions(finding)} />
+      ))}
+      {!all && findings.length > FIRST && (
+        <Button className="self-start" onClick={() => setAll(true)}>
+          Show {plural(findings.length - FIRST, 'more finding')}
+        </Button>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,94 @@
+import { useMemo } from 'react';
+import { isSeen } from '@/components/matrix/lines';
+import { Banner } from '@/components/ui/banner';
+import { formatCount, plural } from '@/components/ui/count';
+import { FilterInput } from '@/components/ui/filter-input';
+import { Card, Section } from '@/components/ui/section';
+import type { NodeReport } from '@/lib/model/node-report';
+import type { Port } from '@/lib/model/port';
+import { CLAIM_HEAD, ClaimRows } from './claim-rows';
+import { isOnlyClaimed, matchesSearch, portEntriesOf } from './port-entries';
+import { PortTable } from './port-table';
+import { SOCKET_HEAD, SocketRows } from './socket-rows';
+
+type Props = {
+  report: NodeReport;
+  asOf: string;
+  cluster?: string;
+  selected?: Port & { key: string };
+  search: string;
+  onSearch: (search: string) => void;
+};
+
+export function NodePorts({ report, asOf, cluster, selected, search, onSearch }: Props) {
+  const { cells, listeners, outbound, probes, pods, servicePorts } = report;
+  // The parts keep their identity from one poll to the next, while the report does not.
+  const entries = useMemo(
+    () => portEntriesOf({ cells, listeners, outbound, probes, pods, servicePorts }),
+    [cells, listeners, outbound, probes, pods, servicePorts],
+  );
+  const matching = useMemo(
+    () => (search ? entries.filter((entry) => matchesSearch(entry, search)) : entries),
+    [entries, search],
+  );
+  const held = matching.filter((entry) => !isOnlyClaimed(entry));
+  const claimed = matching.filter(isOnlyClaimed);
+  const total = entries.filter((entry) => !isOnlyClaimed(entry)).length;
+  const table = { selected: selected?.key };
+
+  return (
+    <>
+      <Section
+        title="Ports"
+        hint={
+          search
+            ? `${formatCount(held.length)} of ${formatCount(total)} match`
+            : total > 0 && `${plural(total, 'port')}, ${plural(listeners.length, 'socket')}`
+        }
+        actions={
+          entries.length > 0 && (
+            <FilterInput
+              label="Find"
+              placeholder="port, process, pid or pod"
+              value={search}
+              onChange={onSearch}
+              className="w-64"
+            />
+          )
+        }
+      >
+        {selected &&
+          !entries.some(({ key }) => key === selected.key) &&
+          (isSeen(report) && report.complete[selected.protocol] ? (
+            <Banner tone="accent" title={`${selected.key} is free on this node.`}>
+              Nothing holds, declares or forwards it.
+            </Banner>
+          ) : (
+            <Banner tone="accent" title={`Nothing is known of ${selected.key} on this node.`}>
+              Its sockets are not all in sight, so the port may be in use.
+            </Banner>
+          ))}
+        {held.length > 0 ? (
+          <PortTable key={search} {...table} label="Ports and their owners" head={SOCKET_HEAD} entries={held}>
+            {(entry) => <SocketRows entry={entry} asOf={asOf} stale={report.sight === 'stale'} cluster={cluster} />}
+          </PortTable>
+        ) : (
+          <Card className="px-3 py-2 text-muted">
+            {total > 0
+              ? 'No socket matches.'
+              : isSeen(report) && report.complete.tcp
+                ? 'Nothing listens on this node.'
+                : 'No sockets can be seen.'}
+          </Card>
+        )}
+      </Section>
+      {claimed.length > 0 && (
+        <Section title="Declared and forwarded" hint="Taken by a pod or a Service, without a socket">
+          <PortTable key={search} {...table} label="Ports without a socket" head={CLAIM_HEAD} entries={claimed}>
+            {(entry) => <ClaimRows entry={entry} cluster={cluster} />}
+          </PortTable>
+        </Section>
+      )}
+    </>
+  );
+}

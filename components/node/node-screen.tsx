@@ -1,0 +1,57 @@
+'use client';
+import { useQueryState } from 'nuqs';
+import { Loaded } from '@/components/api/loaded';
+import { isImport, useApi, useCluster } from '@/components/api/query';
+import { ClusterCrumb } from '@/components/shell/cluster-crumb';
+import { useAt } from '@/components/time/at';
+import { CopyLink } from '@/components/time/copy-link';
+import { PastBanner } from '@/components/time/past-banner';
+import { Page, PageHeader } from '@/components/ui/page';
+import { SkeletonRows } from '@/components/ui/skeleton';
+import type { NodeResponse } from '@/lib/model/api';
+import { nodePath } from '@/lib/model/paths';
+import { NodeSections } from './node-details';
+import { NodeFacts } from './node-facts';
+import { NodeFindings } from './node-findings';
+import { parseSelectedPort } from './selected-port';
+
+export function NodeScreen({ cluster, node }: { cluster: string; node: string }) {
+  const [at] = useAt();
+  const [port] = useQueryState('port');
+  const [search, setSearch] = useQueryState('find', { defaultValue: '' });
+  const selected = parseSelectedPort(port);
+  const imported = isImport(cluster);
+  const query = useApi<NodeResponse>(nodePath(cluster, node), {
+    params: { at },
+    poll: !at && !imported,
+    keepPrevious: true,
+  });
+  const summary = useCluster(cluster).data;
+  const live = !at && !query.isError && summary?.connection.state === 'connected' && !summary.frozenAt;
+
+  return (
+    <Page>
+      {query.data && !imported && <PastBanner moment={query.data} />}
+      <PageHeader
+        above={<ClusterCrumb cluster={cluster}>Node</ClusterCrumb>}
+        title={node}
+        actions={query.data && <CopyLink asOf={imported ? undefined : query.data.asOf} />}
+      >
+        {query.data && <NodeFacts report={query.data} live={live} />}
+      </PageHeader>
+      <Loaded query={query} skeleton={<SkeletonRows rows={8} />}>
+        {(report) => (
+          <NodeSections
+            report={report}
+            asOf={report.asOf}
+            cluster={cluster}
+            selected={selected}
+            search={search}
+            onSearch={(text) => setSearch(text)}
+            findings={<NodeFindings report={report} selected={selected?.key} actions={() => null} />}
+          />
+        )}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,51 @@
+import { MomentLink } from '@/components/time/at';
+import { formatCount } from '@/components/ui/count';
+import { Card, Section } from '@/components/ui/section';
+import { Table, Td } from '@/components/ui/table';
+import type { NodeReport } from '@/lib/model/node-report';
+import { nodePath } from '@/lib/model/paths';
+import { portKey } from '@/lib/model/port';
+
+const SHOWN = 100;
+
+function Owners({ names }: { names: string[] | null }) {
+  if (names?.length) return names.join(', ');
+  return <span className="text-muted">{names ? 'an unknown owner' : 'unused'}</span>;
+}
+
+export function PeerDifference({ peer, cluster }: { peer: NonNullable<NodeReport['peer']>; cluster?: string }) {
+  const { name, differences } = peer;
+  const peerName = cluster ? (
+    <MomentLink href={nodePath(cluster, name)} className="link">
+      {name}
+    </MomentLink>
+  ) : (
+    name
+  );
+  return (
+    <Section title="Against a healthy peer" hint={peerName}>
+      <Card>
+        {differences.length === 0 ? (
+          <p className="px-3 py-2 text-muted">The same ports, held by the same programs.</p>
+        ) : (
+          <Table label="Differences from the peer" head={['Port', 'Here', 'On the peer']} className="max-h-96">
+            {differences.slice(0, SHOWN).map(({ here, there, ...port }) => (
+              <tr key={portKey(port)} className="wrap-anywhere">
+                <Td className="w-28 font-mono text-xs/5 font-semibold whitespace-nowrap">{portKey(port)}</Td>
+                <Td>
+                  <Owners names={here} />
+                </Td>
+                <Td>
+                  <Owners names={there} />
+                </Td>
+              </tr>
+            ))}
+          </Table>
+        )}
+        {differences.length > SHOWN && (
+          <p className="border-t px-3 py-2 text-muted">and {formatCount(differences.length - SHOWN)} more</p>
+        )}
+      </Card>
+    </Section>
+  );
+}

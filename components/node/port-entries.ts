@@ -1,0 +1,91 @@
+import { CELL_LOOKS } from '@/components/status/looks';
+import type { Cell } from '@/lib/model/matrix';
+import type { JudgedProbe, NodeReport } from '@/lib/model/node-report';
+import { ownerName, type Listener } from '@/lib/model/node-view';
+import { qualifiedName } from '@/lib/model/objects';
+import { comparePorts, portKey, type Port } from '@/lib/model/port';
+
+/** A pod's or a Service's hold on a port, which needs no socket. */
+export type Claim = { how: string; by: string; container?: string; address?: string };
+
+/** All that a node's report says of one port. */
+export type PortEntry = Port & {
+  key: string;
+  cell?: Cell;
+  listeners: Listener[];
+  outbound: NodeReport['outbound'];
+  probes: JudgedProbe[];
+  claims: Claim[];
+};
+
+const HOW = {
+  'host-port': 'hostPort',
+  'container-port': 'containerPort',
+  probe: 'Probe port',
+  'node-port': 'NodePort',
+  'health-check': 'Health-check node port',
+  'external-ip': 'External IP',
+};
+
+export const hasFault = ({ cell }: PortEntry) => cell !== undefined && CELL_LOOKS[cell.state].tone !== 'neutral';
+
+type Parts = Pick<NodeReport, 'cells' | 'listeners' | 'outbound' | 'probes' | 'pods' | 'servicePorts'>;
+
+/** Ports with a fault first, then by number. */
+export function portEntriesOf({ cells, listeners, outbound, probes, pods, servicePorts }: Parts): PortEntry[] {
+  const entries = new Map<string, PortEntry>();
+  const entryOf = ({ protocol, port }: Port) => {
+    const key = portKey({ protocol, port });
+    if (!entries.has(key))
+      entries.set(key, { key, protocol, port, listeners: [], outbound: [], probes: [], claims: [] });
+    return entries.get(key)!;
+  };
+
+  for (const cell of cells) entryOf(cell).cell = cell;
+  for (const listener of listeners) entryOf(listener).listeners.push(listener);
+  for (const socket of outbound) entryOf(socket).outbound.push(socket);
+  for (const probe of probes) entries.get(portKey({ protocol: 'tcp', port: probe.port }))?.probes.push(probe);
+  for (const pod of pods) {
+    for (const { via, container, hostIP, ...port } of pod.ports) {
+      const entry = entryOf(port);
+      const holdsIt = entry.listeners.some(({ owners }) =>
+        owners.some((owner) => owner.pod && qualifiedName(owner.pod) === qualifiedName(pod)),
+      );
+      if (!holdsIt) entry.claims.push({ how: HOW[via], by: `Pod ${qualifiedName(pod)}`, container, address: hostIP });
+    }
+  }
+  for (const { via, service, address, ...port } of servicePorts) {
+    entryOf(port).claims.push({ how: HOW[via], by: `Service ${service}`, address });
+  }
+  return [...entries.values()].sort((a, b) => Number(hasFault(b)) - Number(hasFault(a)) || comparePorts(a, b));
+}
+
+/** Only declared or forwarded: there is no socket, and nothing is wrong with that. */
+export const isOnlyClaimed = (entry: PortEntry) =>
+  entry.claims.length > 0 && entry.listeners.length + entry.outbound.length === 0 && !hasFault(entry);
+
+/** Every word of the search is somewhere in the port, its addresses, its owners or its claims. */
+export function matchesSearch({ key, listeners, outbound, claims }: PortEntry, search: string): boolean {
+  const sockets = [...listeners, ...outbound].flatMap(({ address, kernel, owners }) => [
+    address,
+    kernel && 'kernel',
+    ...owners.flatMap((owner) => [
+      ownerName(owner),
+      owner.name,
+      owner.pid,
+      owner.unit,
+      owner.pod && qualifiedName(owner.pod),
+    ]),
+  ]);
+  const text = [key, ...sockets, ...claims.flatMap(Object.values)].filter(Boolean).join(' ').toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
+
+/** Processes of known components that hold no listener, as a second kube-proxy does not. */
+export function socketlessInstances({ instances, listeners }: Pick<NodeReport, 'instances' | 'listeners'>) {
+  const holding = new Set(listeners.flatMap(({ owners }) => owners.map(({ pid }) => pid)));
+  return instances.filter(({ pid }) => !holding.has(pid));
+}

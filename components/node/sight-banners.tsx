@@ -1,0 +1,56 @@
+import { EyeOff } from 'lucide-react';
+import Link from 'next/link';
+import { SIGHT_LOOKS } from '@/components/status/looks';
+import { Age, Time } from '@/components/time/time';
+import { Banner } from '@/components/ui/banner';
+import type { NodeReport } from '@/lib/model/node-report';
+import { blindSpotsOf } from './blind-spots';
+
+/** Says first what cannot be seen of a node, since all below must be read in that light. */
+export function SightBanners({ report, asOf }: { report: NodeReport; asOf: string }) {
+  const { sight, heardAt, problem } = report;
+  const { tone, icon, meaning } = SIGHT_LOOKS[sight];
+  const spots = blindSpotsOf(report);
+  return (
+    <>
+      {sight === 'stale' && (
+        <Banner tone={tone} icon={icon} title="This data is stale.">
+          {heardAt && (
+            <>
+              The agent was last heard <Age since={heardAt} asOf={asOf} /> ago, at <Time value={heardAt} />.{' '}
+            </>
+          )}
+          The sockets below are its last report.
+        </Banner>
+      )}
+      {(sight === 'no-agent' || sight === 'malformed' || sight === 'not-covered') && (
+        <Banner tone={tone} icon={icon} title={meaning}>
+          {problem && <span className="block font-mono text-xs/5">{problem}</span>}
+          Only what Kubernetes says of it is shown.{' '}
+          {sight === 'no-agent' && (
+            <>
+              Run the agent there, or{' '}
+              <Link prefetch={false} href="/import" className="link">
+                import
+              </Link>{' '}
+              the output of <code className="font-mono text-xs">sudo ss -lntup</code>.
+            </>
+          )}
+        </Banner>
+      )}
+      {spots.length > 0 && (
+        <Banner icon={EyeOff} title="Not everything is in sight.">
+          {spots.length === 1 ? (
+            spots[0]
+          ) : (
+            <ul className="list-inside list-disc">
+              {spots.map((spot) => (
+                <li key={spot}>{spot}</li>
+              ))}
+            </ul>
+          )}
+        </Banner>
+      )}
+    </>
+  );
+}

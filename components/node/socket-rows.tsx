@@ -1,0 +1,120 @@
+import type { ReactNode } from 'react';
+import { PROBE_LOOKS } from '@/components/status/looks';
+import { StatusBadge } from '@/components/status/status';
+import { formatCount } from '@/components/ui/count';
+import { Td } from '@/components/ui/table';
+import type { JudgedProbe } from '@/lib/model/node-report';
+import { holdersOf, type Holder } from './holders';
+import { OWNER_HEAD, OwnerCells } from './owner-cells';
+import { PORT_HEAD, PortCells } from './port-cells';
+import type { PortEntry } from './port-entries';
+
+const SHOWN_LINES = 12;
+const SHOWN_ADDRESSES = 4;
+
+export const SOCKET_HEAD = [...PORT_HEAD, ...OWNER_HEAD, 'Address', 'Probe'];
+
+const Remark = ({ children }: { children: ReactNode }) => (
+  <Td colSpan={OWNER_HEAD.length} className="text-muted wrap-anywhere">
+    {children}
+  </Td>
+);
+
+const Addresses = ({ addresses, note }: { addresses: string[]; note?: string }) => (
+  <Td className="max-w-64 font-mono text-xs/5">
+    {addresses.slice(0, SHOWN_ADDRESSES).join(', ')}
+    {addresses.length > SHOWN_ADDRESSES && ` +${formatCount(addresses.length - SHOWN_ADDRESSES)}`}
+    {note && <span className="block font-sans text-muted">{note}</span>}
+  </Td>
+);
+
+function HolderCells({
+  holder,
+  asOf,
+  note,
+  ownerless,
+}: {
+  holder: Holder;
+  asOf: string;
+  note?: string;
+  ownerless?: string;
+}) {
+  const { owner, pids, kernel, addresses } = holder;
+  return (
+    <>
+      {owner ? (
+        <OwnerCells owner={owner} pids={pids} asOf={asOf} />
+      ) : (
+        <Remark>
+          {ownerless ?? (kernel ? 'The kernel holds it, without a process' : 'The owner could not be read')}
+        </Remark>
+      )}
+      <Addresses addresses={addresses} note={note} />
+    </>
+  );
+}
+
+function Probes({ probes, stale }: { probes: JudgedProbe[]; stale: boolean }) {
+  return probes.map(({ address, path, verdict, detail }) => (
+    <div
+      key={address + path}
+      title={detail}
+      className="flex flex-wrap items-center gap-x-1.5 text-xs/5 not-first:mt-0.5"
+    >
+      <StatusBadge look={stale ? { ...PROBE_LOOKS[verdict], tone: 'neutral' } : PROBE_LOOKS[verdict]}>
+        {stale ? `Was ${PROBE_LOOKS[verdict].label.toLowerCase()}` : undefined}
+      </StatusBadge>
+      <span className="font-mono text-muted">{path}</span>
+      {verdict !== 'healthy' && <span className="max-w-72 basis-full text-muted wrap-anywhere">{detail}</span>}
+    </div>
+  ));
+}
+
+type Props = { entry: PortEntry; asOf: string; stale: boolean; cluster?: string };
+
+/** A port's rows: one for each holder, outbound socket and rival claim. */
+export function SocketRows({ entry, asOf, stale, cluster }: Props) {
+  const all = [
+    ...holdersOf(entry.listeners).map((holder, key) => <HolderCells key={key} holder={holder} asOf={asOf} />),
+    ...entry.outbound.flatMap(({ state, remote, ...socket }) =>
+      holdersOf([socket]).map((holder, key) => (
+        <HolderCells
+          key={key}
+          holder={holder}
+          asOf={asOf}
+          note={`outbound${remote ? ` to ${remote}` : ''}, ${state}`}
+          ownerless={state === 'time-wait' ? 'A closed connection, which has no process' : undefined}
+        />
+      )),
+    ),
+    ...entry.claims.map(({ how, by, address }) => (
+      <>
+        <Remark>
+          {how} of <span className="text-ink">{by}</span>
+        </Remark>
+        <Addresses addresses={address ? [address] : []} />
+      </>
+    )),
+  ];
+  const remark = (text: string) => (
+    <>
+      <Remark>{text}</Remark>
+      <Td />
+    </>
+  );
+  const lines = all.slice(0, SHOWN_LINES);
+  if (all.length > SHOWN_LINES) lines.push(remark(`and ${formatCount(all.length - SHOWN_LINES)} more`));
+  if (all.length === 0) lines.push(remark('No socket is seen'));
+
+  return lines.map((line, index) => (
+    <tr key={index}>
+      {index === 0 && <PortCells entry={entry} span={lines.length} cluster={cluster} />}
+      {line}
+      {index === 0 && (
+        <Td rowSpan={lines.length} className="min-w-48">
+          <Probes probes={entry.probes} stale={stale} />
+        </Td>
+      )}
+    </tr>
+  ));
+}

@@ -1,0 +1,66 @@
+import { Check, ChevronsUpDown, ClipboardPaste, LayoutGrid } from 'lucide-react';
+import Link from 'next/link';
+import { isImport, useClusters } from '@/components/api/query';
+import { CONNECTION_LOOKS, SEVERITY_LOOKS } from '@/components/status/looks';
+import { StatusBadge, StatusIcon } from '@/components/status/status';
+import { Button } from '@/components/ui/button';
+import { formatCount, plural } from '@/components/ui/count';
+import { LongName } from '@/components/ui/long-name';
+import { Menu, MenuItem, MenuLabel } from '@/components/ui/menu';
+import type { ClusterSummary } from '@/lib/model/cluster';
+import { clusterPath } from '@/lib/model/paths';
+
+function FaultCount({ findings: { critical, warning } }: ClusterSummary) {
+  if (critical + warning === 0) return null;
+  return (
+    <StatusBadge look={SEVERITY_LOOKS[critical ? 'critical' : 'warning']}>
+      {formatCount(critical + warning)}
+      <span className="sr-only"> open faults</span>
+    </StatusBadge>
+  );
+}
+
+function standing({ connection, nodes, source }: ClusterSummary) {
+  const state = source === 'demo' ? 'Recording' : CONNECTION_LOOKS[connection.state].label;
+  return `${state} · ${plural(nodes, 'node')}`;
+}
+
+export function ClusterSwitcher({ current }: { current?: string }) {
+  const clusters = useClusters().data?.clusters ?? [];
+  const state = clusters.find(({ name }) => name === current)?.connection.state;
+  const imported = current !== undefined && isImport(current);
+  return (
+    <Menu
+      align="start"
+      trigger={
+        <Button className="max-w-64 min-w-0 shrink!" icon={imported ? ClipboardPaste : undefined}>
+          {state && state !== 'connected' && <StatusIcon look={CONNECTION_LOOKS[state]} />}
+          <span className="sr-only">Cluster: </span>
+          <LongName name={imported ? 'Import' : (current ?? 'Clusters')} />
+          <ChevronsUpDown aria-hidden className="text-muted" />
+        </Button>
+      }
+    >
+      <MenuLabel>Clusters</MenuLabel>
+      {clusters.map((cluster) => (
+        <MenuItem key={cluster.name}>
+          <Link prefetch={false} href={clusterPath(cluster.name)} className="min-w-64 py-1.5">
+            <StatusIcon look={CONNECTION_LOOKS[cluster.connection.state]} />
+            <span className="flex min-w-0 flex-1 flex-col">
+              <LongName name={cluster.name} className="font-medium" />
+              <span className="text-xs text-muted">{standing(cluster)}</span>
+            </span>
+            <FaultCount {...cluster} />
+            <Check aria-hidden className={cluster.name === current ? 'size-4' : 'invisible size-4'} />
+          </Link>
+        </MenuItem>
+      ))}
+      <MenuItem>
+        <Link prefetch={false} href="/clusters">
+          <LayoutGrid aria-hidden className="size-4 text-muted" />
+          All clusters
+        </Link>
+      </MenuItem>
+    </Menu>
+  );
+}

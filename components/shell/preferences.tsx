@@ -1,0 +1,91 @@
+import { BookOpen, CircleUser, Ellipsis, LogOut, Monitor, Moon, Sun } from 'lucide-react';
+import Link from 'next/link';
+import { useTheme } from 'next-themes';
+import { useRef } from 'react';
+import { useSession } from '@/components/api/query';
+import { setZone, useZone } from '@/components/time/zone';
+import { Button } from '@/components/ui/button';
+import { Menu, MenuItem, MenuLabel } from '@/components/ui/menu';
+import { Tooltip } from '@/components/ui/tooltip';
+
+export function ZoneToggle() {
+  const utc = useZone() === 'utc';
+  return (
+    <Tooltip content={utc ? 'Show times in your own zone' : 'Show times in UTC'}>
+      <Button variant="ghost" size="sm" className="w-12" onClick={() => setZone(utc ? 'local' : 'utc')}>
+        <span className="sr-only">Time zone: </span>
+        {utc ? 'UTC' : 'Local'}
+      </Button>
+    </Tooltip>
+  );
+}
+
+export function ThemeToggle() {
+  const { resolvedTheme, setTheme } = useTheme();
+  return (
+    <Tooltip content="Switch between light and dark">
+      <Button
+        variant="ghost"
+        size="icon"
+        aria-label="Switch theme"
+        onClick={() => setTheme(resolvedTheme === 'dark' ? 'light' : 'dark')}
+      >
+        {/* The server does not know the theme, so CSS picks the icon. */}
+        <Sun aria-hidden className="dark:hidden" />
+        <Moon aria-hidden className="not-dark:hidden" />
+      </Button>
+    </Tooltip>
+  );
+}
+
+export function AccountMenu() {
+  const session = useSession().data;
+  const { theme, setTheme } = useTheme();
+  // Outside the menu, which unmounts on a click before a form in it could be sent.
+  const signOut = useRef<HTMLFormElement>(null);
+  const user = session?.user;
+  // Behind an authenticating proxy, the session is the proxy's to end.
+  const ownSession = session?.auth === 'token' || session?.auth === 'oidc';
+  return (
+    <>
+      <form ref={signOut} method="post" action="/auth/sign-out" hidden />
+      <Menu
+        trigger={
+          <Button
+            variant="ghost"
+            size="sm"
+            icon={user ? CircleUser : Ellipsis}
+            aria-label={user ? `Account: ${user}` : 'More'}
+          >
+            {user && <span className="max-w-40 truncate max-lg:hidden">{user}</span>}
+          </Button>
+        }
+      >
+        {user && <MenuLabel>Signed in as {user}</MenuLabel>}
+        <MenuItem>
+          <Link prefetch={false} href="/help/findings">
+            <BookOpen aria-hidden className="size-4 text-muted" />
+            What findings mean
+          </Link>
+        </MenuItem>
+        {theme !== 'system' && (
+          <MenuItem>
+            <button type="button" onClick={() => setTheme('system')}>
+              <Monitor aria-hidden className="size-4 text-muted" />
+              Follow the system’s theme
+            </button>
+          </MenuItem>
+        )}
+        {ownSession && (
+          <MenuItem>
+            <button type="button" onClick={() => signOut.current?.submit()}>
+              <LogOut aria-hidden className="size-4 text-muted" />
+              Sign out
+            </button>
+          </MenuItem>
+        )}
+        {session && <MenuLabel>Portlight {session.version}</MenuLabel>}
+      </Menu>
+    </>
+  );
+}

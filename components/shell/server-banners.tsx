@@ -1,0 +1,26 @@
+'use client';
+import { DatabaseZap, Unplug } from 'lucide-react';
+import { useClusters } from '@/components/api/query';
+import { Age, Time } from '@/components/time/time';
+import { Banner } from '@/components/ui/banner';
+import { BannerStack } from './banner-stack';
+
+/** Trouble with Portlight itself, on every page. */
+export function ServerBanners() {
+  const { data, error, dataUpdatedAt, errorUpdatedAt } = useClusters();
+  return (
+    <BannerStack>
+      {data && error?.code === 'unreachable' && (
+        <Banner tone="critical" icon={Unplug} title="Portlight cannot be reached.">
+          What you see is <Age since={dataUpdatedAt} asOf={errorUpdatedAt} /> old, from <Time value={dataUpdatedAt} />.
+          This page keeps trying.
+        </Banner>
+      )}
+      {data?.history.state === 'paused' && (
+        <Banner tone="warning" icon={DatabaseZap} title="History is paused.">
+          The live view goes on, but nothing is being recorded. {data.history.reason}
+        </Banner>
+      )}
+    </BannerStack>
+  );
+}

@@ -1,0 +1,69 @@
+'use client';
+import clsx from 'clsx';
+import Link from 'next/link';
+import { useParams, usePathname } from 'next/navigation';
+import { useState } from 'react';
+import { withParams } from '@/components/api/url';
+import { useAt } from '@/components/time/at';
+import { clusterPath } from '@/lib/model/paths';
+import { ClusterSwitcher } from './cluster-switcher';
+import { Mark } from './mark';
+import { AccountMenu, ThemeToggle, ZoneToggle } from './preferences';
+
+/** The cluster of this page, or else the last one visited, so that Fleet leads back to it. */
+function useCurrentCluster() {
+  const segment = useParams<{ cluster?: string }>().cluster;
+  const cluster = segment && decodeURIComponent(segment);
+  const [last, setLast] = useState(cluster);
+  if (cluster && cluster !== last) setLast(cluster);
+  return cluster ?? last;
+}
+
+export function TopBar() {
+  const pathname = usePathname();
+  const cluster = useCurrentCluster();
+  const [at] = useAt();
+  const sections = [
+    { label: 'Fleet', under: '/clusters', href: cluster ? withParams(clusterPath(cluster), { at }) : '/' },
+    { label: 'Incidents', under: '/incidents', href: '/incidents' },
+    { label: 'Import', under: '/import', href: '/import' },
+  ];
+  return (
+    <header className="border-b bg-surface">
+      <a href="#content" className="link sr-only focus:not-sr-only">
+        Skip to the content
+      </a>
+      <div className="mx-auto grid max-w-[112rem] grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 px-4 sm:px-6 md:flex">
+        <div className="flex h-12 min-w-0 items-center gap-4 max-md:gap-2.5">
+          <Link prefetch={false} href="/" className="flex items-center gap-2 text-base font-semibold tracking-tight">
+            <Mark />
+            <span className="max-sm:sr-only">Portlight</span>
+          </Link>
+          <ClusterSwitcher current={cluster} />
+        </div>
+        <nav aria-label="Main" className="row-start-2 -mb-px flex h-10 gap-5 md:ml-2 md:h-12">
+          {sections.map(({ label, under, href }) => (
+            <Link
+              key={label}
+              prefetch={false}
+              href={href}
+              aria-current={pathname.startsWith(under) ? 'page' : undefined}
+              className={clsx(
+                'flex items-center border-b-2 pt-0.5 font-medium -outline-offset-2',
+                pathname.startsWith(under) ? 'border-ink' : 'border-transparent text-muted hover:text-ink',
+              )}
+            >
+              {label}
+            </Link>
+          ))}
+        </nav>
+        <div className="row-start-2 ml-auto">{/*SEARCH*/}</div>
+        <div className="-mr-2 flex items-center justify-end gap-0.5">
+          <ZoneToggle />
+          <ThemeToggle />
+          <AccountMenu />
+        </div>
+      </div>
+    </header>
+  );
+}
