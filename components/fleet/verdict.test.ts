@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { aGroup, aMatrix, aRow } from '@/components/matrix/matrix.fixture';
+import { verdictOf } from './verdict';
+
+const fine = aRow(['a', 'b']);
+const say = (matrix, context) => {
+  const { standing, text } = verdictOf(matrix, { filtered: false, current: true, ...context });
+  return `${standing}: ${text}`;
+};
+
+test('counts the nodes with faults, and takes the worst severity', () => {
+  const matrix = aMatrix([aRow(['c'], { severity: 'critical' }), fine], { groups: [aGroup({ node: 'c' })] });
+  expect(say(matrix)).toBe('critical: 1 of 3 nodes has a fault');
+  expect(say(matrix, { filtered: true })).toBe('critical: 1 of 3 matching nodes has a fault');
+});
+
+test('a fault without a node is still the verdict', () => {
+  const groups = [aGroup({ severity: 'warning', title: 'ingress cannot be scheduled' })];
+  expect(say(aMatrix([fine], { groups }))).toBe('warning: ingress cannot be scheduled');
+});
+
+test('a silent agent is not called a fault of its node', () => {
+  const groups = [aGroup({ severity: 'warning', node: 'c' })];
+  const matrix = aMatrix([aRow(['c'], { sight: 'stale', severity: 'warning' }), fine], { groups });
+  expect(say(matrix)).toBe('warning: 1 of 3 nodes stopped reporting');
+});
+
+test('says healthy when every node is seen, whatever the notes', () => {
+  expect(say(aMatrix([fine], { groups: [aGroup({ severity: 'info' })] }))).toBe('healthy: All 2 nodes are healthy');
+});
+
+test('leaves nodes that the agent does not cover out of the claim', () => {
+  expect(say(aMatrix([fine, aRow(['w'], { sight: 'not-covered' })]))).toBe('healthy: No faults on the 2 covered nodes');
+});
+
+test.each([
+  ['a node without an agent', aMatrix([fine, aRow(['c'], { sight: 'no-agent' })])],
+  ['a malformed table', aMatrix([fine, aRow(['c'], { sight: 'malformed' })])],
+  ['a cut listing', aMatrix([fine, aRow(['c'], { partial: true })])],
+  ['a capture', aMatrix([aRow(['c'], { sight: 'capture' })])],
+  ['only uncovered nodes', aMatrix([aRow(['w'], { sight: 'not-covered' })])],
+  ['a pending fault', aMatrix([fine], { groups: [aGroup({ state: 'pending' })] })],
+  ['a silenced fault', aMatrix([fine], { groups: [aGroup({ state: 'silenced' })] })],
+  ['a lost connection', aMatrix([fine]), { current: false }],
+  ['a filter', aMatrix([fine], { hiddenFindings: 1 }), { filtered: true }],
+  ['no nodes', aMatrix([])],
+])('never says healthy with %s', (_, matrix, context = {}) => {
+  expect(say(matrix, context)).toMatch(/^unknown: (?!.*healthy)/);
+});
+
+test('tells "none exist" from "none match" and from "not read"', () => {
+  expect(say(aMatrix([]))).toContain('has no nodes');
+  expect(say(aMatrix([]), { current: false })).toContain('Nothing is known');
+  expect(say(aMatrix([], { totalNodes: 4 }), { filtered: true })).toContain('No node matches');
+});
