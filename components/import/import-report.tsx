@@ -1,0 +1,96 @@
+'use client';
+import type { ReactNode } from 'react';
+import { Loaded } from '@/components/api/loaded';
+import { useApi } from '@/components/api/query';
+import { NodeLinks } from '@/components/findings/node-links';
+import { SEVERITY_LOOKS } from '@/components/status/looks';
+import { StatusIcon } from '@/components/status/status';
+import { CommandBlock } from '@/components/ui/command-block';
+import { formatCount, plural } from '@/components/ui/count';
+import { Card, Section } from '@/components/ui/section';
+import { SkeletonRows } from '@/components/ui/skeleton';
+import type { CaptureReport, Import } from '@/lib/model/import';
+import { importPath } from './recent-imports';
+
+export function ImportReport({ id }: { id: string }) {
+  const query = useApi<Import>(importPath(id));
+  return (
+    <Section title="What Portlight made of the input">
+      <Loaded query={query} skeleton={<SkeletonRows rows={2} />}>
+        {({ cluster, report }) => (
+          <Card className="grid max-lg:divide-y lg:grid-cols-3 lg:divide-x">
+            <Read read={report.read} />
+            <NotUnderstood {...report} />
+            <Unknowns cluster={cluster} unknowns={report.unknowns} />
+          </Card>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+function Part({ title, none, children }: { title: string; none: string; children: ReactNode[] }) {
+  return (
+    <div className="flex min-w-0 flex-col gap-1.5 px-4 py-3 wrap-anywhere">
+      <h3 className="text-2xs font-semibold tracking-wider text-muted uppercase">{title}</h3>
+      {children.length ? (
+        <ul aria-label={title} tabIndex={0} className="flex max-h-80 flex-col gap-2 overflow-y-auto">
+          {children}
+        </ul>
+      ) : (
+        <p className="text-muted">{none}</p>
+      )}
+    </div>
+  );
+}
+
+function Read({ read }: Pick<CaptureReport, 'read'>) {
+  return (
+    <Part title="Read" none="Nothing.">
+      {read.map(({ file, format, node, count }, index) => (
+        <li key={index}>
+          <span className="font-medium">{format}</span> · {plural(count, 'entry', 'entries')}
+          <p className="text-xs text-muted">
+            {file}
+            {node && `, for node ${node}`}
+          </p>
+        </li>
+      ))}
+    </Part>
+  );
+}
+
+function NotUnderstood({ notUnderstood, moreNotUnderstood }: CaptureReport) {
+  const suspectFirst = notUnderstood.toSorted((a, b) => Number(b.suspect) - Number(a.suspect));
+  const items = suspectFirst.map(({ file, line, lastLine, reason, suspect }, index) => (
+    <li key={index} className="flex gap-1.5">
+      <StatusIcon look={SEVERITY_LOOKS[suspect ? 'warning' : 'info']} className="mt-0.5" />
+      <div className="min-w-0">
+        {reason}
+        <p className="text-xs text-muted">
+          {file}, {line === lastLine ? `line ${line}` : `lines ${line}–${lastLine}`}
+        </p>
+      </div>
+    </li>
+  ));
+  if (moreNotUnderstood) items.push(<li key="more">And {formatCount(moreNotUnderstood)} more.</li>);
+  return (
+    <Part title="Not understood" none="Every line was understood.">
+      {items}
+    </Part>
+  );
+}
+
+function Unknowns({ cluster, unknowns }: Pick<CaptureReport, 'unknowns'> & { cluster: string }) {
+  return (
+    <Part title="Still unknown" none="The input leaves nothing open.">
+      {unknowns.map(({ nodes, question, command }, index) => (
+        <li key={index} className="flex flex-col gap-1.5 not-first:border-t not-first:pt-2">
+          <p>{question}</p>
+          <CommandBlock command={command} />
+          {nodes.length > 0 && <NodeLinks cluster={cluster} nodes={nodes} />}
+        </li>
+      ))}
+    </Part>
+  );
+}
