@@ -1,0 +1,30 @@
+import { plural } from '@/components/ui/count';
+import type { FindingKind } from '@/lib/model/finding';
+import type { FleetTimeline } from '@/lib/model/timeline';
+import { gapMarks, type Chart, type Lane, type Mark } from './lanes';
+import { toSpan, touches, type Span } from './spans';
+
+const CRITICAL: string[] = ['duplicate-owner', 'port-conflict', 'missing-component'] satisfies FindingKind[];
+
+function kindMarks(points: FleetTimeline['points'], kind: FindingKind): Mark[] {
+  const changes = points.filter(({ nodes }, index) => (nodes[kind] ?? 0) !== (points[index - 1]?.nodes[kind] ?? 0));
+  const tone = CRITICAL.includes(kind) ? 'critical' : 'warning';
+  return changes.flatMap(({ at, nodes: { [kind]: count } }, index) => {
+    const span = toSpan({ from: at, to: changes[index + 1]?.at ?? null });
+    return count ? [{ ...span, count, text: plural(count, 'node'), tone }] : [];
+  });
+}
+
+/** A lane for each kind rather than a stack, in which a node with two kinds of fault would count twice. */
+export function fleetChart({ points, gaps }: FleetTimeline, range: Span): Chart {
+  const kinds = [...new Set(points.flatMap(({ nodes }) => Object.keys(nodes) as FindingKind[]))];
+  const lanes = kinds
+    .sort((a, b) => Number(CRITICAL.includes(b)) - Number(CRITICAL.includes(a)) || a.localeCompare(b))
+    .map((kind): Lane => {
+      const marks = kindMarks(points, kind).filter((mark) => touches(mark, range));
+      return { key: kind, label: kind, shape: 'steps', marks, aside: `peak ${peakOf(marks)}` };
+    });
+  return { lanes: lanes.filter(({ marks }) => marks.length > 0), gaps: gapMarks(gaps, range) };
+}
+
+export const peakOf = (marks: Mark[]) => marks.reduce((peak, { count = 0 }) => Math.max(peak, count), 0);

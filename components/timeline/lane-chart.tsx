@@ -1,0 +1,122 @@
+'use client';
+import clsx from 'clsx';
+import { Area, CartesianGrid, ComposedChart, ReferenceLine, useChartWidth, XAxis, YAxis } from 'recharts';
+import { useZone } from '@/components/time/zone';
+import { peakOf } from './fleet-lanes';
+import { AXIS_HEIGHT, LANE_HEIGHT } from './geometry';
+import { LaneMarks } from './lane-marks';
+import { gapsOf, type GapMark, type Lane } from './lanes';
+import { knownParts, type Span } from './spans';
+import { timeTicks } from './ticks';
+import { TimeCursor } from './time-cursor';
+import type { TimelineProps } from './timeline-body';
+
+const NO_MARGIN = { top: 0, right: 0, bottom: 0, left: 0 };
+const TICK_WIDTH = 84;
+const BLANK: Lane = { key: 'blank', label: '', shape: 'bars', marks: [] };
+
+/** Lanes on one time axis. The vertical axis counts lanes from the top. */
+export function LaneChart(props: TimelineProps) {
+  const { chart, range, empty, at } = props;
+  const blank = chart.lanes.length === 0;
+  const lanes = blank ? [{ ...BLANK, sockets: true }] : chart.lanes;
+  const peak = peakOf(lanes.flatMap(({ marks }) => marks));
+  return (
+    <div className="flex px-3 pt-2.5">
+      {!blank && <LaneLabels lanes={lanes} />}
+      <div className="relative min-w-0 flex-1">
+        <div aria-hidden>
+          <ComposedChart
+            responsive
+            width="100%"
+            height={lanes.length * LANE_HEIGHT + AXIS_HEIGHT}
+            margin={NO_MARGIN}
+            data={[{ time: range.from }, { time: range.to }]}
+            accessibilityLayer={false}
+          >
+            <TimeAxis range={range} />
+            <YAxis hide reversed allowDataOverflow type="number" domain={[0, lanes.length]} />
+            <CartesianGrid horizontal={false} stroke="var(--color-line)" />
+            <LaneMarks lanes={lanes} gaps={chart.gaps} range={range} />
+            {lanes.map(
+              (lane, row) =>
+                lane.shape === 'steps' && (
+                  <Steps key={lane.key} lane={lane} row={row} peak={peak} range={range} gaps={chart.gaps} />
+                ),
+            )}
+            {at !== undefined && <ReferenceLine x={at} stroke="var(--color-past)" strokeWidth={2} />}
+          </ComposedChart>
+        </div>
+        {blank && (
+          <p className="absolute inset-x-0 top-0 mx-auto w-fit max-w-full truncate bg-surface px-2 text-muted">
+            {empty}
+          </p>
+        )}
+        <TimeCursor {...props} />
+      </div>
+    </div>
+  );
+}
+
+function LaneLabels({ lanes }: { lanes: Lane[] }) {
+  return (
+    <ul aria-label="Lanes" className="max-w-28 shrink-0 pr-3 text-xs sm:max-w-none sm:min-w-28">
+      {lanes.map(({ key, label, continued, aside, faults }) => (
+        <li key={key} style={{ height: LANE_HEIGHT }} className="flex items-center justify-between gap-4">
+          <span title={label} className={clsx('truncate', faults && 'font-mono', continued && 'invisible')}>
+            {label}
+          </span>
+          {aside && <span className="text-2xs text-muted tabular-nums max-sm:hidden">{aside}</span>}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function TimeAxis({ range }: { range: Span }) {
+  const width = useChartWidth() ?? 0;
+  const ticks = timeTicks(range, Math.floor(width / TICK_WIDTH) + 2, useZone());
+  return (
+    <XAxis
+      type="number"
+      dataKey="time"
+      domain={[range.from, range.to]}
+      allowDataOverflow
+      height={AXIS_HEIGHT}
+      ticks={[...ticks.keys()]}
+      tickFormatter={(time: number) => ticks.get(time) ?? ''}
+      interval="preserveStartEnd"
+      tick={{ fill: 'var(--color-muted)', fontSize: 11 }}
+      tickSize={3}
+      stroke="var(--color-line-strong)"
+    />
+  );
+}
+
+type StepsProps = { lane: Lane; row: number; peak: number; range: Span; gaps: GapMark[] };
+
+/** All lanes share one scale, on which a single node stays visible beside thousands. */
+function Steps({ lane, row, peak, range, gaps }: StepsProps) {
+  const floor = row + 0.9;
+  const data = lane.marks.flatMap((mark) =>
+    knownParts(mark, range, gapsOf(lane, gaps)).flatMap(({ from, to }) => {
+      const band = [floor, floor - 0.12 - (0.68 * (mark.count ?? 0)) / peak];
+      return [
+        { time: from, band },
+        { time: to, band: [floor, floor] },
+      ];
+    }),
+  );
+  return (
+    <Area
+      data={data}
+      dataKey="band"
+      type="stepAfter"
+      fill={`var(--color-${lane.marks[0]?.tone})`}
+      fillOpacity={0.7}
+      stroke="none"
+      activeDot={false}
+      isAnimationActive={false}
+    />
+  );
+}

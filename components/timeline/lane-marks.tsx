@@ -1,0 +1,107 @@
+'use client';
+import clsx from 'clsx';
+import { useXAxisScale, ZIndexLayer, DefaultZIndexes } from 'recharts';
+import { TONE_FILL, TONE_TEXT } from '@/components/ui/tone';
+import { LANE_HEIGHT } from './geometry';
+import { gapsOf, type GapMark, type Lane, type Mark } from './lanes';
+import { knownParts, type Span } from './spans';
+
+/** A fault of a second stays visible in a month. */
+const LEAST_WIDTH = 3;
+const LABELLED_WIDTH = 22;
+const PIN_WIDTH = 16;
+
+type Props = { lanes: Lane[]; gaps: GapMark[]; range: Span };
+
+/** Laid out as HTML within the plot, since SVG text cannot be cut with an ellipsis. */
+export function LaneMarks({ lanes, gaps, range }: Props) {
+  const scale = useXAxisScale();
+  if (!scale) return null;
+  const x = (time: number) => scale(time) ?? 0;
+  const place = ({ from, to }: Span, least = LEAST_WIDTH) => {
+    const width = Math.max(least, x(to) - x(from));
+    return { left: Math.min(x(from), x(range.to) - width), width };
+  };
+
+  function drawLane(lane: Lane) {
+    const unknown = gapsOf(lane, gaps);
+    const draw = (marks: Mark[], Shape: typeof Bar, cutBy = unknown) =>
+      marks.map((mark, index) =>
+        knownParts(mark, range, cutBy).map((part) => (
+          <Shape key={`${index} ${part.from}`} mark={mark} {...place(part)} />
+        )),
+      );
+    return (
+      <div key={lane.key} style={{ height: LANE_HEIGHT }} className="relative">
+        {draw(unknown, Hatch, [])}
+        {lane.shape === 'steps' && <div className="absolute inset-x-0 top-[90%] border-t" />}
+        {draw(lane.faults ?? [], Fault)}
+        {lane.shape === 'bars' && draw(lane.marks, Bar)}
+        {draw(lane.faults ?? [], Underline)}
+        {lane.shape === 'pins' &&
+          lane.marks.map((mark, index) => (
+            <Pin key={index} mark={mark} {...place({ from: Math.max(mark.from, range.from), to: 0 }, PIN_WIDTH)} />
+          ))}
+      </div>
+    );
+  }
+
+  return (
+    <ZIndexLayer zIndex={DefaultZIndexes.area - 1}>
+      <foreignObject width="100%" height={lanes.length * LANE_HEIGHT}>
+        {lanes.map(drawLane)}
+      </foreignObject>
+    </ZIndexLayer>
+  );
+}
+
+type ShapeProps = { mark: Mark; left: number; width: number };
+
+function Hatch({ left, width }: ShapeProps) {
+  return <div style={{ left, width }} className="hatched absolute inset-y-0 border-x border-line-strong" />;
+}
+
+function Bar({ mark: { text, tone, icon: Icon }, left, width }: ShapeProps) {
+  return (
+    <div
+      style={{ left, width }}
+      className={clsx(
+        'absolute inset-y-0.5 flex items-center gap-1 overflow-hidden rounded-sm border text-2xs',
+        tone === 'neutral' ? 'border-line-strong' : 'border-current/60',
+        width >= LABELLED_WIDTH && 'px-1',
+        TONE_FILL[tone],
+        TONE_TEXT[tone],
+      )}
+    >
+      {Icon && width >= LABELLED_WIDTH && <Icon className="size-3 shrink-0" />}
+      {width >= 2 * LABELLED_WIDTH && <span className="truncate text-ink">{text}</span>}
+    </div>
+  );
+}
+
+/** Shows wherever no bar covers it, which is where the port had a finding and no holder. */
+function Fault({ mark, left, width }: ShapeProps) {
+  return (
+    <div
+      style={{ left, width }}
+      className={clsx(
+        'absolute inset-y-0.5 truncate rounded-sm border border-dashed border-current/60 bg-surface indent-1 text-2xs/4.5',
+        TONE_TEXT[mark.tone],
+      )}
+    >
+      {width >= 3 * LABELLED_WIDTH && 'no socket'}
+    </div>
+  );
+}
+
+function Underline({ mark, left, width }: ShapeProps) {
+  return <div style={{ left, width }} className={clsx('absolute bottom-0.5 h-0.5 bg-current', TONE_TEXT[mark.tone])} />;
+}
+
+function Pin({ mark: { tone, icon: Icon }, left, width }: ShapeProps) {
+  return (
+    <div style={{ left: Math.max(0, left - width / 2), width }} className={clsx('absolute top-1', TONE_TEXT[tone])}>
+      {Icon && <Icon className="mx-auto size-3.5 fill-surface" />}
+    </div>
+  );
+}

@@ -1,0 +1,81 @@
+'use client';
+import clsx from 'clsx';
+import { Loaded } from '@/components/api/loaded';
+import { useApi } from '@/components/api/query';
+import { useAt } from '@/components/time/at';
+import { Card, Section } from '@/components/ui/section';
+import { Skeleton } from '@/components/ui/skeleton';
+import type { FleetTimeline } from '@/lib/model/timeline';
+import { RangePresets, ViewControls } from './controls';
+import type { Chart } from './lanes';
+import { toSpan, type Span } from './spans';
+import { TimelineBody } from './timeline-body';
+import { clampRange, useTimelineView, wantedRange } from './view';
+
+const POLL_MS = 5000;
+
+type Recorded = Pick<FleetTimeline, 'from' | 'to' | 'earliest'> & { truncated?: boolean };
+
+type Props<T> = {
+  title: string;
+  hint: string;
+  /** Said when there is nothing to draw. */
+  empty: string;
+  path: string;
+  chartOf: (timeline: T, range: Span, unfolded: boolean) => Chart;
+};
+
+const iso = (time: number) => new Date(time).toISOString();
+
+/** A timeline read from history, on which selecting a moment takes the whole screen there. */
+export function LiveTimeline<T extends Recorded>({ title, hint, empty, path, chartOf }: Props<T>) {
+  const [atText, setAt] = useAt();
+  const at = Date.parse(atText ?? '') || undefined;
+  const { preset, zoom, unfolded } = useTimelineView();
+
+  // The default range also tells the time: the browser's clock may be wrong, and a recording's stands still.
+  const latest = useApi<T>(path, { poll: POLL_MS });
+  const now = latest.data && Date.parse(latest.data.to);
+  const wanted = zoom ?? (now === undefined ? undefined : wantedRange(preset, now, at));
+  const params = wanted && { from: iso(wanted.from), to: iso(wanted.to) };
+  const ranged = useApi<T>(path, { params, enabled: !!wanted, keepPrevious: true });
+
+  function draw(timeline: T) {
+    const recorded = { from: Date.parse(timeline.earliest ?? timeline.from), to: now ?? Infinity };
+    const range = clampRange(toSpan(timeline), recorded);
+    return (
+      <Card className={clsx(zoom && ranged.isPlaceholderData && 'opacity-60')}>
+        <TimelineBody
+          label={title}
+          chart={chartOf(timeline, range, unfolded)}
+          range={range}
+          empty={empty}
+          note={noteOn(timeline, range)}
+          at={at}
+          onSelect={(time) => setAt(iso(time))}
+        />
+      </Card>
+    );
+  }
+
+  return (
+    <Section
+      title={title}
+      hint={hint}
+      actions={
+        <ViewControls>
+          <RangePresets />
+        </ViewControls>
+      }
+    >
+      <Loaded query={wanted ? ranged : latest} skeleton={<Skeleton className="h-28" />}>
+        {draw}
+      </Loaded>
+    </Section>
+  );
+}
+
+function noteOn({ truncated, earliest }: Recorded, range: Span): string | undefined {
+  if (truncated) return 'too many changes, so only the latest are shown';
+  if (earliest && Date.parse(earliest) >= range.from) return 'nothing earlier is recorded';
+}

@@ -1,0 +1,51 @@
+'use client';
+import dynamic from 'next/dynamic';
+import { Time } from '@/components/time/time';
+import { plural } from '@/components/ui/count';
+import type { Chart } from './lanes';
+import type { Span } from './spans';
+import { TimelineTable } from './timeline-table';
+import { useTimelineView } from './view';
+
+// Recharts is the largest library of the interface, and findings should not wait for it.
+const LaneChart = dynamic(() => import('./lane-chart').then((module) => module.LaneChart), {
+  ssr: false,
+  loading: () => <div className="h-20" />,
+});
+
+export type TimelineProps = {
+  label: string;
+  chart: Chart;
+  range: Span;
+  empty: string;
+  /** The moment to mark. */
+  at?: number;
+  onSelect?: (time: number) => void;
+};
+
+export function TimelineBody({ note, ...props }: TimelineProps & { note?: string }) {
+  const { table, unfolded, setUnfolded } = useTimelineView();
+  const { chart, range, onSelect } = props;
+  return (
+    <>
+      {table ? <TimelineTable {...props} /> : <LaneChart {...props} />}
+      <div className="flex flex-wrap items-center gap-x-4 gap-y-1 border-t px-3 py-1.5 text-xs text-muted">
+        <span className="mr-auto">
+          <Time value={range.from} /> to <Time value={range.to} />
+          {note && ` · ${note}`}
+        </span>
+        {!table && chart.gaps.length > 0 && (
+          <span className="flex items-center gap-1.5">
+            <span className="hatched h-3 w-5 rounded-xs border border-line-strong" /> Unknown
+          </span>
+        )}
+        {!!chart.foldable && (
+          <button type="button" className="link" onClick={() => setUnfolded(!unfolded)}>
+            {unfolded ? 'Fold' : 'Unfold'} {plural(chart.foldable, 'port')}
+          </button>
+        )}
+        {!table && <span>Drag to zoom{onSelect && ', click to view that moment'}</span>}
+      </div>
+    </>
+  );
+}
