@@ -1,0 +1,76 @@
+'use client';
+import { useMutation } from '@tanstack/react-query';
+import { useRouter } from 'next/navigation';
+import { useState, type SubmitEvent } from 'react';
+import { api } from '@/components/api/client';
+import { Loaded } from '@/components/api/loaded';
+import { useApi } from '@/components/api/query';
+import { Button } from '@/components/ui/button';
+import { DialogActions } from '@/components/ui/dialog';
+import { Field, Input, Textarea } from '@/components/ui/input';
+import { SkeletonRows } from '@/components/ui/skeleton';
+import { WriteError } from '@/components/write/write-error';
+import type { MatrixResponse } from '@/lib/model/api';
+import type { NewIncident } from '@/lib/model/incident';
+import { clusterPath, incidentPath } from '@/lib/model/paths';
+import { FindingChoice } from './finding-choice';
+import { chosenScope, groupsWithin, type Scope } from './incident-scope';
+import { MAX_NOTE_LENGTH, MAX_TITLE_LENGTH } from './text-limits';
+
+/** `title` is absent until the user edits the proposed one. */
+export type Draft = { title?: string; note: string };
+
+type Props = Scope & { cluster: string; at?: string; title?: string; draft: Draft; onDraft: (draft: Draft) => void };
+
+export function IncidentForm({ cluster, at, title: proposedTitle, draft, onDraft, ...scope }: Props) {
+  const router = useRouter();
+  const [unticked, setUnticked] = useState<string[]>([]);
+  const matrix = useApi<MatrixResponse>(`${clusterPath(cluster)}/matrix`, { params: { at } });
+  const create = useMutation({
+    mutationFn: (body: NewIncident) => api<{ id: string }>('/incidents', { method: 'POST', body }),
+    onSuccess: ({ id }) => router.push(incidentPath(id)),
+  });
+
+  const offered = groupsWithin(matrix.data?.groups ?? [], scope);
+  const worst = offered.find(({ key }) => !unticked.includes(key));
+  const title = draft.title ?? (proposedTitle ?? worst?.example.title ?? '').slice(0, MAX_TITLE_LENGTH);
+  const nothingChosen = offered.length > 0 && !worst && !scope.nodes;
+  const busy = create.isPending || create.isSuccess;
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    const note = draft.note.trim() || undefined;
+    create.mutate({ cluster, at, title, note, ...chosenScope(scope, offered, unticked) });
+  }
+
+  return (
+    <form onSubmit={submit} className="flex flex-col gap-4">
+      <Field label="Title">
+        <Input
+          required
+          maxLength={MAX_TITLE_LENGTH}
+          value={title}
+          onChange={({ target }) => onDraft({ ...draft, title: target.value })}
+        />
+      </Field>
+      <Loaded query={matrix} skeleton={<SkeletonRows rows={2} />}>
+        {() => <FindingChoice groups={offered} nodes={scope.nodes} unticked={unticked} onChange={setUnticked} />}
+      </Loaded>
+      <Field label="First note (optional)">
+        <Textarea
+          rows={3}
+          maxLength={MAX_NOTE_LENGTH}
+          placeholder="What was noticed, and what has been tried"
+          value={draft.note}
+          onChange={({ target }) => onDraft({ ...draft, note: target.value })}
+        />
+      </Field>
+      <WriteError title="The incident was not created." error={create.error} />
+      <DialogActions>
+        <Button type="submit" variant="primary" disabled={busy || nothingChosen || !title.trim()}>
+          {busy ? 'Freezing…' : 'Create incident'}
+        </Button>
+      </DialogActions>
+    </form>
+  );
+}

@@ -1,0 +1,112 @@
+'use client';
+import { Command } from 'cmdk';
+import { Bookmark, Box, Cog, EthernetPort, MoveHorizontal, Search, Server, Terminal } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { useState } from 'react';
+import { useApi, useClusters } from '@/components/api/query';
+import { Badge } from '@/components/ui/badge';
+import { LongName } from '@/components/ui/long-name';
+import type { SearchResult } from '@/lib/model/inventory';
+import { useSettled } from './use-settled';
+
+const TYPES = {
+  port: { heading: 'Ports', icon: EthernetPort },
+  range: { heading: 'Port ranges', icon: MoveHorizontal },
+  node: { heading: 'Nodes', icon: Server },
+  process: { heading: 'Processes', icon: Terminal },
+  pod: { heading: 'Pods', icon: Box },
+  unit: { heading: 'Units', icon: Cog },
+  incident: { heading: 'Incidents', icon: Bookmark },
+} satisfies Record<SearchResult['type'], object>;
+
+const HINT = 'Find a port (10256, udp/53), a range (30000-32767), a process, pod, unit, node or incident.';
+
+export function SearchPalette({ onDone }: { onDone: () => void }) {
+  const router = useRouter();
+  const [text, setText] = useState('');
+  const q = useSettled(text.trim());
+  const search = useApi<{ results: SearchResult[] }>('/search', { params: { q }, enabled: !!q, keepPrevious: true });
+  const severalClusters = (useClusters().data?.clusters.length ?? 0) > 1;
+  const results = (q && !search.error && search.data?.results) || [];
+  // Until then, the list answers an earlier text, and Enter would open the wrong thing.
+  const current = q === text.trim() && !search.isPlaceholderData && !search.isLoading;
+  const types = [...new Set(results.map(({ type }) => type))];
+
+  function status() {
+    if (!text.trim()) return HINT;
+    if (search.error) return `The search failed. ${search.error.message}`;
+    return current ? `Nothing matches “${q}”.` : 'Searching…';
+  }
+
+  function open({ url }: SearchResult) {
+    router.push(url);
+    onDone();
+  }
+
+  return (
+    <Command
+      label="Search every cluster"
+      shouldFilter={false}
+      vimBindings={false}
+      loop
+      onKeyDown={(event) => event.key === 'Enter' && !current && event.preventDefault()}
+    >
+      <div className="flex items-center gap-2.5 border-b px-4">
+        <Search aria-hidden className="size-4 shrink-0 text-muted" />
+        <Command.Input
+          value={text}
+          onValueChange={setText}
+          maxLength={200}
+          placeholder="Search every cluster"
+          className="h-12 min-w-0 flex-1 text-base outline-none placeholder:text-muted"
+        />
+      </div>
+      <p role="status" className={results.length ? 'sr-only' : 'px-6 py-8 text-center text-muted wrap-anywhere'}>
+        {results.length ? `Results: ${results.length}` : status()}
+      </p>
+      <Command.List aria-busy={!current} className="max-h-[60vh] scroll-py-8 overflow-y-auto">
+        {types.map((type) => (
+          <Command.Group
+            key={type}
+            heading={<span className="block px-2.5 py-1 text-xs text-muted">{TYPES[type].heading}</span>}
+            className="p-1.5"
+          >
+            {results
+              .filter((result) => result.type === type)
+              .map((result, index) => (
+                <Item key={index + result.url} result={result} showCluster={severalClusters} onSelect={open} />
+              ))}
+          </Command.Group>
+        ))}
+      </Command.List>
+      <p className="border-t bg-subtle px-4 py-1.5 text-xs text-muted max-sm:hidden">
+        ↑ ↓ to choose · Enter to open · Esc to close
+      </p>
+    </Command>
+  );
+}
+
+type ItemProps = { result: SearchResult; showCluster: boolean; onSelect: (result: SearchResult) => void };
+
+function Item({ result, showCluster, onSelect }: ItemProps) {
+  const { type, label, detail, cluster, url } = result;
+  const Icon = TYPES[type].icon;
+  return (
+    <Command.Item
+      value={`${type} ${label} ${url}`}
+      onSelect={() => onSelect(result)}
+      className="flex cursor-pointer items-center gap-2.5 rounded-md px-2.5 py-1.5 data-[selected=true]:bg-accent-soft"
+    >
+      <Icon aria-hidden className="size-4 shrink-0 text-muted" />
+      <div className="flex min-w-0 flex-1 gap-x-2.5 max-sm:flex-col">
+        <LongName name={label} className="max-w-full shrink-0 font-medium" />
+        <span className="truncate text-muted">{detail}</span>
+      </div>
+      {showCluster && (
+        <Badge className="max-w-[30%]">
+          <LongName name={cluster} />
+        </Badge>
+      )}
+    </Command.Item>
+  );
+}
