@@ -1,0 +1,150 @@
+import { Backoff } from '@/lib/kube/backoff';
+import { KubeError, type KubeClient } from '@/lib/kube/client';
+import { failure, hasStatus } from '@/lib/kube/kube-error';
+import { listInto, removeAll } from './list';
+import type { KubeObject, Mirror } from './mirror';
+import { pause } from './pause';
+import { queryPath, type Resource } from './resources';
+import { readLines } from './timed-stream';
+
+/** Failures that end within this time are routine: a dropped connection, an expired version, a cache that is filling. */
+const PATIENCE_MS = 3000;
+const CATCH_UP_SECONDS = 1;
+
+export type Timing = { watchSeconds: number; slackMs: number };
+export type Failure = { verb: 'list' | 'watch'; error: KubeError };
+export type WatchState = 'behind' | 'current' | Failure;
+
+type Status = { code?: number; reason?: string; message?: string; details?: { retryAfterSeconds?: number } };
+type WatchEvent =
+  { type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK'; object: KubeObject } | { type: 'ERROR'; object: Status };
+
+const errorOf = ({ code, reason, message, details }: Status) =>
+  new KubeError(message ?? 'The watch failed', {
+    status: code,
+    code: reason,
+    retryAfterMs: details?.retryAfterSeconds && details.retryAfterSeconds * 1000,
+  });
+
+/**
+ * Keeps a mirror equal to one resource, by listing it in pages and then watching it.
+ *
+ * - Every watch is short and has a deadline here too, since only its punctual end shows that a quiet one was alive.
+ *   Bookmarks keep its version fresh, so renewing it costs little.
+ * - After a failure it resumes from its version, with jittered backoff and never before Retry-After. Only when the
+ *   server no longer has that version does it list again, passing on just the differences, removals included.
+ * - It is `current` only once it has caught up, and a failure that it mends at once never shows in `state`.
+ * - No error ends it, and it yields to the event loop throughout a list.
+ */
+export class Watcher {
+  state: WatchState = 'behind';
+  /** When a watch last showed a sign of life, in epoch milliseconds. */
+  heardAt?: number;
+  private version?: string;
+  private failingSince?: number;
+  private readonly backoff = new Backoff(250, 10_000);
+
+  constructor(
+    readonly resource: Resource,
+    private readonly mirror: Mirror,
+    private readonly options: {
+      client: KubeClient;
+      timing: Timing;
+      onState(): void;
+      /** Awaited after each failure, before it can show in `state`. */
+      onFailure(error: KubeError): Promise<void>;
+    },
+  ) {}
+
+  /** Runs until the signal. Run again with `resume`, it goes on from where it was. */
+  async run(signal: AbortSignal, resume: boolean) {
+    this.state = 'behind';
+    this.recovered();
+    if (!resume) this.version = undefined;
+    let verified = false;
+    while (!signal.aborted) {
+      let verb: Failure['verb'] = 'list';
+      try {
+        if (!verified) await this.verifyVersion(signal);
+        verified = true;
+        const listed = this.version === undefined;
+        this.version ??= await listInto(this.mirror, this.options.client, this.resource, signal);
+        verb = 'watch';
+        await this.watch(signal, listed);
+      } catch (error) {
+        if (!signal.aborted) await this.retreat({ verb, error: failure(error) }, signal).catch(() => {});
+      }
+    }
+  }
+
+  /** After etcd is restored from a backup, a watch from a version in its future would stay empty without an error. */
+  private async verifyVersion(signal: AbortSignal) {
+    if (this.version === undefined) return;
+    const path = queryPath(this.resource, {
+      fieldSelector: 'metadata.name=-',
+      resourceVersion: this.version,
+      resourceVersionMatch: 'NotOlderThan',
+      limit: 1,
+    });
+    await this.options.client.request('GET', path, { signal }).catch((error) => {
+      if (!hasStatus(error, 504)) throw error;
+      this.version = undefined;
+    });
+  }
+
+  private async watch(signal: AbortSignal, listed: boolean) {
+    const { client, timing } = this.options;
+    const usual = timing.watchSeconds * (this.resource.watchStretch ?? 1) * (1 - Math.random() / 4);
+    const timeoutSeconds = listed || this.state === 'current' ? Math.ceil(usual) : CATCH_UP_SECONDS;
+    const query = { watch: 'true', allowWatchBookmarks: 'true', resourceVersion: this.version, timeoutSeconds };
+    const startedAt = performance.now();
+    const onOpen = () => listed && this.confirm();
+    const limits = { signal, lastsMs: timeoutSeconds * 1000, slackMs: timing.slackMs, onOpen };
+    await readLines(client, queryPath(this.resource, query), limits, (line) => this.receive(JSON.parse(line)));
+    if (performance.now() - startedAt < (CATCH_UP_SECONDS * 1000) / 2) {
+      throw new KubeError('The watch was closed as soon as it began', { code: 'ECONNRESET' });
+    }
+    this.recovered();
+    this.confirm();
+  }
+
+  private receive({ type, object }: WatchEvent) {
+    if (type === 'ERROR') throw errorOf(object);
+    if (type === 'DELETED') this.mirror.remove(this.mirror.keyOf(object));
+    else if (type !== 'BOOKMARK') this.mirror.put(object);
+    this.version = object.metadata.resourceVersion;
+    this.recovered();
+    if (this.state === 'current') this.heardAt = Date.now();
+  }
+
+  private async retreat(failed: Failure, signal: AbortSignal) {
+    const { error } = failed;
+    this.failingSince ??= performance.now();
+    if (error.status === 410 || error.status === 404 || error.status === 504) this.version = undefined;
+    await this.options.onFailure(error);
+    signal.throwIfAborted();
+
+    const delayMs = this.backoff.next(error);
+    const refused = error.status === 403 || error.status === 404;
+    if (refused || performance.now() + delayMs - this.failingSince > PATIENCE_MS) this.enter(failed);
+    // A resource's objects go with its definition.
+    if (error.status === 404) await removeAll(this.mirror, this.mirror.keys(), signal);
+    await pause(delayMs, signal);
+  }
+
+  private recovered() {
+    this.failingSince = undefined;
+    this.backoff.reset();
+  }
+
+  private confirm() {
+    this.heardAt = Date.now();
+    this.enter('current');
+  }
+
+  private enter(state: WatchState) {
+    if (state === this.state) return;
+    this.state = state;
+    this.options.onState();
+  }
+}
