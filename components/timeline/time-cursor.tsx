@@ -1,5 +1,5 @@
 'use client';
-import { useState, type KeyboardEvent, type PointerEvent } from 'react';
+import { useId, useState, type KeyboardEvent, type PointerEvent } from 'react';
 import { formatTime } from '@/components/time/format';
 import { useZone } from '@/components/time/zone';
 import { moveByKey, readAt, snap, type Cursor } from './cursor';
@@ -12,10 +12,10 @@ import { useTimelineView } from './view';
 
 /** How far, in pixels, the pointer snaps to a change, and may slip before a click becomes a drag. */
 const REACH = 6;
-const KEYS = 'Arrow keys move from change to change, and Enter views that moment.';
 
 /** Lies over the plot: hover to read, drag to zoom, click or press Enter to select. */
 export function TimeCursor({ label, chart, range, at, onSelect }: TimelineProps) {
+  const hint = useId();
   const zone = useZone();
   const { setZoom } = useTimelineView();
   const [cursor, setCursor] = useState<Cursor>();
@@ -69,7 +69,7 @@ export function TimeCursor({ label, chart, range, at, onSelect }: TimelineProps)
         role="slider"
         tabIndex={0}
         aria-label={`${label}: moment`}
-        aria-description={KEYS}
+        aria-describedby={hint}
         aria-valuemin={range.from}
         aria-valuemax={range.to}
         aria-valuenow={time}
@@ -83,6 +83,9 @@ export function TimeCursor({ label, chart, range, at, onSelect }: TimelineProps)
         onBlur={() => setCursor(undefined)}
         onKeyDown={pressKey}
       />
+      <p id={hint} hidden>
+        Arrow keys move from change to change{onSelect && ', and Enter views that moment'}.
+      </p>
       <div aria-hidden style={{ bottom: AXIS_HEIGHT }} className="pointer-events-none absolute inset-x-0 top-0">
         {at === within(at ?? NaN) && (
           <div

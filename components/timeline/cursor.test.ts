@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { moveByKey, readAt, snap } from './cursor';
+import { changeMoments } from './lanes';
+import { nodeChart } from './node-lanes';
+import { nodeTimeline, RANGE } from './timeline.fixture';
+
+const chart = nodeChart(nodeTimeline(), RANGE, false);
+const changes = changeMoments(chart, RANGE);
+const read = (cursor) => readAt(chart, cursor).map(({ mark, ended }) => mark.text + (ended ? ' ended' : ''));
+
+test('arrow keys move from change to change and stop at the ends', () => {
+  expect(changes).toEqual([0, 20, 30, 40, 50, 60, 70, 80]);
+  expect(moveByKey('ArrowLeft', 50, changes, RANGE)).toBe(40);
+  expect(moveByKey('ArrowRight', 80, changes, RANGE)).toBe(100);
+  expect(moveByKey('Tab', 50, changes, RANGE)).toBeUndefined();
+});
+
+test('the pointer snaps to a change only when it is near', () => {
+  expect([snap(48.2, changes, 3), snap(45.4, changes, 3)]).toEqual([50, 45]);
+});
+
+test('the pointer reads the holder and the finding of its lane', () => {
+  expect(read({ time: 55, row: 2 })).toEqual(['kube-proxy (pid 12)', 'kube-proxy runs twice']);
+});
+
+test('while the agent was silent a port reads as unknown, not as its last holder', () => {
+  expect(read({ time: 75, row: 2 })).toEqual(['Unknown']);
+  expect(read({ time: 75, row: 0 })).toEqual([]);
+});
+
+test('the keyboard reads what changed', () => {
+  expect(read({ time: 40 })).toEqual(['kube-proxy (pid 12)', 'kube-proxy (pid 11) ended']);
+});
