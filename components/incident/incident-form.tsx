@@ -15,7 +15,7 @@ import type { NewIncident } from '@/lib/model/incident';
 import { clusterPath, incidentPath } from '@/lib/model/paths';
 import { FindingChoice } from './finding-choice';
 import { chosenScope, groupsWithin, type Scope } from './incident-scope';
-import { MAX_NOTE_LENGTH, MAX_TITLE_LENGTH } from './text-limits';
+import { MAX_TITLE_LENGTH } from './text-limits';
 
 /** `title` is absent until the user edits the proposed one. */
 export type Draft = { title?: string; note: string };
@@ -59,7 +59,6 @@ export function IncidentForm({ cluster, at, title: proposedTitle, draft, onDraft
       <Field label="First note (optional)">
         <Textarea
           rows={3}
-          maxLength={MAX_NOTE_LENGTH}
           placeholder="What was noticed, and what has been tried"
           value={draft.note}
           onChange={({ target }) => onDraft({ ...draft, note: target.value })}

@@ -1,0 +1,70 @@
+'use client';
+import { useQueryClient } from '@tanstack/react-query';
+import { ChevronRight, Download, Snowflake } from 'lucide-react';
+import Link from 'next/link';
+import { useRouter } from 'next/navigation';
+import { isImport } from '@/components/api/query';
+import { apiUrl } from '@/components/api/url';
+import { CopyLink } from '@/components/time/copy-link';
+import { Time } from '@/components/time/time';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { plural } from '@/components/ui/count';
+import { Menu, MenuItem } from '@/components/ui/menu';
+import { PageHeader } from '@/components/ui/page';
+import { DeleteButton } from '@/components/write/delete-button';
+import type { Incident } from '@/lib/model/incident';
+import { incidentPath } from '@/lib/model/paths';
+import { RenameButton } from './rename-button';
+
+const FORMATS = { markdown: 'Markdown, for a postmortem', json: 'JSON, with everything' };
+
+export function IncidentHeader({ incident }: { incident: Incident }) {
+  const { id, title, cluster, author, asOf, findingCount, nodeCount } = incident;
+  const router = useRouter();
+  const client = useQueryClient();
+  const path = incidentPath(id);
+
+  function leave() {
+    client.removeQueries({ queryKey: ['/incidents'] });
+    router.replace('/incidents');
+  }
+
+  const crumb = (
+    <nav aria-label="Breadcrumb" className="flex items-center gap-1">
+      <Link prefetch={false} href="/incidents" className="link">
+        Incidents
+      </Link>
+      <ChevronRight aria-hidden className="size-3 shrink-0" />
+      {isImport(cluster) ? 'From an import' : cluster}
+    </nav>
+  );
+  const actions = (
+    <>
+      <RenameButton id={id} title={title} />
+      <Menu trigger={<Button icon={Download}>Export</Button>}>
+        {Object.entries(FORMATS).map(([format, label]) => (
+          <MenuItem key={format}>
+            <a download href={apiUrl(`${path}/export`, { format })}>
+              {label}
+            </a>
+          </MenuItem>
+        ))}
+      </Menu>
+      <CopyLink />
+      <DeleteButton iconOnly noun="incident" name={title} path={path} onDeleted={leave} />
+    </>
+  );
+
+  return (
+    <PageHeader above={crumb} title={title} actions={actions}>
+      <Badge tone="past" icon={Snowflake}>
+        Frozen at <Time value={asOf} />
+      </Badge>
+      <span>
+        {plural(findingCount, 'finding')}, {plural(nodeCount, 'node')}
+      </span>
+      {author && <span className="wrap-anywhere">Created by {author}</span>}
+    </PageHeader>
+  );
+}

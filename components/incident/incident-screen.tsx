@@ -1,0 +1,83 @@
+'use client';
+import { Loaded } from '@/components/api/loaded';
+import { useApi } from '@/components/api/query';
+import { FindingCard } from '@/components/findings/finding-card';
+import { Matrix } from '@/components/matrix/matrix';
+import { Time } from '@/components/time/time';
+import { ViewControls } from '@/components/timeline/controls';
+import { FrozenTimeline } from '@/components/timeline/frozen-timeline';
+import { Page } from '@/components/ui/page';
+import { Section } from '@/components/ui/section';
+import { PageSkeleton } from '@/components/ui/skeleton';
+import type { Incident, IncidentNow } from '@/lib/model/incident';
+import { incidentPath } from '@/lib/model/paths';
+import { causesOf } from './causes';
+import { FrozenNodes } from './frozen-nodes';
+import { IncidentHeader } from './incident-header';
+import { Notes } from './notes';
+import { ThenAndNow } from './then-and-now';
+
+const NOW_POLL_MS = 3000;
+/** For colleagues' notes. The frozen copy comes along each time, so this is slow. */
+const NOTES_POLL_MS = 30_000;
+
+export function IncidentScreen({ id }: { id: string }) {
+  const query = useApi<Incident>(incidentPath(id), { poll: NOTES_POLL_MS });
+  return (
+    <Page>
+      <Loaded query={query} skeleton={<PageSkeleton />}>
+        {(incident) => <IncidentSections incident={incident} />}
+      </Loaded>
+    </Page>
+  );
+}
+
+function IncidentSections({ incident }: { incident: Incident }) {
+  const { id, asOf, findings, matrix, fleetTimeline } = incident;
+  const present = useApi<IncidentNow>(`${incidentPath(id)}/now`, { poll: NOW_POLL_MS });
+  // An answer that could not be renewed is no longer "now".
+  const now = present.error ? { unavailable: present.error.message, outcomes: {}, findings: [] } : present.data;
+  const causes = causesOf(findings);
+  const examples = causes.map(({ example }) => example);
+  const live: Partial<IncidentNow> = now && !now.unavailable ? now : {};
+
+  return (
+    <>
+      <IncidentHeader incident={incident} />
+      <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_26rem]">
+        <div className="flex min-w-0 flex-col gap-5">
+          <ThenAndNow asOf={asOf} causes={causes} nodes={incident.nodeCount} now={now} />
+          {causes.length > 0 && (
+            <Section title="Findings then" hint={causes.length < findings.length && 'One of each cause'}>
+              {examples.map((finding) => (
+                <FindingCard key={finding.id} finding={finding} asOf={asOf} showNode />
+              ))}
+            </Section>
+          )}
+        </div>
+        <Notes incident={incident} />
+      </div>
+      {fleetTimeline && (
+        <Section title="Timeline" hint="Affected nodes in the whole cluster" actions={<ViewControls />}>
+          <FrozenTimeline timeline={fleetTimeline} asOf={asOf} />
+        </Section>
+      )}
+      {matrix.rows.length > 0 && (
+        <Section title="Ports then" hint={<Time value={asOf} />}>
+          <Matrix matrix={matrix} asOf={asOf} label="Ports by node, then" />
+        </Section>
+      )}
+      {!!live.matrix?.rows.length && (
+        <Section title="Ports now" hint="The same nodes, where they still exist">
+          <Matrix
+            matrix={live.matrix}
+            asOf={new Date(present.dataUpdatedAt).toISOString()}
+            cluster={live.cluster}
+            label="Ports by node, now"
+          />
+        </Section>
+      )}
+      <FrozenNodes incident={incident} shownFindings={examples} cluster={live.cluster} />
+    </>
+  );
+}
