@@ -1,0 +1,21 @@
+import type { ClusterSummary } from '@/lib/model/cluster';
+
+/** Nodes that an agent could cover, and whose sockets are nonetheless not current. */
+export const unseenNodes = ({ sight }: ClusterSummary) => sight.stale + sight['no-agent'] + sight.malformed;
+
+/** Without this, no findings is no news rather than good news. */
+export const isWhollySeen = (cluster: ClusterSummary) =>
+  cluster.connection.state === 'connected' && cluster.nodes > 0 && unseenNodes(cluster) === 0;
+
+function urgency(cluster: ClusterSummary): number {
+  const { connection, findings, source } = cluster;
+  if (source === 'demo') return 5;
+  if (findings.critical > 0) return 0;
+  if (connection.state === 'lost') return 1;
+  if (findings.warning > 0) return 2;
+  return isWhollySeen(cluster) ? 4 : 3;
+}
+
+/** Those that need attention first, and a recording last. */
+export const byUrgency = (clusters: ClusterSummary[]) =>
+  clusters.toSorted((a, b) => urgency(a) - urgency(b) || a.name.localeCompare(b.name));

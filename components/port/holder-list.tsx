@@ -1,0 +1,81 @@
+'use client';
+import { CircleDashed, Globe, Repeat } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { NodeLinks } from '@/components/findings/node-links';
+import { CELL_LOOKS } from '@/components/status/looks';
+import { StatusBadge } from '@/components/status/status';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { formatCount, plural } from '@/components/ui/count';
+import { Card } from '@/components/ui/section';
+import type { HolderGroup } from '@/lib/model/inventory';
+import type { Port } from '@/lib/model/port';
+
+const STEP = 50;
+
+const BINDINGS = {
+  exposed: { label: 'Exposed', icon: Globe },
+  loopback: { label: 'Loopback only', icon: Repeat },
+  unbound: { label: 'No socket', icon: CircleDashed },
+};
+
+type Props = { cluster: string; port: Port };
+
+export function HolderList({ holders, ...props }: Props & { holders: HolderGroup[] }) {
+  const [limit, setLimit] = useState(STEP);
+  return (
+    <Card>
+      <ul aria-label="Holders" className="divide-y">
+        {holders.slice(0, limit).map((holder) => {
+          const { nodes, odd, ...use } = holder;
+          return <Holder key={JSON.stringify(use)} holder={holder} {...props} />;
+        })}
+      </ul>
+      {holders.length > limit && (
+        <div className="border-t p-1">
+          <Button variant="ghost" size="sm" onClick={() => setLimit(limit + STEP)}>
+            Show more ({formatCount(holders.length - limit)})
+          </Button>
+        </div>
+      )}
+    </Card>
+  );
+}
+
+function Fact({ name, children }: { name: string; children: ReactNode }) {
+  return (
+    <div className="min-w-0 max-sm:last:col-span-2">
+      <dt className="text-xs text-muted">{name}</dt>
+      <dd className="wrap-anywhere">{children}</dd>
+    </div>
+  );
+}
+
+function Holder({ cluster, port, holder }: Props & { holder: HolderGroup }) {
+  const { owner, runsIn, binding, state, declaredBy, odd, nodes } = holder;
+  const { label, icon: Icon } = BINDINGS[binding];
+  const look = CELL_LOOKS[state];
+  return (
+    <li className="grid gap-x-8 gap-y-2.5 px-4 py-3 lg:grid-cols-2">
+      <dl className="grid grid-cols-2 content-start gap-x-4 gap-y-2 sm:grid-cols-[3fr_2fr_3fr]">
+        <Fact name={state === 'no-data' ? 'Last bound by' : 'Bound by'}>
+          {owner ? <span className="font-semibold">{owner}</span> : binding === 'unbound' ? 'Nothing' : 'Unknown owner'}
+          {runsIn && <span className="block text-xs text-muted">{runsIn}</span>}
+        </Fact>
+        <Fact name="Binding">
+          <Icon aria-hidden className="mr-1.5 inline size-3.5 align-[-2px] text-muted" />
+          {label}
+        </Fact>
+        <Fact name="Declared by">{declaredBy.join(', ') || <span className="text-muted">No pod or Service</span>}</Fact>
+      </dl>
+      <div className="flex min-w-0 flex-col gap-1.5">
+        <p className="flex items-center gap-2">
+          <StatusBadge look={look} />
+          <span className="font-medium">on {plural(nodes.length, 'node')}</span>
+          {odd && look.tone === 'neutral' && <Badge tone="accent">Unlike most nodes</Badge>}
+        </p>
+        <NodeLinks cluster={cluster} nodes={nodes} port={port} />
+      </div>
+    </li>
+  );
+}

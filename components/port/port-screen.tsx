@@ -1,0 +1,86 @@
+'use client';
+import { Download } from 'lucide-react';
+import { Loaded } from '@/components/api/loaded';
+import { isImport, useApi } from '@/components/api/query';
+import { exportsOf } from '@/components/fleet/exports';
+import { NO_FILTERS, useFilters } from '@/components/fleet/filters';
+import { ClusterCrumb } from '@/components/shell/cluster-crumb';
+import { useAt } from '@/components/time/at';
+import { CopyLink } from '@/components/time/copy-link';
+import { PastBanner } from '@/components/time/past-banner';
+import { Button } from '@/components/ui/button';
+import { FilterInput } from '@/components/ui/filter-input';
+import { Menu, MenuItem } from '@/components/ui/menu';
+import { Page, PageHeader } from '@/components/ui/page';
+import type { PortResponse } from '@/lib/model/api';
+import { portPath } from '@/lib/model/paths';
+import { portKey, type Port } from '@/lib/model/port';
+import { PortSections } from './port-sections';
+
+/** An answer names every node, which is too much to ask for each second in a large fleet. */
+const POLL_MS = 2000;
+
+export function PortScreen({ cluster, port }: { cluster: string; port: Port }) {
+  const [at] = useAt();
+  const [{ node, selector }, setFilters] = useFilters();
+  const imported = isImport(cluster);
+  const query = useApi<PortResponse>(portPath(cluster, port), {
+    params: { at, node, selector },
+    poll: !at && !imported && POLL_MS,
+    keepPrevious: true,
+  });
+  const report = query.data;
+
+  const exports = (
+    <Menu trigger={<Button icon={Download}>Export</Button>}>
+      {exportsOf(cluster, { ...NO_FILTERS, node, selector, port: portKey(port) }, at).map(({ label, file, href }) => (
+        <MenuItem key={label}>
+          <a href={href} download={file}>
+            {label}
+          </a>
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+
+  return (
+    <Page>
+      {report && !imported && <PastBanner moment={report} />}
+      <PageHeader
+        above={<ClusterCrumb cluster={cluster}>Port</ClusterCrumb>}
+        title={<span className="font-mono">{portKey(port)}</span>}
+        actions={
+          report && (
+            <>
+              {exports}
+              <CopyLink asOf={imported ? undefined : report.asOf} />
+            </>
+          )
+        }
+      >
+        {!!report?.components.length && (
+          <span>
+            A default port of <span className="text-ink">{report.components.join(', ')}</span>
+          </span>
+        )}
+      </PageHeader>
+      <div role="search" aria-label="Filter nodes" className="grid max-w-2xl gap-2 sm:grid-cols-2">
+        <FilterInput
+          label="Node"
+          placeholder="part of a name"
+          value={node}
+          onChange={(value, history) => setFilters({ node: value }, { history })}
+        />
+        <FilterInput
+          label="Labels"
+          placeholder="pool=web,zone!=a"
+          value={selector}
+          onChange={(value, history) => setFilters({ selector: value }, { history })}
+        />
+      </div>
+      <Loaded query={query}>
+        {(data) => <PortSections cluster={cluster} report={data} filtered={!!(node || selector)} />}
+      </Loaded>
+    </Page>
+  );
+}
