@@ -1,15 +1,21 @@
 import { rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 
-await rm('dist', { recursive: true, force: true });
-await build({
-  entryPoints: ['lib/cli/main.ts'],
-  outdir: 'dist',
+const common = {
   bundle: true,
   splitting: true,
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  packages: 'external',
   logLevel: 'warning',
+};
+
+await rm('dist', { recursive: true, force: true });
+await build({ ...common, entryPoints: ['lib/cli/main.ts'], outdir: 'dist', packages: 'external' });
+await build({
+  ...common,
+  entryPoints: ['lib/cli/agent-main.ts'],
+  outdir: 'dist/agent',
+  minify: true,
+  banner: { js: "import{createRequire}from'node:module';const require=createRequire(import.meta.url);" },
 });

@@ -92,7 +92,7 @@ export class KubeClient {
     const request = transport.request(this.server + path, { ...options, method, headers, signal });
     // Once there is a response, its stream reports the error.
     request.on('error', () => {});
-    request.end(body === undefined ? undefined : JSON.stringify(body));
+    request.end(body === undefined ? undefined : serialize(body));
     try {
       return (await once(request, 'response'))[0];
     } catch (error) {
@@ -112,3 +112,10 @@ function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
     work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
   });
 }
+
+/** Server-side apply reads JSON as YAML, which refuses or folds these characters. A process may have them in its name. */
+const serialize = (body: unknown) =>
+  JSON.stringify(body).replace(
+    /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );

@@ -1,0 +1,15 @@
+import { readStat } from './proc/stat';
+
+function identityOf(pid: number): string | undefined {
+  try {
+    const stat = readStat('/proc', pid);
+    return stat?.running ? `pid-${pid}-started-${stat.startTicks}` : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Names this process, so that another agent on the node can see for itself whether it still runs. */
+export const ownIdentity = () => identityOf(process.pid) ?? `pid-${process.pid}-at-${Date.now()}`;
+
+export const isRunning = (identity: string) => identityOf(Number(identity.split('-')[1])) === identity;

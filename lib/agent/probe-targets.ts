@@ -1,0 +1,57 @@
+import type { Catalog } from '@/lib/catalog/catalog';
+import type { Component, ComponentProbe } from '@/lib/catalog/component';
+import { isLoopback, isWildcard } from '@/lib/model/address';
+import { inRange } from '@/lib/model/port';
+import type { Socket } from '@/lib/model/socket-table';
+
+/** Ports that only Kubernetes uses: whatever holds one gets its health checks anyway. */
+const KUBERNETES_PORTS = [
+  { from: 10245, to: 10259 },
+  { from: 20244, to: 20257 },
+];
+const MAX_TARGETS = 64;
+
+export type ProbeTarget = ComponentProbe & {
+  /** To try in turn while refused. */
+  addresses: string[];
+  /** The listener's, so that its successor does not inherit its result. */
+  inode?: number;
+};
+
+/** /proc cannot tell whether `::` takes IPv4 too. */
+const addressesOf = ({ address }: Socket) =>
+  address === '::' ? ['127.0.0.1', '::1'] : [address === '0.0.0.0' ? '127.0.0.1' : address];
+
+/** Catalog paths, on ports that have a listener, at the node's own addresses. */
+export function probeTargets(
+  node: { listeners: Socket[]; running: Set<Component>; addresses: string[] },
+  catalog: Catalog,
+): ProbeTarget[] {
+  const targets = new Map<string, ProbeTarget>();
+  for (const listener of node.listeners) {
+    const { protocol, address, port, inode } = listener;
+    // A socket may be bound to an address that is elsewhere for now, such as a virtual IP.
+    const own = isWildcard(address) || isLoopback(address) || node.addresses.includes(address);
+    if (protocol !== 'tcp' || !own) continue;
+
+    for (const component of catalog.components) {
+      const probes = component.probes?.filter((probe) => probe.port === port) ?? [];
+      if (probes.length === 0 || !concerns(listener, component, node.running, catalog)) continue;
+      for (const probe of probes) {
+        // Beside another socket on the port, `::` can only be IPv6 alone, or share it by SO_REUSEPORT.
+        const free = addressesOf(listener).filter((to) => !targets.has(`${to} ${port} ${probe.path}`));
+        if (free.length > 0) targets.set(`${free[0]} ${port} ${probe.path}`, { ...probe, addresses: free, inode });
+      }
+    }
+  }
+  return [...targets.values()].slice(0, MAX_TARGETS);
+}
+
+/** An unrelated program on a common port, such as 8080, gets no requests unless it is in the component's place. */
+function concerns({ address, port, owners }: Socket, component: Component, running: Set<Component>, catalog: Catalog) {
+  if (KUBERNETES_PORTS.some((range) => inRange(port, range))) return true;
+  if (!running.has(component)) return false;
+  if (owners.some((owner) => catalog.identify(owner) === component)) return true;
+  const linkLocal = component.ports.some((own) => own.port === port && own.scope === 'link-local');
+  return !linkLocal || isWildcard(address) || address.startsWith('169.254.');
+}

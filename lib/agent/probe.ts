@@ -1,0 +1,64 @@
+import { once } from 'node:events';
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import type { Probe } from '@/lib/model/socket-table';
+import type { ProbeTarget } from './probe-targets';
+import { codeOf } from './proc/read';
+import { replyShape } from './reply-shape';
+
+const TIMEOUT_MS = 2000;
+const MAX_BYTES = 16 * 1024;
+
+function causeOf(error: unknown): string {
+  const code = codeOf(error) ?? '';
+  if (['ECONNREFUSED', 'EADDRNOTAVAIL', 'ENETUNREACH', 'EHOSTUNREACH'].includes(code)) return 'refused';
+  if (code === 'EPROTO' || /^ERR_(SSL|TLS)/.test(code)) return 'tls';
+  if (code === 'HPE_HEADER_OVERFLOW') return 'too-large';
+  return code.startsWith('HPE_') ? 'not-http' : 'reset';
+}
+
+async function ask(address: string, { port, path, tls, reply }: ProbeTarget, timeoutMs: number): Promise<Probe> {
+  const probe: Probe = { address, port, path };
+  const deadline = new AbortController();
+  const timer = setTimeout(() => deadline.abort(), timeoutMs);
+  const request = (tls ? https : http).get({
+    host: address,
+    port,
+    path,
+    agent: false,
+    headers: { 'user-agent': 'portlight-probe' },
+    // Components sign their own certificates, and a probe sends nothing secret.
+    rejectUnauthorized: false,
+    signal: deadline.signal,
+  });
+  // Once there is a response, its stream reports the error.
+  request.on('error', () => {});
+  // Node.js closes the connection without an error when the reply switches protocols.
+  request.on('upgrade', (_, socket) => request.emit('error', socket.destroy()));
+  try {
+    const [response] = (await once(request, 'response')) as [IncomingMessage];
+    const status = (probe.status = response.statusCode!);
+    let body = Buffer.alloc(0);
+    for await (const chunk of response) {
+      if (body.length + chunk.length > MAX_BYTES) return { ...probe, error: 'too-large' };
+      body = Buffer.concat([body, chunk]);
+    }
+    return { ...probe, ...replyShape(status, body.toString(), reply?.text) };
+  } catch (error) {
+    return { ...probe, error: deadline.signal.aborted ? 'timeout' : causeOf(error) };
+  } finally {
+    clearTimeout(timer);
+    request.destroy();
+  }
+}
+
+/** One GET, which follows no redirect and is capped in time and size. */
+export async function probe(target: ProbeTarget, timeoutMs = TIMEOUT_MS): Promise<Probe> {
+  let first: Probe | undefined;
+  for (const address of target.addresses) {
+    const result = await ask(address, target, timeoutMs);
+    if (result.error !== 'refused') return result;
+    first ??= result;
+  }
+  return first!;
+}

@@ -1,0 +1,10 @@
+import { readLinesIfPresent } from './read';
+
+/** The IPv4 addresses that are routed to this host, also those on an interface that is down. */
+export function* readLocalRoutes(root: string): Generator<string> {
+  let leaf = '';
+  for (const line of readLinesIfPresent(`${root}/net/fib_trie`)) {
+    if (line.includes('|-- ')) leaf = line;
+    else if (line.endsWith('/32 host LOCAL')) yield leaf.slice(leaf.lastIndexOf(' ') + 1);
+  }
+}
