@@ -90,6 +90,9 @@ export interface History {
   };
   /** A random secret, made once for each name and shared by every replica. */
   secret(name: string): Promise<string>;
+  /** So that a cluster's past can be read by its name while its API server, which holds the key, is down. */
+  rememberCluster(name: string, key: string): Promise<void>;
+  clusterKey(name: string): Promise<string | undefined>;
 }
 
 export class HistoryUnavailable extends Error {

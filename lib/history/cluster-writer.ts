@@ -1,0 +1,141 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { escapeText, unescapeText } from './encoding';
+import type { Entry, StateEntry } from './journal';
+import type { Lease } from './lease';
+import type { NodeState } from './mirror';
+import { packed, plain, writeNodes, type NodeStep } from './node-writer';
+import { OPEN, WHOLE_CLUSTER, type Queries, type Tables } from './tables';
+import { writeVersions, type Revision } from './versions';
+
+/** A transaction's share, in listeners: about 50 usual nodes. SQLite holds the event loop while it lasts. */
+const BATCH_WEIGHT = 4000;
+const STEP_WEIGHT = 20;
+
+const emptyBatch = () => ({
+  weight: 0,
+  nodes: [] as NodeStep[],
+  services: [] as Revision<unknown>[],
+  counts: [] as Revision<unknown>[],
+  watches: new Map<number, Tables['watches']>(),
+});
+
+async function findOrAddCluster(queries: Queries, key: string): Promise<Tables['clusters']> {
+  const clusters = await queries.selectFrom('clusters').selectAll().orderBy('id').execute();
+  const known = clusters.find((cluster) => cluster.key === key);
+  if (known) return known;
+  const added = { id: (clusters.at(-1)?.id ?? 0) + 1, key, changed_at: 0, pruned_at: 0 };
+  await queries.insertInto('clusters').values(added).execute();
+  return added;
+}
+
+/**
+ * Writes one cluster's entries for one term of the lease, in short transactions.
+ * A watch reaches a moment only with the last of that moment's nodes, so what a crash cuts short lies in a gap.
+ */
+export class ClusterWriter {
+  private batch = emptyBatch();
+  private watch?: Tables['watches'];
+
+  private constructor(
+    private readonly lease: Lease,
+    private readonly id: number,
+    private latest: number,
+  ) {}
+
+  static open(lease: Lease, key: string): Promise<ClusterWriter> {
+    return lease.write(async (queries) => {
+      const { id, changed_at } = await findOrAddCluster(queries, escapeText(key));
+      const { watchedUntil } = await queries
+        .selectFrom('watches')
+        .select(({ fn }) => fn.max<number | null>('ended_at').as('watchedUntil'))
+        .where('cluster_id', '=', id)
+        .executeTakeFirstOrThrow();
+      return new ClusterWriter(lease, id, Math.max(changed_at, watchedUntil ?? 0));
+    });
+  }
+
+  async write(entries: Entry[]) {
+    for (const entry of entries) {
+      const at = Math.floor(entry.at);
+      if (entry.type === 'snapshot') await this.addSnapshot(entry, at);
+      else if (entry.type === 'change') this.extendWatch(await this.addState(entry, at));
+      else if (entry.type === 'heartbeat') this.extendWatch(at);
+      // Blindness is noticed late, so this may take back heartbeats.
+      else this.setWatch({ ...this.watch!, ended_at: Math.max(at, this.latest), term: null });
+    }
+    await this.commit();
+  }
+
+  private async addSnapshot(entry: StateEntry, wanted: number) {
+    await this.commit();
+    const present = new Set(entry.nodes.map(({ name }) => name));
+    const stored = await this.lease.write((queries) =>
+      queries
+        .selectFrom('nodes')
+        .select('subject')
+        .where('cluster_id', '=', this.id)
+        .where('ended_at', '=', OPEN)
+        .execute(),
+    );
+    const departed = stored
+      .map(({ subject }): NodeState => ({ name: unescapeText(subject), findings: [] }))
+      .filter(({ name }) => !present.has(name));
+    this.latest = Math.max(this.latest, this.watch?.ended_at ?? 0);
+    const at = await this.addState({ ...entry, nodes: entry.nodes.concat(departed) }, wanted);
+    this.setWatch({ cluster_id: this.id, began_at: at, ended_at: at, term: this.lease.term ?? null });
+  }
+
+  private async addState({ nodes, services, counts }: StateEntry, wanted: number): Promise<number> {
+    // While the clock is behind what is stored, changes keep their order, a millisecond apart.
+    const at = (this.latest = wanted < this.latest ? this.latest + 1 : wanted);
+    for (const node of nodes) {
+      this.batch.nodes.push({ ...node, at });
+      await this.weigh(STEP_WEIGHT + (node.record?.view.listeners.length ?? 0));
+    }
+    if (nodes.length === 0) await this.weigh(STEP_WEIGHT);
+    if (services) this.batch.services.push({ subject: WHOLE_CLUSTER, at, value: services });
+    this.batch.counts.push({ subject: WHOLE_CLUSTER, at, value: counts });
+    return at;
+  }
+
+  private async weigh(weight: number) {
+    this.batch.weight += weight;
+    if (this.batch.weight >= BATCH_WEIGHT) await this.commit();
+  }
+
+  private extendWatch(at: number) {
+    this.setWatch({ ...this.watch!, ended_at: Math.max(at, this.watch!.ended_at) });
+  }
+
+  private setWatch(watch: Tables['watches']) {
+    this.watch = watch;
+    this.batch.watches.set(watch.began_at, watch);
+  }
+
+  private async commit() {
+    const { id, latest, batch } = this;
+    if (batch.nodes.length === 0 && batch.watches.size === 0) return;
+    this.batch = emptyBatch();
+    await this.lease.write(async (queries) => {
+      await writeNodes(queries, id, batch.nodes);
+      await writeVersions(queries, 'services', id, batch.services, packed);
+      await writeVersions(queries, 'fault_counts', id, batch.counts, plain);
+      await queries
+        .updateTable('clusters')
+        .set({ changed_at: latest })
+        .where('id', '=', id)
+        .where('changed_at', '<', latest)
+        .execute();
+      for (const watch of batch.watches.values()) {
+        await queries
+          .insertInto('watches')
+          .values(watch)
+          .onConflict((conflict) =>
+            conflict.columns(['cluster_id', 'began_at']).doUpdateSet({ ended_at: watch.ended_at, term: watch.term }),
+          )
+          .execute();
+      }
+    });
+    await nextTurn();
+  }
+}

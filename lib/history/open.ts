@@ -1,0 +1,56 @@
+import { InputError } from '@/lib/model/input-error';
+import { prepareDataDir } from './data-dir';
+import { Database, unavailable } from './database';
+import type { History } from './history';
+import { importStore } from './imports';
+import { incidentStore } from './incidents';
+import { Lease } from './lease';
+import { namedValues } from './named-values';
+import { PostgresEngine } from './postgres';
+import { historyReader } from './reader';
+import { Retention } from './retention';
+import { silenceStore } from './silences';
+import { SqliteEngine } from './sqlite';
+import { Writer } from './writer';
+
+export type HistoryOptions = {
+  dataDir?: string;
+  /** Takes the place of `dataDir`. With neither, history is kept in memory. */
+  databaseUrl?: string;
+  retentionMs: number;
+  now?: () => number;
+  onError?(error: unknown): void;
+};
+
+/** Throws an InputError where only the user can help. A database that is merely down or locked gives a paused History. */
+export async function openHistory(options: HistoryOptions): Promise<History> {
+  const { dataDir, databaseUrl, retentionMs, now: clock = Date.now, onError = () => {} } = options;
+  const now = () => Math.floor(clock());
+  const windowStart = () => Math.floor(now() - retentionMs);
+  const engine = databaseUrl
+    ? new PostgresEngine(databaseUrl)
+    : new SqliteEngine(dataDir === undefined ? undefined : prepareDataDir(dataDir));
+  const database = new Database(engine);
+  const failure = await database.prepare().catch(async (error: unknown) => {
+    if (!(error instanceof InputError)) return unavailable(engine, error);
+    await engine.close();
+    throw error;
+  });
+
+  const lease = new Lease(database);
+  const writer = new Writer(lease, new Retention(lease, engine, retentionMs, now), now, onError);
+  await writer.start(failure);
+  let closing: Promise<void> | undefined;
+
+  return {
+    status: () => ({ ...writer.status(), retentionMs }),
+    track: (cluster, live) => writer.track(cluster, live),
+    flush: () => writer.flush(),
+    close: () => (closing ??= writer.close().then(() => engine.close())),
+    ...historyReader(database, lease, windowStart),
+    ...namedValues(database),
+    incidents: incidentStore(database, now),
+    silences: silenceStore(database, now),
+    imports: importStore(database, windowStart),
+  };
+}

@@ -1,0 +1,99 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { sql } from 'kysely';
+import type { Finding } from '@/lib/model/finding';
+import type { Cell, NodeRow } from '@/lib/model/matrix';
+import type { NodeView } from '@/lib/model/node-view';
+import { unwatchedSince, type StoredCluster } from './coverage';
+import { escapeText, unpack } from './encoding';
+import type { PastState } from './history';
+import { slices } from './slices';
+import { fromStoredRow, type StoredRow } from './stored-row';
+import { WHOLE_CLUSTER, type VersionTables } from './tables';
+import { valueAt } from './versions';
+
+const ROWS_A_TURN = 1000;
+const VIEWS_A_TURN = 100;
+
+type Values<Table extends keyof VersionTables> = { [Name in Table]: VersionTables[Name]['value'] | null };
+
+/** Each node's values at a moment, in pages, with a turn of the event loop between them. */
+async function* pagesAt<Table extends keyof VersionTables>(
+  { queries, id }: StoredCluster,
+  at: number,
+  tables: Table[],
+  size: number,
+  names?: string[],
+): AsyncGenerator<Values<Table>[]> {
+  const all = queries
+    .selectFrom('nodes')
+    .select('subject')
+    .select(tables.map((table) => valueAt(table, id, sql.ref('nodes.subject'), at).as(table as string)))
+    .where('cluster_id', '=', id)
+    .where('began_at', '<=', at)
+    .where('ended_at', '>', at)
+    .orderBy('subject')
+    .limit(size)
+    .$castTo<Values<Table> & { subject: string }>();
+  if (names) {
+    for (const slice of slices([...new Set(names)].map(escapeText), size)) {
+      yield await all.where('subject', 'in', slice).execute();
+      await nextTurn();
+    }
+    return;
+  }
+  for (let query = all; ; await nextTurn()) {
+    const page = await query.execute();
+    yield page;
+    if (page.length < size) return;
+    query = all.where('subject', '>', page.at(-1)!.subject);
+  }
+}
+
+async function addPatterns({ queries }: StoredCluster, known: Map<string, Cell[]>, rows: StoredRow[]) {
+  const missing = [...new Set(rows.map(({ pattern }) => pattern))].filter((pattern) => !known.has(pattern));
+  if (missing.length === 0) return;
+  const found = await queries.selectFrom('patterns').selectAll().where('pattern', 'in', missing).execute();
+  for (const { pattern, cells } of found) known.set(pattern, JSON.parse(cells));
+}
+
+export async function stateAt(cluster: StoredCluster, at: number): Promise<PastState> {
+  const rows: NodeRow[] = [];
+  const findings: Finding[][] = [];
+  const patterns = new Map<string, Cell[]>();
+  for await (const page of pagesAt(cluster, at, ['node_rows', 'node_labels', 'findings'], ROWS_A_TURN)) {
+    for (const node of page) if (node.findings) findings.push(unpack(node.findings));
+    const present = page.filter((node) => node.node_rows);
+    const stored = present.map((node) => JSON.parse(node.node_rows!) as StoredRow);
+    await addPatterns(cluster, patterns, stored);
+    stored.forEach((row, index) => {
+      // Retention may take the pattern of a moment that expires while it is being read.
+      const cells = patterns.get(row.pattern);
+      if (cells) rows.push(fromStoredRow(row, JSON.parse(present[index]!.node_labels ?? '{}'), cells));
+    });
+  }
+  const { services } = await cluster.queries
+    .selectNoFrom(valueAt('services', cluster.id, WHOLE_CLUSTER, at).as('services'))
+    .executeTakeFirstOrThrow();
+  return {
+    rows,
+    findings: findings.flat(),
+    services: services ? unpack(services) : [],
+    unwatchedSince: await unwatchedSince(cluster, at),
+  };
+}
+
+export async function viewsAt(cluster: StoredCluster, at: number, names?: string[]): Promise<NodeView[]> {
+  const views: NodeView[] = [];
+  for await (const page of pagesAt(cluster, at, ['node_views'], VIEWS_A_TURN, names)) {
+    for (const { node_views } of page) if (node_views) views.push(unpack(node_views));
+  }
+  return views;
+}
+
+export async function findingsAt(cluster: StoredCluster, at: number): Promise<Finding[]> {
+  const findings: Finding[][] = [];
+  for await (const page of pagesAt(cluster, at, ['findings'], ROWS_A_TURN)) {
+    for (const node of page) if (node.findings) findings.push(unpack(node.findings));
+  }
+  return findings.flat();
+}

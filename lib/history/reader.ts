@@ -1,0 +1,43 @@
+import type { StoredCluster } from './coverage';
+import type { Database } from './database';
+import { escapeText } from './encoding';
+import { fleetTimeline } from './fleet-timeline';
+import type { History } from './history';
+import type { Lease } from './lease';
+import { nodeTimeline } from './node-timeline';
+import { findingsAt, stateAt, viewsAt } from './past-state';
+import { OPEN } from './tables';
+
+type Reader = Pick<History, 'lastFindings' | 'earliest' | 'stateAt' | 'viewsAt' | 'nodeTimeline' | 'fleetTimeline'>;
+
+/** No stored cluster has this id, so every query for it comes back empty. */
+const NEVER_RECORDED = 0;
+
+export function historyReader(database: Database, lease: Lease, windowStart: () => number): Reader {
+  const read = <T>(key: string, work: (cluster: StoredCluster) => Promise<T>) =>
+    database.read(async (queries) => {
+      const found = await queries
+        .selectFrom('clusters')
+        .select(['id', 'pruned_at'])
+        .select(({ selectFrom }) =>
+          selectFrom('watches')
+            .select(({ fn }) => fn.min('began_at').as('began_at'))
+            .whereRef('cluster_id', '=', 'clusters.id')
+            .as('began_at'),
+        )
+        .where('key', '=', escapeText(key))
+        .executeTakeFirst();
+      const earliest = found?.began_at == null ? undefined : Math.max(found.began_at, found.pruned_at, windowStart());
+      return work({ queries, id: found?.id ?? NEVER_RECORDED, earliest, liveTerm: await lease.liveTerm(queries) });
+    });
+  const { floor } = Math;
+
+  return {
+    lastFindings: (key) => read(key, (cluster) => findingsAt(cluster, OPEN - 1)),
+    earliest: (key) => read(key, async ({ earliest }) => earliest),
+    stateAt: (key, at) => read(key, (cluster) => stateAt(cluster, floor(at))),
+    viewsAt: (key, at, nodes) => read(key, (cluster) => viewsAt(cluster, floor(at), nodes)),
+    nodeTimeline: (key, node, from, to) => read(key, (cluster) => nodeTimeline(cluster, node, floor(from), floor(to))),
+    fleetTimeline: (key, from, to) => read(key, (cluster) => fleetTimeline(cluster, floor(from), floor(to))),
+  };
+}

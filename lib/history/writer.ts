@@ -1,0 +1,132 @@
+import type { HistoryStatus } from '@/lib/model/cluster';
+import { messageOf } from '@/lib/model/input-error';
+import { ClusterWriter } from './cluster-writer';
+import type { LiveState, Recorder } from './history';
+import { Journal } from './journal';
+import { LeaseLost, type Lease } from './lease';
+import type { Retention } from './retention';
+
+const HEARTBEAT_MS = 2000;
+/** Changes wait this long for company, since every transaction costs an fsync. */
+const GATHER_MS = 250;
+
+type Tracked = { journal: Journal; writer?: ClusterWriter };
+
+/**
+ * Takes the journals to the database, one pass at a time, while this process holds the lease.
+ * Any failure ends the term and empties the journals; the next term begins with a snapshot of the live state.
+ */
+export class Writer {
+  private readonly clusters = new Map<string, Tracked>();
+  private failure?: string;
+  private last: Promise<void> = Promise.resolve();
+  private waiting?: Promise<void>;
+  private heartbeats?: NodeJS.Timeout;
+  private gathering?: NodeJS.Timeout;
+  private closed = false;
+
+  constructor(
+    private readonly lease: Lease,
+    private readonly retention: Retention,
+    private readonly now: () => number,
+    private readonly onError: (error: unknown) => void,
+  ) {}
+
+  /** With a failure, it starts paused and does not wait for the database. */
+  async start(failure?: unknown) {
+    this.heartbeats = setInterval(() => this.beat(), HEARTBEAT_MS).unref();
+    if (failure) this.pause(failure);
+    else await this.schedule();
+  }
+
+  status(): Omit<HistoryStatus, 'retentionMs'> {
+    if (this.failure) return { state: 'paused', reason: this.failure };
+    return { state: this.leads ? 'recording' : 'standby' };
+  }
+
+  track(key: string, live: LiveState): Recorder {
+    const journal = new Journal(live, () => this.gather());
+    this.clusters.get(key)?.journal.suspend();
+    this.clusters.set(key, { journal });
+    if (this.leads) journal.resume(this.now());
+    return journal;
+  }
+
+  async flush() {
+    if (!this.leads) return;
+    await ([...this.clusters.values()].every(({ journal }) => journal.isEmpty) ? this.last : this.schedule());
+  }
+
+  async close() {
+    this.closed = true;
+    clearInterval(this.heartbeats);
+    for (const { journal } of this.clusters.values()) journal.blind(this.now());
+    clearTimeout(this.gathering);
+    await this.retention.stop();
+    await this.schedule();
+    if (this.leads) await this.lease.release().catch(this.onError);
+  }
+
+  private get leads() {
+    return this.lease.term !== undefined;
+  }
+
+  private beat() {
+    for (const { journal } of this.clusters.values()) journal.heartbeat(this.now());
+    void this.schedule();
+  }
+
+  private gather() {
+    this.gathering ??= setTimeout(() => {
+      this.gathering = undefined;
+      void this.flush();
+    }, GATHER_MS).unref();
+  }
+
+  /** Resolves at the end of a pass that has not begun yet. */
+  private schedule(): Promise<void> {
+    this.waiting ??= this.last = this.last.then(() => {
+      this.waiting = undefined;
+      return this.pass().catch((error: unknown) => this.pause(error));
+    });
+    return this.waiting;
+  }
+
+  private async pass() {
+    if (this.leads || (!this.closed && (await this.takeOver()))) {
+      await this.drain();
+      this.retention.sweepIfDue().catch(this.onError);
+    }
+    this.failure = undefined;
+  }
+
+  private async takeOver(): Promise<boolean> {
+    if (!(await this.lease.acquire())) return false;
+    for (const { journal } of this.clusters.values()) journal.resume(this.now());
+    // On a full disk, what has expired may be the only room to be had.
+    if (this.failure) await this.retention.sweepIfDue();
+    return true;
+  }
+
+  private async drain() {
+    let wrote = false;
+    for (const [key, cluster] of this.clusters) {
+      if (cluster.journal.isEmpty) continue;
+      cluster.writer ??= await ClusterWriter.open(this.lease, key);
+      await cluster.writer.write(cluster.journal.take());
+      wrote = true;
+    }
+    if (!wrote) await this.lease.write(async () => {});
+  }
+
+  private pause(error: unknown) {
+    this.lease.term = undefined;
+    for (const cluster of this.clusters.values()) {
+      cluster.journal.suspend();
+      cluster.writer = undefined;
+    }
+    if (error instanceof LeaseLost) return void this.schedule();
+    if (messageOf(error) !== this.failure) this.onError(error);
+    this.failure = messageOf(error);
+  }
+}
