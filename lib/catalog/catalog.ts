@@ -1,25 +1,35 @@
-import { portKey, type Port } from '@/lib/model/port';
+import type { Port } from '@/lib/model/port';
 import type { Component } from './component';
 import { COMPONENTS } from './components';
 
 /** lsof cuts a name to 9 characters; the kernel, and so ss, to 15; netstat to 19 less the pid and a slash. */
 const CUT_LENGTHS = [9, 11, 12, 13, 14, 15, 16, 17];
 
+/** Common programs outside the catalog whose cut name is also a component's. */
+const LOOKALIKES = ['prometheus'];
+
 export class Catalog {
+  /** The components of which a node may run only one. */
+  readonly singletons: Component[];
   private readonly byName = new Map<string, Component>();
-  private readonly byPort = new Map<string, Component[]>();
+  private readonly byPort = new Map<number, Component[]>();
+  private readonly byProbePort = new Map<number, Component[]>();
   private readonly byProcess = new Map<string, Component>();
+  /** Undefined where several programs share the cut name. */
+  private readonly byCutName = new Map<string, Component | undefined>();
 
   constructor(readonly components: Component[] = COMPONENTS) {
+    this.singletons = components.filter(({ singleton }) => singleton);
+    for (const name of LOOKALIKES) this.addCutNames(name, undefined);
     for (const component of components) {
       this.byName.set(component.name, component);
-      for (const port of component.ports) this.byPort.set(portKey(port), [...this.onPort(port), component]);
+      for (const { port } of component.ports) addOnce(this.byPort, port, component);
+      for (const { port } of component.probes ?? []) addOnce(this.byProbePort, port, component);
       for (const name of component.processes) {
-        for (const length of CUT_LENGTHS) this.byProcess.set(name.slice(0, length), component);
+        this.byProcess.set(name, component);
+        this.addCutNames(name, component);
       }
     }
-    // A whole name wins over another component's cut one.
-    for (const component of components) for (const name of component.processes) this.byProcess.set(name, component);
   }
 
   named(name: string | undefined): Component | undefined {
@@ -27,12 +37,42 @@ export class Catalog {
   }
 
   /** The components that use a port by default. */
-  onPort(port: Port): Component[] {
-    return this.byPort.get(portKey(port)) ?? [];
+  onPort({ protocol, port }: Port): Component[] {
+    const uses = ({ ports }: Component) => ports.some((own) => own.port === port && own.protocol === protocol);
+    return this.byPort.get(port)?.filter(uses) ?? [];
   }
 
-  /** The component that a process belongs to, by its name, which may be cut short. */
-  identify({ name }: { name: string }): Component | undefined {
-    return this.byProcess.get(name);
+  /** The components that have a health path on a TCP port. */
+  probedOn(port: number): Component[] {
+    return this.byProbePort.get(port) ?? [];
   }
+
+  /**
+   * The component that a process belongs to. Its name, which may be cut short, comes first, because an interpreter or a
+   * multi-call binary is the executable of many programs. The executable completes a cut name and backs an unknown one.
+   */
+  identify({ name, exe }: { name: string; exe?: string }): Component | undefined {
+    const whole = this.byProcess.get(name);
+    if (whole) return whole;
+    const file = exe?.slice(exe.lastIndexOf('/') + 1).replace(/ \(deleted\)$/, '');
+    if (file?.startsWith(name)) return this.byProcess.get(file) ?? this.byBuildName(file);
+    // netstat shows the start of a rewritten command line: "nginx: master", "k3s server".
+    return this.byCutName.get(name) ?? this.byProcess.get(name.split(/[: ]/, 1)[0]!) ?? this.byProcess.get(file ?? '');
+  }
+
+  /** A release's file often keeps its version or platform: kube-proxy-v1.34.3, node_exporter-linux-amd64. */
+  private byBuildName(file: string): Component | undefined {
+    return this.byProcess.get(file.replace(/[-_.](v?\d+\.\d|linux|amd64|arm64).*$/, ''));
+  }
+
+  private addCutNames(name: string, component: Component | undefined): void {
+    for (const cut of CUT_LENGTHS.filter((length) => length < name.length).map((length) => name.slice(0, length))) {
+      const contested = this.byCutName.has(cut) && this.byCutName.get(cut) !== component;
+      this.byCutName.set(cut, contested ? undefined : component);
+    }
+  }
+}
+
+function addOnce(index: Map<number, Component[]>, port: number, component: Component): void {
+  index.set(port, [...new Set(index.get(port)).add(component)]);
 }

@@ -5,6 +5,8 @@ export type ComponentPort = Port & {
   scope?: 'loopback' | 'link-local';
   /** Often switched off, so a running component does not imply that it needs this port. */
   optional?: boolean;
+  /** The flag or setting that moves it, for remedies. */
+  setting?: string;
 };
 
 export type ComponentProbe = {
@@ -31,4 +33,6 @@ export type Component = {
   embeds?: string[];
   /** Components whose job and ports it may take over. */
   replaces?: string[];
+  /** It usually runs beside what it can replace, and counts as a replacement only where it holds one of their ports. */
+  replacesOnlyOnPort?: boolean;
 };

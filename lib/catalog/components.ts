@@ -1,7 +1,12 @@
 import type { Component, ComponentPort } from './component';
 
-const tcp = (port: number, rest?: Partial<ComponentPort>): ComponentPort => ({ protocol: 'tcp', port, ...rest });
-const udp = (port: number, rest?: Partial<ComponentPort>): ComponentPort => ({ protocol: 'udp', port, ...rest });
+const tcp = (port: number, ...traits: Partial<ComponentPort>[]): ComponentPort =>
+  Object.assign({ protocol: 'tcp', port } as const, ...traits);
+const udp = (port: number, ...traits: Partial<ComponentPort>[]): ComponentPort => ({
+  ...tcp(port, ...traits),
+  protocol: 'udp',
+});
+const setBy = (setting: string) => ({ setting });
 const loopback = { scope: 'loopback' } as const;
 const linkLocal = { scope: 'link-local' } as const;
 const optional = { optional: true };
@@ -21,7 +26,7 @@ const CORE = [
 const controller = (name: string, port: number): Component => ({
   name,
   processes: [name],
-  ports: [tcp(port, loopback)],
+  ports: [tcp(port, loopback, setBy('--secure-port'))],
   probes: [{ port, path: '/healthz', tls: true, reply: ok }],
   singleton: 'process',
 });
@@ -31,7 +36,11 @@ export const COMPONENTS: Component[] = [
   {
     name: 'kubelet',
     processes: ['kubelet'],
-    ports: [tcp(10250), tcp(10248, loopback), tcp(10255, optional)],
+    ports: [
+      tcp(10250, setBy('--port')),
+      tcp(10248, loopback, setBy('--healthz-port')),
+      tcp(10255, optional, setBy('--read-only-port')),
+    ],
     probes: [{ port: 10248, path: '/healthz', reply: ok }],
     singleton: 'process',
     expected: 'every-node',
@@ -39,7 +48,7 @@ export const COMPONENTS: Component[] = [
   {
     name: 'kube-proxy',
     processes: ['kube-proxy'],
-    ports: [tcp(10256), tcp(10249, loopback)],
+    ports: [tcp(10256, setBy('--healthz-bind-address')), tcp(10249, loopback, setBy('--metrics-bind-address'))],
     probes: [
       { port: 10256, path: '/healthz', reply: proxyHealth },
       { port: 10256, path: '/livez', reply: proxyHealth },
@@ -51,7 +60,7 @@ export const COMPONENTS: Component[] = [
   {
     name: 'kube-apiserver',
     processes: ['kube-apiserver'],
-    ports: [tcp(6443)],
+    ports: [tcp(6443, setBy('--secure-port'))],
     probes: [{ port: 6443, path: '/livez', tls: true, reply: ok }],
     singleton: 'process',
   },
@@ -61,26 +70,34 @@ export const COMPONENTS: Component[] = [
   {
     name: 'etcd',
     processes: ['etcd'],
-    ports: [tcp(2379), tcp(2380), tcp(2381, { ...loopback, ...optional })],
+    ports: [
+      tcp(2379, setBy('--listen-client-urls')),
+      tcp(2380, setBy('--listen-peer-urls')),
+      tcp(2381, loopback, optional, setBy('--listen-metrics-urls')),
+    ],
     probes: [{ port: 2381, path: '/health', reply: { keys: ['health'] } }],
   },
   {
     name: 'node-problem-detector',
     processes: ['node-problem-detector'],
-    ports: [tcp(20256, loopback), tcp(20257, optional)],
+    ports: [tcp(20256, loopback, setBy('--port')), tcp(20257, optional, setBy('--prometheus-port'))],
     probes: [{ port: 20256, path: '/healthz', reply: ok }],
     singleton: 'process',
   },
   {
     name: 'node_exporter',
     processes: ['node_exporter', 'prometheus-node-exporter', 'node-exporter'],
-    ports: [tcp(9100)],
+    ports: [tcp(9100, setBy('--web.listen-address'))],
   },
-  { name: 'kube-rbac-proxy', processes: ['kube-rbac-proxy'], ports: [tcp(9100, optional)] },
+  {
+    name: 'kube-rbac-proxy',
+    processes: ['kube-rbac-proxy'],
+    ports: [tcp(9100, optional, setBy('--secure-listen-address'))],
+  },
   {
     name: 'calico-node',
     processes: ['calico-node'],
-    ports: [tcp(9099, loopback), tcp(9091, optional)],
+    ports: [tcp(9099, loopback, setBy('FELIX_HEALTHPORT')), tcp(9091, optional, setBy('FELIX_PROMETHEUSMETRICSPORT'))],
     probes: [
       { port: 9099, path: '/liveness' },
       { port: 9099, path: '/readiness' },
@@ -88,15 +105,22 @@ export const COMPONENTS: Component[] = [
     singleton: 'container',
     expected: 'peers',
     replaces: ['kube-proxy'],
+    replacesOnlyOnPort: true,
   },
   { name: 'bird', processes: ['bird', 'bird6'], ports: [tcp(179)] },
   { name: 'calico-typha', processes: ['calico-typha'], ports: [tcp(5473)] },
   {
     name: 'cilium-agent',
     processes: ['cilium-agent'],
-    ports: [tcp(9879, loopback), tcp(4240, optional), tcp(4244, optional), tcp(9962, optional), tcp(10256, optional)],
+    ports: [
+      tcp(9879, loopback, setBy('--agent-health-port')),
+      tcp(4240, optional, setBy('--cluster-health-port')),
+      tcp(4244, optional, setBy('--hubble-listen-address')),
+      tcp(9962, optional, setBy('--prometheus-serve-addr')),
+      tcp(10256, optional, setBy('--kube-proxy-replacement-healthz-bind-address')),
+    ],
     probes: [{ port: 9879, path: '/healthz' }],
-    singleton: 'container',
+    singleton: 'process',
     expected: 'peers',
     replaces: ['kube-proxy'],
   },
@@ -115,11 +139,11 @@ export const COMPONENTS: Component[] = [
     singleton: 'process',
     expected: 'peers',
   },
-  { name: 'metallb-speaker', processes: ['speaker'], ports: [tcp(7946), udp(7946), tcp(7472)] },
+  { name: 'metallb-speaker', processes: ['speaker'], ports: [tcp(7946), udp(7946), tcp(7472, setBy('--port'))] },
   {
     name: 'kube-router',
     processes: ['kube-router'],
-    ports: [tcp(20244), tcp(179, optional)],
+    ports: [tcp(20244, setBy('--health-port')), tcp(179, optional)],
     probes: [{ port: 20244, path: '/healthz', reply: { text: ['OK'] } }],
     singleton: 'process',
     expected: 'peers',
@@ -128,31 +152,37 @@ export const COMPONENTS: Component[] = [
   {
     name: 'aws-node',
     processes: ['aws-k8s-agent'],
-    ports: [tcp(50051, loopback), tcp(61678)],
-    singleton: 'container',
+    ports: [tcp(50051, loopback), tcp(61678, optional)],
+    singleton: 'process',
     expected: 'peers',
   },
   {
     name: 'eks-pod-identity-agent',
     processes: ['eks-pod-identity-agent'],
-    ports: [tcp(80, linkLocal), tcp(2703, loopback)],
+    ports: [tcp(80, linkLocal), tcp(2703, loopback, setBy('--probe-port'))],
   },
   {
     name: 'csi-livenessprobe',
     processes: ['livenessprobe'],
-    ports: [9808, 9809, 9909].map((port) => tcp(port, optional)),
+    ports: [9808, 9809, 9909].map((port) => tcp(port, optional, setBy('--health-port'))),
   },
   {
     name: 'ingress-nginx',
     processes: ['nginx-ingress-controller'],
-    ports: [tcp(10254), ...[10245, 10246, 10247].map((port) => tcp(port, { ...loopback, ...optional }))],
+    ports: [tcp(10254, setBy('--healthz-port')), ...[10245, 10246, 10247].map((port) => tcp(port, loopback, optional))],
     probes: [{ port: 10254, path: '/healthz', reply: ok }],
   },
-  { name: 'nginx', processes: ['nginx'], ports: [80, 443, 8181].map((port) => tcp(port, optional)) },
-  { name: 'k3s', processes: ['k3s', 'k3s-server', 'k3s-agent'], ports: [], embeds: CORE },
-  { name: 'microk8s', processes: ['kubelite'], ports: [], embeds: CORE },
+  // ingress-nginx serves its traffic, and two of its loopback ports, from nginx children.
+  {
+    name: 'nginx',
+    processes: ['nginx'],
+    ports: [80, 443, 8181, 10246, 10247].map((port) => tcp(port, optional, setBy('its listen directive'))),
+  },
+  { name: 'k3s', processes: ['k3s', 'k3s-server', 'k3s-agent'], ports: [], expected: 'peers', embeds: CORE },
+  { name: 'microk8s', processes: ['kubelite'], ports: [], expected: 'peers', embeds: CORE },
+  { name: 'hyperkube', processes: ['hyperkube'], ports: [], embeds: CORE.filter((name) => name !== 'etcd') },
   { name: 'rke2', processes: ['rke2'], ports: [tcp(9345, optional)] },
   { name: 'ovnkube', processes: ['ovnkube'], ports: [tcp(10256, optional)], replaces: ['kube-proxy'] },
-  { name: 'containerd', processes: ['containerd'], ports: [tcp(10010, { ...loopback, ...optional })] },
-  { name: 'crio', processes: ['crio'], ports: [tcp(10010, { ...loopback, ...optional })] },
+  { name: 'containerd', processes: ['containerd'], ports: [tcp(10010, loopback, optional)] },
+  { name: 'crio', processes: ['crio'], ports: [tcp(10010, loopback, optional)] },
 ];

@@ -1,0 +1,71 @@
+import type { Catalog } from '@/lib/catalog/catalog';
+import type { Component } from '@/lib/catalog/component';
+import { ownerName, type Owner } from '@/lib/model/node-view';
+import type { Pod } from '@/lib/model/objects';
+import type { Port } from '@/lib/model/port';
+import { defaultPort, RIGHT, rightTo } from './rights';
+import { workloadName } from './wording';
+
+/** A port that a pod wants, and the container that wants it where that is known. */
+export type PodNeed = Port & { pod: Pod; container?: string };
+
+/** Some runtimes leave a container's processes in their own unit. */
+const RUNTIME_UNIT = /^(containerd|docker|crio)\.service$/;
+
+const letters = (name: string) => name.toLowerCase().replace(/[^a-z0-9]/g, '');
+
+/** Whether a process name, which may be cut, is a likely one for a pod or container: node_exporter for node-exporter-4kq8z. */
+export function resembles(process: string, name: string): boolean {
+  const [a, b] = [letters(process), letters(name)];
+  return a === b || (a.length > 3 && b.includes(a)) || (b.length > 3 && a.startsWith(b));
+}
+
+/** The component that a pod's name begins with, if it uses this port. The port keeps etcd-operator from being etcd. */
+export function componentByPodName(name: string, port: Port, catalog: Catalog): Component | undefined {
+  return catalog
+    .onPort(port)
+    .find((component) => [component.name, ...component.processes].some((start) => `${name}-`.startsWith(`${start}-`)));
+}
+
+export function componentOfPod(need: PodNeed, catalog: Catalog): Component | undefined {
+  const called = (name = '') => catalog.named(name) ?? catalog.identify({ name });
+  return called(need.container) ?? called(workloadName(need.pod)) ?? componentByPodName(need.pod.name, need, catalog);
+}
+
+const containersOf = ({ pod, container }: PodNeed) =>
+  pod.containers.filter(({ name, reason }) => (container ? name === container : reason !== 'Completed'));
+
+export function isDown(need: PodNeed): boolean {
+  const containers = containersOf(need);
+  return containers.length ? containers.some(({ running }) => !running) : need.pod.phase === 'Pending';
+}
+
+export const isReady = (need: PodNeed) => !isDown(need) && containersOf(need).every(({ ready }) => ready);
+
+export const isInPod = (owner: Owner, pod: Pod) =>
+  owner.pod?.name === pod.name && owner.pod.namespace === pod.namespace;
+
+/** False only where the evidence puts the process outside the pod. A cgroup decides; without one, names and status hint. */
+export function mayBeInPod(owner: Owner, need: PodNeed, catalog: Catalog): boolean {
+  const { pod } = need;
+  if (owner.pod) return isInPod(owner, pod) && !(owner.orphan && isDown(need));
+  if (owner.unit && !owner.podUid && !owner.containerId && !RUNTIME_UNIT.test(owner.unit)) return false;
+
+  const isCalled = (name: string) => resembles(owner.name, name) || resembles(ownerName(owner), name);
+  const component = componentOfPod(need, catalog);
+  const named =
+    (component !== undefined && component.name === owner.component) ||
+    [pod.name, need.container ?? '', ...pod.containers.map(({ name }) => name)].some(isCalled);
+  if (owner.podUid) return named && !isDown(need);
+
+  if (isDown(need)) {
+    const crashing = containersOf(need).some(({ running, restarts }) => !running && restarts > 0);
+    return crashing ? pod.containers.some(({ name, running }) => running && isCalled(name)) : named;
+  }
+  if (named) return true;
+  const holder = catalog.named(owner.component);
+  if (holder?.expected === 'every-node') return false;
+  // A running container's process can have any name, unless the catalog knows what it should be.
+  const listed = defaultPort(component, need);
+  return !listed || listed.optional === true || rightTo(need, holder, catalog) > RIGHT.none;
+}

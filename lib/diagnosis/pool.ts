@@ -1,0 +1,49 @@
+import type { NodeView, Owner } from '@/lib/model/node-view';
+
+const POOL_LABELS = [
+  'karpenter.sh/nodepool',
+  'karpenter.sh/provisioner-name',
+  'eks.amazonaws.com/nodegroup',
+  'alpha.eksctl.io/nodegroup-name',
+  'cloud.google.com/gke-nodepool',
+  'kubernetes.azure.com/agentpool',
+  'agentpool',
+  'kops.k8s.io/instancegroup',
+];
+const ROLE_PREFIX = 'node-role.kubernetes.io/';
+const ROLE_ALIASES = new Map([
+  ['master', 'control-plane'],
+  ['controlplane', 'control-plane'],
+  ['node', 'worker'],
+]);
+const CONTROL_PLANE = new Set<string | undefined>([
+  'kube-apiserver',
+  'kube-controller-manager',
+  'kube-scheduler',
+  'etcd',
+]);
+/** The secure ports of kube-controller-manager and kube-scheduler, which show the role of k3s and of unnamed owners. */
+const CONTROL_PLANE_PORTS = new Set([10257, 10259]);
+
+/** The name that a node shares with its peers: its pool label, else its role and operating system. */
+export function poolOf(view: NodeView, poolLabel?: string): string {
+  const labels = new Map(Object.entries(view.node?.labels ?? {}));
+  const pool = [poolLabel ?? '', ...POOL_LABELS].map((label) => labels.get(label)).find(Boolean);
+  return pool ?? `${labelledRole(labels) || apparentRole(view)}/${view.node?.platform ?? 'linux'}`;
+}
+
+function labelledRole(labels: Map<string, string>): string {
+  const roles = [...labels.keys()]
+    .filter((key) => key.startsWith(ROLE_PREFIX))
+    .map((key) => key.slice(ROLE_PREFIX.length));
+  const named = [...roles, labels.get('kubernetes.io/role') ?? ''].filter(Boolean);
+  return [...new Set(named.map((role) => ROLE_ALIASES.get(role) ?? role))].sort().join('+');
+}
+
+function apparentRole({ listeners, instances }: NodeView): string {
+  const controls = ({ component }: Owner) => CONTROL_PLANE.has(component);
+  const found =
+    instances.some(controls) ||
+    listeners.some(({ port, owners }) => CONTROL_PLANE_PORTS.has(port) || owners.some(controls));
+  return found ? 'control-plane' : 'worker';
+}

@@ -1,0 +1,25 @@
+import type { Catalog } from '@/lib/catalog/catalog';
+import type { Component, ComponentPort } from '@/lib/catalog/component';
+import { samePort, type Port } from '@/lib/model/port';
+
+export const KUBE_PROXY = 'kube-proxy';
+export const KUBELET = 'kubelet';
+
+export const defaultPort = (component: Component | undefined, port: Port): ComponentPort | undefined =>
+  component?.ports.find((candidate) => samePort(candidate, port));
+
+export const requiredPorts = (component: Component) => component.ports.filter(({ optional }) => !optional);
+
+export const embeds = (host: Component | undefined, name: string) => host?.embeds?.includes(name) ?? false;
+export const replaces = (rival: Component | undefined, name: string) => rival?.replaces?.includes(name) ?? false;
+export const standsInFor = (other: Component | undefined, name: string) => embeds(other, name) || replaces(other, name);
+
+export const RIGHT = { none: 0, optional: 1, full: 2 };
+
+/** How good a component's title to a port is, by the catalog. */
+export function rightTo(port: Port, component: Component | undefined, catalog: Catalog): number {
+  if (catalog.onPort(port).some(({ name }) => standsInFor(component, name))) return RIGHT.full;
+  const listed = defaultPort(component, port);
+  if (!listed) return RIGHT.none;
+  return listed.optional ? RIGHT.optional : RIGHT.full;
+}

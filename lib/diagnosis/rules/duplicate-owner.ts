@@ -1,0 +1,123 @@
+import type { Component } from '@/lib/catalog/component';
+import { PS } from '@/lib/diagnosis/commands';
+import { isDualStackEcho, type Complaint } from '@/lib/diagnosis/complaints';
+import {
+  compareSockets,
+  errorEvidence,
+  gather,
+  probeEvidence,
+  processEvidence,
+  socketEvidence,
+} from '@/lib/diagnosis/evidence';
+import { independentInstances, type Instance } from '@/lib/diagnosis/instances';
+import { staleness, type Rule } from '@/lib/diagnosis/leads';
+import { defaultPort, requiredPorts } from '@/lib/diagnosis/rights';
+import type { Holder, Scene } from '@/lib/diagnosis/scene';
+import { distinctPorts, listOf, paragraph, placeOf, portsPhrase, shortId } from '@/lib/diagnosis/wording';
+
+const MAX_NAMED = 20;
+
+export const duplicateOwner: Rule = (scene, leads) =>
+  scene.catalog.singletons.flatMap((component) => {
+    const instances = independentInstances(scene, component);
+    if (instances.length < 2 || areSetApart(instances, component)) return [];
+
+    const sockets = new Set<Holder>(instances.flatMap(({ listeners }) => listeners));
+    const errors = leads
+      .takeComplaints((complaint) => explains(complaint, component, sockets, scene))
+      .map(({ error }) => error);
+    const probes = leads.takeReadings(({ holders }) => holders.some((holder) => sockets.has(holder)));
+    const ports = distinctPorts([...sockets, ...errors]);
+    const leftovers = leftoversAmong(instances, scene);
+    const { name } = component;
+    const holding = ({ listeners }: Instance) => {
+      if (listeners.length) return `holds ${portsPhrase(listeners)}`;
+      const allOwned =
+        scene.view.complete.tcp &&
+        scene.view.listeners.every(({ owners, protocol }) => owners.length || protocol !== 'tcp');
+      return allOwned ? 'holds no port' : 'is not seen to hold a port';
+    };
+    const named = instances.slice(0, MAX_NAMED);
+
+    return {
+      kind: 'duplicate-owner' as const,
+      severity: 'critical' as const,
+      subject: name,
+      component: name,
+      ports: ports.length ? ports : distinctPorts(requiredPorts(component)),
+      title: `${name} runs ${instances.length === 2 ? 'twice' : 'more than twice'}`,
+      summary: paragraph(
+        `${instances.length} independent copies of ${name} run where there should be one: ${named.map((instance) => `${label(instance)} ${holding(instance)}`).join('; ')}.`,
+        leftovers.length > 0 &&
+          `The cluster no longer reports the container of ${listOf(leftovers.map(pidOf))}, which is stale.`,
+      ),
+      remedy: remedyFor(name, instances, leftovers),
+      command: `${PS} -p ${named.map(({ processes }) => processes[0].pid).join(',')}`,
+      evidence: gather(
+        named.flatMap((instance) =>
+          instance.processes
+            .slice(0, 3)
+            .map((owner) =>
+              processEvidence(
+                owner,
+                `${leftovers.includes(instance) ? 'is stale, and its copy ' : ''}${holding(instance)}`,
+              ),
+            ),
+        ),
+        [...sockets].sort(compareSockets).map(socketEvidence),
+        errors.map(errorEvidence),
+        probes.map(({ probe }) => probeEvidence(probe)),
+      ),
+      ...staleness(scene),
+    };
+  });
+
+/** A second scheduler on ports of its own is deliberate. Two copies of a node's own daemon fight whatever their ports. */
+function areSetApart(instances: Instance[], component: Component): boolean {
+  if (component.expected || instances.some(({ listeners }) => !listeners.length)) return false;
+  const ports = instances.flatMap(({ listeners }) => distinctPorts(listeners));
+  const onDefaults = instances.filter(({ listeners }) =>
+    listeners.some((listener) => defaultPort(component, listener)),
+  );
+  return onDefaults.length <= 1 && distinctPorts(ports).length === ports.length;
+}
+
+function explains(complaint: Complaint, component: Component, sockets: Set<Holder>, scene: Scene): boolean {
+  const { error, claimant, rivals, own } = complaint;
+  if (error.cause !== 'address-in-use' || !rivals.every((holder) => sockets.has(holder))) return false;
+  if (claimant.component === component) return !isDualStackEcho(complaint, scene) || own.length > 0;
+  return claimant.unnamed === true && rivals.length + own.length > 0 && own.every((holder) => sockets.has(holder));
+}
+
+/** Stale copies are named only beside a copy whose container its pod reports as the current one. */
+function leftoversAmong(instances: Instance[], { fresh, view }: Scene): Instance[] {
+  const current = new Set(view.pods.flatMap((pod) => (pod.terminating ? [] : pod.containers.map(({ id }) => id))));
+  const isCurrent = ({ processes: [{ containerId }] }: Instance) =>
+    containerId !== undefined && current.has(containerId);
+  if (!fresh || !instances.some(isCurrent)) return [];
+  // A capture may hold only some of the pods, so there a pod that is not listed proves nothing.
+  return instances.filter(
+    ({ processes: [{ orphan, containerId, podUid, pod }] }) =>
+      orphan || (view.sight === 'live' && containerId && podUid && !pod),
+  );
+}
+
+const pidOf = ({ processes }: Instance) => `pid ${processes[0].pid}`;
+
+function label(instance: Instance): string {
+  const place = placeOf(instance.processes[0]);
+  return place ? `${pidOf(instance)} (${place})` : pidOf(instance);
+}
+
+function remedyFor(name: string, instances: Instance[], leftovers: Instance[]): string {
+  const afterwards = `Then check that the remaining ${name} takes every port, and restart it if it does not.`;
+  if (leftovers.length) {
+    const containers = listOf(leftovers.map(({ processes }) => shortId(processes[0].containerId ?? '')));
+    return `Stop the stale ${listOf(leftovers.map(pidOf))} (container ${containers}) with crictl stop, or with kill if the runtime has forgotten it. ${afterwards}`;
+  }
+  const units = instances.flatMap(({ processes: [{ unit, containerId }] }) => (unit && !containerId ? unit : []));
+  if (units.length && instances.some(({ processes }) => processes[0].pod)) {
+    return `Both ${listOf(units)} on the host and a pod start ${name}. Keep the one that your other nodes use, and remove the other. ${afterwards}`;
+  }
+  return `Find which copy kubelet or systemd manages, by comparing each one's cgroup with the pod's container id or the unit's main pid, and stop the other. Holding the ports does not make a copy the right one. ${afterwards}`;
+}

@@ -1,0 +1,67 @@
+import { gather, serviceEvidence } from '@/lib/diagnosis/evidence';
+import { staleness, type Rule } from '@/lib/diagnosis/leads';
+import { RIGHT, rightTo } from '@/lib/diagnosis/rights';
+import type { Scene } from '@/lib/diagnosis/scene';
+import { distinctPorts, listOf, portsPhrase, sentence } from '@/lib/diagnosis/wording';
+import type { Listener } from '@/lib/model/node-view';
+import { inRange, type Port } from '@/lib/model/port';
+
+/** A widened range can cover thousands of NodePorts, on every node. */
+const MAX_PORTS = 50;
+
+export const ephemeralOverlap: Rule = (scene, leads) => {
+  const { ephemeralRange: range, reservedPorts = [], listeners, pods, unread } = scene.view;
+  if (!range || unread?.some(({ part }) => part.startsWith('reserved'))) return [];
+  const isExposed = (port: Port) =>
+    inRange(port.port, range) &&
+    !reservedPorts.some((reserved) => inRange(port.port, reserved)) &&
+    !leads.isContested(port);
+
+  const nodePorts = scene.fresh ? scene.services.nodePortsIn(range).filter(isExposed) : [];
+  const exposed: Port[] = nodePorts.length
+    ? nodePorts
+    : [
+        ...listeners.filter((listener) => isFixed(listener, scene) && isExposed(listener)),
+        ...(scene.fresh ? pods.flatMap(({ ports }) => ports.filter(isExposed)) : []),
+      ];
+  if (!exposed.length) return [];
+
+  const span = `${range.from}-${range.to}`;
+  const ports = distinctPorts(nodePorts.length ? nodePorts.slice(0, MAX_PORTS) : exposed).slice(0, MAX_PORTS);
+  const reserved = listOf(reservedPorts.map(({ from, to }) => (from === to ? from : `${from}-${to}`)));
+  const counted = nodePorts.length > MAX_PORTS ? `${nodePorts.length} ports` : portsPhrase(exposed);
+  return [
+    {
+      kind: 'ephemeral-overlap',
+      severity: nodePorts.length ? 'warning' : 'info',
+      subject: 'ephemeral-range',
+      ports,
+      title: `${nodePorts.length ? 'NodePorts' : 'Fixed ports'} lie in the ephemeral range`,
+      summary: sentence(
+        nodePorts.length
+          ? `the ephemeral range ${span} covers ${counted}, allocated to Services and not reserved. An outbound connection may be given one as its source port, and then clash with the Service's rules or block its health check.`
+          : `the ephemeral range ${span} covers ${counted}, in fixed use and not reserved. While the owner restarts, an outbound connection may take the port from it.`,
+      ),
+      remedy: nodePorts.length
+        ? "Add the cluster's NodePort range (30000-32767 by default) to the sysctl net.ipv4.ip_local_reserved_ports, or move net.ipv4.ip_local_port_range clear of it."
+        : `Add ${portsPhrase(exposed)} to the sysctl net.ipv4.ip_local_reserved_ports.`,
+      command: 'sysctl net.ipv4.ip_local_port_range net.ipv4.ip_local_reserved_ports',
+      evidence: gather(
+        [
+          { type: 'setting', text: `net.ipv4.ip_local_port_range is ${span}` },
+          { type: 'setting', text: `net.ipv4.ip_local_reserved_ports is ${reserved || 'empty'}` },
+        ],
+        nodePorts.slice(0, 10).map(serviceEvidence),
+      ),
+      ...staleness(scene),
+    },
+  ];
+};
+
+/** A listener in the range may have asked for any port. Only the catalog can tell that it asked for this one. */
+function isFixed(listener: Listener, scene: Scene): boolean {
+  if (!inRange(listener.port, scene.view.ephemeralRange!)) return false;
+  return listener.owners.some(
+    (owner) => owner.component && rightTo(listener, scene.componentOf(owner), scene.catalog) > RIGHT.none,
+  );
+}

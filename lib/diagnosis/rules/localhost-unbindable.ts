@@ -1,0 +1,44 @@
+import { errorEvidence, gather } from '@/lib/diagnosis/evidence';
+import { staleness, type Rule } from '@/lib/diagnosis/leads';
+import { distinctPorts, listOf } from '@/lib/diagnosis/wording';
+import { isIPv6, isLoopback, isWildcard } from '@/lib/model/address';
+
+export const localhostUnbindable: Rule = (scene, leads) => {
+  const { localhost, addresses } = scene.view;
+  if (!localhost?.length || !addresses?.length) return [];
+  // The kernel accepts all of 127.0.0.0/8 once the loopback interface has one such address.
+  const isLoopback4 = (address: string) => isLoopback(address) && !isIPv6(address);
+  const isBindable = (address: string) =>
+    addresses.includes(address) || isWildcard(address) || (isLoopback4(address) && addresses.some(isLoopback4));
+  if (localhost.some(isBindable)) return [];
+
+  const complaints = leads.takeComplaints(
+    ({ error }) =>
+      error.cause === 'address-unavailable' && (error.address === 'localhost' || localhost.includes(error.address)),
+  );
+  for (const { claimant } of complaints) leads.explained.add(claimant.key);
+  const errors = complaints.map(({ error }) => error);
+  const resolved = listOf(localhost.toSorted());
+  return [
+    {
+      kind: 'localhost-unbindable',
+      severity: 'warning',
+      subject: 'localhost',
+      ports: distinctPorts(errors.filter(({ port }) => port > 0)),
+      title: 'localhost resolves to an address that the node lacks',
+      summary: `localhost resolves to ${resolved}, which this node does not have. A program that listens on localhost, as kubelet does, fails with "cannot assign requested address".`,
+      remedy: addresses.some(isLoopback4)
+        ? `Put "127.0.0.1 localhost" in the node's /etc/hosts${localhost.includes('::1') ? ', or turn IPv6 back on for the loopback interface (net.ipv6.conf.lo.disable_ipv6=0)' : ` in place of ${resolved}`}.`
+        : `Bring the loopback interface up (ip link set lo up), and check that /etc/hosts has "127.0.0.1 localhost".`,
+      command: 'grep -w localhost /etc/hosts; ip -brief address',
+      evidence: gather(
+        [
+          { type: 'setting', text: `/etc/hosts gives ${resolved} for localhost` },
+          { type: 'setting', text: `The node has ${listOf(addresses.toSorted())}` },
+        ],
+        errors.map(errorEvidence),
+      ),
+      ...staleness(scene),
+    },
+  ];
+};

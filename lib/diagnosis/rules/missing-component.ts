@@ -1,0 +1,104 @@
+import type { Component } from '@/lib/catalog/component';
+import { showPodsOn, showProcesses } from '@/lib/diagnosis/commands';
+import { gather, podEvidence } from '@/lib/diagnosis/evidence';
+import { compareText } from '@/lib/diagnosis/grouping';
+import type { Rule } from '@/lib/diagnosis/leads';
+import { pairOf, type Peers } from '@/lib/diagnosis/peers';
+import { isDown } from '@/lib/diagnosis/pod-identity';
+import { embeds, KUBELET, replaces, requiredPorts } from '@/lib/diagnosis/rights';
+import type { Scene } from '@/lib/diagnosis/scene';
+import { distinctPorts, listOf, paragraph, workloadName } from '@/lib/diagnosis/wording';
+import type { Evidence } from '@/lib/model/finding';
+import { qualifiedName, type Pod } from '@/lib/model/objects';
+import type { Port } from '@/lib/model/port';
+
+const startsPods = (component: Component) => component.name === KUBELET || embeds(component, KUBELET);
+
+export const missingComponent: Rule = (scene, leads, peers) => {
+  const { view } = scene;
+  if (!scene.fresh || view.node?.leaving) return [];
+  const absent = peers.expected.filter(
+    (component) => isAbsent(component, scene, peers) && !isReplaced(component, scene, peers),
+  );
+  // Without kubelet no pod starts, so whatever else is absent follows from that.
+  const root = absent.find(startsPods);
+
+  return (root ? [root] : absent)
+    .filter(({ name }) => !leads.explained.has(name))
+    .map((component) => {
+      const { name } = component;
+      const gone = root ? absent : [component];
+      const others = gone.filter((other) => other !== component).map((other) => other.name);
+      const pod = podOf(component, scene);
+      const proof = view.complete.processes
+        ? `No ${name} process runs on this node`
+        : `${name} holds no socket on this node`;
+      return {
+        kind: 'missing-component',
+        severity: 'critical',
+        subject: name,
+        component: name,
+        ports: distinctPorts(gone.flatMap((each) => portsOf(each, peers))),
+        title: `${name} is missing`,
+        summary: paragraph(
+          `${proof}, though other nodes of its pool run it.`,
+          others.length > 0 &&
+            `${listOf(others)} ${others.length > 1 ? 'are' : 'is'} absent too, as no pod starts without it.`,
+          view.node?.ready === false && 'The Node is not Ready.',
+        ),
+        remedy: remedyFor(component, pod),
+        command: root || !view.node ? showProcesses(component) : showPodsOn(view.name),
+        evidence: gather(
+          [{ type: view.complete.processes ? 'process' : 'socket', text: proof }],
+          gone.map((each): Evidence => ({ type: 'peers', text: `Other nodes of its pool run ${each.name}` })),
+          pod ? [podEvidence(pod, `is ${pod.phase}`)] : [],
+        ),
+      };
+    });
+};
+
+function portsOf(component: Component, peers: Peers): Port[] {
+  const held = peers.ports.filter((port) => port.component === component);
+  return held.length ? held : requiredPorts(component);
+}
+
+function isAbsent(component: Component, scene: Scene, peers: Peers): boolean {
+  const { complete, listeners } = scene.view;
+  if (scene.running.has(component.name)) return false;
+  const ports = [...portsOf(component, peers), ...requiredPorts(component)];
+  const unowned = ports.length
+    ? ports.flatMap((port) => scene.listenersOn(port))
+    : listeners.filter(({ protocol }) => protocol === 'tcp');
+  if (unowned.some(({ owners, kernel }) => !owners.length && !kernel)) return false;
+  if (complete.processes) return true;
+  // Sockets alone cannot show a process that has none, so the pod's status gets the benefit of the doubt.
+  const pod = podOf(component, scene);
+  return complete.tcp && (!pod || isDown({ protocol: 'tcp', port: 0, pod }));
+}
+
+function isReplaced(component: Component, scene: Scene, peers: Peers): boolean {
+  return [...scene.running.values()].some(({ component: other }) => {
+    if (embeds(other, component.name) || (startsPods(component) && startsPods(other))) return true;
+    if (replaces(other, component.name) && requiredPorts(component).some((port) => scene.holds(other, port)))
+      return true;
+    // Where peers run both, as with Calico beside kube-proxy, neither stands in for the other.
+    const alternative = replaces(other, component.name) || replaces(component, other.name);
+    return alternative && !peers.sideBySide.has(pairOf(component.name, other.name));
+  });
+}
+
+function podOf({ name, processes }: Component, { view }: Scene): Pod | undefined {
+  const isCalled = (text: string) => text === name || processes.includes(text);
+  return view.pods
+    .filter((pod) => isCalled(workloadName(pod)) || pod.containers.some((container) => isCalled(container.name)))
+    .sort((a, b) => compareText(a.name, b.name))[0];
+}
+
+function remedyFor(component: Component, pod: Pod | undefined): string {
+  const { name } = component;
+  if (startsPods(component))
+    return `Find why ${name} is not running, in its systemd unit's status and journal on the node, and start it.`;
+  if (pod)
+    return `Read the events and the previous log of pod ${qualifiedName(pod)} to learn why its container is not running.`;
+  return `If ${name} is a DaemonSet, check that its selector and tolerations cover this node. If it is a static pod, check its manifest in /etc/kubernetes/manifests and kubelet's log; restarting kubelet makes it read the manifest again.`;
+}

@@ -1,0 +1,68 @@
+import { ownerName, type Owner } from '@/lib/model/node-view';
+import { qualifiedName, type Pod } from '@/lib/model/objects';
+import { comparePorts, portKey, type Port } from '@/lib/model/port';
+import { uniqueBy } from './grouping';
+import { mainOwner, type Holder } from './scene';
+
+/** "a, b and c", with the rest counted once there are more than `limit`. */
+export function listOf(items: Iterable<string | number>, limit = 6): string {
+  const all = [...new Set(items)].map(String);
+  const shown = all.length > limit ? [...all.slice(0, limit), `${all.length - limit} more`] : all;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+}
+
+export const distinctPorts = (ports: Port[]): Port[] =>
+  uniqueBy(ports, portKey)
+    .map(({ protocol, port }) => ({ protocol, port }))
+    .sort(comparePorts);
+
+/** "port 53" or "ports 10249 and 10256". */
+export function portsPhrase(ports: Port[]): string {
+  const numbers = new Set(distinctPorts(ports).map(({ port }) => port));
+  return `${numbers.size > 1 ? 'ports' : 'port'} ${listOf(numbers, 4)}`;
+}
+
+export const shortId = (containerId: string) => containerId.slice(0, 13);
+
+export function placeOf({ pod, unit, containerId }: Owner): string | undefined {
+  if (pod) return `pod ${qualifiedName(pod)}`;
+  if (containerId) return `container ${shortId(containerId)}`;
+  return unit && `unit ${unit}`;
+}
+
+/** "nginx (pid 12, unit nginx.service)" */
+export const describeOwner = (owner: Owner) =>
+  `${ownerName(owner)} (${[`pid ${owner.pid}`, placeOf(owner)].filter(Boolean).join(', ')})`;
+
+export function describeHolder(holder: Holder): string {
+  const owner = mainOwner(holder);
+  if (!holder.state) return owner ? describeOwner(owner) : holderName(holder);
+  const connection = `an outbound connection${holder.remote ? ` to ${holder.remote}` : ''}`;
+  return owner ? `${connection} of ${describeOwner(owner)}` : `${connection} in state ${holder.state}`;
+}
+
+/** The holder without anything that differs by node, for a title. */
+export function holderName(holder: Holder): string {
+  if (holder.state) return 'an outbound connection';
+  const owner = mainOwner(holder);
+  if (owner) return ownerName(owner);
+  return holder.kernel ? 'the kernel' : 'an unknown process';
+}
+
+/** What a pod's replicas and successors have in common. A static pod is named after its node. */
+export function workloadName(pod: Pod): string {
+  if (pod.workload && pod.workload.kind !== 'Node') return pod.workload.name;
+  return pod.node && pod.name.endsWith(`-${pod.node}`) ? pod.name.slice(0, -pod.node.length - 1) : pod.name;
+}
+
+export const workloadKey = (pod: Pod) => `${pod.namespace}/${workloadName(pod)}`;
+
+/** Program names keep their case, so only a leading article is raised. */
+export const sentence = (text: string) =>
+  text.replace(/^(an?|the|pods?|ports?) /, (word) => word[0]!.toUpperCase() + word.slice(1));
+
+export const paragraph = (...sentences: (string | false | undefined)[]) =>
+  sentences
+    .filter((text): text is string => Boolean(text))
+    .map(sentence)
+    .join(' ');
