@@ -1,0 +1,117 @@
+import type { RawObject } from '@/lib/capture/capture';
+
+/** One top-level entry of `kubectl describe`: the text after its colon, and the lines below it. */
+export type Field = { value: string; below: { indent: number; text: string }[] };
+export type Fields = Map<string, Field>;
+
+const linesOf = (field?: Field) =>
+  field ? [field.value, ...field.below.map(({ text }) => text)].filter((text) => text && text !== '<none>') : [];
+const pairsOf = (field?: Field) =>
+  Object.fromEntries(
+    linesOf(field)
+      .map((text) => text.split('=', 2))
+      .map(([key, value]) => [key, value ?? '']),
+  );
+const valueIn = (lines: string[], key: RegExp) => lines.find((text) => key.test(text))?.replace(/^[^:]*:\s*/, '');
+const portsIn = (text = '') =>
+  Array.from(text.matchAll(/\b(\d{1,5})\/(TCP|UDP|SCTP)/g), ([, port, protocol]) => ({ port: Number(port), protocol }));
+
+function node(fields: Fields) {
+  const taints = linesOf(fields.get('Taints')).map((text) => {
+    const [pair = '', effect] = text.split(':');
+    const [key, value] = pair.split('=');
+    return { key, value, effect };
+  });
+  const cellsOf = (key: string) => linesOf(fields.get(key)).map((text) => text.split(/:?\s+/, 2));
+  return {
+    spec: { taints, unschedulable: fields.get('Unschedulable')?.value === 'true' },
+    status: {
+      addresses: cellsOf('Addresses').map(([type, address]) => ({ type, address })),
+      conditions: cellsOf('Conditions').map(([type, status]) => ({ type, status })),
+      nodeInfo: { kubeletVersion: valueIn(linesOf(fields.get('System Info')), /^Kubelet Version:/) },
+    },
+  };
+}
+
+function containersOf({ below }: Field) {
+  const containers: { name: string; lines: string[] }[] = [];
+  for (const { indent, text } of below) {
+    if (indent === below[0]!.indent) containers.push({ name: text.replace(/:$/, ''), lines: [] });
+    else containers.at(-1)!.lines.push(text);
+  }
+  return containers;
+}
+
+function pod(fields: Fields, events: RawObject[]) {
+  const [nodeName, nodeIP] = fields.get('Node')!.value.replace('<none>', '').split('/');
+  const containers = containersOf(fields.get('Containers') ?? { value: '', below: [] });
+  const refusal = nodeName ? undefined : events.findLast(({ reason }) => reason === 'FailedScheduling');
+  return {
+    spec: {
+      nodeName: nodeName || undefined,
+      // A description has no such field, but a pod on the host's network has its node's address.
+      hostNetwork: Boolean(nodeIP) && nodeIP === fields.get('IP')?.value,
+      nodeSelector: pairsOf(fields.get('Node-Selectors')),
+      containers: containers.map(({ name, lines }) => {
+        const hostPorts = portsIn(valueIn(lines, /^Host Ports?:/));
+        const ports = portsIn(valueIn(lines, /^Ports?:/)).map(({ port, protocol }, index) => ({
+          containerPort: port,
+          hostPort: hostPorts[index]?.port || undefined,
+          protocol,
+        }));
+        return { name, ports };
+      }),
+    },
+    status: {
+      phase: fields.get('Status')?.value,
+      conditions: refusal
+        ? [{ type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message: refusal.message }]
+        : [],
+      containerStatuses: containers.map(({ name, lines }) => ({
+        name,
+        containerID: valueIn(lines, /^Container ID:/),
+        ready: valueIn(lines, /^Ready:/) === 'True',
+        restartCount: Number(valueIn(lines, /^Restart Count:/)) || 0,
+        state:
+          valueIn(lines, /^State:/) === 'Running'
+            ? { running: {} }
+            : { waiting: { reason: valueIn(lines, /^Reason:/) } },
+      })),
+    },
+  };
+}
+
+function service(fields: Fields) {
+  return {
+    spec: {
+      type: fields.get('Type')?.value,
+      ipFamilies: fields.get('IP Families')?.value.split(','),
+      healthCheckNodePort: Number(fields.get('HealthCheck NodePort')?.value) || undefined,
+      ports: portsIn(linesOf(fields.get('NodePort')).join(' ')).map(({ port, protocol }) => ({
+        nodePort: port,
+        protocol,
+      })),
+    },
+  };
+}
+
+export function describedKind(fields: Fields): 'Node' | 'Pod' | 'Service' | undefined {
+  if (fields.has('Node')) return 'Pod';
+  if (fields.has('Selector') && fields.has('Type')) return 'Service';
+  const ofNode = ['Roles', 'Role', 'Taints', 'Unschedulable', 'Addresses', 'System Info'].some((key) =>
+    fields.has(key),
+  );
+  return ofNode && !fields.has('Namespace') ? 'Node' : undefined;
+}
+
+/** The object that a description stands for, as far as it shows. */
+export function describedObject(kind: 'Node' | 'Pod' | 'Service', fields: Fields, events: RawObject[]): RawObject {
+  const [ownerKind, ownerName] = fields.get('Controlled By')?.value.split('/') ?? [];
+  const metadata = {
+    name: fields.get('Name')?.value,
+    namespace: fields.get('Namespace')?.value,
+    labels: pairsOf(fields.get('Labels')),
+    ownerReferences: ownerName ? [{ kind: ownerKind, name: ownerName, controller: true }] : [],
+  };
+  return { kind, metadata, ...{ Node: node, Pod: pod, Service: service }[kind](fields, events) };
+}

@@ -1,0 +1,71 @@
+import { CORE_SCHEMA, load, YAMLException } from 'js-yaml';
+import type { Capture, Place, RawObject } from '@/lib/capture/capture';
+import type { Line, Lines } from '@/lib/capture/lines';
+import { readLogLine } from '@/lib/capture/log-line';
+import { messageOf } from '@/lib/model/input-error';
+import { takeDumpText, type DumpText } from './dump-text';
+
+const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
+
+/** Without aliases, a document has fewer values than characters. */
+function expandsPast(document: unknown, most: number): boolean {
+  const pending = [document];
+  for (let seen = 0; pending.length;) {
+    const value = pending.pop();
+    if (!isObject(value)) continue;
+    for (const child of Object.values(value)) {
+      seen += typeof child === 'string' ? 1 + child.length / 100 : 1;
+      if (seen > most) return true;
+      pending.push(child);
+    }
+  }
+  return false;
+}
+
+/** The parsers' own messages quote the input, so only the place is taken from them. */
+function parse({ syntax, rows, numbers }: DumpText): { document: unknown } | { fault: string } {
+  const text = rows.join('\n');
+  try {
+    if (syntax === 'JSON') return { document: JSON.parse(text) };
+    const document = load(text, { schema: CORE_SCHEMA });
+    return expandsPast(document, text.length * 2) ? { fault: 'YAML whose aliases expand too far' } : { document };
+  } catch (error) {
+    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
+    const jsonRow = position ? text.slice(0, Number(position)).split('\n').length - 1 : undefined;
+    const row = error instanceof YAMLException ? error.mark?.line : jsonRow;
+    const where = row === undefined ? '' : ` at line ${numbers[row] ?? numbers.at(-1)}`;
+    return { fault: `${syntax} that is broken or cut short${where}` };
+  }
+}
+
+/** The objects of a document, or undefined if it is not one of Kubernetes'. */
+function objectsOf(document: unknown): RawObject[] | undefined {
+  if (!isObject(document)) return undefined;
+  const items = Array.isArray(document) ? document : document.items;
+  const listed = Array.isArray(items);
+  // The API's own lists name the kind once, as in PodList.
+  const listKind = listed && typeof document.kind === 'string' ? document.kind.replace(/List$/, '') : undefined;
+  const objects = (listed ? items : [document]).flatMap((item): RawObject[] => {
+    if (!isObject(item) || !isObject(item.metadata)) return [];
+    const kind = item.kind ?? listKind;
+    return kind && typeof kind === 'string' ? [{ ...item, kind }] : [];
+  });
+  return objects.length || (listKind !== undefined && listed && items.length === 0) ? objects : undefined;
+}
+
+/** Reads what `kubectl get -o yaml` or `-o json` prints. */
+export function readDump(first: Line, lines: Lines, place: Place, capture: Capture): boolean {
+  const dump = takeDumpText(first, lines);
+  if (!dump) return false;
+  const last = dump.numbers.at(-1);
+  const parsed = parse(dump);
+  const objects = 'document' in parsed ? objectsOf(parsed.document) : undefined;
+  if (objects) {
+    for (const raw of objects) capture.objects.push({ place, raw });
+    if (objects.length === 0) capture.emptyLists++;
+    capture.gaps.close();
+  } else if ('fault' in parsed) capture.gaps.suspect(parsed.fault, first.number, last);
+  else if (dump.syntax === 'YAML') capture.gaps.suspect('YAML that lacks a kind or metadata', first.number, last);
+  else if (!readLogLine(dump.rows.join(' '), place, capture)) capture.gaps.prose(first.number, last);
+  return true;
+}

@@ -1,0 +1,64 @@
+import ipaddr from 'ipaddr.js';
+import type { Listing } from '@/lib/capture/capture';
+import { portKey, type Protocol } from '@/lib/model/port';
+import type { Socket } from '@/lib/model/socket-table';
+
+type Held = { sockets: Socket[]; listing: number };
+
+const pidsOf = (sockets: Socket[]) => new Set(sockets.flatMap(({ owners }) => owners.map(({ pid }) => pid)));
+
+function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** A host name or a cut address repeats a socket that another tool gave in full. */
+function withoutVagueCopies(held: Held[]): Socket[] {
+  const all = held.flatMap(({ sockets }) => sockets);
+  if (held.every(({ listing }) => listing === held[0]!.listing)) return all;
+  const exact = all.filter(({ address }) => ipaddr.isValid(address));
+  const pids = pidsOf(exact);
+  const isCopy = ({ owners }: Socket) => exact.length > 0 && owners.every(({ pid }) => pids.has(pid));
+  return all.filter((socket) => ipaddr.isValid(socket.address) || !isCopy(socket));
+}
+
+/**
+ * One node's listeners from all its listings. Where they differ, as before and after a restart, the later one holds:
+ * adding them up would show two instances that never ran together. `gone` are the pids that were replaced.
+ */
+export function mergeListeners(listings: Pick<Listing, 'listeners' | 'proves'>[]) {
+  const endpoints = new Map<string, Held>();
+  const lastSeen = new Map<string, number>();
+  const lastWhole = new Map<Protocol, number>();
+  const gone = new Set<number>();
+  let changed = false;
+
+  for (const [listing, { listeners, proves }] of listings.entries()) {
+    for (const protocol of proves) lastWhole.set(protocol, listing);
+    for (const [key, sockets] of groupBy(listeners, (socket) => `${portKey(socket)} ${socket.address}`)) {
+      lastSeen.set(portKey(sockets[0]!), listing);
+      const earlier = endpoints.get(key);
+      const [before, now] = [earlier && pidsOf(earlier.sockets), pidsOf(sockets)];
+      const replaced = before?.size && now.size && ![...now].some((pid) => before.has(pid));
+      if (replaced) for (const pid of before) gone.add(pid);
+      changed ||= Boolean(replaced);
+      // netstat shows one process of a shared socket, and a run without root none.
+      if (!before || replaced || now.size > before.size) endpoints.set(key, { sockets, listing });
+    }
+    if (gone.size) for (const pid of pidsOf(listeners)) gone.delete(pid);
+  }
+
+  const listeners: Socket[] = [];
+  for (const [port, held] of groupBy(endpoints.values(), ({ sockets }) => portKey(sockets[0]!))) {
+    const closed = lastSeen.get(port)! < (lastWhole.get(held[0]!.sockets[0]!.protocol) ?? 0);
+    changed ||= closed;
+    for (const socket of closed ? [] : withoutVagueCopies(held)) {
+      if (!socket.owners.length || socket.owners.some(({ pid }) => !gone.has(pid))) listeners.push(socket);
+    }
+  }
+  return { listeners, proven: new Set(lastWhole.keys()), gone, changed };
+}

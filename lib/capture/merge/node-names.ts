@@ -1,0 +1,77 @@
+import type { Capture, Place } from '@/lib/capture/capture';
+import type { KubeNode } from '@/lib/model/objects';
+
+/** Maps each key to its one value, or to null where several claim it. */
+function sole(pairs: [key: string, value: string][]): Map<string, string | null> {
+  const map = new Map<string, string | null>();
+  for (const [key, value] of pairs) map.set(key, map.has(key) && map.get(key) !== value ? null : value);
+  return map;
+}
+
+const isAddress = (name: string) => /^[\d.]+$|:/.test(name);
+const shortName = (name: string) => (isAddress(name) ? name : name.split('.', 1)[0]!);
+const isHost = (name: string | undefined): name is string => !!name && !/^localhost(?:\.|$)/.test(name);
+
+/** Gives one name to each machine, however the captures spell it. A Node's own name wins. */
+export function canonicalNames(nodes: KubeNode[], mentioned: Iterable<string>): (name: string) => string {
+  const exact = new Set(nodes.map(({ name }) => name));
+  const byAlias = sole(
+    nodes.flatMap(({ name, labels, addresses }) =>
+      [shortName(name), labels['kubernetes.io/hostname'] ?? name, ...addresses].map((alias): [string, string] => [
+        alias,
+        name,
+      ]),
+    ),
+  );
+  const byShort = sole([...mentioned].filter((name) => name.includes('.')).map((name) => [shortName(name), name]));
+  return (name) => {
+    const lower = name.toLowerCase();
+    if (exact.has(lower)) return lower;
+    if (exact.has(shortName(lower))) return shortName(lower);
+    return byAlias.get(lower) ?? byShort.get(lower) ?? name;
+  };
+}
+
+/** The hosts that prompts and prefixes give to a file's facts. */
+export function hostsOf({ listings, processLists, errors }: Capture): string[] {
+  return [...new Set([listings, processLists, errors].flatMap((facts) => facts.map(({ place }) => place.host)))].filter(
+    isHost,
+  );
+}
+
+const fileStem = (file: string) => file.replace(/^.*[/\\]/, '').replace(/(?<=.)\.[a-z][a-z\d]{0,4}$/i, '');
+/** `worker` for worker-a and worker12. */
+const family = (name: string) => shortName(name).replace(/(?:-[^-]{1,20}|\d{1,20})$/, '');
+
+export type Naming = {
+  canonical(name: string): string;
+  /** Every node that some text names, in any file. */
+  known: Set<string>;
+  given?: string;
+};
+
+/**
+ * Says which node each fact of a file belongs to. A fact with no name of its own goes to the one node that the file's
+ * text names, else to the given node, else to the file's name. `subjects` are the nodes that the file describes or
+ * reports a failed bind on.
+ */
+export function placer(capture: Capture, subjects: string[], { canonical, known, given }: Naming) {
+  const only = (names: string[]) => {
+    const distinct = new Set(names.filter(isHost).map(canonical));
+    return distinct.size === 1 ? [...distinct][0] : undefined;
+  };
+  const fallback = canonical(given ?? fileStem(capture.file));
+  const subject = only(subjects);
+  // Events are the whole cluster's: one about worker-b does not make worker-a.txt its capture.
+  const fallbackIsNode = known.has(fallback) || (subject !== undefined && family(subject) === family(fallback));
+  const named = only(hostsOf(capture)) ?? only([...capture.logHosts]) ?? (fallbackIsNode ? undefined : subject);
+  const headings = new Set(capture.listings.flatMap(({ place }) => (isHost(place.host) ? [] : (place.heading ?? []))));
+
+  const ownName = ({ host, heading }: Place) =>
+    isHost(host) ? host : heading && headings.size > 1 && headings.has(heading) ? heading : undefined;
+  return {
+    nodeOf: (place: Place) => canonical(ownName(place) ?? named ?? fallback),
+    /** Set when nothing but the file's name stands behind it. */
+    guessed: named || given || known.has(fallback) ? undefined : fallback,
+  };
+}

@@ -1,0 +1,80 @@
+import type { Listing, ProcessList } from '@/lib/capture/capture';
+import type { Catalog } from '@/lib/catalog/catalog';
+import type { BindError } from '@/lib/model/bind-error';
+import type { NodeView, Sight } from '@/lib/model/node-view';
+import type { KubeNode, NodeEvent, Pod, Table } from '@/lib/model/objects';
+import { comparePorts, PROTOCOLS } from '@/lib/model/port';
+import type { Socket } from '@/lib/model/socket-table';
+import { joinNodeView } from '@/lib/objects/join';
+import { mergeListeners } from './listeners';
+import { outboundHolders } from './outbound';
+import { mergeProcesses } from './processes';
+
+/** All that the files hold about one node. */
+export type NodeFacts = {
+  name: string;
+  node?: KubeNode;
+  table?: Table;
+  listings: Listing[];
+  processLists: ProcessList[];
+  pods: Pod[];
+  events: Map<string, NodeEvent>;
+  logErrors: BindError[];
+};
+
+function sightOf({ node, table, listings }: NodeFacts): Sight {
+  if (listings.length) return 'capture';
+  if (table) return 'malformed' in table ? 'malformed' : 'capture';
+  return node && node.platform !== 'linux' ? 'not-covered' : 'capture';
+}
+
+/** `changed`: the node's listings contradict each other. */
+export function toNodeView(facts: NodeFacts, catalog: Catalog): { view: NodeView; changed: boolean } {
+  const { name, node, table, listings, processLists, pods, logErrors } = facts;
+  const reported = table && 'spec' in table ? table.spec : undefined;
+  const problem = table && 'malformed' in table ? table.malformed : undefined;
+  const parts = { name, node, sight: sightOf(facts), problem, pods, events: [...facts.events.values()], logErrors };
+  const base = joinNodeView({ ...parts, spec: reported }, catalog);
+  if (!listings.length && !processLists.length) return { view: base, changed: false };
+
+  // An agent's report counts as the earliest listing.
+  const first = {
+    listeners: reported?.listeners ?? [],
+    proves: PROTOCOLS.filter((protocol) => base.complete[protocol]),
+  };
+  const { listeners, proven, gone, changed } = mergeListeners([first, ...listings]);
+  const lists = [
+    { place: {}, processes: reported?.instances ?? [], complete: base.complete.processes },
+    ...processLists,
+  ];
+
+  const wanted = [...base.bindErrors, ...pods.flatMap(({ ports }) => ports)];
+  const outbound = outboundHolders(
+    listings.flatMap(({ connections }) => connections),
+    { listeners, wanted, catalog },
+  );
+  const sockets = [...[first, ...listings].flatMap((listing) => listing.listeners), ...outbound];
+  const { inFull, instances } = mergeProcesses(
+    sockets.flatMap(({ owners }) => owners),
+    lists,
+    gone,
+    catalog,
+  );
+  const withOwners = <T extends Socket>(socket: T) => ({ ...socket, owners: socket.owners.map(inFull) });
+
+  const ownerless = listeners.some((socket) => !socket.owners.length && !socket.kernel);
+  const spec = {
+    ...reported,
+    listeners: listeners.map(withOwners).sort(comparePorts),
+    instances,
+    outbound: [...(reported?.outbound ?? []), ...outbound.map(withOwners)],
+    unread: ownerless ? [{ part: 'owners', reason: 'The listing was made without root, or without -p.' }] : undefined,
+  };
+  const complete = {
+    tcp: proven.has('tcp'),
+    udp: proven.has('udp'),
+    sctp: proven.has('sctp'),
+    processes: lists.some((list) => list.complete),
+  };
+  return { view: joinNodeView({ ...parts, spec, complete }, catalog), changed };
+}
