@@ -1,0 +1,67 @@
+import { compareSeverity, type Evidence, type Finding } from '@/lib/model/finding';
+import { portKey } from '@/lib/model/port';
+import type { Page } from './page';
+import { counted, someOf } from './wording';
+
+/** The little that printing needs, so that a manifest's collisions print as findings do. */
+export type Printable = Pick<
+  Finding,
+  'severity' | 'title' | 'node' | 'ports' | 'summary' | 'remedy' | 'command' | 'evidence'
+> & {
+  kind: string;
+  state?: Finding['state'];
+};
+
+const IN_FULL = 3;
+const FIELD = { indent: 4, labelWidth: 10 };
+
+function evidenceText({ text, count, at }: Evidence): string {
+  const notes = [count && count > 1 ? counted(count, 'time') : '', at ?? ''].filter(Boolean);
+  return notes.length ? `${text} (${notes.join(', ')})` : text;
+}
+
+function printFinding(page: Page, { node, ports, summary, evidence, remedy, command }: Printable) {
+  page.blank();
+  page.paragraph(someOf(ports.map(portKey)), {
+    indent: 2,
+    label: `${node ?? 'The cluster'} `,
+    labelStyle: 'bold',
+    style: 'dim',
+  });
+  page.paragraph(summary, { indent: FIELD.indent });
+  for (const [index, item] of evidence.entries()) {
+    page.paragraph(evidenceText(item), { ...FIELD, label: index ? `${' '.repeat(FIELD.labelWidth)}-` : 'Evidence  -' });
+  }
+  page.paragraph(remedy, { ...FIELD, label: 'Remedy' });
+  if (command) page.command(command, { ...FIELD, label: 'Confirm' });
+}
+
+/** Findings grouped by cause, worst first. Of each cause the first few are given in full, and the rest by node. */
+export function printFindings(page: Page, findings: Printable[], totalNodes?: number) {
+  const groups = new Map<string, Printable[]>();
+  for (const finding of [...findings].sort(compareSeverity)) {
+    const key = [finding.severity, finding.state, finding.title].join(' ');
+    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
+  }
+  for (const members of groups.values()) {
+    const { severity, state = 'open', title, kind } = members[0]!;
+    const nodes = new Set(members.flatMap(({ node }) => node ?? [])).size;
+    const among =
+      totalNodes && totalNodes > 1
+        ? `${nodes.toLocaleString('en')} of ${counted(totalNodes, 'node')}`
+        : counted(nodes, 'node');
+    const where = nodes > 1 || (nodes === 1 && (totalNodes ?? 1) > 1) ? ` on ${among}` : '';
+    page.blank();
+    page.paragraph(`${title}${where} (${state === 'open' ? kind : `${kind}, ${state}`})`, {
+      label: severity.toUpperCase(),
+      labelStyle: severity,
+      style: 'bold',
+    });
+    for (const finding of members.slice(0, IN_FULL)) printFinding(page, finding);
+    const others = members.slice(IN_FULL).map(({ node, summary }) => node ?? summary);
+    if (others.length) {
+      page.blank();
+      page.paragraph(`Also: ${someOf(others, 40)}. --output json gives each in full.`, { indent: 2 });
+    }
+  }
+}
