@@ -1,0 +1,65 @@
+import { isFault, SEVERITIES, type Finding } from '@/lib/model/finding';
+import type { CaptureReport } from '@/lib/model/import';
+import type { NodeView } from '@/lib/model/node-view';
+import { printFindings } from './terminal/findings';
+import type { Page } from './terminal/page';
+import { counted, someOf } from './terminal/wording';
+
+export type Diagnosis = { nodes: NodeView[]; findings: Finding[]; report: CaptureReport };
+
+const MOST_ROWS = 30;
+
+function printVerdict(page: Page, { nodes, findings, report }: Diagnosis) {
+  const seen = nodes.length ? `the input, which covers ${counted(nodes.length, 'node')}` : 'the input';
+  if (findings.some(isFault)) {
+    const counts = SEVERITIES.map((severity) => [
+      findings.filter((found) => found.severity === severity).length,
+      severity,
+    ]);
+    const bySeverity = counts.filter(([count]) => count).map((pair) => pair.join(' '));
+    page.paragraph(`${counted(findings.length, 'finding')} (${bySeverity.join(', ')}) in ${seen}.`, { style: 'bold' });
+    return;
+  }
+  const partial = nodes.filter(({ sight, complete }) => sight !== 'not-covered' && !complete.tcp).length;
+  const unreadable = report.notUnderstood.some(({ suspect }) => suspect);
+  page.paragraph(`No faults in ${seen}.`, { style: partial || unreadable ? 'bold' : 'ok' });
+  if (partial)
+    page.paragraph(`That is no proof of health: there is no whole socket listing of ${counted(partial, 'node')}.`);
+  if (unreadable) page.paragraph('Some lines that look like data could not be read.');
+  if (report.unknowns.length) page.paragraph('What the input does not show is under Unknown.');
+}
+
+function printGaps(page: Page, { notUnderstood, moreNotUnderstood }: CaptureReport) {
+  if (!notUnderstood.length) return;
+  page.heading('Not understood');
+  const shown = [...notUnderstood].sort((a, b) => Number(b.suspect) - Number(a.suspect)).slice(0, MOST_ROWS);
+  for (const { file, line, lastLine, reason, suspect } of shown) {
+    const lines = lastLine > line ? `${line}-${lastLine}` : line;
+    page.paragraph(`${file}:${lines}: ${reason}`, { indent: 2, style: suspect ? 'warning' : undefined });
+  }
+  const more = notUnderstood.length - shown.length + moreNotUnderstood;
+  if (more) page.paragraph(`and ${counted(more, 'more place')}`, { indent: 2 });
+}
+
+export function printDiagnosis(page: Page, diagnosis: Diagnosis): string {
+  const { nodes, findings, report } = diagnosis;
+  printVerdict(page, diagnosis);
+  printFindings(page, findings, nodes.length);
+
+  page.heading('Read');
+  const rows = report.read
+    .slice(0, MOST_ROWS)
+    .map(({ file, format, node, count }) => [file, format, count.toLocaleString('en'), node ?? '']);
+  page.table(['FILE', 'WHAT', 'COUNT', 'NODE'], rows, { indent: 2 });
+  if (report.read.length > rows.length)
+    page.paragraph(`and ${counted(report.read.length - rows.length, 'more part')}`, { indent: 2 });
+
+  printGaps(page, report);
+
+  if (report.unknowns.length) page.heading('Unknown');
+  for (const { nodes: names, question, command } of report.unknowns) {
+    page.paragraph(names.length ? `${someOf(names, 6)}: ${question}` : question, { indent: 2, label: '-' });
+    page.command(command, { indent: 4, label: 'Run' });
+  }
+  return page.toString();
+}
