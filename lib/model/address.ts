@@ -20,3 +20,9 @@ export const addressesOverlap = (a: string, b: string) => a === b || covers(a, b
 
 export const formatEndpoint = (address: string, port: number) =>
   isIPv6(address) ? `[${address}]:${port}` : `${address}:${port}`;
+
+/** Whether a host name or address, as typed in a flag or URL, means this machine. */
+export function isLoopbackHost(host: string): boolean {
+  const address = normalizeAddress(host);
+  return host === 'localhost' || (ipaddr.isValid(address) && isLoopback(address));
+}

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { momentSchema } from './cluster';
-import { portReportSchema } from './inventory';
+import { findingSchema } from './finding';
+import { inventoryRowSchema, portReportSchema } from './inventory';
 import { matrixSchema } from './matrix';
 import { nodeReportSchema } from './node-report';
 
@@ -28,3 +29,13 @@ export type NodeResponse = z.infer<typeof nodeResponseSchema>;
 
 export const portResponseSchema = portReportSchema.extend(momentSchema.shape);
 export type PortResponse = z.infer<typeof portResponseSchema>;
+
+export const findingsResponseSchema = momentSchema.extend({ findings: z.array(findingSchema) });
+export type FindingsResponse = z.infer<typeof findingsResponseSchema>;
+
+export const inventoryResponseSchema = momentSchema.extend({
+  /** Nodes that may hold ports which are not listed. */
+  unseen: z.array(z.string()),
+  ports: z.array(inventoryRowSchema),
+});
+export type InventoryResponse = z.infer<typeof inventoryResponseSchema>;

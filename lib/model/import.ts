@@ -31,4 +31,4 @@ export type ImportSummary = z.infer<typeof importSummarySchema>;
 export const importSchema = importSummarySchema.extend({ url: z.string(), report: captureReportSchema });
 export type Import = z.infer<typeof importSchema>;
 
-export const IMPORT_PREFIX = 'import-';
+export { IMPORT_PREFIX } from './paths';

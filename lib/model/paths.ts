@@ -6,3 +6,6 @@ export const nodePath = (cluster: string, node: string) => `${clusterPath(cluste
 export const portPath = (cluster: string, { protocol, port }: Port) =>
   `${clusterPath(cluster)}/ports/${protocol}/${port}`;
 export const incidentPath = (id: string) => `/incidents/${encodeURIComponent(id)}`;
+
+/** An import is browsed as the cluster of this prefix and its id. */
+export const IMPORT_PREFIX = 'import-';

@@ -1,0 +1,105 @@
+import { formatEndpoint } from '@/lib/model/address';
+import type { Finding } from '@/lib/model/finding';
+import type { Incident } from '@/lib/model/incident';
+import type { NodeReport } from '@/lib/model/node-report';
+import { ownerName } from '@/lib/model/node-view';
+import { qualifiedName } from '@/lib/model/objects';
+import { portKey, samePort } from '@/lib/model/port';
+import type { NodeTimeline } from '@/lib/model/timeline';
+
+/** One line in which nothing can open a link, tag, list, table cell or emphasis. */
+const text = (value: string) =>
+  value
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replace(/[\\`*_[\]<>|&~#!$]/g, '\\$&')
+    .replace(/^[-+=]/, '\\$&')
+    .replace(/^(\d+)([.)])/, '$1\\$2');
+
+function fenced(code: string, language: string) {
+  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${code}\n${fence}`;
+}
+
+function table(header: string[], rows: string[][]) {
+  const line = (cells: string[]) => `| ${cells.join(' | ')} |`;
+  return [line(header), line(header.map(() => '---')), ...rows.map((row) => line(row.map(text)))].join('\n');
+}
+
+function findingSection({ title, node, severity, kind, since, summary, evidence, remedy, command }: Finding) {
+  return [
+    `### ${text(node ? `${title} on ${node}` : title)}`,
+    `${severity}, \`${kind}\`${since ? `, since ${since}` : ''}`,
+    text(summary),
+    evidence.map((item) => `- ${text(item.text)}${(item.count ?? 1) > 1 ? ` (${item.count} times)` : ''}`).join('\n'),
+    `**Remedy.** ${text(remedy)}`,
+    command && fenced(command, 'sh'),
+  ];
+}
+
+function nodeSection({ name, sight, listeners, cells }: NodeReport) {
+  const rows = listeners.map(({ owners, kernel, ...socket }) => [
+    `${socket.protocol} ${formatEndpoint(socket.address, socket.port)}`,
+    cells.find((cell) => samePort(cell, socket))?.state ?? '',
+    owners.map((owner) => `${ownerName(owner)} (${owner.pid})`).join(', ') || (kernel ? 'kernel' : 'unknown'),
+    [...new Set(owners.flatMap(({ pod, unit }) => (pod ? qualifiedName(pod) : (unit ?? []))))].join(', '),
+  ]);
+  return [
+    `### ${text(name)} (${sight})`,
+    rows.length ? table(['Socket', 'State', 'Owner', 'Runs in'], rows) : 'No sockets were seen.',
+  ];
+}
+
+function timelineRows({ node, from, findings, events, intervals, gaps, lives }: NodeTimeline): string[][] {
+  const starts = new Set([from, ...lives.map((life) => life.from)]);
+  const held = intervals
+    .filter(({ random }) => !random)
+    .flatMap((interval) => {
+      const who =
+        interval.owners.map(({ name, pid }) => (pid ? `${name} (${pid})` : name)).join(', ') || 'an unknown owner';
+      const what = `${portKey(interval)} by ${who}${interval.probe ? `, probe ${interval.probe}` : ''}`;
+      // What was there from the start is in the node's table.
+      return [
+        [starts.has(interval.from) ? null : interval.from, `Held: ${what}`],
+        [interval.to, `No longer held: ${what}`],
+      ];
+    });
+  return [
+    ...findings.flatMap((finding) => [
+      [finding.from, `Found: ${finding.title}`],
+      [finding.to, `Cleared: ${finding.title}`],
+    ]),
+    ...events.map(({ at, reason, message, count }) => [
+      at,
+      `Event ${reason}: ${message}${count > 1 ? ` (${count} times)` : ''}`,
+    ]),
+    ...gaps.flatMap((gap) => [
+      [gap.from, `The ${gap.cause} stopped watching`],
+      [gap.to, `The ${gap.cause} watched again`],
+    ]),
+    ...held,
+  ].flatMap(([at, what]) => (at && what && at >= from ? [[at, node, what]] : []));
+}
+
+/** An incident as the start of a postmortem. */
+export function incidentMarkdown(incident: Incident, url: string): string {
+  const { title, cluster, asOf, author, notes, findings, nodes, omittedNodes, timelines } = incident;
+  const moments = timelines.flatMap(timelineRows).sort((a, b) => a[0]!.localeCompare(b[0]!));
+  const blocks = [
+    `# ${text(title)}`,
+    `Cluster ${text(cluster)} as of ${asOf}${author ? `, frozen by ${text(author)}` : ''}. <${url}>`,
+    notes.length > 0 && '## Notes',
+    ...notes.flatMap((note) => [
+      `${note.createdAt}${note.author ? `, ${text(note.author)}` : ''}:`,
+      fenced(note.text, 'text'),
+    ]),
+    '## Findings',
+    ...(findings.length ? findings.flatMap(findingSection) : ['None.']),
+    moments.length > 0 && `## Timeline\n\n${table(['Time (UTC)', 'Node', 'What'], moments)}`,
+    nodes.length > 0 && '## Nodes',
+    ...nodes.flatMap(nodeSection),
+    omittedNodes > 0 && `The sockets of ${omittedNodes} more nodes were not frozen.`,
+  ];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}

@@ -1,0 +1,76 @@
+import type { InventoryRow } from '@/lib/model/inventory';
+import { ownerName, type NodeView } from '@/lib/model/node-view';
+import { qualifiedName } from '@/lib/model/objects';
+import { comparePorts, portKey, samePort } from '@/lib/model/port';
+import { Refusal } from '@/lib/model/refusal';
+import { groupBy } from './group-by';
+import type { SelectedNode, Selection } from './selection';
+import type { ServiceClaim } from './service-claims';
+import type { Snapshot } from './snapshot';
+
+export const MAX_INVENTORY_ROWS = 1_000_000;
+
+const distinct = (names: (string | undefined)[]) => [...new Set(names.filter(Boolean))].join(', ') || undefined;
+
+function* nodeInventory(
+  { row, cells, randomCells }: SelectedNode,
+  view: NodeView,
+  claims: ServiceClaim[],
+): Generator<InventoryRow> {
+  const about = { node: row.name, sight: row.sight };
+  const sockets = groupBy(view.listeners, portKey);
+  const shown = new Set([...cells, ...randomCells].map(portKey));
+  const forwarded = claims
+    .filter((claim) => claim.via === 'node-port' && !shown.has(portKey(claim)))
+    .map(({ protocol, port, service }) => ({ protocol, port, state: 'forwarded' as const, owners: [service] }));
+
+  for (const { protocol, port, state, owners } of [...cells, ...randomCells, ...forwarded].sort(comparePorts)) {
+    const bound = sockets.get(portKey({ protocol, port }));
+    if (!bound) {
+      const pods = view.pods.filter((pod) => pod.ports.some((declared) => samePort(declared, { protocol, port })));
+      yield {
+        ...about,
+        protocol,
+        port,
+        state,
+        owner: distinct(owners),
+        pids: [],
+        pod: distinct(pods.map(qualifiedName)),
+      };
+    }
+    for (const { address, kernel, owners } of bound ?? []) {
+      yield {
+        ...about,
+        protocol,
+        port,
+        state,
+        address,
+        owner: kernel ? 'kernel' : distinct(owners.map(ownerName)),
+        pids: owners.map(({ pid }) => pid),
+        pod: distinct(owners.map(({ pod }) => pod && qualifiedName(pod))),
+        unit: distinct(owners.map(({ unit }) => unit)),
+      };
+    }
+  }
+}
+
+/** One row for each socket, made as it is read, since a whole fleet has hundreds of thousands. */
+export async function inventory(snapshot: Snapshot, { nodes, claims }: Selection): Promise<Iterable<InventoryRow>> {
+  const size = nodes.reduce(
+    (sum, { cells, randomCells }) => sum + cells.length + randomCells.length + claims.length,
+    0,
+  );
+  if (size > MAX_INVENTORY_ROWS) {
+    throw new Refusal(
+      'too-large',
+      `That is about ${size} rows, and the limit is ${MAX_INVENTORY_ROWS}. Filter by node, port or owner.`,
+    );
+  }
+  const views = new Map((await snapshot.views(nodes.map(({ row }) => row.name))).map((view) => [view.name, view]));
+  return (function* () {
+    for (const node of nodes) {
+      const view = views.get(node.row.name);
+      if (view) yield* nodeInventory(node, view, claims);
+    }
+  })();
+}

@@ -1,0 +1,36 @@
+import { InputError } from '@/lib/model/input-error';
+
+type Labels = Record<string, string>;
+
+const KEY = String.raw`([\w][\w./-]*)`;
+const EXISTS = new RegExp(String.raw`^(!?)\s*${KEY}$`);
+const COMPARISON = new RegExp(String.raw`^${KEY}\s*(==|=|!=|<|>)\s*([\w.-]*)$`);
+const SET = new RegExp(String.raw`^${KEY}\s+(in|notin)\s*\(([\w.\s,-]*)\)$`);
+
+function parseRequirement(text: string): (labels: Labels) => boolean {
+  const [, negated, name] = EXISTS.exec(text) ?? [];
+  if (name) return (labels) => Object.hasOwn(labels, name) !== Boolean(negated);
+
+  const [, key, operator, operand = ''] = COMPARISON.exec(text) ?? SET.exec(text) ?? [];
+  const numeric = operator === '<' || operator === '>';
+  if (!key || (numeric && !/^-?\d+$/.test(operand))) {
+    throw new InputError(
+      `"${text}" is not a label requirement. Write key=value, key!=value, key in (a,b), key or !key.`,
+    );
+  }
+  if (operator === '<') return (labels) => Number(labels[key] || NaN) < Number(operand);
+  if (operator === '>') return (labels) => Number(labels[key] || NaN) > Number(operand);
+  const values = new Set<string | undefined>(operand.split(',').map((value) => value.trim()));
+  const wanted = operator !== '!=' && operator !== 'notin';
+  return (labels) => values.has(labels[key]) === wanted;
+}
+
+/** A label selector as `kubectl -l` takes it. */
+export function parseLabelSelector(text: string): (labels: Labels) => boolean {
+  const requirements = text
+    .split(/,(?![^(]*\))/)
+    .map((part) => part.trim())
+    .filter(Boolean)
+    .map(parseRequirement);
+  return (labels) => requirements.every((requirement) => requirement(labels));
+}

@@ -1,0 +1,55 @@
+import type { Catalog } from '@/lib/catalog/catalog';
+import { compareSeverity, SEVERITIES, type Finding } from '@/lib/model/finding';
+import type { Column, MatrixRow } from '@/lib/model/matrix';
+import { comparePorts, portKey, type Port } from '@/lib/model/port';
+import { isOpenFault } from './overlay';
+import type { ServiceClaim } from './service-claims';
+
+type Tally = { column: Column; nodesByOwner: Map<string, number>; claimant?: string; hasCells: boolean };
+
+/** A port is named for the component that belongs on it, as long as that component is seen on it or wants it. */
+function labelOf({ column, nodesByOwner, claimant }: Tally, catalog: Catalog) {
+  const owners = [...nodesByOwner].sort((a, b) => b[1] - a[1]).map(([name]) => name);
+  const rightful = catalog.onPort(column).map(({ name }) => name);
+  const belongs = [...owners, claimant].find((name) => name && rightful.includes(name));
+  const unowned = owners.every((name) => name === 'kernel');
+  return belongs ?? column.service ?? (unowned ? rightful[0] : undefined) ?? owners[0] ?? claimant;
+}
+
+const place = ({ column, hasCells }: Tally) =>
+  column.severity ? SEVERITIES.indexOf(column.severity) : SEVERITIES.length + (hasCells ? 0 : 1);
+
+export function matrixColumns(
+  rows: MatrixRow[],
+  findings: Finding[],
+  claims: ServiceClaim[],
+  catalog: Catalog,
+): Column[] {
+  const tallies = new Map<string, Tally>();
+  function tallyOf({ protocol, port }: Port) {
+    const key = portKey({ protocol, port });
+    if (!tallies.has(key)) tallies.set(key, { column: { protocol, port }, nodesByOwner: new Map(), hasCells: false });
+    return tallies.get(key)!;
+  }
+
+  for (const { cells, nodes } of rows) {
+    for (const cell of cells) {
+      const tally = tallyOf(cell);
+      tally.hasCells = true;
+      for (const owner of cell.owners)
+        tally.nodesByOwner.set(owner, (tally.nodesByOwner.get(owner) ?? 0) + nodes.length);
+    }
+  }
+  for (const claim of claims) if (claim.via === 'node-port') tallyOf(claim).column.service = claim.service;
+  for (const finding of findings.toSorted(compareSeverity)) {
+    for (const port of finding.ports) {
+      const tally = tallies.get(portKey(port));
+      if (!tally) continue;
+      tally.claimant ??= finding.component;
+      if (isOpenFault(finding)) tally.column.severity ??= finding.severity;
+    }
+  }
+  return [...tallies.values()]
+    .sort((a, b) => place(a) - place(b) || comparePorts(a.column, b.column))
+    .map((tally) => ({ ...tally.column, label: labelOf(tally, catalog) }));
+}

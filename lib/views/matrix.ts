@@ -1,0 +1,64 @@
+import type { Catalog } from '@/lib/catalog/catalog';
+import { compareSeverity, SEVERITIES } from '@/lib/model/finding';
+import type { Cell, Matrix, MatrixRow } from '@/lib/model/matrix';
+import type { Sight } from '@/lib/model/node-view';
+import { digest } from './digest';
+import { groupFindings } from './finding-groups';
+import { groupBy } from './group-by';
+import { matrixColumns } from './matrix-columns';
+import { isOpenFault } from './overlay';
+import type { SelectedNode, Selection } from './selection';
+import { compareNames, type Snapshot } from './snapshot';
+
+const SIGHT_ORDER: Sight[] = ['stale', 'malformed', 'no-agent', 'live', 'capture', 'not-covered'];
+
+const faultsOf = ({ findings }: SelectedNode) => findings.filter(isOpenFault).sort(compareSeverity);
+
+function foldRows(nodes: SelectedNode[]): MatrixRow[] {
+  const patterns = new Map<Cell[], string>();
+  function look(node: SelectedNode) {
+    const { row, cells } = node;
+    if (!patterns.has(cells)) patterns.set(cells, cells === row.cells ? row.pattern : digest(cells));
+    const faults = node.findings.length ? faultsOf(node).map(({ severity, title }) => severity + title) : '';
+    return `${patterns.get(cells)} ${row.sight} ${row.partial} ${faults}`;
+  }
+
+  return [...groupBy(nodes, look)].map(([key, alike]) => {
+    const [first] = alike;
+    const faults = faultsOf(first);
+    return {
+      key: digest(key).slice(0, 10),
+      nodes: alike.map(({ row }) => row.name),
+      pools: [...new Set(alike.map(({ row }) => row.pool))].sort(compareNames),
+      sight: first.row.sight,
+      heardAt: first.row.heardAt && alike.map(({ row }) => row.heardAt).sort()[0],
+      partial: first.row.partial,
+      severity: faults[0]?.severity,
+      faults: [...new Set(faults.map(({ title }) => title))],
+      cells: first.cells,
+      randomPorts: alike.map(({ randomCells }) => randomCells.length),
+    };
+  });
+}
+
+function urgency({ severity, cells }: MatrixRow) {
+  if (severity) return SEVERITIES.indexOf(severity);
+  return SEVERITIES.length + (cells.some(({ muted }) => muted) ? 0 : 1);
+}
+
+const compareRows = (a: MatrixRow, b: MatrixRow) =>
+  urgency(a) - urgency(b) ||
+  SIGHT_ORDER.indexOf(a.sight) - SIGHT_ORDER.indexOf(b.sight) ||
+  b.nodes.length - a.nodes.length;
+
+export function buildMatrix(snapshot: Snapshot, { nodes, findings, claims }: Selection, catalog: Catalog): Matrix {
+  const rows = foldRows(nodes).sort(compareRows);
+  return {
+    columns: matrixColumns(rows, findings, claims, catalog),
+    rows,
+    groups: groupFindings(findings),
+    totalNodes: snapshot.rows.length,
+    shownNodes: nodes.length,
+    hiddenFindings: snapshot.findings.filter(isOpenFault).length - findings.filter(isOpenFault).length,
+  };
+}

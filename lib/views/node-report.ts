@@ -1,0 +1,68 @@
+import type { Catalog } from '@/lib/catalog/catalog';
+import { judgeProbes } from '@/lib/diagnosis/probes';
+import { isFault } from '@/lib/model/finding';
+import type { NodeRow } from '@/lib/model/matrix';
+import type { NodeReport } from '@/lib/model/node-report';
+import { comparePorts, portKey } from '@/lib/model/port';
+import { sortFindings } from './finding-groups';
+import { groupBy } from './group-by';
+import { isFullySeen } from './node-row';
+import { overlayFindings } from './overlay';
+import { serviceClaims } from './service-claims';
+import type { Snapshot } from './snapshot';
+
+const hasSockets = ({ sight, cells }: NodeRow) => sight === 'live' || (sight === 'capture' && cells.length > 0);
+
+/** A healthy node of the same pool, with the pattern that most of them have. */
+function typicalPeer({ rows, findings }: Snapshot, row: NodeRow): NodeRow | undefined {
+  const faulty = new Set(findings.filter(isFault).map(({ node }) => node));
+  const peers = rows.filter(
+    (peer) => peer.pool === row.pool && peer !== row && hasSockets(peer) && !faulty.has(peer.name),
+  );
+  return [...groupBy(peers, ({ pattern }) => pattern).values()].sort((a, b) => b.length - a.length)[0]?.[0];
+}
+
+function differences(row: NodeRow, peer: NodeRow) {
+  const [here, there] = [row, peer].map(({ cells }) =>
+    groupBy(
+      cells.filter(({ state }) => state !== 'declared'),
+      portKey,
+    ),
+  );
+  const ports = new Map(
+    [...row.cells, ...peer.cells].map(({ protocol, port }) => [portKey({ protocol, port }), { protocol, port }]),
+  );
+  return [...ports]
+    .map(([key, port]) => ({
+      ...port,
+      here: here?.get(key)?.[0].owners ?? null,
+      there: there?.get(key)?.[0].owners ?? null,
+    }))
+    .filter(({ here, there }) => {
+      // Neither an unreadable owner nor a port missing from a partial listing is a difference.
+      if (here && there) return here.length > 0 && there.length > 0 && here.join() !== there.join();
+      return here !== there && isFullySeen(here ? peer : row);
+    })
+    .sort(comparePorts);
+}
+
+/** Reports on those of the named nodes that exist in the snapshot. */
+export async function nodeReports(snapshot: Snapshot, names: string[], catalog: Catalog): Promise<NodeReport[]> {
+  return (await snapshot.views(names)).flatMap((view) => {
+    const row = snapshot.rows.find(({ name }) => name === view.name);
+    if (!row) return [];
+    const findings = sortFindings(snapshot.findings.filter(({ node }) => node === view.name));
+    const { cells, randomCells } = overlayFindings(row, findings);
+    const peer = hasSockets(row) ? typicalPeer(snapshot, row) : undefined;
+    const addresses = [...(view.addresses ?? []), ...(view.node?.addresses ?? [])];
+    return {
+      ...view,
+      pool: row.pool,
+      cells: [...cells, ...randomCells].sort(comparePorts),
+      probes: judgeProbes(view, catalog),
+      findings,
+      servicePorts: serviceClaims(snapshot.services).filter(({ address }) => !address || addresses.includes(address)),
+      peer: peer && { name: peer.name, differences: differences(row, peer) },
+    };
+  });
+}

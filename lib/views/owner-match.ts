@@ -1,0 +1,15 @@
+import type { NodeView, Owner } from '@/lib/model/node-view';
+import { qualifiedName } from '@/lib/model/objects';
+import { portKey } from '@/lib/model/port';
+
+const namesOf = (owner: Owner) => [owner.name, owner.component, owner.unit, owner.pod && qualifiedName(owner.pod)];
+
+/** The keys of the ports that an owner holds or declares on a node. Undefined where the owner is not there at all. */
+export function portsOfOwner(view: NodeView, part: string): Set<string> | undefined {
+  const named = (name: string | undefined) => name?.toLowerCase().includes(part);
+  const matches = (owner: Owner) => String(owner.pid) === part || namesOf(owner).some(named);
+  const sockets = view.listeners.filter(({ kernel, owners }) => (kernel ? named('kernel') : owners.some(matches)));
+  const pods = view.pods.filter((pod) => named(qualifiedName(pod)));
+  if (sockets.length === 0 && pods.length === 0 && !view.instances.some(matches)) return undefined;
+  return new Set([...sockets, ...pods.flatMap((pod) => pod.ports)].map(portKey));
+}

@@ -1,0 +1,109 @@
+import type { Finding } from '@/lib/model/finding';
+import type { Cell, NodeFilter, NodeRow } from '@/lib/model/matrix';
+import { matchesPortFilter, parsePortFilter, portKey, type Port } from '@/lib/model/port';
+import { groupBy } from './group-by';
+import { parseLabelSelector } from './label-selector';
+import { isFullySeen } from './node-row';
+import { isOpenFault, overlayFindings } from './overlay';
+import { portsOfOwner } from './owner-match';
+import { nodePortClaims, type ServiceClaim } from './service-claims';
+import type { Snapshot } from './snapshot';
+
+/** A node that passed the filter, with those of its cells and findings that did. */
+export type SelectedNode = { row: NodeRow; cells: Cell[]; randomCells: Cell[]; findings: Finding[] };
+export type Selection = { nodes: SelectedNode[]; findings: Finding[]; claims: ServiceClaim[] };
+
+const NO_FINDINGS: Finding[] = [];
+
+function hasState({ row, cells, randomCells, findings }: SelectedNode, state: NodeFilter['state'], forwarded: boolean) {
+  switch (state) {
+    case undefined:
+      return true;
+    case 'faulty':
+      return findings.some(isOpenFault);
+    case 'healthy':
+      return isFullySeen(row) && findings.every(({ severity }) => severity === 'info');
+    case 'stale':
+      return row.sight === 'stale';
+    case 'no-data':
+      return !isFullySeen(row);
+    default:
+      return (
+        (state === 'forwarded' && forwarded) || [cells, randomCells].some((some) => some.some((c) => c.state === state))
+      );
+  }
+}
+
+function rowTest({ node = '', selector = '' }: NodeFilter) {
+  const parts = node
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean);
+  const matchesLabels = parseLabelSelector(selector);
+  return ({ name, labels }: NodeRow) =>
+    (parts.length === 0 || parts.some((part) => name.toLowerCase().includes(part))) && matchesLabels(labels);
+}
+
+/** Applies a filter. `node` and `selector` choose nodes; `port` and `owner` choose cells, and the nodes that have one. */
+export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Selection> {
+  const ports = parsePortFilter(filter.port ?? '');
+  const owner = filter.owner?.trim().toLowerCase();
+  const inPorts = (port: Port) => ports.length === 0 || matchesPortFilter(ports, port);
+  const onPorts = (finding: Finding) => ports.length === 0 || finding.ports.some(inPorts);
+  const concernsOwner = ({ subject, component }: Finding) =>
+    !owner || `${subject} ${component ?? ''}`.toLowerCase().includes(owner);
+
+  const rows = snapshot.rows.filter(rowTest(filter));
+  const findingsOf = groupBy(snapshot.findings, (finding) => finding.node);
+  const views = new Map(
+    owner ? (await snapshot.views(rows.map(({ name }) => name))).map((view) => [view.name, view]) : [],
+  );
+  const claims = nodePortClaims(snapshot.services).filter(
+    (claim) => inPorts(claim) && (!owner || claim.service.includes(owner)),
+  );
+
+  // Rows of one pattern share their cells, and must go on sharing them for the matrix to fold them cheaply.
+  const narrowed = new Map<Cell[], Cell[]>();
+  function onlyPorts(cells: Cell[]) {
+    if (!narrowed.has(cells)) narrowed.set(cells, cells.filter(inPorts));
+    return narrowed.get(cells)!;
+  }
+
+  function narrow(node: SelectedNode): SelectedNode | undefined {
+    let cells = onlyPorts(node.cells);
+    let random = node.randomCells.filter(inPorts);
+    let findings = node.findings.filter(onPorts);
+    let present = false;
+    if (owner) {
+      const view = views.get(node.row.name);
+      const held = view && portsOfOwner(view, owner);
+      findings = findings.filter(
+        (finding) => concernsOwner(finding) || finding.ports.some((port) => held?.has(portKey(port))),
+      );
+      const wanted = new Set([...(held ?? []), ...findings.flatMap((finding) => finding.ports.map(portKey))]);
+      cells = cells.filter((cell) => wanted.has(portKey(cell)));
+      random = random.filter((cell) => wanted.has(portKey(cell)));
+      present = held !== undefined && ports.length === 0;
+    }
+    if (!present && cells.length + random.length + findings.length + claims.length === 0) return undefined;
+    // A high port that was asked for by its number deserves a column.
+    const named = (cell: Cell) => ports.some(({ from, to }) => from === cell.port && to === cell.port);
+    if (random.some(named)) cells = [...cells, ...random.filter(named)];
+    return { row: node.row, cells, randomCells: random.filter((cell) => !named(cell)), findings };
+  }
+
+  const nodes: SelectedNode[] = [];
+  for (const row of rows) {
+    const findings = findingsOf.get(row.name) ?? NO_FINDINGS;
+    const { cells, randomCells } = overlayFindings(row, findings);
+    const whole = { row, cells, randomCells, findings };
+    const node = owner || ports.length ? narrow(whole) : whole;
+    if (node && hasState(node, filter.state, claims.length > 0)) nodes.push(node);
+  }
+
+  const aboutNodes = filter.node || filter.selector || (filter.state && filter.state !== 'faulty');
+  const clusterWide = aboutNodes
+    ? []
+    : (findingsOf.get(null) ?? []).filter((finding) => onPorts(finding) && concernsOwner(finding));
+  return { nodes, claims, findings: [...nodes.flatMap((node) => node.findings), ...clusterWide] };
+}

@@ -1,0 +1,19 @@
+import type { Moment } from '@/lib/model/cluster';
+import type { Finding } from '@/lib/model/finding';
+import type { NodeRow } from '@/lib/model/matrix';
+import type { NodeView } from '@/lib/model/node-view';
+import type { Service } from '@/lib/model/objects';
+
+/** A cluster at one moment: live, from history or imported. Every screen is drawn from one. */
+export type Snapshot = {
+  moment: Moment;
+  /** Sorted by `byName`. */
+  rows: NodeRow[];
+  findings: Finding[];
+  services: Service[];
+  /** Of all nodes unless some are named. From history they cost far more than rows. */
+  views(nodes?: string[]): Promise<NodeView[]>;
+};
+
+export const compareNames = new Intl.Collator('en', { numeric: true }).compare;
+export const byName = (a: { name: string }, b: { name: string }) => compareNames(a.name, b.name);
