@@ -1,0 +1,130 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { BindError } from '@/lib/model/bind-error';
+import type { Change } from '@/lib/model/change';
+import type { NodeView } from '@/lib/model/node-view';
+import type { KubeNode, NodeEvent, Pod, Service, Table } from '@/lib/model/objects';
+
+/** Objects by key, and by the node that they belong to; those of no node are under `undefined`. */
+class NodeIndex<T extends { node?: string }> {
+  private readonly byKey = new Map<string, T>();
+  private readonly byNode = new Map<string | undefined, Set<string>>();
+
+  /** Returns the nodes that the change touches. */
+  set(key: string, value: T | undefined): (string | undefined)[] {
+    const old = this.byKey.get(key);
+    if (!replace(this.byKey, key, value)) return [];
+    if (old) {
+      const keys = this.byNode.get(old.node);
+      keys?.delete(key);
+      if (keys?.size === 0) this.byNode.delete(old.node);
+    }
+    if (value) this.byNode.set(value.node, (this.byNode.get(value.node) ?? new Set<string>()).add(key));
+    return [old, value].flatMap((object) => (object ? [object.node] : []));
+  }
+
+  /** In key order, so that the order of arrival never counts as a change. */
+  on(node: string | undefined): T[] {
+    return [...(this.byNode.get(node) ?? [])].sort().map((key) => this.byKey.get(key)!);
+  }
+}
+
+/** Returns whether anything changed: most updates of a Node or Pod are to fields that were trimmed away. */
+function replace<T>(map: Map<string, T>, key: string, value: T | undefined): boolean {
+  if (isDeepStrictEqual(map.get(key), value)) return false;
+  if (value === undefined) map.delete(key);
+  else map.set(key, value);
+  return true;
+}
+
+type KeptTable = Table & { complete?: NodeView['complete'] };
+export type NodeObjects = {
+  node?: KubeNode;
+  table?: KeptTable;
+  pods: Pod[];
+  events: NodeEvent[];
+  logErrors: BindError[];
+};
+export type Touched = { nodes: Set<string>; services: boolean; pendingPods: boolean };
+
+const untouched = (): Touched => ({ nodes: new Set(), services: false, pendingPods: false });
+
+/** A cluster's objects as last seen, and which nodes their changes have touched. */
+export class ClusterObjects {
+  private readonly nodes = new Map<string, KubeNode>();
+  /** Deleted Nodes whose tables await garbage collection. Their agents are expected to stop. */
+  private readonly departed = new Map<string, KubeNode>();
+  private readonly tables = new Map<string, KeptTable>();
+  private readonly logs = new Map<string, BindError[]>();
+  private readonly serviceByKey = new Map<string, Service>();
+  private readonly pods = new NodeIndex<Pod>();
+  private readonly events = new NodeIndex<NodeEvent>();
+  private touched = untouched();
+
+  apply({ kind, key, value }: Exclude<Change, { kind: 'lease' }>) {
+    switch (kind) {
+      case 'node': {
+        const old = this.nodes.get(key);
+        if (value) this.departed.delete(key);
+        else if (old && this.tables.has(key)) this.departed.set(key, { ...old, leaving: true });
+        if (replace(this.nodes, key, value)) this.touch(key);
+        return;
+      }
+      case 'table':
+        if (!value) this.departed.delete(key);
+        if (replace(this.tables, key, value)) this.touch(key);
+        return;
+      case 'log':
+        if (replace(this.logs, key, value)) this.touch(key);
+        return;
+      case 'service':
+        if (replace(this.serviceByKey, key, value)) this.touched.services = true;
+        return;
+      case 'pod':
+        for (const node of this.pods.set(key, value)) {
+          if (node) this.touch(node);
+          else this.touched.pendingPods = true;
+        }
+        return;
+      case 'event':
+        for (const node of this.events.set(key, value)) if (node) this.touch(node);
+    }
+  }
+
+  touch(node: string) {
+    this.touched.nodes.add(node);
+  }
+
+  /** A view holds all that its table did, so keeping it in the table's place halves a fleet's memory. */
+  replaceSpec(view: NodeView) {
+    const table = this.tables.get(view.name);
+    if (table && 'spec' in table) this.tables.set(view.name, { node: view.name, spec: view, complete: view.complete });
+  }
+
+  takeTouched(): Touched {
+    const { touched } = this;
+    this.touched = untouched();
+    return touched;
+  }
+
+  /** A node exists through its Node or its table. Pods and events alone may outlive it. */
+  of(name: string): NodeObjects | undefined {
+    const node = this.nodes.get(name) ?? this.departed.get(name);
+    const table = this.tables.get(name);
+    if (!node && !table) return undefined;
+    return {
+      node,
+      table,
+      pods: this.pods.on(name),
+      events: this.events.on(name),
+      logErrors: this.logs.get(name) ?? [],
+    };
+  }
+
+  services(): Service[] {
+    return [...this.serviceByKey.keys()].sort().map((key) => this.serviceByKey.get(key)!);
+  }
+
+  pendingPods(): Pod[] {
+    return this.pods.on(undefined);
+  }
+}

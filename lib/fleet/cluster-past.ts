@@ -1,0 +1,74 @@
+import ms from 'ms';
+import type { History } from '@/lib/history/history';
+import { toTime } from '@/lib/model/primitives';
+import { Refusal } from '@/lib/model/refusal';
+import { byName, type Snapshot } from '@/lib/views/snapshot';
+import type { TimeRange, Timelines } from './cluster';
+
+const DEFAULT_RANGE_MS = ms('24h');
+/** A link made on a replica whose clock is a little ahead still opens. */
+const CLOCK_SLACK_MS = ms('1m');
+
+/** Reads one cluster's history, and refuses the moments that it does not hold. */
+export class ClusterPast implements Timelines {
+  constructor(
+    private readonly history: History,
+    private readonly knownKey: () => string | undefined,
+    private readonly now: () => number,
+  ) {}
+
+  async snapshot(wanted: number): Promise<Snapshot> {
+    if (wanted > this.now() + CLOCK_SLACK_MS) throw new Refusal('bad-request', `${toTime(wanted)} is in the future.`);
+    const at = Math.min(wanted, this.now());
+    const { key, earliest } = await this.open(at);
+    if (earliest === undefined || at < earliest) {
+      const start = earliest === undefined ? 'Nothing has been recorded yet' : `History begins at ${toTime(earliest)}`;
+      throw new Refusal('not-found', `${start}, so ${toTime(at)} cannot be shown.`);
+    }
+    const { rows, findings, services, unwatchedSince } = await this.history.stateAt(key, at);
+    return {
+      moment: {
+        asOf: toTime(at),
+        past: true,
+        unwatchedSince: unwatchedSince === undefined ? undefined : toTime(unwatchedSince),
+      },
+      rows: rows.toSorted(byName),
+      findings,
+      services,
+      views: (nodes) => this.history.viewsAt(key, at, nodes),
+    };
+  }
+
+  async node(name: string, range: TimeRange) {
+    const { key, from, to } = await this.resolve(range);
+    return this.history.nodeTimeline(key, name, from, to);
+  }
+
+  async fleet(range: TimeRange) {
+    const { key, from, to } = await this.resolve(range);
+    return this.history.fleetTimeline(key, from, to);
+  }
+
+  private async resolve(range: TimeRange) {
+    const to = Math.min(range.to ?? Infinity, this.now());
+    if (range.from !== undefined && range.from > to)
+      throw new Refusal('bad-request', '`from` must lie before `to`, and in the past.');
+    const { key, earliest = to } = await this.open(to);
+    return { key, to, from: range.from ?? Math.min(Math.max(to - (range.span ?? DEFAULT_RANGE_MS), earliest), to) };
+  }
+
+  private async open(at: number) {
+    const { retentionMs } = this.history.status();
+    if (at < this.now() - retentionMs) {
+      const kept = `history is kept for ${ms(retentionMs, { long: true })}`;
+      throw new Refusal(
+        'expired',
+        `This link has expired: it shows ${toTime(at)}, and ${kept}. Incidents are kept for good.`,
+      );
+    }
+    const key = this.knownKey();
+    if (!key) throw new Refusal('unavailable', 'This cluster has never been reached, so it has no history yet.');
+    await this.history.flush();
+    return { key, earliest: await this.history.earliest(key) };
+  }
+}

@@ -1,0 +1,50 @@
+type Agent = { heardAt: number; deadline: number; silent: boolean; lease?: string; table?: string };
+
+/**
+ * Which agents are silent, by the server's clock.
+ * - A node's own clock is never read: a renewal counts because it differs from the one before.
+ * - Time during which the server could not see Leases is not held against an agent.
+ */
+export class Heartbeats {
+  private readonly agents = new Map<string, Agent>();
+
+  constructor(
+    private readonly silentAfterMs: number,
+    private readonly onChange: (node: string) => void,
+  ) {}
+
+  /** A write of the table counts by itself only until there is a renewal: anyone may edit a dead agent's table. */
+  heard(node: string, through: 'lease' | 'table', renewTime: string | undefined, at: number) {
+    const agent = this.agents.get(node) ?? { heardAt: -Infinity, deadline: 0, silent: false };
+    const renewed = renewTime ? renewTime !== agent[through] : !agent.lease && !agent.table;
+    if (!renewed) return;
+    agent[through] = renewTime;
+    this.agents.set(node, agent);
+    if (at <= agent.heardAt) return;
+    if (agent.silent) this.onChange(node);
+    Object.assign(agent, { heardAt: at, deadline: at + this.silentAfterMs, silent: false });
+  }
+
+  forget(node: string) {
+    this.agents.delete(node);
+  }
+
+  /** Gives every agent that was alive a full period to come back, after the server has been blind. */
+  excuse(now: number) {
+    for (const agent of this.agents.values()) agent.deadline = now + this.silentAfterMs;
+  }
+
+  expire(now: number) {
+    for (const [node, agent] of this.agents) {
+      if (agent.silent || now < agent.deadline) continue;
+      agent.silent = true;
+      this.onChange(node);
+    }
+  }
+
+  /** When a silent agent was last heard from. */
+  silentSince(node: string): number | undefined {
+    const agent = this.agents.get(node);
+    return agent?.silent ? agent.heardAt : undefined;
+  }
+}

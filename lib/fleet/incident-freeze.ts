@@ -1,0 +1,58 @@
+import ms from 'ms';
+import type { Catalog } from '@/lib/catalog/catalog';
+import { isFault, type Finding } from '@/lib/model/finding';
+import { MAX_INCIDENT_NODES, type Frozen, type NewIncident } from '@/lib/model/incident';
+import { InputError } from '@/lib/model/input-error';
+import { sortFindings } from '@/lib/views/finding-groups';
+import { buildMatrix } from '@/lib/views/matrix';
+import { nodeReports } from '@/lib/views/node-report';
+import { select } from '@/lib/views/selection';
+import type { Snapshot } from '@/lib/views/snapshot';
+import type { Cluster } from './cluster';
+
+/** A frozen timeline reaches this far back before the first finding, to show what changed just before. */
+const LEAD_UP_MS = ms('1h');
+
+/** The matrix of some nodes alone. */
+export async function matrixOf(snapshot: Snapshot, nodes: Set<string>, findings: Finding[], catalog: Catalog) {
+  const part = { ...snapshot, rows: snapshot.rows.filter(({ name }) => nodes.has(name)), findings };
+  return { ...buildMatrix(part, await select(part, {}), catalog), totalNodes: snapshot.rows.length };
+}
+
+function choose(snapshot: Snapshot, { nodes = [], findings: ids = [] }: NewIncident) {
+  const existing = new Set(snapshot.rows.map(({ name }) => name));
+  const absent = nodes.filter((name) => !existing.has(name));
+  if (absent.length)
+    throw new InputError(`This cluster has no node named ${absent.map((name) => `"${name}"`).join(', ')}.`);
+
+  const chosenIds = new Set(ids);
+  const chosen = (finding: Finding) => {
+    if (ids.length) return chosenIds.has(finding.id);
+    return nodes.length ? finding.node !== null && nodes.includes(finding.node) : isFault(finding);
+  };
+  const findings = sortFindings(snapshot.findings.filter(chosen));
+  if (ids.length && findings.length === 0) {
+    throw new InputError(
+      'These findings have cleared. Select a moment on the timeline when they were open, and try again.',
+    );
+  }
+  return { findings, names: [...new Set([...nodes, ...findings.flatMap(({ node }) => node ?? [])])] };
+}
+
+/** Copies all that an incident shows, so that it needs neither the cluster nor its history again. */
+export async function freeze(cluster: Cluster, request: NewIncident, catalog: Catalog): Promise<Frozen> {
+  const snapshot = await cluster.snapshot(request.at ? Date.parse(request.at) : undefined);
+  const { findings, names } = choose(snapshot, request);
+  const detailed = names.slice(0, MAX_INCIDENT_NODES);
+  const nodes = await nodeReports(snapshot, detailed, catalog);
+  const matrix = await matrixOf(snapshot, new Set(names), findings, catalog);
+
+  const { asOf } = snapshot.moment;
+  const to = Date.parse(asOf);
+  const firstSeen = findings.reduce((first, { since = asOf }) => Math.min(first, Date.parse(since)), to);
+  const range = { to, span: to - firstSeen + LEAD_UP_MS };
+  const timelines = [];
+  if (cluster.timelines) for (const name of detailed) timelines.push(await cluster.timelines.node(name, range));
+  const fleetTimeline = await cluster.timelines?.fleet(range);
+  return { asOf, findings, nodes, omittedNodes: names.length - detailed.length, matrix, timelines, fleetTimeline };
+}

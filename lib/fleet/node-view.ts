@@ -1,0 +1,31 @@
+import type { Catalog } from '@/lib/catalog/catalog';
+import type { NodeView, Sight } from '@/lib/model/node-view';
+import { toTime } from '@/lib/model/primitives';
+import { joinNodeView } from '@/lib/objects/join';
+import type { NodeObjects } from './cluster-objects';
+
+function sightOf({ node, table }: NodeObjects, silent: boolean): Sight {
+  if (!table) return node && node.platform !== 'linux' ? 'not-covered' : 'no-agent';
+  if ('malformed' in table) return 'malformed';
+  return silent ? 'stale' : 'live';
+}
+
+export function liveNodeView(
+  name: string,
+  objects: NodeObjects,
+  silentSince: number | undefined,
+  catalog: Catalog,
+): NodeView {
+  const { table, ...rest } = objects;
+  const sight = sightOf(objects, silentSince !== undefined);
+  return joinNodeView(
+    {
+      name,
+      sight,
+      heardAt: sight === 'stale' ? toTime(silentSince!) : undefined,
+      ...(table && ('spec' in table ? { spec: table.spec, complete: table.complete } : { problem: table.malformed })),
+      ...rest,
+    },
+    catalog,
+  );
+}

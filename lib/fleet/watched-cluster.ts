@@ -1,0 +1,150 @@
+import type { History, Recorder } from '@/lib/history/history';
+import type { Change, ChangeSink } from '@/lib/model/change';
+import type { ClusterSummary, Connection } from '@/lib/model/cluster';
+import { toTime } from '@/lib/model/primitives';
+import type { Silence } from '@/lib/model/silence';
+import type { Snapshot } from '@/lib/views/snapshot';
+import { countState, type Cluster } from './cluster';
+import { ClusterPast } from './cluster-past';
+import { ClusterState, type LiveSettings } from './cluster-state';
+
+/** The live view waits this long for the findings from before a restart, then starts without them. */
+const RESTORE_PATIENCE_MS = 3000;
+
+export type WatchedOptions = Pick<ClusterSummary, 'name' | 'title' | 'source'> & {
+  settings: LiveSettings;
+  history: History;
+  now(): number;
+  /** Whether this cluster is the one to write the key's history: two contexts may lead to one cluster. */
+  claim(key: string): boolean;
+  onError(error: unknown): void;
+};
+
+const canSee = ({ state }: Connection) => state === 'connected' || state === 'degraded';
+const seesLeases = (connection: Connection) =>
+  canSee(connection) && !connection.problems.some(({ resource }) => resource === 'leases');
+
+/**
+ * A cluster that is fed changes.
+ * - While it cannot be seen whole (first lists, a lost connection, catching up) its state stands still, so half a
+ *   picture never raises or clears a finding.
+ * - History gets exactly what the screens get, at the same moment.
+ */
+export class WatchedCluster implements Cluster, ChangeSink {
+  key: string | undefined;
+  readonly state: ClusterState;
+  readonly timelines: ClusterPast;
+  /** Resolves once what history knows of this cluster has been read, or has failed. */
+  restoring: Promise<unknown> = Promise.resolve();
+  private reported: Connection = { state: 'connecting', problems: [] };
+  /** Follows `reported` on the next `settle`, so that "connected" never describes older data. */
+  private shown = this.reported;
+  private waitUntil = 0;
+  private identified = false;
+  private recorder?: Recorder;
+  private watching = false;
+  private everWatched = false;
+  private silences: Silence[] = [];
+
+  constructor(private readonly options: WatchedOptions) {
+    this.state = new ClusterState(options.settings);
+    this.timelines = new ClusterPast(options.history, () => this.key, options.now);
+    options.history.clusterKey(options.name).then((key) => (this.key ??= key), options.onError);
+  }
+
+  get name() {
+    return this.options.name;
+  }
+
+  get ready() {
+    return this.shown.state !== 'connecting';
+  }
+
+  identify(key: string) {
+    if (this.identified && key === this.key) return;
+    const { history, onError } = this.options;
+    this.stopWatching(this.options.now());
+    this.key = key;
+    this.identified = true;
+    this.recorder = this.options.claim(key) ? history.track(key, this.state) : undefined;
+    this.waitUntil = this.options.now() + RESTORE_PATIENCE_MS;
+    history.rememberCluster(this.name, key).catch(onError);
+    this.restoring = Promise.all([history.lastFindings(key), history.silences.list(key)])
+      .then(([findings, silences]) => {
+        if (!this.watching) this.state.tracker.restore(findings);
+        this.setSilences(silences);
+      }, onError)
+      .finally(() => (this.waitUntil = 0));
+  }
+
+  apply(change: Change) {
+    this.state.apply(change, this.options.now(), !this.watching);
+  }
+
+  connection(connection: Connection) {
+    const now = this.options.now();
+    if (this.everWatched && seesLeases(connection) && !seesLeases(this.reported)) this.state.heartbeats.excuse(now);
+    this.reported = connection;
+    if (canSee(connection)) return;
+    this.shown = connection;
+    this.stopWatching(connection.dataAt ? Date.parse(connection.dataAt) : now);
+  }
+
+  settle() {
+    const now = this.options.now();
+    if (!canSee(this.reported) || now < this.waitUntil) return;
+    const change = this.state.settle(this.key ?? this.name, now, { seesLeases: seesLeases(this.reported) });
+    this.shown = this.reported;
+    if (!this.watching) {
+      this.watching = this.everWatched = true;
+      this.state.tracker.restore([]);
+      this.recorder?.watching(now);
+    } else if (change.nodes.size || change.findings.size || change.services) {
+      this.recorder?.record(now, change);
+    }
+  }
+
+  /** Takes effect at once, also while the cluster cannot be seen. */
+  setSilences(silences: Silence[]) {
+    const now = this.options.now();
+    this.silences = silences;
+    this.state.tracker.setSilences(silences);
+    const findings = this.state.tracker.takeChanges(now);
+    if (this.watching && findings.size) this.recorder?.record(now, { nodes: new Map(), findings });
+  }
+
+  expireSilences(wallClock: number) {
+    this.setSilences(this.silences.filter(({ expiresAt }) => Date.parse(expiresAt) > wallClock));
+  }
+
+  summary(): ClusterSummary {
+    const { name, title, source, now } = this.options;
+    const frozenAt = source === 'demo' ? toTime(now()) : undefined;
+    return {
+      name,
+      title,
+      source,
+      frozenAt,
+      connection: this.shown,
+      ...countState(this.state.records.rows(), this.state.findings()),
+    };
+  }
+
+  async snapshot(at?: number): Promise<Snapshot> {
+    if (at !== undefined) return this.timelines.snapshot(at);
+    const { records } = this.state;
+    return {
+      moment: { asOf: toTime(this.options.now()), past: false, unwatchedSince: this.shown.dataAt },
+      rows: records.rows(),
+      findings: this.state.findings(),
+      services: records.services,
+      views: async (nodes) =>
+        nodes ? nodes.flatMap((name) => records.get(name)?.view ?? []) : Array.from(records.all(), ({ view }) => view),
+    };
+  }
+
+  private stopWatching(at: number) {
+    if (this.watching) this.recorder?.blind(at);
+    this.watching = false;
+  }
+}
