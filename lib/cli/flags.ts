@@ -30,3 +30,14 @@ export const outputOption = (...formats: [string, ...string[]]) =>
   new Option('-o, --output <format>', 'output format').choices(formats).default(formats[0]);
 
 export const catalogOption = () => new Option('--catalog <file>', 'YAML file that adds or overrides components');
+
+export const integerOption = (flags: string, description: string, fallback: number, least: number, most: number) =>
+  new Option(flags, description).default(fallback).argParser((text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Write a whole number from ${least} to ${most}.`);
+  });
+
+export function parseUrl(text: string): string {
+  if (/^https?:\/\//.test(text) && URL.canParse(text)) return text;
+  throw new InvalidArgumentError('Write a URL that begins with http:// or https://.');
+}

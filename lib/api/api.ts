@@ -1,0 +1,44 @@
+import { OpenAPIHono } from '@hono/zod-openapi';
+import type { Fleet } from '@/lib/fleet/fleet';
+import { sessionSchema, type Session } from '@/lib/model/api';
+import manifest from '@/package.json';
+import { invalid } from './errors';
+import { ok, type Api, type Env } from './route';
+import { clusterRoutes } from './routes/clusters';
+import { findingRoutes } from './routes/findings';
+import { incidentRoutes } from './routes/incidents';
+import { inventoryRoutes } from './routes/inventory';
+import { silenceRoutes } from './routes/silences';
+
+export const API_PREFIX = '/api/v1';
+
+/** The routes under API_PREFIX. They expect a request that is already admitted, and throw their refusals. */
+export function createApi(fleet: Fleet, { auth, externalUrl }: { auth: Session['auth']; externalUrl?: string }): Api {
+  const api = new OpenAPIHono<Env>({
+    defaultHook(result) {
+      if (!result.success) throw invalid(result.error);
+    },
+  });
+
+  api.openapi({ method: 'get', path: '/session', summary: 'Who is signed in', responses: ok(sessionSchema) }, (c) =>
+    c.json({ auth, user: c.var.user, version: manifest.version }, 200),
+  );
+  clusterRoutes(api, fleet);
+  findingRoutes(api, fleet);
+  inventoryRoutes(api, fleet);
+  silenceRoutes(api, fleet);
+  incidentRoutes(api, fleet, externalUrl);
+
+  api.openAPIRegistry.registerComponent('securitySchemes', 'token', {
+    type: 'http',
+    scheme: 'bearer',
+    description: 'A Kubernetes token',
+  });
+  api.doc31('/openapi.json', {
+    openapi: '3.1.0',
+    info: { title: 'Portlight', version: manifest.version, description: manifest.description },
+    servers: [{ url: API_PREFIX }],
+    security: [{ token: [] }, {}],
+  });
+  return api;
+}

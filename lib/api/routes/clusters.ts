@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { atQuery, clusterParams, nodeParams, ok, timeParam, type Api } from '@/lib/api/route';
+import type { Fleet } from '@/lib/fleet/fleet';
+import { matrixResponseSchema, nodeResponseSchema } from '@/lib/model/api';
+import { clusterListSchema, clusterSummarySchema } from '@/lib/model/cluster';
+import { nodeFilterSchema } from '@/lib/model/matrix';
+import { Refusal } from '@/lib/model/refusal';
+import { fleetTimelineSchema, nodeTimelineSchema } from '@/lib/model/timeline';
+import { buildMatrix } from '@/lib/views/matrix';
+import { nodeReports } from '@/lib/views/node-report';
+import { select } from '@/lib/views/selection';
+
+const rangeQuery = z.object({ from: timeParam, to: timeParam });
+
+export function clusterRoutes(api: Api, fleet: Fleet) {
+  const { catalog } = fleet.settings;
+
+  async function timelinesOf(name: string) {
+    const { timelines } = await fleet.cluster(name);
+    if (!timelines) throw new Refusal('not-found', 'An import is a single moment, and has no timeline.');
+    return timelines;
+  }
+
+  api.openapi(
+    { method: 'get', path: '/clusters', summary: 'Every cluster and its connection', responses: ok(clusterListSchema) },
+    (c) =>
+      c.json({ clusters: fleet.clusters().map((cluster) => cluster.summary()), history: fleet.history.status() }, 200),
+  );
+
+  api.openapi(
+    {
+      method: 'get',
+      path: '/clusters/{cluster}',
+      summary: 'One cluster or import',
+      request: { params: clusterParams },
+      responses: ok(clusterSummarySchema),
+    },
+    async (c) => c.json((await fleet.cluster(c.req.valid('param').cluster)).summary(), 200),
+  );
+
+  api.openapi(
+    {
+      method: 'get',
+      path: '/clusters/{cluster}/matrix',
+      summary: 'The node × port matrix, and findings grouped by cause',
+      request: { params: clusterParams, query: nodeFilterSchema.extend(atQuery.shape) },
+      responses: ok(matrixResponseSchema),
+    },
+    async (c) => {
+      const { at, ...filter } = c.req.valid('query');
+      const snapshot = await fleet.snapshot(c.req.valid('param').cluster, at);
+      return c.json({ ...snapshot.moment, ...buildMatrix(snapshot, await select(snapshot, filter), catalog) }, 200);
+    },
+  );
+
+  api.openapi(
+    {
+      method: 'get',
+      path: '/clusters/{cluster}/nodes/{node}',
+      summary: "A node's sockets, owners and findings",
+      request: { params: nodeParams, query: atQuery },
+      responses: ok(nodeResponseSchema),
+    },
+    async (c) => {
+      const { cluster, node } = c.req.valid('param');
+      const snapshot = await fleet.snapshot(cluster, c.req.valid('query').at);
+      const [report] = await nodeReports(snapshot, [node], catalog);
+      const { past, asOf } = snapshot.moment;
+      if (!report)
+        throw new Refusal(
+          'not-found',
+          `${cluster} ${past ? 'had' : 'has'} no node named "${node}"${past ? ` at ${asOf}` : ''}.`,
+        );
+      return c.json({ ...snapshot.moment, ...report }, 200);
+    },
+  );
+
+  api.openapi(
+    {
+      method: 'get',
+      path: '/clusters/{cluster}/timeline',
+      summary: 'Affected nodes over time, by kind of finding',
+      request: { params: clusterParams, query: rangeQuery },
+      responses: ok(fleetTimelineSchema),
+    },
+    async (c) => c.json(await (await timelinesOf(c.req.valid('param').cluster)).fleet(c.req.valid('query')), 200),
+  );
+
+  api.openapi(
+    {
+      method: 'get',
+      path: '/clusters/{cluster}/nodes/{node}/timeline',
+      summary: "Who held a node's ports over time, with findings and events",
+      request: { params: nodeParams, query: rangeQuery },
+      responses: ok(nodeTimelineSchema),
+    },
+    async (c) => {
+      const { cluster, node } = c.req.valid('param');
+      return c.json(await (await timelinesOf(cluster)).node(node, c.req.valid('query')), 200);
+    },
+  );
+}

@@ -1,0 +1,95 @@
+import { Hono } from 'hono';
+import { html } from 'hono/html';
+import type { KubeClient } from '@/lib/kube/client';
+import { isLoopbackHost } from '@/lib/model/address';
+import type { Session } from '@/lib/model/api';
+import { InputError } from '@/lib/model/input-error';
+import { SealedCookies, SESSION_COOKIE } from './cookies';
+import { oidcSignIn } from './oidc';
+import { plainPage } from './page';
+import { proxySignIn } from './proxy';
+import type { AuthEnv, SignIn } from './sign-in';
+import { bearerSignIn, tokenSignIn } from './token';
+import { TokenReviews } from './token-review';
+
+/** As `serve` takes them. */
+export type AuthFlags = {
+  auth?: Session['auth'];
+  host: string;
+  externalUrl?: string;
+  sessionTtl: number;
+  allowTokens?: boolean;
+  allowedGroup?: string[];
+  trustedProxy?: string[];
+  proxyUserHeader: string;
+  proxyGroupsHeader: string;
+  oidcIssuer?: string;
+  oidcClientId?: string;
+  oidcClientSecret?: string;
+  oidcScope?: string[];
+  oidcGroupsClaim: string;
+};
+
+/** `client` is the cluster that checks tokens. */
+type Services = { client?: KubeClient; secret(): Promise<string> };
+
+function chosenSignIn(flags: AuthFlags, cookies: SealedCookies, reviews: () => TokenReviews): SignIn {
+  function needed<T>(value: T | undefined, flag: string): T {
+    if (!value) throw new InputError(`--auth ${flags.auth} needs ${flag}.`);
+    return value;
+  }
+
+  if (flags.auth === 'token') return tokenSignIn(reviews(), cookies, flags.sessionTtl);
+  if (flags.auth === 'proxy') {
+    return proxySignIn({
+      trusted: needed(flags.trustedProxy, "--trusted-proxy, the proxy's addresses"),
+      userHeader: flags.proxyUserHeader,
+      groupsHeader: flags.proxyGroupsHeader,
+      allowedGroups: flags.allowedGroup ?? ['*'],
+    });
+  }
+  const issuer = new URL(needed(flags.oidcIssuer, '--oidc-issuer'));
+  if (issuer.protocol !== 'https:' && !isLoopbackHost(issuer.hostname))
+    throw new InputError('--oidc-issuer must be an https URL.');
+  const settings = {
+    issuer,
+    clientId: needed(flags.oidcClientId, '--oidc-client-id'),
+    clientSecret: flags.oidcClientSecret,
+    scopes: flags.oidcScope ?? ['email', 'profile', 'groups'],
+    groupsClaim: flags.oidcGroupsClaim,
+    allowedGroups: needed(flags.allowedGroup, "--allowed-group ('*' admits everyone whom the provider signs in)"),
+    externalUrl: needed(flags.externalUrl, '--external-url, to which the provider sends users back'),
+  };
+  return oidcSignIn(settings, cookies, flags.sessionTtl);
+}
+
+/** The sign-in that the flags ask for, or undefined for none. Refuses flags that would leave a door open unnoticed. */
+export function createSignIn(flags: AuthFlags, { client, secret }: Services): SignIn | undefined {
+  if (!flags.auth && !isLoopbackHost(flags.host)) {
+    throw new InputError(
+      `--host ${flags.host} would show the fleet's ports to the network. Choose --auth token, oidc or proxy, or spell out --auth none.`,
+    );
+  }
+  if (flags.allowedGroup && flags.auth !== 'oidc' && flags.auth !== 'proxy') {
+    throw new InputError('--allowed-group applies only to --auth oidc and --auth proxy.');
+  }
+  if (!flags.auth || flags.auth === 'none') return undefined;
+
+  let reviews: TokenReviews | undefined;
+  function tokenReviews() {
+    if (!client) throw new InputError('Tokens are checked by a cluster, and no kubeconfig was found.');
+    return (reviews ??= new TokenReviews(client));
+  }
+  const audience = JSON.stringify([flags.auth, flags.oidcIssuer, flags.oidcClientId, flags.allowedGroup]);
+  const cookies = new SealedCookies({ secret, audience, secure: flags.externalUrl?.startsWith('https:') ?? false });
+  const chosen = chosenSignIn(flags, cookies, tokenReviews);
+  const bearer = flags.auth === 'token' || flags.allowTokens ? bearerSignIn(tokenReviews()) : undefined;
+
+  const pages = chosen.pages && new Hono<AuthEnv>().route('/', chosen.pages);
+  pages?.post('/sign-out', (c) => {
+    cookies.delete(c, SESSION_COOKIE);
+    return c.html(plainPage('Signed out', html`<p><a href="/">Sign in again</a></p>`));
+  });
+  if (pages) cookies.loadKey().catch(() => undefined);
+  return { pages, identify: async (c) => (await bearer?.identify(c)) ?? chosen.identify(c) };
+}

@@ -1,0 +1,101 @@
+import { Hono } from 'hono';
+import * as client from 'openid-client';
+import { messageOf } from '@/lib/model/input-error';
+import { Refusal } from '@/lib/model/refusal';
+import { SESSION_COOKIE, type SealedCookies } from './cookies';
+import { requireGroup, returnPath, type AuthEnv, type SignIn } from './sign-in';
+
+export type OidcSettings = {
+  issuer: URL;
+  clientId: string;
+  clientSecret?: string;
+  scopes: string[];
+  groupsClaim: string;
+  allowedGroups: string[];
+  externalUrl: string;
+};
+
+type Attempt = { state: string; nonce: string; verifier: string; next: string };
+
+const ATTEMPT_MS = 10 * 60_000;
+
+/** One cookie an attempt, so that several links can be opened at once. */
+const attemptCookie = (state = '') => `portlight-attempt-${state.replace(/\W/g, '').slice(0, 8)}`;
+
+const reasonOf = (error: unknown) =>
+  error instanceof client.AuthorizationResponseError || error instanceof client.ResponseBodyError
+    ? (error.error_description ?? error.error)
+    : messageOf(error);
+
+/** The authorization code flow, with PKCE. */
+export function oidcSignIn(settings: OidcSettings, cookies: SealedCookies, sessionMs: number): SignIn {
+  const { issuer, clientId, clientSecret, groupsClaim } = settings;
+  const callback = new URL('/auth/callback', settings.externalUrl);
+
+  // Found on first use, so that a provider that is down does not stop the server from starting.
+  let discovered: client.Configuration | undefined;
+  async function provider() {
+    const authentication = clientSecret ? client.ClientSecretPost(clientSecret) : client.None();
+    const execute = issuer.protocol === 'http:' ? [client.allowInsecureRequests] : [];
+    try {
+      return (discovered ??= await client.discovery(issuer, clientId, undefined, authentication, {
+        execute,
+        timeout: 10,
+      }));
+    } catch (error) {
+      throw new Refusal('unavailable', `The sign-in provider at ${issuer.origin} cannot be used: ${messageOf(error)}`);
+    }
+  }
+
+  async function claimsOf(url: URL, { state, nonce, verifier }: Attempt) {
+    const config = await provider();
+    try {
+      const tokens = await client.authorizationCodeGrant(config, url, {
+        expectedState: state,
+        expectedNonce: nonce,
+        pkceCodeVerifier: verifier,
+      });
+      const claims = tokens.claims()!;
+      // The standard lets a provider keep groups and email out of the ID token.
+      if (groupsClaim in claims || !config.serverMetadata().userinfo_endpoint) return claims;
+      return { ...(await client.fetchUserInfo(config, tokens.access_token, claims.sub)), ...claims };
+    } catch (error) {
+      throw new Refusal('unauthenticated', `The provider did not sign you in: ${reasonOf(error)}`);
+    }
+  }
+
+  const pages = new Hono<AuthEnv>();
+  pages.get('/sign-in', async (c) => {
+    const attempt: Attempt = {
+      state: client.randomState(),
+      nonce: client.randomNonce(),
+      verifier: client.randomPKCECodeVerifier(),
+      next: returnPath(c.req.query('next')),
+    };
+    const url = client.buildAuthorizationUrl(await provider(), {
+      redirect_uri: callback.href,
+      scope: [...new Set(['openid', ...settings.scopes])].join(' '),
+      state: attempt.state,
+      nonce: attempt.nonce,
+      code_challenge: await client.calculatePKCECodeChallenge(attempt.verifier),
+      code_challenge_method: 'S256',
+    });
+    await cookies.set(c, attemptCookie(attempt.state), attempt, ATTEMPT_MS);
+    return c.redirect(url);
+  });
+
+  pages.get('/callback', async (c) => {
+    const name = attemptCookie(c.req.query('state'));
+    const attempt = await cookies.get<Attempt>(c, name);
+    if (!attempt)
+      throw new Refusal('unauthenticated', `This sign-in has expired, or did not begin at ${callback.origin}.`);
+    cookies.delete(c, name);
+    const claims = await claimsOf(new URL(new URL(c.req.url).search, callback), attempt);
+    const user = String((claims.email_verified !== false && claims.email) || claims.preferred_username || claims.sub);
+    requireGroup(user, [claims[groupsClaim] ?? []].flat().map(String), settings.allowedGroups);
+    await cookies.set(c, SESSION_COOKIE, { user }, sessionMs);
+    return c.redirect(attempt.next, 303);
+  });
+
+  return { pages, identify: async (c) => (await cookies.get<{ user: string }>(c, SESSION_COOKIE))?.user };
+}

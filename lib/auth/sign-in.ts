@@ -1,0 +1,29 @@
+import type { HttpBindings } from '@hono/node-server';
+import type { Context, Hono } from 'hono';
+import { Refusal } from '@/lib/model/refusal';
+
+export type AuthEnv = { Bindings: HttpBindings };
+
+/** One way of signing in. */
+export interface SignIn {
+  /** The user behind a request; undefined if it shows no credential. Throws a Refusal for one who may not enter. */
+  identify(c: Context<AuthEnv>): Promise<string | undefined>;
+  /** Its pages under /auth, which need no credential. A mode without them cannot prompt for one. */
+  pages?: Hono<AuthEnv>;
+}
+
+export const SIGN_IN_PATH = '/auth/sign-in';
+
+/** Where to go after signing in: only ever a page of this server. */
+export function returnPath(next: unknown): string {
+  const base = 'http://portlight.invalid';
+  const url = typeof next === 'string' && URL.canParse(next, base) ? new URL(next, base) : undefined;
+  const path = url?.origin === base ? url.pathname + url.search + url.hash : '/';
+  return path.startsWith('//') || path.startsWith('/auth/') ? '/' : path;
+}
+
+/** `*` admits everyone who can sign in. */
+export function requireGroup(user: string, groups: string[], allowed: string[]) {
+  if (allowed.includes('*') || groups.some((group) => allowed.includes(group))) return;
+  throw new Refusal('forbidden', `${user} is in none of the groups that may use Portlight.`);
+}

@@ -1,0 +1,59 @@
+import { Hono } from 'hono';
+import { html } from 'hono/html';
+import { Refusal, REFUSAL_STATUS } from '@/lib/model/refusal';
+import { SESSION_COOKIE, type SealedCookies } from './cookies';
+import { plainPage } from './page';
+import { returnPath, SIGN_IN_PATH, type AuthEnv, type SignIn } from './sign-in';
+import type { KubeUser, TokenReviews } from './token-review';
+
+const form = (next: string, problem?: string) =>
+  plainPage(
+    'Sign in',
+    html`<form method="post" action="${SIGN_IN_PATH}">
+        ${problem && html`<p role="alert">${problem}</p>`}
+        <input type="hidden" name="next" value="${next}" />
+        <label for="token">Kubernetes token</label>
+        <input id="token" name="token" type="password" autocomplete="off" required autofocus />
+        <button>Sign in</button>
+      </form>
+      <p>
+        Use the token of any account that may list SocketTables. The chart makes one:<br />
+        <code>kubectl -n portlight create token portlight-viewer</code>
+      </p>`,
+  );
+
+/** For scripts: a Kubernetes token in the Authorization header. */
+export const bearerSignIn = (reviews: TokenReviews): SignIn => ({
+  async identify(c) {
+    const token = /^Bearer +(\S+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
+    return token && (await reviews.admit(token)).username;
+  },
+});
+
+/** For browsers: the token is pasted once, and only the identity behind it is kept. */
+export function tokenSignIn(reviews: TokenReviews, cookies: SealedCookies, sessionMs: number): SignIn {
+  const pages = new Hono<AuthEnv>();
+  pages.get('/sign-in', (c) => c.html(form(returnPath(c.req.query('next')))));
+  pages.post('/sign-in', async (c) => {
+    const body = await c.req.parseBody();
+    const next = returnPath(body.next);
+    try {
+      const token = String(body.token ?? '').replace(/^\s*Bearer\s|\s/gi, '');
+      if (!token) throw new Refusal('bad-request', 'Paste a token.');
+      await cookies.set(c, SESSION_COOKIE, { user: await reviews.admit(token) }, sessionMs);
+      return c.redirect(next, 303);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return c.html(form(next, error.message), REFUSAL_STATUS[error.code]);
+    }
+  });
+
+  return {
+    pages,
+    async identify(c) {
+      const session = await cookies.get<{ user: KubeUser }>(c, SESSION_COOKIE);
+      if (session) reviews.recheck(session.user);
+      return session?.user.username;
+    },
+  };
+}

@@ -1,0 +1,79 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import type { ServeFlags } from '@/lib/server/serve';
+import { catalogOption, durationOption, integerOption, listOption, parseUrl } from './flags';
+
+const DEFAULT_DATA_DIR = join(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'portlight');
+
+function parseOrigin(text: string) {
+  const url = new URL(parseUrl(text));
+  if (url.href !== `${url.origin}/`)
+    throw new InvalidArgumentError('Portlight is served at the root of its host: give no path.');
+  return url.origin;
+}
+
+export const serveCommand = new Command('serve')
+  .description('serve the dashboard')
+
+  .optionsGroup('Clusters:')
+  .option('--kubeconfig <file>', 'default: $KUBECONFIG, ~/.kube/config, or the pod’s service account')
+  .addOption(listOption('--context <name>', 'a context to watch; repeat for several (default: the current one)'))
+  .addOption(new Option('--all-contexts', 'watch every context').conflicts('context'))
+  .addOption(listOption('--cluster-name <name>', 'the name in URLs; once for each context'))
+  .option('--namespace <name>', "where the agents' Leases are", 'portlight')
+  .addOption(
+    listOption('--read-logs <namespace>', "look for bind errors in the logs of suspect nodes' host-network pods"),
+  )
+  .option('--demo', 'also offer the recorded demo cluster (default without a kubeconfig)')
+  .option('--no-demo', 'never offer it')
+
+  .optionsGroup('Diagnosis:')
+  .addOption(durationOption('--grace <duration>', 'how long a finding is pending before it opens', '30s'))
+  .addOption(durationOption('--silent-after <duration>', 'how long an agent may go unheard', '90s', '1s'))
+  .option('--pool-label <key>', 'the node label that makes nodes peers')
+  .addOption(catalogOption())
+
+  .optionsGroup('History:')
+  .addOption(
+    new Option('--data-dir <folder>', 'where SQLite keeps history').default(
+      DEFAULT_DATA_DIR,
+      '~/.local/state/portlight',
+    ),
+  )
+  .option('--database-url <url>', 'keep history in PostgreSQL instead')
+  .addOption(durationOption('--retention <duration>', 'how long history and imports are kept', '30d', '1s'))
+
+  .optionsGroup('Serving:')
+  .option('--host <address>', 'the address to listen on', '127.0.0.1')
+  .addOption(integerOption('--port <number>', 'the port to listen on; 0 for any', 3000, 0, 65535))
+  .option('--external-url <url>', 'where users reach the dashboard, for links and sign-in', parseOrigin)
+  .addOption(listOption('--allowed-host <name>', 'another host name to answer to'))
+  .addOption(integerOption('--write-limit <number>', 'writes a minute for each user', 120, 1, 1_000_000))
+  .addOption(
+    new Option('--log-level <level>', 'the least to log').choices(['debug', 'info', 'warn', 'error']).default('info'),
+  )
+  .addOption(new Option('--log-format <format>', 'default: text on a terminal, else json').choices(['json', 'text']))
+
+  .optionsGroup('Sign-in:')
+  .addOption(new Option('--auth <mode>', 'needed on any host but loopback').choices(['token', 'oidc', 'proxy', 'none']))
+  .addOption(durationOption('--session-ttl <duration>', 'how long a browser stays signed in', '8h', '1s'))
+  .option('--allow-tokens', 'with oidc or proxy, also admit scripts by Kubernetes token')
+  .addOption(listOption('--allowed-group <name>', "with oidc or proxy, a group that may enter; '*' for all"))
+  .addOption(listOption('--trusted-proxy <cidr>', 'addresses whose identity headers are believed'))
+  .option('--proxy-user-header <name>', 'the header that names the user', 'X-Forwarded-User')
+  .option('--proxy-groups-header <name>', 'the header that lists their groups', 'X-Forwarded-Groups')
+  .option('--oidc-issuer <url>', "the provider's issuer URL", parseUrl)
+  .option('--oidc-client-id <id>', 'the client registered for Portlight')
+  .option('--oidc-client-secret <secret>', 'best given through its variable')
+  .addOption(listOption('--oidc-scope <scope>', 'scopes to ask for (default: email, profile, groups)'))
+  .option('--oidc-groups-claim <name>', "the claim that lists a user's groups", 'groups')
+
+  .action(async (flags: ServeFlags) => {
+    // React and Next.js choose their build as they load.
+    Object.assign(process.env, { NODE_ENV: 'production' });
+    const { serve } = await import('@/lib/server/serve');
+    // This file runs from dist/.
+    await serve(flags, fileURLToPath(new URL('..', import.meta.url)));
+  });

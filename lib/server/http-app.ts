@@ -1,0 +1,102 @@
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
+import { Hono, type Context, type MiddlewareHandler } from 'hono';
+import { compress } from 'hono/compress';
+import { html } from 'hono/html';
+import type { Logger } from 'pino';
+import { API_PREFIX, createApi } from '@/lib/api/api';
+import { errorResponse, refusalOf } from '@/lib/api/errors';
+import { createMetrics } from '@/lib/api/metrics';
+import type { Env } from '@/lib/api/route';
+import type { AuthFlags } from '@/lib/auth/auth';
+import { plainPage } from '@/lib/auth/page';
+import { SIGN_IN_PATH, type AuthEnv, type SignIn } from '@/lib/auth/sign-in';
+import type { Fleet } from '@/lib/fleet/fleet';
+import { clusterPath } from '@/lib/model/paths';
+import { Refusal, REFUSAL_STATUS } from '@/lib/model/refusal';
+import { boundedBody, boundedWrites, knownHost, sameOriginWrites, securityHeaders } from './guards';
+import type { PageHandler } from './pages';
+
+export type HttpFlags = Pick<AuthFlags, 'auth' | 'host' | 'externalUrl'> & {
+  allowedHost?: string[];
+  writeLimit: number;
+};
+type Parts = { fleet: Fleet; signIn: SignIn | undefined; pages: PageHandler; log: Logger };
+
+const isApi = (c: Context) => c.req.path.startsWith('/api/');
+
+function requireUser(signIn: SignIn): MiddlewareHandler<Env> {
+  return async (c, next) => {
+    const user = await signIn.identify(c as Context as Context<AuthEnv>);
+    c.set('user', user);
+    if (user) return next();
+    if (isApi(c) || !signIn.pages)
+      throw new Refusal('unauthenticated', 'Sign in, or send a token as "Authorization: Bearer".');
+    const { pathname, search } = new URL(c.req.url);
+    return c.redirect(`${SIGN_IN_PATH}?${new URLSearchParams({ next: pathname + search })}`);
+  };
+}
+
+/** A lone real cluster, else the overview. With no real cluster, a newcomer lands on the demo. */
+function homePath(fleet: Fleet) {
+  const clusters = fleet.clusters().map((cluster) => cluster.summary());
+  const real = clusters.filter(({ source }) => source === 'kubernetes');
+  const home = clusters.find(({ source }) => source === 'demo') ?? clusters[0];
+  return home && (real.length === 0 || clusters.length === 1) ? clusterPath(home.name) : '/clusters';
+}
+
+/** Order is the security model: whatever is added below `requireUser` is behind the sign-in. */
+export function createHttpApp(flags: HttpFlags, { fleet, signIn, pages, log }: Parts): Hono<Env> {
+  const { auth = 'none', externalUrl } = flags;
+  const app = new Hono<Env>();
+  const metrics = createMetrics(fleet);
+  const limitWrites = boundedWrites(flags.writeLimit);
+
+  app.onError((error, c) => {
+    const refusal = refusalOf(error);
+    if (!refusal) log.error({ err: error, path: c.req.routePath }, 'request failed');
+    if (refusal?.code === 'unauthenticated') c.header('WWW-Authenticate', 'Bearer');
+    if (isApi(c) || !refusal) return errorResponse(c, refusal);
+    const retry = signIn?.pages && html`<p><a href="${SIGN_IN_PATH}">Sign in</a></p>`;
+    return c.html(
+      plainPage(
+        'This page cannot be shown',
+        html`<p role="alert">${refusal.message}</p>
+          ${retry}`,
+      ),
+      REFUSAL_STATUS[refusal.code],
+    );
+  });
+
+  app.use(securityHeaders);
+  app.get('/healthz', (c) => c.text('ok'));
+  app.get('/readyz', (c) => (fleet.ready() ? c.text('ok') : c.text('waiting for the first lists', 503)));
+  app.get('/metrics', async (c) => c.body(await metrics.metrics(), 200, { 'Content-Type': metrics.contentType }));
+
+  app.use(
+    knownHost([flags.host, ...(externalUrl ? [new URL(externalUrl).hostname] : []), ...(flags.allowedHost ?? [])]),
+  );
+  app.use(sameOriginWrites(externalUrl));
+  if (signIn?.pages) app.use('/auth/*', limitWrites, boundedBody).route('/auth', signIn.pages);
+  if (signIn) app.use(requireUser(signIn));
+  app.use(limitWrites, boundedBody);
+
+  app.use('/api/*', compress(), async (c, next) => {
+    c.header('Cache-Control', 'no-store');
+    await next();
+    if (c.req.method !== 'GET')
+      log.info({ user: c.var.user, method: c.req.method, route: c.req.routePath, status: c.res.status }, 'write');
+  });
+  app.route(API_PREFIX, createApi(fleet, { auth, externalUrl }));
+  app.get('/', (c) => c.redirect(homePath(fleet)));
+  app.all('*', async (c) => {
+    if (isApi(c) || (c.req.method !== 'GET' && c.req.method !== 'HEAD')) {
+      throw new Refusal(
+        'not-found',
+        `There is no route ${c.req.method} ${c.req.path}. ${API_PREFIX}/openapi.json lists them.`,
+      );
+    }
+    await pages(c.env.incoming, c.env.outgoing);
+    return RESPONSE_ALREADY_SENT;
+  });
+  return app;
+}

@@ -1,0 +1,75 @@
+import { createServer, type RequestListener } from 'node:http';
+import { setTimeout } from 'node:timers/promises';
+import { getRequestListener } from '@hono/node-server';
+import { createSignIn, type AuthFlags } from '@/lib/auth/auth';
+import { loadCatalog } from '@/lib/catalog/catalog-file';
+import { Fleet } from '@/lib/fleet/fleet';
+import { openHistory } from '@/lib/history/open';
+import { chooseContexts, type ContextFlags } from './contexts';
+import { createHttpApp, type HttpFlags } from './http-app';
+import { listen } from './listen';
+import { createLog, type LogFlags } from './log';
+import { loadPages } from './pages';
+import { startSources, type SourceFlags } from './sources';
+
+export type ServeFlags = AuthFlags &
+  ContextFlags &
+  HttpFlags &
+  LogFlags &
+  SourceFlags & {
+    port: number;
+    dataDir: string;
+    databaseUrl?: string;
+    retention: number;
+    grace: number;
+    silentAfter: number;
+    catalog?: string;
+    poolLabel?: string;
+  };
+
+/** On SIGTERM, how long requests may take to finish, and then history to close. */
+const DRAIN_MS = 5000;
+/** Longer than the idle timeout of common load balancers, so that they close first. */
+const KEEP_ALIVE_MS = 65_000;
+
+export async function serve(flags: ServeFlags, packageRoot: string) {
+  const log = createLog(flags);
+  const catalog = await loadCatalog(flags.catalog);
+  const contexts = chooseContexts(flags);
+
+  // Flags and the port are checked before the database is touched. Requests that come early wait for the app.
+  let start!: (listener: RequestListener) => void;
+  const started = new Promise<RequestListener>((resolve) => (start = resolve));
+  const signIn = createSignIn(flags, {
+    client: contexts[0]?.client,
+    secret: () => started.then(() => history.secret('session')),
+  });
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, async (request, response) =>
+    (await started)(request, response),
+  );
+  const url = await listen(server, flags.host, flags.port);
+
+  const history = await openHistory({
+    ...(flags.databaseUrl ? { databaseUrl: flags.databaseUrl } : { dataDir: flags.dataDir }),
+    retentionMs: flags.retention,
+    onError: (err) => log.error({ err }, 'history failed'),
+  });
+  const settings = { catalog, poolLabel: flags.poolLabel, graceMs: flags.grace, silentAfterMs: flags.silentAfter };
+  const fleet = new Fleet(history, settings, (err) => log.error({ err }, 'fleet update failed'));
+
+  async function shutDown(signal: string) {
+    log.info({ signal }, 'stopping');
+    await Promise.race([new Promise((resolve) => server.close(resolve)), setTimeout(DRAIN_MS)]);
+    fleet.stop();
+    await Promise.race([history.close(), setTimeout(DRAIN_MS)]);
+    log.info('stopped');
+    process.exit(0);
+  }
+  process.once('SIGTERM', shutDown).once('SIGINT', shutDown);
+
+  const [pages] = await Promise.all([loadPages(packageRoot), startSources(fleet, contexts, flags, packageRoot, log)]);
+  const app = createHttpApp(flags, { fleet, signIn, pages, log });
+  // Next.js has its own use for the global Request and Response.
+  start(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  log.info({ url }, 'listening');
+}
