@@ -109,3 +109,7 @@ export const importContent = (process?: string): ImportContent => ({
   findings: [finding('a')],
   report: { read: [{ file: 'a.txt', format: 'ss', count: 1 }], notUnderstood: [], moreNotUnderstood: 0, unknowns: [] },
 });
+
+export const second = (seconds: number) => START + seconds * 1000;
+export const time = (seconds: number) => new Date(second(seconds)).toISOString();
+export const span = (from: number, to?: number) => ({ from: time(from), to: to === undefined ? null : time(to) });
