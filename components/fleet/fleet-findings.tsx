@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
-import type { ReactNode } from 'react';
+import { FindingActions } from '@/components/findings/finding-actions';
 import { FindingGroups } from '@/components/findings/finding-groups';
 import { formatCount, plural } from '@/components/ui/count';
 import { Card, Section } from '@/components/ui/section';
@@ -23,9 +23,9 @@ const shelfParser = parseAsStringLiteral(NAMES).withDefault('open');
 const shelfOf = ({ example: { state, severity } }: FindingGroup) =>
   state === 'open' && severity === 'info' ? 'notes' : state;
 
-type Props = { cluster: string; matrix: MatrixResponse; actions: (group: FindingGroup) => ReactNode };
+type Props = { cluster: string; matrix: MatrixResponse };
 
-export function FleetFindings({ cluster, matrix: { groups, shownNodes, hiddenFindings, asOf }, actions }: Props) {
+export function FleetFindings({ cluster, matrix: { groups, shownNodes, hiddenFindings, asOf } }: Props) {
   const [shelf, setShelf] = useQueryState('show', shelfParser);
   const on = (name: Shelf) => groups.filter((group) => shelfOf(group) === name);
   const shown = on(shelf);
@@ -64,7 +64,9 @@ export function FleetFindings({ cluster, matrix: { groups, shownNodes, hiddenFin
           asOf={asOf}
           totalNodes={shownNodes}
           cluster={cluster}
-          actions={actions}
+          actions={({ example, members }) => (
+            <FindingActions cluster={cluster} finding={example} ids={members.map(({ id }) => id)} />
+          )}
         />
       ) : (
         <Card className="px-3 py-2 text-muted">

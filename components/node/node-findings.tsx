@@ -1,4 +1,5 @@
-import { useState, type ReactNode } from 'react';
+import { useState } from 'react';
+import { FindingActions } from '@/components/findings/finding-actions';
 import { FindingCard } from '@/components/findings/finding-card';
 import { isSeen } from '@/components/matrix/lines';
 import { Button } from '@/components/ui/button';
@@ -11,14 +12,14 @@ import { blindSpotsOf } from './blind-spots';
 
 const FIRST = 5;
 
-type Props = { report: NodeResponse; selected?: string; actions: (finding: Finding) => ReactNode };
+type Props = { cluster: string; report: NodeResponse; selected?: string };
 
 function quietWords(report: NodeResponse) {
   if (!isSeen(report)) return 'None, but without its sockets that is no sign of health.';
   return blindSpotsOf(report).length > 0 ? 'None in what can be seen.' : 'None. No port on this node is contested.';
 }
 
-export function NodeFindings({ report, selected, actions }: Props) {
+export function NodeFindings({ cluster, report, selected }: Props) {
   const [all, setAll] = useState(false);
   const isSelected = ({ ports }: Finding) => Number(ports.some((port) => portKey(port) === selected));
   const findings = report.findings.toSorted((a, b) => isSelected(b) - isSelected(a));
@@ -26,7 +27,12 @@ export function NodeFindings({ report, selected, actions }: Props) {
     <Section title="Findings">
       {findings.length === 0 && <Card className="px-3 py-2 text-muted">{quietWords(report)}</Card>}
       {(all ? findings : findings.slice(0, FIRST)).map((finding) => (
-        <FindingCard key={finding.id} finding={finding} asOf={report.asOf} actions={actions(finding)} />
+        <FindingCard
+          key={finding.id}
+          finding={finding}
+          asOf={report.asOf}
+          actions={<FindingActions cluster={cluster} finding={finding} />}
+        />
       ))}
       {!all && findings.length > FIRST && (
         <Button className="self-start" onClick={() => setAll(true)}>

@@ -1,7 +1,9 @@
 'use client';
+import dynamic from 'next/dynamic';
 import { useQueryState } from 'nuqs';
 import { Loaded } from '@/components/api/loaded';
 import { isImport, useApi, useCluster } from '@/components/api/query';
+import { CreateIncidentButton } from '@/components/incident/create-incident-button';
 import { ClusterCrumb } from '@/components/shell/cluster-crumb';
 import { useAt } from '@/components/time/at';
 import { CopyLink } from '@/components/time/copy-link';
@@ -14,6 +16,10 @@ import { NodeSections } from './node-details';
 import { NodeFacts } from './node-facts';
 import { NodeFindings } from './node-findings';
 import { parseSelectedPort } from './selected-port';
+
+const NodeTimeline = dynamic(async () => (await import('@/components/timeline/node-timeline')).NodeTimeline, {
+  ssr: false,
+});
 
 export function NodeScreen({ cluster, node }: { cluster: string; node: string }) {
   const [at] = useAt();
@@ -35,7 +41,14 @@ export function NodeScreen({ cluster, node }: { cluster: string; node: string })
       <PageHeader
         above={<ClusterCrumb cluster={cluster}>Node</ClusterCrumb>}
         title={node}
-        actions={query.data && <CopyLink asOf={imported ? undefined : query.data.asOf} />}
+        actions={
+          query.data && (
+            <>
+              <CopyLink asOf={imported ? undefined : query.data.asOf} />
+              <CreateIncidentButton cluster={cluster} nodes={[node]} title={query.data.findings[0]?.title} />
+            </>
+          )
+        }
       >
         {query.data && <NodeFacts report={query.data} live={live} />}
       </PageHeader>
@@ -48,7 +61,8 @@ export function NodeScreen({ cluster, node }: { cluster: string; node: string })
             selected={selected}
             search={search}
             onSearch={(text) => setSearch(text)}
-            findings={<NodeFindings report={report} selected={selected?.key} actions={() => null} />}
+            findings={<NodeFindings report={report} selected={selected?.key} cluster={cluster} />}
+            timeline={!imported && <NodeTimeline cluster={cluster} node={node} />}
           />
         )}
       </Loaded>

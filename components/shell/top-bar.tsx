@@ -4,6 +4,7 @@ import Link from 'next/link';
 import { useParams, usePathname } from 'next/navigation';
 import { useState } from 'react';
 import { withParams } from '@/components/api/url';
+import { SearchBox } from '@/components/search/search-box';
 import { useAt } from '@/components/time/at';
 import { clusterPath } from '@/lib/model/paths';
 import { ClusterSwitcher } from './cluster-switcher';
@@ -57,7 +58,9 @@ export function TopBar() {
             </Link>
           ))}
         </nav>
-        <div className="row-start-2 ml-auto">{/*SEARCH*/}</div>
+        <div className="row-start-2 ml-auto max-md:-mr-2">
+          <SearchBox />
+        </div>
         <div className="-mr-2 flex items-center justify-end gap-0.5">
           <ZoneToggle />
           <ThemeToggle />
