@@ -6,6 +6,7 @@ import { invalid } from './errors';
 import { ok, type Api, type Env } from './route';
 import { clusterRoutes } from './routes/clusters';
 import { findingRoutes } from './routes/findings';
+import { importRoutes } from './routes/imports';
 import { incidentRoutes } from './routes/incidents';
 import { inventoryRoutes } from './routes/inventory';
 import { silenceRoutes } from './routes/silences';
@@ -27,6 +28,7 @@ export function createApi(fleet: Fleet, { auth, externalUrl }: { auth: Session['
   findingRoutes(api, fleet);
   inventoryRoutes(api, fleet);
   silenceRoutes(api, fleet);
+  importRoutes(api, fleet);
   incidentRoutes(api, fleet, externalUrl);
 
   api.openAPIRegistry.registerComponent('securitySchemes', 'token', {
