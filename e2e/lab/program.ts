@@ -1,4 +1,5 @@
-import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import { execFile, spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import { promisify } from 'node:util';
 import { afterExit } from './tether';
 import { Hopeless, waitFor } from './wait';
 
@@ -53,4 +54,9 @@ export function startProgram(path: string, args: string[], options: SpawnOptions
   const child = spawn(path, args, { stdio: ['ignore', 'pipe', 'pipe'], ...options, detached: true });
   if (child.pid) child.on('exit', afterExit('kill -s KILL -- "-$1"', String(child.pid)));
   return new Program(child);
+}
+
+/** Runs a short command and gives its stdout. Rejects if it fails. */
+export async function run(path: string, args: string[]): Promise<string> {
+  return (await promisify(execFile)(path, args, { maxBuffer: 2 ** 26 })).stdout;
 }

@@ -6,6 +6,8 @@ export type Tool = {
   /** Tools with the same conda-forge package share one environment. */
   conda?: string;
   apt?: string;
+  /** A Debian package that is only unpacked into the cache, since installing it would start a service. */
+  deb?: string;
 };
 
 const KUBERNETES = 'kubernetes-server=1.34';
@@ -21,7 +23,7 @@ export const TOOLS = {
   },
   kubectl: { conda: 'kubernetes-client=1.34', version: [['version', '--client'], /v1\.3[3-5]\./] },
   helm: { conda: 'kubernetes-helm' },
-  promtool: { conda: 'prometheus' },
+  promtool: { deb: 'prometheus' },
   initdb: { conda: 'postgresql' },
   postgres: { conda: 'postgresql' },
   jq: { conda: 'jq' },

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -12,7 +12,7 @@ const require = createRequire(import.meta.url);
 export const isRoot = process.platform === 'linux' && process.getuid?.() === 0;
 
 const onPath = (program: string) => SEARCH_PATH.map((folder) => join(folder, program)).filter(existsSync);
-const environmentOf = (condaPackage: string) => join(CACHE, condaPackage.replace('=', '-'));
+const cacheOf = (packageName: string) => join(CACHE, packageName.replace('=', '-'));
 
 function hasVersion(path: string, { version }: Tool): boolean {
   return !version || version[1].test(spawnSync(path, version[0], { encoding: 'utf8' }).stdout ?? '');
@@ -20,52 +20,63 @@ function hasVersion(path: string, { version }: Tool): boolean {
 
 function find(name: ToolName): string | undefined {
   const tool: Tool = TOOLS[name];
-  const { programs = [name], conda } = tool;
-  const cached = conda ? programs.map((program) => join(environmentOf(conda), 'bin', program)) : [];
+  const { programs = [name], conda, deb } = tool;
+  const folder = conda ? join(cacheOf(conda), 'bin') : deb && join(cacheOf(deb), 'usr/bin');
+  const cached = folder ? programs.map((program) => join(folder, program)) : [];
   const found = cached.find(existsSync) ?? programs.flatMap(onPath).find((path) => hasVersion(path, tool));
   if (found || name !== 'chromium') return found;
   return [require('@playwright/test').chromium.executablePath() as string].find(existsSync);
 }
 
-function runInstaller(program: string, args: string[]) {
+function runInstaller(program: string, args: string[], cwd?: string) {
   console.error(`Running ${program} ${args.join(' ')}`);
-  execFileSync(program, args, { stdio: 'pipe', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+  execFileSync(program, args, { cwd, stdio: 'pipe', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
 }
 
-/** An environment cannot be moved, so each process fills its own, and the first to finish gets the link. */
-function installFromConda(condaPackage: string) {
-  const [conda] = ['micromamba', 'mamba', 'conda'].flatMap(onPath);
-  if (!conda) throw new Error('none of micromamba, mamba and conda is on PATH');
-  const prefix = `${environmentOf(condaPackage)}.${process.pid}`;
+/** A conda environment cannot be moved, so each process fills its own folder, and the first to finish gets the link. */
+function fillCache(packageName: string, fill: (folder: string) => void) {
+  const folder = `${cacheOf(packageName)}.${process.pid}`;
   mkdirSync(CACHE, { recursive: true });
   try {
-    runInstaller(conda, ['create', '-qy', '-p', prefix, '--override-channels', '-c', 'conda-forge', condaPackage]);
-    symlinkSync(prefix, environmentOf(condaPackage));
+    fill(folder);
+    symlinkSync(folder, cacheOf(packageName));
   } catch (error) {
-    rmSync(prefix, { recursive: true, force: true });
-    if (!existsSync(environmentOf(condaPackage))) throw error;
+    rmSync(folder, { recursive: true, force: true });
+    if (!existsSync(cacheOf(packageName))) throw error;
   }
 }
 
 function install(name: ToolName) {
-  const { conda, apt }: Tool = TOOLS[name];
-  const [aptGet] = isRoot ? onPath('apt-get') : [];
+  const { conda, apt, deb }: Tool = TOOLS[name];
   if (conda) {
-    installFromConda(conda);
-  } else if (apt && aptGet) {
-    // `update` does not wait for another process's lock, and that process refreshes the lists anyway.
-    spawnSync(aptGet, ['update']);
+    const [client] = ['micromamba', 'mamba', 'conda'].flatMap(onPath);
+    if (!client) throw new Error('none of micromamba, mamba and conda is on PATH');
+    return fillCache(conda, (folder) =>
+      runInstaller(client, ['create', '-q', '-y', '-p', folder, '--override-channels', '-c', 'conda-forge', conda]),
+    );
+  }
+  const [aptGet] = onPath('apt-get');
+  // It fails while another process has the lock, and that process refreshes the lists anyway.
+  if (aptGet && isRoot) spawnSync(aptGet, ['update']);
+  if (aptGet && deb) {
+    fillCache(deb, (folder) => {
+      mkdirSync(folder);
+      runInstaller(aptGet, ['download', deb], folder);
+      runInstaller('dpkg-deb', ['--extract', ...readdirSync(folder), '.'], folder);
+    });
+  } else if (aptGet && apt && isRoot) {
     runInstaller(aptGet, ['-o', 'DPkg::Lock::Timeout=600', 'install', '-qy', '--no-install-recommends', apt]);
   } else if (name === 'chromium') {
     runInstaller(process.execPath, [require.resolve('@playwright/test/cli'), 'install', 'chromium']);
   } else {
-    throw new Error('installing it takes root and apt');
+    throw new Error(aptGet ? 'apt takes root' : 'there is no apt');
   }
 }
 
 function advice(name: ToolName): string {
-  const { conda, apt }: Tool = TOOLS[name];
+  const { conda, apt, deb }: Tool = TOOLS[name];
   if (conda) return `Put it on PATH, or install micromamba, which gets ${conda} from conda-forge.`;
+  if (deb) return `Put it on PATH; it comes with ${deb}.`;
   return `Run \`sudo apt-get install ${apt}\`${name === 'chromium' ? ' or `npx playwright install chromium`' : ''}.`;
 }
 

@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import type { Namespaces } from './namespaces';
+import { ROOT } from './root';
+
+/** By default TCP on 0.0.0.0, answering every HTTP request with `200 ok`. Port 0 lets the kernel pick. */
+export type Listen = {
+  port: number;
+  address?: string;
+  protocol?: 'tcp' | 'udp';
+  tls?: boolean;
+  status?: number;
+  body?: string;
+};
+
+/** A program of any name that holds sockets. */
+export type Stranger = {
+  name: string;
+  listen?: Listen[];
+  /** An outbound connection from a chosen source port. */
+  connect?: { from: number; address: string; port: number };
+  cgroup?: string;
+};
+
+/** Resolves once it holds every socket, and rejects with its output if it cannot. */
+export async function startStranger(namespaces: Namespaces, stranger: Stranger, certificate: string) {
+  const script = join(ROOT, 'e2e/lab/stranger-program.js');
+  const binary = await namespaces.install(process.execPath, stranger.name);
+  const command = [binary, '--v8-pool-size=1', script, JSON.stringify({ ...stranger, certificate })];
+  const program = await namespaces.start(command, stranger);
+  await program.untilOutput(/^ready$/m);
+  return program;
+}
