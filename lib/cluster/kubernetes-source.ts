@@ -3,10 +3,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { Backoff } from '@/lib/kube/backoff';
 import type { KubeClient, KubeError } from '@/lib/kube/client';
 import { failure } from '@/lib/kube/kube-error';
-import type { Change, ChangeSink, ChangeSource } from '@/lib/model/change';
+import type { ChangeSink, ChangeSource } from '@/lib/model/change';
 import type { Connection } from '@/lib/model/cluster';
 import { connectionOf } from './connection';
 import { identifyCluster, readClusterUid } from './identity';
+import { withLatestHeartbeats } from './latest-heartbeats';
 import { LogReader, type LogSettings } from './log-reader';
 import { Mirror } from './mirror';
 import { pause } from './pause';
@@ -49,7 +50,7 @@ class ClusterLink {
     private readonly sink: ChangeSink,
   ) {
     const { client, namespace, logs, timing = TIMING } = options;
-    const apply = (change: Change) => this.guard(() => sink.apply(change));
+    const apply = withLatestHeartbeats((change) => this.guard(() => sink.apply(change)));
     const onState = () => this.report();
     const onFailure = async (error: KubeError) => {
       if (!mayBeOutage(error)) return;

@@ -1,7 +1,7 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { KubeClient } from '@/lib/kube/client';
-import type { KubeObject, Mirror } from './mirror';
-import { queryPath, type Resource } from './resources';
+import type { Mirror } from './mirror';
+import { queryPath, type KubeObject, type Resource } from './resources';
 
 const PAGE_SIZE = 500;
 const PAGE_TIMEOUT_MS = 60_000;

@@ -1,38 +1,48 @@
 import type { Change } from '@/lib/model/change';
 import { qualifiedName } from '@/lib/model/objects';
-import type { Resource } from './resources';
+import type { KubeObject, Projection, Resource } from './resources';
 
-export type KubeObject = { metadata: { name: string; namespace?: string; uid?: string; resourceVersion: string } };
+type Passed = Projection & { revisions: Map<string, string> };
 
-/** Turns one resource's objects into changes. It remembers the version of what it passed on, never the value. */
+/** Turns one resource's objects into changes. It remembers the revision of what it passed on, never the value. */
 export class Mirror {
-  private readonly versions = new Map<string, string>();
+  private readonly projections: Passed[];
 
   constructor(
     private readonly resource: Resource,
     private readonly apply: (change: Change) => void,
-  ) {}
+  ) {
+    this.projections = resource.projections.map((projection) => ({ ...projection, revisions: new Map() }));
+  }
 
   keyOf({ metadata }: KubeObject): string {
     return this.resource.namespace ? metadata.name : qualifiedName(metadata);
   }
 
   keys(): Set<string> {
-    return new Set(this.versions.keys());
+    return new Set(this.projections.flatMap(({ revisions }) => [...revisions.keys()]));
   }
 
   put(object: KubeObject) {
     const key = this.keyOf(object);
-    // A rebuilt cluster counts its versions from the start again.
-    const version = [object.metadata.uid, object.metadata.resourceVersion].join();
-    if (this.versions.get(key) === version) return;
-    const value = this.resource.trim(object);
-    if (!value) return this.remove(key);
-    this.versions.set(key, version);
-    this.apply({ kind: this.resource.kind, key, value } as Change);
+    const { uid, resourceVersion } = object.metadata;
+    for (const projection of this.projections) {
+      // A recreated object, or a rebuilt cluster, counts from the start again.
+      const revision = [uid, projection.revision?.(object) ?? resourceVersion].join();
+      if (projection.revisions.get(key) === revision) continue;
+      const value = projection.trim(object);
+      if (value) {
+        projection.revisions.set(key, revision);
+        this.apply({ kind: projection.kind, key, value } as Change);
+      } else this.retract(projection, key);
+    }
   }
 
   remove(key: string) {
-    if (this.versions.delete(key)) this.apply({ kind: this.resource.kind, key });
+    for (const projection of this.projections) this.retract(projection, key);
+  }
+
+  private retract({ kind, revisions }: Passed, key: string) {
+    if (revisions.delete(key)) this.apply({ kind, key });
   }
 }

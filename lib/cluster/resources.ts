@@ -1,14 +1,25 @@
 import type { Change, ChangeValues } from '@/lib/model/change';
 import { API_GROUP, leasesPath, SOCKET_TABLES_PATH } from '@/lib/model/kubernetes-names';
 import { trimEvent } from '@/lib/objects/event';
-import { trimLease } from '@/lib/objects/lease';
+import { trimLease, trimTableHeartbeat } from '@/lib/objects/lease';
 import { trimNode } from '@/lib/objects/node';
 import { trimPod } from '@/lib/objects/pod';
 import { trimService } from '@/lib/objects/service';
 import { trimTable } from '@/lib/objects/table';
 
-export type Resource = {
+export type KubeObject = {
+  metadata: { name: string; namespace?: string; uid?: string; resourceVersion: string; generation?: number };
+};
+
+/** One kind of change that is drawn from an object. */
+export type Projection = {
   kind: Change['kind'];
+  trim(object: KubeObject): ChangeValues[Change['kind']] | undefined;
+  /** Differs whenever the value may have changed. By default, the object's version. */
+  revision?(object: KubeObject): unknown;
+};
+
+export type Resource = {
   /** The plural name. */
   name: string;
   group?: string;
@@ -20,7 +31,7 @@ export type Resource = {
   pageTimeoutMs?: number;
   /** How many times longer than usual each watch lasts. */
   watchStretch?: number;
-  trim(raw: unknown): ChangeValues[Change['kind']] | undefined;
+  projections: Projection[];
 };
 
 /** Selectors cannot say "or", so this names the bulk of a cluster's events instead of the few that matter. */
@@ -40,34 +51,40 @@ const ROUTINE_REASONS = [
 ];
 
 export const watchedResources = (namespace: string): Resource[] => [
-  { kind: 'node', name: 'nodes', path: '/api/v1/nodes', trim: trimNode },
-  { kind: 'table', name: 'sockettables', group: API_GROUP, path: SOCKET_TABLES_PATH, pageSize: 250, trim: trimTable },
+  { name: 'nodes', path: '/api/v1/nodes', projections: [{ kind: 'node', trim: trimNode }] },
   {
-    kind: 'lease',
+    name: 'sockettables',
+    group: API_GROUP,
+    path: SOCKET_TABLES_PATH,
+    pageSize: 250,
+    projections: [
+      { kind: 'table', trim: trimTable, revision: ({ metadata }) => metadata.generation },
+      { kind: 'lease', trim: trimTableHeartbeat },
+    ],
+  },
+  {
     name: 'leases',
     group: 'coordination.k8s.io',
     namespace,
     path: leasesPath(namespace),
     // A list that hangs must be noticed before the agents seem silent.
     pageTimeoutMs: 15_000,
-    trim: trimLease,
+    projections: [{ kind: 'lease', trim: trimLease }],
   },
   {
-    kind: 'pod',
     name: 'pods',
     path: '/api/v1/pods',
     fieldSelector: 'status.phase!=Succeeded,status.phase!=Failed',
-    trim: trimPod,
+    projections: [{ kind: 'pod', trim: trimPod }],
   },
-  { kind: 'service', name: 'services', path: '/api/v1/services', trim: trimService },
+  { name: 'services', path: '/api/v1/services', projections: [{ kind: 'service', trim: trimService }] },
   {
-    kind: 'event',
     name: 'events',
     path: '/api/v1/events',
     fieldSelector: ROUTINE_REASONS.map((reason) => `reason!=${reason}`).join(),
     // The API server has no cache of Events, so etcd itself serves every new watch.
     watchStretch: 4,
-    trim: trimEvent,
+    projections: [{ kind: 'event', trim: trimEvent }],
   },
 ];
 

@@ -2,9 +2,9 @@ import { Backoff } from '@/lib/kube/backoff';
 import { KubeError, type KubeClient } from '@/lib/kube/client';
 import { failure, hasStatus } from '@/lib/kube/kube-error';
 import { listInto, removeAll } from './list';
-import type { KubeObject, Mirror } from './mirror';
+import type { Mirror } from './mirror';
 import { pause } from './pause';
-import { queryPath, type Resource } from './resources';
+import { queryPath, type KubeObject, type Resource } from './resources';
 import { readLines } from './timed-stream';
 
 /** Failures that end within this time are routine: a dropped connection, an expired version, a cache that is filling. */
