@@ -55,7 +55,7 @@ export class Catalog {
     const whole = this.byProcess.get(name);
     if (whole) return whole;
     const file = exe?.slice(exe.lastIndexOf('/') + 1).replace(/ \(deleted\)$/, '');
-    if (file?.startsWith(name)) return this.byProcess.get(file) ?? this.byBuildName(file);
+    if (file && file !== name && file.startsWith(name)) return this.byProcess.get(file) ?? this.byBuildName(file);
     // netstat shows the start of a rewritten command line: "nginx: master", "k3s server".
     return this.byCutName.get(name) ?? this.byProcess.get(name.split(/[: ]/, 1)[0]!) ?? this.byProcess.get(file ?? '');
   }

@@ -58,6 +58,34 @@ export function componentClaims(scene: Scene): Claim[] {
   return claims;
 }
 
+/** A process such as k3s runs a component if it holds one of its ports, and then needs the others. */
+export function embeddedClaims(scene: Scene): Claim[] {
+  if (!scene.view.complete.tcp) return [];
+  return [...scene.running.values()].flatMap(({ component: host }) =>
+    (host.embeds ?? []).flatMap((name) => {
+      const ports = scene.catalog.named(name)?.ports.filter(({ optional }) => !optional) ?? [];
+      if (!ports.some((port) => scene.holds(host, port))) return [];
+      return ports.flatMap((wanted): Claim[] => {
+        const rivals = strangersOn(wanted, defaultReach(wanted), host, scene);
+        const text = `${host.name} runs ${name} inside itself, without ${portKey(wanted)}`;
+        const { protocol, port } = wanted;
+        return rivals.length
+          ? [
+              {
+                protocol,
+                port,
+                source: 'component',
+                claimant: componentClaimant(host),
+                rivals,
+                evidence: [{ type: 'process', text }],
+              },
+            ]
+          : [];
+      });
+    }),
+  );
+}
+
 export function peerClaims(scene: Scene, peers: Peers): Claim[] {
   return peers.ports.flatMap(({ protocol, port, component, reach }) => {
     const wanted = { protocol, port };

@@ -8,6 +8,9 @@ import { defaultPort, KUBE_PROXY, RIGHT, rightTo, standsInFor } from './rights';
 import { mainOwner, type Holder, type Scene } from './scene';
 import { describeOwner, paragraph } from './wording';
 
+/** Its preflight check binds the ports of the components that it is about to start. */
+const KUBEADM = 'kubeadm';
+
 export type Advice = { move: 'holder' | 'claimant'; remedy: string };
 
 /** Host daemons that often sit on a port that a cluster add-on wants, by their 15-character names. */
@@ -47,6 +50,12 @@ export function adviseOn(claim: Claim, holder: Holder, scene: Scene): Advice {
   }
 
   const holderRight = rightTo(claim, rival, scene.catalog);
+  if (claimant.key === KUBEADM && holderRight === RIGHT.full) {
+    return {
+      move: 'claimant',
+      remedy: `${rival?.name} already runs here, so this machine is or was part of a cluster. Do not run kubeadm on it again, unless you mean to remove that installation first (kubeadm reset, if kubeadm made it).`,
+    };
+  }
   if (owner && claimantRight(claim, scene) > holderRight) {
     const narrow =
       isWildcard(holder.address) && claim.address && !isWildcard(claim.address)
@@ -87,8 +96,8 @@ export function adviseOn(claim: Claim, holder: Holder, scene: Scene): Advice {
 
 function claimantRight(claim: Claim, scene: Scene): number {
   const { component } = claim.claimant;
-  // The API server allocates a Service's ports, and kube-proxy cannot choose others.
-  if (component?.name === KUBE_PROXY) return RIGHT.full;
+  // The API server allocates a Service's ports, and kube-proxy cannot choose others; nor can kubeadm.
+  if (component?.name === KUBE_PROXY || claim.claimant.key === KUBEADM) return RIGHT.full;
   const floor = component?.expected || claim.source === 'peers' ? RIGHT.optional : RIGHT.none;
   return Math.max(floor, rightTo(claim, component, scene.catalog));
 }

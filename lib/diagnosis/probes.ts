@@ -5,6 +5,7 @@ import type { JudgedProbe } from '@/lib/model/node-report';
 import { ownerName, type NodeView } from '@/lib/model/node-view';
 import type { Probe } from '@/lib/model/socket-table';
 import { componentClaimant, isClaimant } from './claimant';
+import { compareSockets } from './evidence';
 import { compareText } from './grouping';
 import { defaultPort, replaces, standsInFor } from './rights';
 import { mainOwner, Scene, type Holder } from './scene';
@@ -36,7 +37,10 @@ export function readProbes(scene: Scene): Reading[] {
     const spec = component?.probes?.find(asks);
     if (!component || !spec || spec.informational || probe.error === 'refused') continue;
 
-    const holders = scene.listenersOn(port).filter(({ address }) => addressesOverlap(address, probe.address));
+    const holders = scene
+      .listenersOn(port)
+      .filter(({ address }) => addressesOverlap(address, probe.address))
+      .sort(compareSockets);
     const responder = responderOf(holders, component, scene);
     const judgement =
       responder === 'stranger'

@@ -1,5 +1,5 @@
 import { describeClaimant } from '@/lib/diagnosis/claimant';
-import { componentClaims, errorClaim, peerClaims, podClaims, type Claim } from '@/lib/diagnosis/claims';
+import { componentClaims, embeddedClaims, errorClaim, peerClaims, podClaims, type Claim } from '@/lib/diagnosis/claims';
 import { showSockets } from '@/lib/diagnosis/commands';
 import { adviseOn, type Advice } from '@/lib/diagnosis/conflict-remedy';
 import { compareSockets, gather, probeEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
@@ -26,9 +26,9 @@ export const portConflict: Rule = (scene, leads, peers) => {
   const seen = [...complaints.map(errorClaim), ...(scene.fresh ? podClaims(scene) : []), ...componentClaims(scene)];
   leads.contest(seen);
 
-  // What peers do is the weakest sign of need: it backs a claimant seen here, but adds no second one to a port.
+  // These signs of need are the weakest: they back a claimant seen above, but add no second one to a port.
   const claimants = new Set(seen.map(({ claimant }) => claimant.key));
-  const inferred = (scene.fresh ? peerClaims(scene, peers) : []).filter((claim) => {
+  const inferred = [...embeddedClaims(scene), ...(scene.fresh ? peerClaims(scene, peers) : [])].filter((claim) => {
     leads.explained.add(claim.claimant.key);
     if (leads.isContested(claim) && !claimants.has(claim.claimant.key)) return false;
     leads.contest([claim]);

@@ -6,7 +6,7 @@ import type { Reading } from '@/lib/diagnosis/probes';
 import { KUBE_PROXY } from '@/lib/diagnosis/rights';
 import { describeHolder, distinctPorts, holderName, paragraph } from '@/lib/diagnosis/wording';
 
-const ownedSocket = ({ holders }: Reading) => holders.toSorted(compareSockets).find(({ owners }) => owners.length);
+const ownedSocket = ({ holders }: Reading) => holders.find(({ owners }) => owners.length);
 
 const suffererOf = (reading: Reading) =>
   reading.responder === 'replacement' ? holderName(ownedSocket(reading)!) : reading.component.name;

@@ -4,7 +4,7 @@ import { compareText, groupBy } from '@/lib/diagnosis/grouping';
 import type { Rule } from '@/lib/diagnosis/leads';
 import { isInPod } from '@/lib/diagnosis/pod-identity';
 import { KUBE_PROXY, RIGHT, rightTo, standsInFor } from '@/lib/diagnosis/rights';
-import type { Scene } from '@/lib/diagnosis/scene';
+import { mainOwner, type Scene } from '@/lib/diagnosis/scene';
 import type { AllocatedPort } from '@/lib/diagnosis/service-ports';
 import {
   describeHolder,
@@ -52,7 +52,7 @@ export const shadowedPort: Rule = (scene, leads) => {
     const listeners = group.map((shadow) => shadow.listener);
     const victims = listOf(listeners.map(holderName), 3);
     const ports = portsPhrase(listeners);
-    const component = scene.componentOf(listener.owners[0]);
+    const component = scene.componentOf(mainOwner(listener));
     const rightful = rightTo(listener, component, scene.catalog) === RIGHT.full;
     return {
       kind: 'shadowed-port',

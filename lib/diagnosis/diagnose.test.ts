@@ -1,0 +1,125 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { FINDING_KINDS, findingSchema } from '@/lib/model/finding';
+import {
+  bindError,
+  crashing,
+  DETECTOR,
+  diagnose,
+  inUnit,
+  KUBELET,
+  live,
+  pod,
+  probe,
+  proc,
+  PROXY,
+  proxyReply,
+  service,
+  socket,
+} from './node.fixture';
+
+const PROCESSES = [
+  KUBELET,
+  PROXY,
+  DETECTOR,
+  proc('kube-proxy', 900),
+  proc('nginx', 20),
+  proc('cilium-agent', 60),
+  proc('k3s-agent', 61),
+  proc('node_exporter', 62, inUnit('exporter.service')),
+  proc('legacyd', 77),
+];
+const PODS = [
+  crashing(pod('webhook', [10250, 80])),
+  crashing(pod('node-exporter', [9100])),
+  pod('edge', [80]),
+  pod('gateway', [80], { hostNetwork: false }),
+];
+const PROBES = [
+  probe(10256, '/healthz', { status: 200, text: 'ok' }),
+  probe(10256, '/livez', proxyReply(503)),
+  probe(10248, '/healthz', { error: 'timeout' }),
+];
+const services = [service(31400), { ...service(31555, { via: 'health-check' }), name: 'back' }];
+
+const endpoints = fc
+  .tuple(
+    fc.constantFrom('[::]', '0.0.0.0', '127.0.0.1'),
+    fc.constantFrom(80, 9100, 10248, 10249, 10250, 10256, 31400, 31555),
+  )
+  .map((parts) => parts.join(':'));
+const nodes = fc.record({
+  sight: fc.constantFrom('live', 'capture', 'stale'),
+  listeners: fc
+    .uniqueArray(fc.tuple(endpoints, fc.subarray(PROCESSES, { maxLength: 2 })), { selector: ([at]) => at })
+    .map((rows) => rows.map(([at, owners]) => socket(at, ...owners))),
+  instances: fc.subarray(PROCESSES),
+  pods: fc.subarray(PODS),
+  probes: fc.subarray(PROBES),
+  errors: fc.array(
+    fc
+      .tuple(
+        endpoints,
+        fc.constantFrom(undefined, 'kube-proxy', 'nginx'),
+        fc.constantFrom('address-in-use', 'permission-denied'),
+      )
+      .map(([at, program, cause]) => bindError(at, { program, cause })),
+    { maxLength: 4 },
+  ),
+});
+const clusters = fc.array(nodes, { minLength: 1, maxLength: 4 });
+const SEEDED = { seed: 10256, numRuns: 300 };
+
+const run = (cluster, order = (items) => items) =>
+  diagnose(
+    order(
+      cluster.map(({ sight, listeners, ...lists }, index) =>
+        live(order(listeners.map((listener) => ({ ...listener, owners: order(listener.owners) }))), {
+          name: `node-${index}`,
+          sight,
+          ...Object.fromEntries(Object.entries(lists).map(([key, items]) => [key, order(items)])),
+        }),
+      ),
+    ),
+    { services: order(services) },
+  );
+
+it('does not depend on the order of any input', () => {
+  fc.assert(
+    fc.property(clusters, fc.integer(), (cluster, seed) => {
+      const shuffle = (items) =>
+        fc.sample(fc.shuffledSubarray(items, { minLength: items.length }), { seed, numRuns: 1 })[0];
+      expect(run(cluster, shuffle)).toEqual(run(cluster));
+    }),
+    SEEDED,
+  );
+});
+
+it('gives whole findings with unique ids, and titles that nodes can share', () => {
+  fc.assert(
+    fc.property(clusters, (cluster) => {
+      const findings = run(cluster);
+      expect(new Set(findings.map(({ id }) => id)).size).toBe(findings.length);
+      for (const finding of findings) {
+        const { title, summary, remedy, evidence } = findingSchema.parse(finding);
+        expect(title).not.toMatch(/pid|node-\d|-x1/);
+        expect([title, summary, remedy, ...evidence.map(({ text }) => text)].join()).not.toMatch(/undefined|\[object/);
+        expect(evidence).not.toEqual([]);
+      }
+    }),
+    SEEDED,
+  );
+});
+
+it('keeps its text and evidence short on a huge node', () => {
+  const copies = Array.from({ length: 20_000 }, (_, index) => socket(index + 1, proc('kube-proxy', index + 2)));
+  const [{ ports, ...finding }] = diagnose(live(copies));
+  expect(ports).toHaveLength(20_000);
+  expect(JSON.stringify(finding).length).toBeLessThan(5000);
+});
+
+it('has a section of the manual for each kind', () => {
+  const manual = readFileSync(new URL('../../docs/findings.md', import.meta.url), 'utf8');
+  expect([...manual.matchAll(/^## `(.+)`$/gm)].map(([, kind]) => kind)).toEqual(FINDING_KINDS);
+});

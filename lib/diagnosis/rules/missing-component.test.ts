@@ -1,0 +1,82 @@
+import { expect, it } from 'vitest';
+import {
+  diagnose,
+  FILTERED,
+  HEALTHY,
+  kindsOf,
+  KUBELET,
+  KUBELET_SOCKETS,
+  kubeNode,
+  live,
+  pasted,
+  peers,
+  pod,
+  proc,
+  PROXY,
+  socket,
+  tcp,
+} from '@/lib/diagnosis/node.fixture';
+
+const CALICO = socket('127.0.0.1:9099', proc('calico-node', 70));
+const CILIUM = socket('127.0.0.1:9879', proc('cilium-agent', 60));
+const broken = (count, more = []) =>
+  Array.from({ length: count }, (_, index) => live([...KUBELET_SOCKETS, ...more], { name: `broken-${index}` }));
+const titles = (nodes) => diagnose(nodes).map(({ node, title }) => `${node}: ${title}`);
+
+it('names the component and its ports', () => {
+  expect(diagnose([...broken(1), ...peers(2, HEALTHY)])).toMatchObject([
+    {
+      kind: 'missing-component',
+      severity: 'critical',
+      node: 'broken-0',
+      title: 'kube-proxy is missing',
+      ports: tcp(10249, 10256),
+    },
+  ]);
+});
+
+it('is not hidden by other broken nodes, with or without Calico', () => {
+  expect(diagnose([...broken(4), ...peers(1, HEALTHY)])).toHaveLength(4);
+  expect(diagnose([...broken(4, [CALICO]), ...peers(1, [...HEALTHY, CALICO])])).toHaveLength(4);
+});
+
+it('is not hidden by Cilium where peers run both', () => {
+  expect(titles([...broken(1, [CILIUM]), ...peers(2, [...HEALTHY, CILIUM])])).toEqual([
+    'broken-0: kube-proxy is missing',
+  ]);
+});
+
+it('accepts a pool that is moving to Cilium', () => {
+  expect(diagnose([...broken(4, [CILIUM]), ...peers(1, [...HEALTHY, CILIUM])])).toEqual([]);
+  expect(diagnose([...broken(2, [CILIUM]), ...peers(2, HEALTHY)])).toEqual([]);
+});
+
+it('expects a network plugin only where half the peers run it', () => {
+  const withCalico = peers(1, [...HEALTHY, CALICO]);
+  const without = (count) => Array.from({ length: count }, (_, index) => live(HEALTHY, { name: `n${index}` }));
+  expect(titles([...withCalico, ...without(2)])).toEqual(['n0: calico-node is missing', 'n1: calico-node is missing']);
+  expect(diagnose([...withCalico, ...without(3)])).toEqual([]);
+});
+
+it('is one finding when kubelet is gone too', () => {
+  const findings = diagnose([live([]), ...peers(2, HEALTHY)]);
+  expect(findings).toMatchObject([
+    { title: 'kubelet is missing', summary: expect.stringContaining('kube-proxy is absent too') },
+  ]);
+});
+
+it.each([
+  ['a filtered listing', pasted(KUBELET_SOCKETS, { complete: FILTERED })],
+  ['unknown owners on its ports', pasted([socket(10250), socket(10256)])],
+  ['a process without sockets', live(KUBELET_SOCKETS, { instances: [KUBELET, PROXY] })],
+  ['a running pod and no process list', pasted(KUBELET_SOCKETS, { pods: [pod('kube-proxy', [])] })],
+  ['a node that is being removed', live([], { node: kubeNode({ leaving: true }) })],
+  ['a node without an agent', live([], { sight: 'no-agent', complete: FILTERED })],
+  ['another pool', live(KUBELET_SOCKETS, { node: kubeNode({ labels: { 'karpenter.sh/nodepool': 'edge' } }) })],
+])('is not concluded from %s', (_, view) => {
+  expect(diagnose([view, ...peers(2, HEALTHY)])).toEqual([]);
+});
+
+it('takes no expectation from a stale peer', () => {
+  expect(kindsOf([...broken(1), ...peers(1, HEALTHY, { sight: 'stale' })])).toEqual(['agent-silent']);
+});

@@ -1,0 +1,72 @@
+import { expect, it } from 'vitest';
+import {
+  bindError,
+  diagnose,
+  HEALTHY,
+  kindsOf,
+  KUBELET,
+  kubeNode,
+  live,
+  pod,
+  probe,
+  proc,
+  PROXY,
+  service,
+  socket,
+  tcp,
+} from '@/lib/diagnosis/node.fixture';
+
+const DAEMON = proc('backupd', 44);
+const services = [service(31400)];
+const withHostPort = (sockets, port) => live(sockets, { pods: [pod('gateway', [port], { hostNetwork: false })] });
+
+it('names the listener and the Service', () => {
+  expect(diagnose(live([socket('0.0.0.0:31400', DAEMON)]), { services })).toMatchObject([
+    { kind: 'shadowed-port', ports: tcp(31400), title: "Service shop/front's NodePort takes port 31400 from backupd" },
+  ]);
+});
+
+it.each([
+  ['iptables', 1],
+  ['nftables', 0],
+  ['ipvs', 0],
+  [undefined, 0],
+])('judges a loopback listener in %s mode', (text, count) => {
+  const probes = text ? [probe(10249, '/proxyMode', { status: 200, text })] : [];
+  expect(diagnose(live([...HEALTHY, socket('127.0.0.1:31400', DAEMON)], { probes }), { services })).toHaveLength(count);
+});
+
+it("accepts an old kube-proxy's own socket, an unknown owner and another protocol", () => {
+  for (const listener of [socket(31400, PROXY), socket(31400), socket('udp 31400', DAEMON)]) {
+    expect(diagnose(live([listener]), { services })).toEqual([]);
+  }
+});
+
+it.each([
+  ['0.0.0.0:80', undefined, 1],
+  ['0.0.0.0:80', '192.0.2.10', 1],
+  ['192.0.2.11:80', '192.0.2.10', 0],
+  ['127.0.0.1:80', undefined, 0],
+  ['127.0.0.1:80', '127.0.0.1', 1],
+])('judges a listener on %s under a hostPort on %s', (at, hostIP, count) => {
+  expect(diagnose(withHostPort([socket(at, DAEMON)], { port: 80, hostIP }))).toHaveLength(count);
+});
+
+it("tells kubelet's placeholder from its own port, and leaves it there", () => {
+  expect(diagnose(withHostPort([socket(80, KUBELET)], 80))).toEqual([]);
+  expect(diagnose(withHostPort(HEALTHY, 10250))).toMatchObject([
+    { remedy: expect.stringContaining('Leave kubelet where it is') },
+  ]);
+});
+
+it('counts an external IP only on the node that has it', () => {
+  const view = live([socket('0.0.0.0:22', proc('sshd', 3))], { node: kubeNode() });
+  const kindsAt = (address) => kindsOf(view, { services: [service(22, { via: 'external-ip', address })] });
+  expect(kindsAt('192.0.2.10')).toEqual(['shadowed-port']);
+  expect(kindsAt('192.0.2.99')).toEqual([]);
+});
+
+it('gives way to the conflict of an old kube-proxy that wants the socket', () => {
+  const view = live([...HEALTHY, socket(31400, DAEMON)], { errors: [bindError(31400, { service: 'shop/front' })] });
+  expect(kindsOf(view, { services })).toEqual(['port-conflict']);
+});
