@@ -2,13 +2,13 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { escapeText, unescapeText } from './encoding';
 import type { Entry, StateEntry } from './journal';
 import type { Lease } from './lease';
-import type { NodeState } from './mirror';
-import { packed, plain, writeNodes, type NodeStep } from './node-writer';
+import type { NodeState, NodeStep } from './mirror';
+import { packed, plain, writeNodes } from './node-writer';
 import { OPEN, WHOLE_CLUSTER, type Queries, type Tables } from './tables';
 import { writeVersions, type Revision } from './versions';
 
-/** A transaction's share, in listeners: about 50 usual nodes. SQLite holds the event loop while it lasts. */
-const BATCH_WEIGHT = 4000;
+/** A transaction's share, in listeners: about 25 usual nodes. SQLite holds the event loop while it lasts. */
+const BATCH_WEIGHT = 2000;
 const STEP_WEIGHT = 20;
 
 const emptyBatch = () => ({

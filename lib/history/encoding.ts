@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { promisify } from 'node:util';
-import { constants, gunzip, gunzipSync, gzip, gzipSync } from 'node:zlib';
+import { brotliCompress, brotliCompressSync, brotliDecompress, brotliDecompressSync, constants } from 'node:zlib';
 
 /** PostgreSQL refuses NUL in text, and both databases mangle lone surrogates. JSON's escapes carry both. */
 export const escapeText = (text: string) => JSON.stringify(text).slice(1, -1);
@@ -24,13 +24,18 @@ export const canonicalJson = (value: unknown) => JSON.stringify(sortKeys(value))
 
 export const digestOf = (json: string) => createHash('sha256').update(json).digest().toString('base64url', 0, 12);
 
-/** Small output chunks come from Node's shared pool; the default allocates 16 KB for each call. */
-export const pack = (json: string) => gzipSync(json, { level: constants.Z_BEST_SPEED, chunkSize: 2048 });
-export const unpack = <T>(stored: Buffer) => JSON.parse(gunzipSync(stored).toString()) as T;
+/** At this quality Brotli is faster than gzip's fastest, and makes a node's view a third smaller. */
+const QUICK = { params: { [constants.BROTLI_PARAM_QUALITY]: 2, [constants.BROTLI_PARAM_LGWIN]: 16 }, chunkSize: 2048 };
+const THOROUGH = { params: { [constants.BROTLI_PARAM_QUALITY]: 4 } };
+
+export const pack = (json: string) => brotliCompressSync(json, QUICK);
+export const unpackText = (stored: Buffer) => brotliDecompressSync(stored).toString();
+export const unpack = <T>(stored: Buffer) => JSON.parse(unpackText(stored)) as T;
 
 /** For values of many megabytes: compresses off the event loop. */
-export const packLarge = (value: unknown) => promisify(gzip)(JSON.stringify(value));
-export const unpackLarge = async <T>(stored: Buffer) => JSON.parse((await promisify(gunzip)(stored)).toString()) as T;
+export const packLarge = (value: unknown) => promisify(brotliCompress)(JSON.stringify(value), THOROUGH);
+export const unpackLarge = async <T>(stored: Buffer) =>
+  JSON.parse((await promisify(brotliDecompress)(stored)).toString()) as T;
 
 /** 128 random bits, in hex so that no chat or Markdown renderer cuts a link short. */
 export const randomId = () => randomBytes(16).toString('hex');

@@ -5,6 +5,7 @@ import { WHOLE_CLUSTER } from './tables';
 
 /** All that history keeps of one node at one moment. Findings without a node go by the name WHOLE_CLUSTER. */
 export type NodeState = { name: string; record?: NodeRecord; findings: Finding[] };
+export type NodeStep = NodeState & { at: number };
 export type FaultCounts = FleetTimeline['points'][number]['nodes'];
 
 export const isPresent = ({ record, findings }: NodeState) => record !== undefined || findings.length > 0;

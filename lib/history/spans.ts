@@ -52,7 +52,14 @@ function portMarks({ view, row }: NodeRecord): Mark[] {
 
 function marksOf({ record, findings }: NodeState, open: Span[], at: number): Mark[] {
   const marks = findings.map(({ id, kind, severity, title, summary, ports, state }): Mark => {
-    const value = { id, kind, severity, title, summary, ports };
+    const value = {
+      id,
+      kind,
+      severity,
+      title,
+      summary,
+      ports: ports.map(({ protocol, port }) => ({ protocol, port })),
+    };
     return { type: 'finding', value, ...(state === 'pending' && { pending: true }) };
   });
   if (!record) return marks;

@@ -1,6 +1,6 @@
 import type { Kysely } from 'kysely';
 
-// Times are epoch milliseconds. Text from outside is stored through `escapeText` or as JSON, and a Buffer is gzipped JSON.
+// Times are epoch milliseconds. Text from outside is stored through `escapeText` or as JSON, and a Buffer is JSON under Brotli.
 
 /** The `ended_at` of what has not ended. Unlike null it sorts last, so one index seek finds the version at any moment. */
 export const OPEN = Number.MAX_SAFE_INTEGER;

@@ -95,7 +95,7 @@ export class Writer {
   private async pass() {
     if (this.leads || (!this.closed && (await this.takeOver()))) {
       await this.drain();
-      this.retention.sweepIfDue().catch(this.onError);
+      this.retention.sweepIfDue().catch((error: unknown) => error instanceof LeaseLost || this.onError(error));
     }
     this.failure = undefined;
   }

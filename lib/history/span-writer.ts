@@ -1,0 +1,59 @@
+import { escapeText, pack, unpackText } from './encoding';
+import { isPresent, type NodeStep } from './mirror';
+import { slices } from './slices';
+import { advanceSpans } from './spans';
+import { OPEN, type Queries, type Tables } from './tables';
+
+/** A row of `nodes`, with its spans as JSON. */
+type Head = { began_at: number; ended_at: number; spans: string };
+
+async function readHeads(queries: Queries, clusterId: number, subjects: string[]): Promise<Map<string, Head>> {
+  const rows = await queries
+    .selectFrom('nodes')
+    .select(['subject', 'began_at', 'ended_at', 'open_spans'])
+    .where('cluster_id', '=', clusterId)
+    .where('subject', 'in', subjects)
+    .execute();
+  return new Map(
+    rows.map(({ subject, open_spans, ...times }) => [subject, { ...times, spans: unpackText(open_spans) }]),
+  );
+}
+
+/** Lasting spans share their node's one row, so a fleet's first write is a row a node, not a row a port. */
+export async function writeSpans(queries: Queries, cluster_id: number, steps: NodeStep[]) {
+  const subjects = steps.map(({ name }) => escapeText(name));
+  const stored = await readHeads(queries, cluster_id, subjects);
+  const changed = new Map<string, Head>();
+  const endedSpans: Tables['node_spans'][] = [];
+  for (const step of steps) {
+    const subject = escapeText(step.name);
+    const head = changed.get(subject) ?? stored.get(subject);
+    if (!isPresent(step) && head?.ended_at !== OPEN) continue;
+    const began_at = head?.began_at ?? step.at;
+    const { open, ended } = advanceSpans(JSON.parse(head?.spans ?? '[]'), step, step.at, began_at);
+    const next = { began_at, ended_at: isPresent(step) ? OPEN : step.at, spans: JSON.stringify(open) };
+    if (next.spans !== head?.spans || next.ended_at !== head.ended_at) changed.set(subject, next);
+    for (const { from, mark } of ended) {
+      endedSpans.push({ cluster_id, subject, began_at: from, ended_at: step.at, value: JSON.stringify(mark) });
+    }
+  }
+
+  for (const slice of slices(endedSpans)) await queries.insertInto('node_spans').values(slice).execute();
+  if (changed.size === 0) return;
+  await queries
+    .insertInto('nodes')
+    .values(
+      Array.from(changed, ([subject, { spans, ...times }]) => ({
+        cluster_id,
+        subject,
+        ...times,
+        open_spans: pack(spans),
+      })),
+    )
+    .onConflict((conflict) =>
+      conflict
+        .columns(['cluster_id', 'subject'])
+        .doUpdateSet(({ ref }) => ({ ended_at: ref('excluded.ended_at'), open_spans: ref('excluded.open_spans') })),
+    )
+    .execute();
+}
