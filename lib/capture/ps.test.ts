@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { viewOf } from './captures.fixture';
+import { inUse, viewOf } from './captures.fixture';
 
 const instancesOf = (text) => viewOf(text).instances.map(({ name, pid, ppid }) => [name, pid, ppid]);
 
@@ -30,4 +30,12 @@ root 61 60 0 10:00 ? 00:00:00 /node-problem-detector --port=1`);
 test('a later list replaces an earlier one', () => {
   const list = (pid) => `$ ps -ef | grep kubelet\nroot ${pid} 1 0 10:00 ? 00:00:00 kubelet\n`;
   expect(instancesOf(list(61) + list(99))).toEqual([['kubelet', 99, 1]]);
+});
+
+test.each([
+  'UID PID PPID C STIME TTY TIME CMD',
+  'USER PID %CPU %MEM VSZ RSS TTY STAT START TIME COMMAND',
+  'USER PID COMMAND',
+])('a journal line below "%s" is no process', (header) => {
+  expect(viewOf(`${header}\nJun 11 10:00:00 n1 kubelet[5]: failed to ${inUse(':10250')}`).bindErrors).toHaveLength(1);
 });

@@ -21,6 +21,19 @@ const LAYOUTS = [
 const COMMAND_COLUMN = /^(?:CMD|COMMAND|ARGS|COMM|UCMD)$/;
 const LONG_START = /\b[A-Z][a-z]{2} [A-Z][a-z]{2} \d\d? [\d:]{8} \d{4}\b|\b[A-Z][a-z]{2} \d\d\b/;
 
+/** Without these, a journal's `Jun 11 10:00:00` below a header would pass for a user and a pid. */
+const CELL_SHAPES = new Map(
+  Object.entries({
+    PID: /^\d{1,7}$/,
+    PPID: /^\d+$/,
+    '%CPU': /^[\d.,]+$/,
+    TIME: /\d[:h]\d/,
+    USER: /^[^:]+$/,
+    COMMAND: /^(?!\d\d:)/,
+    CMD: /^(?!\d\d:)/,
+  }),
+);
+
 export function parsePsHeader(head: string): string[] | undefined {
   if (!head.includes('PID') || /[a-z]/.test(head)) return undefined;
   const columns = head.split(/\s+/);
@@ -43,7 +56,8 @@ export function columnsOf({ tool, args }: Run): string[] | undefined {
 function byColumns(text: string, columns: string[]): Record<string, string | undefined> | undefined {
   const cells = text.replace(LONG_START, '-').split(' ');
   const cell = (name: string) => cells[columns.indexOf(name)];
-  if (cells.length < columns.length || !/^\d{1,7}$/.test(cell('PID')!)) return undefined;
+  const fits = (column: string, index: number) => CELL_SHAPES.get(column)?.test(cells[index]!) ?? true;
+  if (cells.length < columns.length || !columns.every(fits)) return undefined;
   const at = columns.findLastIndex((column) => COMMAND_COLUMN.test(column));
   return { pid: cell('PID'), ppid: cell('PPID'), cgroup: cell('CGROUP'), command: cells.slice(at).join(' ') };
 }

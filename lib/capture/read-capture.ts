@@ -13,6 +13,8 @@ import { isSocketLine, SocketReader } from './sockets/socket-reader';
 
 const ELISION =
   /^[[(<#\- ]{0,4}(?:\.{2,}|…|⋮|\. \. \.)|^[[(<#\-*]{1,4}.{0,60}\b(?:snip(?:ped)?|truncated|omitted|trimmed|cut|more|skipped|removed)\b|^(?:snip|etc\.?)$/i;
+/** No reader knows a lone word, and a file of them would cost the most for its size. */
+const WORD = /^(?!snip$|etc$|Process$)\p{L}+$/u;
 /** Code fences and rules. */
 const DECORATION = /^(?:```|~~~|\{(?:code|noformat)|<\/?(?:pre|code|details)>|[-=_*\s]+$)/;
 /** With tabs between its columns, a row's own first cell would pass for a host. */
@@ -48,6 +50,10 @@ export function readCapture(file: string, bytes: Uint8Array): Capture {
   }
 
   for (let line; (line = lines.next());) {
+    if (WORD.test(line.head)) {
+      gaps.prose(line.number);
+      continue;
+    }
     if (sockets.read(line)) continue;
     const place = terminal.placeOf(line);
     if (terminal.read(line)) {

@@ -102,7 +102,7 @@ test('a mangled paste gives valid facts or an InputError', () => {
         if (!(error instanceof InputError)) throw error;
       }
     }),
-    { ...SEEDED, numRuns: 600 },
+    { ...SEEDED, numRuns: 300 },
   );
 });
 

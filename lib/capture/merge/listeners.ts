@@ -3,7 +3,7 @@ import type { Listing } from '@/lib/capture/capture';
 import { portKey, type Protocol } from '@/lib/model/port';
 import type { Socket } from '@/lib/model/socket-table';
 
-type Held = { sockets: Socket[]; listing: number };
+type Held = { sockets: Socket[]; listing: number; pids?: Set<number> };
 
 const pidsOf = (sockets: Socket[]) => new Set(sockets.flatMap(({ owners }) => owners.map(({ pid }) => pid)));
 
@@ -42,12 +42,16 @@ export function mergeListeners(listings: Pick<Listing, 'listeners' | 'proves'>[]
     for (const [key, sockets] of groupBy(listeners, (socket) => `${portKey(socket)} ${socket.address}`)) {
       lastSeen.set(portKey(sockets[0]!), listing);
       const earlier = endpoints.get(key);
-      const [before, now] = [earlier && pidsOf(earlier.sockets), pidsOf(sockets)];
-      const replaced = before?.size && now.size && ![...now].some((pid) => before.has(pid));
+      if (!earlier) {
+        endpoints.set(key, { sockets, listing });
+        continue;
+      }
+      const [before, now] = [(earlier.pids ??= pidsOf(earlier.sockets)), pidsOf(sockets)];
+      const replaced = before.size > 0 && now.size > 0 && ![...now].some((pid) => before.has(pid));
       if (replaced) for (const pid of before) gone.add(pid);
-      changed ||= Boolean(replaced);
+      changed ||= replaced;
       // netstat shows one process of a shared socket, and a run without root none.
-      if (!before || replaced || now.size > before.size) endpoints.set(key, { sockets, listing });
+      if (replaced || now.size > before.size) endpoints.set(key, { sockets, listing });
     }
     if (gone.size) for (const pid of pidsOf(listeners)) gone.delete(pid);
   }

@@ -54,13 +54,8 @@ export function toNodeView(facts: NodeFacts, catalog: Catalog): { view: NodeView
     { listeners, wanted, catalog },
   );
   const sockets = [...[first, ...listings].flatMap((listing) => listing.listeners), ...outbound];
-  const { inFull, instances } = mergeProcesses(
-    sockets.flatMap(({ owners }) => owners),
-    lists,
-    gone,
-    catalog,
-  );
-  const withOwners = <T extends Socket>(socket: T) => ({ ...socket, owners: socket.owners.map(inFull) });
+  const { inFull, instances } = mergeProcesses(new Set(sockets.map(({ owners }) => owners)), lists, gone, catalog);
+  const withOwners = <T extends Socket>(socket: T) => ({ ...socket, owners: inFull(socket.owners) });
 
   const ownerless = listeners.some((socket) => !socket.owners.length && !socket.kernel);
   const spec = {

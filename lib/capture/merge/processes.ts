@@ -30,13 +30,14 @@ function running(lists: ProcessList[]): Process[] {
 }
 
 /** Joins what socket listings and process lists say of each pid. Only catalog components are instances. */
-export function mergeProcesses(owners: Process[], lists: ProcessList[], gone: Set<number>, catalog: Catalog) {
+export function mergeProcesses(owners: Set<Process[]>, lists: ProcessList[], gone: Set<number>, catalog: Catalog) {
   const listed = running(lists);
   const byPid = new Map<number, Process>();
-  for (const process of [...owners, ...listed]) byPid.set(process.pid, combine(byPid.get(process.pid), process));
+  for (const process of [...owners, listed].flat()) byPid.set(process.pid, combine(byPid.get(process.pid), process));
   const pids = new Set(listed.map(({ pid }) => pid));
+  const full = new Map([...owners].map((list) => [list, list.map(({ pid }) => byPid.get(pid)!)]));
   return {
-    inFull: (process: Process) => byPid.get(process.pid) ?? process,
+    inFull: (list: Process[]) => full.get(list)!,
     instances: [...pids]
       .map((pid) => byPid.get(pid)!)
       .filter((process) => !gone.has(process.pid) && catalog.identify(process)),

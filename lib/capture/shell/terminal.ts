@@ -28,12 +28,12 @@ export class Terminal {
     this.taken.clear();
     this.shellHost = prompt.host ?? this.shellHost;
     if (command.remote) {
-      this.workstations.add(prompt.host);
+      if (prompt.host) this.workstations.add(prompt.host);
       const host = command.host ?? (command.runs.length ? undefined : this.nodeHost);
       this.place = { host, heading, pod: command.pod };
       if (command.login) this.shellHost = command.host;
     } else {
-      const idle = !prompt.command && this.workstations.has(this.shellHost);
+      const idle = command.runs.length === 0 && this.workstations.has(this.shellHost);
       this.place = { host: idle ? this.nodeHost : this.shellHost, heading };
     }
     return true;

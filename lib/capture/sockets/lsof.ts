@@ -13,7 +13,9 @@ function parse(text: string): Reading {
   const ends = parseEnds(local, peer, version === '6' ? 6 : 4);
   if ('unreadable' in ends) return ends;
   return {
-    ...ends,
+    address: ends.address,
+    port: ends.port,
+    remote: ends.remote,
     protocol: node!.toLowerCase() as Protocol,
     state: stateName(state ?? (ends.remote ? 'connected' : 'listen')),
     inode: /^\d{1,15}$/.test(device!) ? Number(device) : undefined,

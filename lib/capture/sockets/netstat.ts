@@ -19,7 +19,9 @@ function parse(text: string): Reading {
   // netstat translates its states, so a listener is known by having no peer.
   const listens = !ends.remote && (protocol === 'udp' || state !== 'CLOSE');
   return {
-    ...ends,
+    address: ends.address,
+    port: ends.port,
+    remote: ends.remote,
     protocol: protocol as Protocol,
     state: listens ? 'listen' : stateName(state ?? 'connected'),
     owners: pid ? [{ pid: Number(pid), name: programName(program!) }] : [],

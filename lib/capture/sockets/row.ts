@@ -26,6 +26,8 @@ const NAMED_PORT = { unreadable: 'a socket row whose port has an unknown name; l
 type Family = 4 | 6 | undefined;
 
 function parseAddress(text: string, family: Family): string {
+  // The usual case, which needs no parsing and may come a million times.
+  if (/^[\d.]+$/.test(text)) return text;
   const address = normalizeAddress(text);
   if (address === '*' && family) return family === 4 ? '0.0.0.0' : '::';
   if (/^(?:ip6-lo|localhost6)/.test(address)) return '::1';

@@ -89,7 +89,7 @@ test.each([
   'tcp LISTEN 0 128 127.0.0.1:102',
   'tcp LISTEN 0 128 0.0.0.0:70000 0.0.0.0:*',
   'tcp LISTEN 0 128 0.0.0.0:obscure 0.0.0.0:*',
-  'tcp LISTEN 0 128 0.0.0.0:80 0.0.0.0:* users:(("ngi',
+
   '128 0.0.0.0:80 0.0.0.0:* users:(("nginx",pid=8,fd=9))',
   'TCP    0.0.0.0:135    0.0.0.0:0    LISTENING',
 ])('reports %s, and no longer takes the listing as whole', (row) => {
@@ -143,4 +143,11 @@ TIME-WAIT 0 0 10.0.0.4:41000 10.0.0.9:443
 ESTAB 0 0 10.0.0.4:42000 10.0.0.9:443 users:(("curl",pid=6,fd=3))
 ${inUse(':41000')}`);
   expect(outbound).toMatchObject([{ port: 41000, state: 'time-wait', remote: '10.0.0.9:443' }]);
+});
+
+test('keeps what can be read of a row whose owners are cut, and reports it', () => {
+  const { facts, report } = read(`tcp LISTEN 0 128 0.0.0.0:80 0.0.0.0:* users:(("nginx",pid=8,fd=9),("ngi
+tcp LISTEN 0 128 0.0.0.0:81 0.0.0.0:* users:(("ngi`);
+  expect(brief(facts.nodes[0].listeners)).toEqual(['tcp 0.0.0.0:80 nginx/8', 'tcp 0.0.0.0:81']);
+  expect(report.notUnderstood).toMatchObject([{ line: 1, lastLine: 2, suspect: true }]);
 });

@@ -4,12 +4,13 @@ import { parsePrompt } from '@/lib/capture/shell/prompt';
 import type { Terminal } from '@/lib/capture/shell/terminal';
 import { lsof } from './lsof';
 import { netstat } from './netstat';
-import { MALFORMED, type Reading, type SocketFormat } from './row';
+import { MALFORMED, type Reading, type Row, type SocketFormat } from './row';
 import { SocketRows } from './socket-rows';
-import { hasOpenOwners, ss } from './ss';
+import { closeOwners, hasOpenOwners, ss } from './ss';
 
 const FORMATS = [netstat, ss, lsof];
 const MOST_WRAPS = 200;
+const CUT_OWNERS = 'a socket row whose owners are cut short';
 
 /** What the tools print around their rows. */
 const FILLER =
@@ -25,6 +26,7 @@ export const isSocketLine = (head: string) =>
   FILLER.test(head) || FORMATS.some(({ header, row }) => header.test(head) || row.test(head));
 
 const isUnreadable = (reading: Reading) => typeof reading === 'object' && 'unreadable' in reading;
+const isRow = (reading: Reading): reading is Row => reading !== 'other' && !isUnreadable(reading);
 
 /** Gathers socket rows into listings. Parallel shells interleave their hosts' lines, so each host has one open. */
 export class SocketReader {
@@ -51,13 +53,15 @@ export class SocketReader {
     const asSs = format === netstat && line.text.includes('users:((');
     const rows = current?.format === (asSs ? ss : format) ? current : this.begin(asSs ? ss : format, line, false);
 
-    const { reading, last } = this.parseWrapped(rows, line);
-    if (typeof reading === 'object' && 'unreadable' in reading) {
+    const { text, reading, last } = this.parseWrapped(rows, line);
+    if (isUnreadable(reading)) {
+      const rest = hasOpenOwners(text) ? rows.format.parse(closeOwners(text), rows.run) : reading;
+      if (isRow(rest)) rows.add(rest);
       rows.damaged = true;
-      this.capture.gaps.suspect(reading.unreadable, line.number, last);
+      this.capture.gaps.suspect(isRow(rest) ? CUT_OWNERS : reading.unreadable, line.number, last);
       return true;
     }
-    if (reading !== 'other') rows.add(reading);
+    if (isRow(reading)) rows.add(reading);
     this.capture.gaps.close();
     return true;
   }
@@ -110,6 +114,6 @@ export class SocketReader {
       reading = format.parse(text, run);
       last = this.lines.next()!.number;
     }
-    return { reading, last };
+    return { text, reading, last };
   }
 }

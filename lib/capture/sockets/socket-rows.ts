@@ -1,6 +1,6 @@
 import type { Connection, Listing, Place } from '@/lib/capture/capture';
 import type { Run } from '@/lib/capture/shell/command';
-import type { Socket } from '@/lib/model/socket-table';
+import type { Process, Socket } from '@/lib/model/socket-table';
 import { provenProtocols } from './coverage';
 import type { Row, SocketFormat } from './row';
 
@@ -8,7 +8,10 @@ import type { Row, SocketFormat } from './row';
 export class SocketRows {
   /** Rows were left out, or could not be read. */
   damaged = false;
-  private readonly listeners = new Map<string, { socket: Socket; pids: Set<number> }>();
+  private readonly listeners = new Map<string, Socket>();
+  /** A busy process has many thousands of rows, which share one list. */
+  private readonly ownerLists = new Map<string, Process[]>();
+  private readonly sharers = new Map<Socket, Set<Process[]>>();
   private readonly connections: Connection[] = [];
   private readonly hints = new Set<Row['hint']>();
 
@@ -19,22 +22,19 @@ export class SocketRows {
     private readonly header: boolean,
   ) {}
 
-  add({ hint, state, remote, ...socket }: Row) {
+  add({ hint, state, remote, protocol, address, port, inode, owners: given }: Row) {
     this.hints.add(hint);
+    const key = given.map(({ pid, name, cgroup }) => `${pid} ${name} ${cgroup}`).join();
+    const owners = this.ownerLists.get(key) ?? this.ownerLists.set(key, given).get(key)!;
     if (state !== 'listen') {
-      this.connections.push({ ...socket, state, remote });
+      this.connections.push({ protocol, address, port, owners, state, remote });
       return;
     }
+    const identity = `${protocol} ${address} ${port} ${inode ?? key}`;
+    const same = this.listeners.get(identity);
+    if (!same) this.listeners.set(identity, { protocol, address, port, inode, owners });
     // lsof gives a shared socket one row for each process.
-    const pids = socket.owners.map(({ pid }) => pid);
-    const key = `${socket.protocol} ${socket.address} ${socket.port} ${socket.inode ?? `pids ${pids}`}`;
-    const same = this.listeners.get(key);
-    if (!same) this.listeners.set(key, { socket, pids: new Set(pids) });
-    for (const owner of socket.owners) {
-      if (!same || same.pids.has(owner.pid)) continue;
-      same.pids.add(owner.pid);
-      same.socket.owners.push(owner);
-    }
+    else if (inode) this.sharers.set(same, (this.sharers.get(same) ?? new Set([same.owners])).add(owners));
   }
 
   finish(): Listing {
@@ -45,7 +45,8 @@ export class SocketRows {
       connections,
       format: { tool },
     } = this;
-    const listeners = Array.from(this.listeners.values(), ({ socket }) => socket);
+    const listeners = [...this.listeners.values()];
+    for (const [socket, lists] of this.sharers) socket.owners = [...lists].flat();
     // Since iproute2 4.15, `*` is a dual-stack socket. Before, it was IPv4's wildcard.
     const star = this.hints.has('old-ss') ? '0.0.0.0' : '::';
     // Where every TCP listener shows its process, a UDP socket without one is the kernel's.

@@ -18,6 +18,12 @@ const USER = /\("([^"]{0,64})",(pid=)?(\d{1,7}),/g;
 
 export const hasOpenOwners = (text: string) => text.includes('users:') && !text.includes('))');
 
+/** The row without the owner at which it was cut. */
+export const closeOwners = (text: string) => {
+  const whole = text.lastIndexOf('),');
+  return whole < 0 ? text.slice(0, text.indexOf('users:')) : `${text.slice(0, whole)}))`;
+};
+
 function protocolOf(netid: string | undefined, state: string | undefined, backlog: string, run?: Run): Protocol {
   // Some releases label their UDP rows `tcp`.
   if (state === 'UNCONN' && netid !== 'sctp') return 'udp';
@@ -50,7 +56,9 @@ function parse(text: string, run?: Run): Reading {
   }
   if (owners.size === 0 && details.includes('users:')) return MALFORMED;
   return {
-    ...ends,
+    address: ends.address,
+    port: ends.port,
+    remote: ends.remote,
     protocol: protocolOf(netid, state, backlog!, run),
     state: !ends.remote && /^(?:LISTEN|UNCONN|)$/.test(state ?? '') ? 'listen' : stateName(state ?? 'connected'),
     inode: Number(/\bino:(\d{1,15})/.exec(details)?.[1]) || undefined,
