@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError, messageOf } from '@/lib/model/input-error';
 
@@ -14,8 +14,9 @@ export function prepareDataDir(dataDir: string) {
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
     accessSync(dataDir, constants.W_OK);
     for (const file of Object.values(files)) {
-      if (existsSync(file)) accessSync(file, constants.R_OK | constants.W_OK);
-      else writeFileSync(file, '', { flag: 'a', mode: 0o600 });
+      if (!existsSync(file)) writeFileSync(file, '', { flag: 'a', mode: 0o600 });
+      if (!statSync(file).isFile()) throw new Error(`${file} is not a file`);
+      accessSync(file, constants.R_OK | constants.W_OK);
     }
   } catch (error) {
     throw new InputError(
