@@ -4,6 +4,7 @@ import { sessionSchema, type Session } from '@/lib/model/api';
 import manifest from '@/package.json';
 import { invalid } from './errors';
 import { ok, type Api, type Env } from './route';
+import { checkRoutes } from './routes/check';
 import { clusterRoutes } from './routes/clusters';
 import { findingRoutes } from './routes/findings';
 import { importRoutes } from './routes/imports';
@@ -27,6 +28,7 @@ export function createApi(fleet: Fleet, { auth, externalUrl }: { auth: Session['
   clusterRoutes(api, fleet);
   findingRoutes(api, fleet);
   inventoryRoutes(api, fleet);
+  checkRoutes(api, fleet);
   silenceRoutes(api, fleet);
   importRoutes(api, fleet);
   incidentRoutes(api, fleet, externalUrl);

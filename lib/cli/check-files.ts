@@ -1,0 +1,52 @@
+import { portKey, type PortRange } from '@/lib/model/port';
+import type { CheckResult } from '@/lib/model/preflight';
+import { readManifests } from '@/lib/preflight/read-manifests';
+import { groupBy } from '@/lib/views/group-by';
+import { readInputFiles } from './input-files';
+import { COULD_NOT_SEE, Remote, ServerUnseen, type RemoteFlags } from './remote';
+import { printFindings } from './terminal/findings';
+import { Page } from './terminal/page';
+import { safeJson, safeText } from './terminal/safe-text';
+import { counted, someOf } from './terminal/wording';
+
+export type CheckFlags = RemoteFlags & { namespace?: string; nodePortRange?: PortRange; output: string };
+
+function exitCodeOf({ findings, unchecked, problem }: CheckResult) {
+  if (findings.length) return 1;
+  return unchecked.length || problem ? COULD_NOT_SEE : 0;
+}
+
+function printResult(result: CheckResult): string {
+  const { findings, unchecked, uncheckedBecause, checked } = result;
+  const page = new Page();
+  if (checked.length) {
+    const rows = checked.map(({ manifest, ports, nodes }) => [manifest, someOf(ports.map(portKey), 6), String(nodes)]);
+    page.table(['MANIFEST', 'PORTS', 'NODES'], rows);
+  }
+  printFindings(page, findings);
+  if (unchecked.length) page.heading(`Unchecked: ${counted(unchecked.length, 'node')}`);
+  for (const [reason, nodes] of groupBy(unchecked, (node) => uncheckedBecause[node])) {
+    page.paragraph(`${someOf(nodes, 40)}: ${reason}.`, { indent: 2 });
+  }
+  page.blank();
+  const code = exitCodeOf(result);
+  if (code === 1) page.paragraph(`${counted(findings.length, 'collision')}.`, { style: 'critical' });
+  else if (code) page.paragraph('No collision was found, but not everything could be checked.', { style: 'warning' });
+  else page.paragraph(checked.length ? 'No collisions.' : 'These manifests take no fixed port on a node.', { style: 'ok' });
+  return String(page);
+}
+
+export async function checkFiles(paths: string[], flags: CheckFlags) {
+  const manifests = readManifests(await readInputFiles(paths), flags.namespace);
+  let result: CheckResult;
+  try {
+    const remote = await Remote.open(flags);
+    result = await remote.json<CheckResult>('/check', {}, { manifests, nodePortRange: flags.nodePortRange });
+  } catch (error) {
+    if (!(error instanceof ServerUnseen)) throw error;
+    result = { findings: [], unchecked: [], uncheckedBecause: {}, checked: [], problem: error.message };
+  }
+  if (result.problem) process.stderr.write(`portlight: ${safeText(result.problem)}\n`);
+  process.exitCode = exitCodeOf(result);
+  process.stdout.write(flags.output === 'json' ? safeJson(result) : printResult(result));
+}

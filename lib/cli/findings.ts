@@ -1,0 +1,8 @@
+import type { ListingFlags } from './listing';
+import { listingCommand } from './remote-flags';
+
+export const findingsCommand = listingCommand('findings', "list a cluster's findings")
+  .option('--state <state>', 'open, pending, silenced or all', 'open')
+  .option('--kind <kind>', 'only this kind, such as port-conflict')
+  .option('--severity <severity>', 'only critical, warning or info')
+  .action(async (port: string | undefined, flags: ListingFlags) => (await import('./listing')).listFindings(port, flags));

@@ -1,0 +1,91 @@
+import { dump } from 'js-yaml';
+import ms from 'ms';
+import type { FindingsResponse, InventoryResponse } from '@/lib/model/api';
+import type { ClusterSummary } from '@/lib/model/cluster';
+import type { Finding } from '@/lib/model/finding';
+import type { InventoryRow } from '@/lib/model/inventory';
+import { portKey } from '@/lib/model/port';
+import { COULD_NOT_SEE, Remote, ServerUnseen, type RemoteFlags } from './remote';
+import { Page } from './terminal/page';
+import { safeJson, safeText } from './terminal/safe-text';
+import { counted } from './terminal/wording';
+
+type Filters = Partial<Record<'selector' | 'node' | 'owner' | 'at' | 'state' | 'kind' | 'severity', string>>;
+export type ListingFlags = RemoteFlags & Filters & { output: string; headers: boolean };
+
+/** A heading that ends in `+` shows only with `-o wide`. */
+type Columns<Row> = Record<string, (row: Row) => string | number | null | undefined>;
+
+const warn = (text: string) => process.stderr.write(`${safeText(text)}\n`);
+
+function warnOfBlindSpots({ connection, sight, nodes }: ClusterSummary) {
+  for (const { message } of connection.problems) warn(`Warning: ${message}`);
+  const unseen = nodes - sight.live - sight.capture;
+  if (unseen > 0) warn(`Warning: no fresh sockets from ${unseen} of ${counted(nodes, 'node')}.`);
+  if (connection.state === 'connected' || connection.state === 'degraded') return;
+  warn(`Warning: the cluster cannot be seen${connection.dataAt ? `; this is how it stood at ${connection.dataAt}` : ''}.`);
+  process.exitCode = COULD_NOT_SEE;
+}
+
+function printTable<Row>(rows: Row[], columns: Columns<Row>, { output, headers }: ListingFlags) {
+  const shown = Object.entries(columns).filter(([heading]) => output === 'wide' || !heading.endsWith('+'));
+  const page = new Page();
+  const cells = rows.map((row) => shown.map(([, cell]) => String(cell(row) || '<none>')));
+  page.table(shown.map(([heading]) => heading.replace('+', '')), cells);
+  process.stdout.write(headers ? String(page) : String(page).replace(/.*\n/, ''));
+}
+
+async function list<Body, Row>(what: string, port: string | undefined, flags: ListingFlags, tabulate: (body: Body) => [Row[], Columns<Row>]) {
+  const { selector, node, owner, at, state, kind, severity, output } = flags;
+  const query = { port, selector, node, owner, at, state, kind, severity };
+  try {
+    const remote = await Remote.open(flags);
+    if (!at) warnOfBlindSpots(remote.cluster);
+    if (output === 'csv') {
+      const csv = await remote.text(`/${what}`, { ...query, format: 'csv' });
+      process.stdout.write(csv.split('\n').slice(flags.headers ? 0 : 1).map(safeText).join('\n'));
+      return;
+    }
+    const body = await remote.json<Body>(`/${what}`, query);
+    const [rows, columns] = tabulate(body);
+    if (output === 'json') process.stdout.write(safeJson(body));
+    else if (output === 'yaml') process.stdout.write(dump(body, { lineWidth: -1 }));
+    else if (rows.length) printTable(rows, columns, flags);
+    else warn(`No ${what} found in ${remote.cluster.name}.`);
+  } catch (error) {
+    if (!(error instanceof ServerUnseen)) throw error;
+    warn(`portlight: ${error.message}`);
+    process.exitCode = COULD_NOT_SEE;
+  }
+}
+
+export const listPorts = (port: string | undefined, flags: ListingFlags) =>
+  list<InventoryResponse, InventoryRow>('ports', port, flags, ({ ports }) => [
+    ports,
+    {
+      NODE: ({ node }) => node,
+      PORT: portKey,
+      ADDRESS: ({ address }) => address,
+      STATE: ({ state }) => state,
+      OWNER: ({ owner, address }) => owner ?? (address && '<unknown>'),
+      'PIDS+': ({ pids }) => pids.join(','),
+      'POD+': ({ pod }) => pod,
+      'UNIT+': ({ unit }) => unit,
+    },
+  ]);
+
+export const listFindings = (port: string | undefined, flags: ListingFlags) =>
+  list<FindingsResponse, Finding>('findings', port, flags, ({ findings, asOf }) => [
+    findings,
+    {
+      NODE: ({ node }) => node,
+      SEVERITY: ({ severity }) => severity,
+      KIND: ({ kind }) => kind,
+      STATE: ({ state }) => state,
+      PORTS: ({ ports }) => ports.map(portKey).join(','),
+      AGE: ({ since }) => since && ms(Date.parse(asOf) - Date.parse(since)),
+      TITLE: ({ title }) => title,
+      'ID+': ({ id }) => id,
+      'SUMMARY+': ({ summary }) => summary,
+    },
+  ]);

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { findingSchema } from './finding';
+import { podPortSchema, servicePortSchema } from './objects';
+import { labelsSchema, portRangeSchema, portSchema } from './primitives';
+
+export const MAX_MANIFESTS = 5000;
+export const MAX_MANIFEST_PORTS = 1000;
+
+export const requirementSchema = z.object({
+  key: z.string(),
+  operator: z.enum(['In', 'NotIn', 'Exists', 'DoesNotExist', 'Gt', 'Lt']),
+  values: z.array(z.coerce.string()).nullish(),
+});
+export type Requirement = z.infer<typeof requirementSchema>;
+
+export const nodeSelectorTermSchema = z.object({
+  matchExpressions: z.array(requirementSchema).nullish(),
+  matchFields: z.array(requirementSchema).nullish(),
+});
+
+export const tolerationSchema = z.object({
+  key: z.string().nullish(),
+  operator: z.enum(['', 'Equal', 'Exists', 'Gt', 'Lt']).nullish(),
+  value: z.coerce.string().nullish(),
+  effect: z.string().nullish(),
+});
+
+/** The fields of a pod's spec that choose its nodes. */
+export const placementSchema = z.object({
+  nodeName: z.string().optional(),
+  nodeSelector: labelsSchema.optional(),
+  /** Of required node affinity. */
+  terms: z.array(nodeSelectorTermSchema).optional(),
+  tolerations: z.array(tolerationSchema).optional(),
+});
+export type Placement = z.infer<typeof placementSchema>;
+
+export const claimSchema = portSchema.extend({
+  via: z.enum([...podPortSchema.shape.via.options, ...servicePortSchema.shape.via.options]),
+  /** Without it: every address. */
+  address: z.string().optional(),
+});
+export type Claim = z.infer<typeof claimSchema>;
+
+/** All that the server is told of a workload or Service. The manifest itself, with its secrets, stays with the caller. */
+export const manifestSchema = z.object({
+  kind: z.string(),
+  /** Without it, the object of this kind and name in any namespace counts as its running version. */
+  namespace: z.string().optional(),
+  name: z.string(),
+  claims: z.array(claimSchema).max(MAX_MANIFEST_PORTS),
+  /** A Service has none, and is on every node. */
+  placement: placementSchema.optional(),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
+
+export const checkRequestSchema = z.object({
+  manifests: z.array(manifestSchema).max(MAX_MANIFESTS),
+  nodePortRange: portRangeSchema.optional(),
+});
+export type CheckRequest = z.infer<typeof checkRequestSchema>;
+
+export const collisionSchema = findingSchema.extend({
+  /** Ports that are free on all of the manifest's nodes. */
+  suggestions: z.array(z.int()),
+});
+export type Collision = z.infer<typeof collisionSchema>;
+
+export const checkResultSchema = z.object({
+  findings: z.array(collisionSchema),
+  /** Target nodes without fresh data, and for each the reason. */
+  unchecked: z.array(z.string()),
+  uncheckedBecause: z.record(z.string(), z.string()),
+  /** Why the answer as a whole may be incomplete. */
+  problem: z.string().optional(),
+  /** The manifests that take a port on nodes, and on how many. */
+  checked: z.array(z.object({ manifest: z.string(), ports: z.array(portSchema), nodes: z.int() })),
+});
+export type CheckResult = z.infer<typeof checkResultSchema>;
