@@ -32,7 +32,10 @@ function printResult(result: CheckResult): string {
   const code = exitCodeOf(result);
   if (code === 1) page.paragraph(`${counted(findings.length, 'collision')}.`, { style: 'critical' });
   else if (code) page.paragraph('No collision was found, but not everything could be checked.', { style: 'warning' });
-  else page.paragraph(checked.length ? 'No collisions.' : 'These manifests take no fixed port on a node.', { style: 'ok' });
+  else
+    page.paragraph(checked.length ? 'No collisions.' : 'These manifests take no fixed port on a node.', {
+      style: 'ok',
+    });
   return String(page);
 }
 

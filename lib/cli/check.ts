@@ -17,5 +17,8 @@ export const checkCommand = remoteCommand('check', 'say on which nodes manifests
   .option('-n, --namespace <name>', 'the namespace of manifests that name none')
   .option('--node-port-range <range>', "the API server's, if not 30000-32767", parseRange)
   .addOption(outputOption('text', 'json'))
-  .addHelpText('after', '\nExits 1 on a collision, 2 on bad input, 3 if there was none but something could not be seen, else 0.')
+  .addHelpText(
+    'after',
+    '\nExits 1 on a collision, 2 on bad input, 3 if there was none but something could not be seen, else 0.',
+  )
   .action(async (paths: string[], flags: CheckFlags) => (await import('./check-files')).checkFiles(paths, flags));

@@ -5,4 +5,6 @@ export const findingsCommand = listingCommand('findings', "list a cluster's find
   .option('--state <state>', 'open, pending, silenced or all', 'open')
   .option('--kind <kind>', 'only this kind, such as port-conflict')
   .option('--severity <severity>', 'only critical, warning or info')
-  .action(async (port: string | undefined, flags: ListingFlags) => (await import('./listing')).listFindings(port, flags));
+  .action(async (port: string | undefined, flags: ListingFlags) =>
+    (await import('./listing')).listFindings(port, flags),
+  );

@@ -23,7 +23,9 @@ function warnOfBlindSpots({ connection, sight, nodes }: ClusterSummary) {
   const unseen = nodes - sight.live - sight.capture;
   if (unseen > 0) warn(`Warning: no fresh sockets from ${unseen} of ${counted(nodes, 'node')}.`);
   if (connection.state === 'connected' || connection.state === 'degraded') return;
-  warn(`Warning: the cluster cannot be seen${connection.dataAt ? `; this is how it stood at ${connection.dataAt}` : ''}.`);
+  warn(
+    `Warning: the cluster cannot be seen${connection.dataAt ? `; this is how it stood at ${connection.dataAt}` : ''}.`,
+  );
   process.exitCode = COULD_NOT_SEE;
 }
 
@@ -31,11 +33,19 @@ function printTable<Row>(rows: Row[], columns: Columns<Row>, { output, headers }
   const shown = Object.entries(columns).filter(([heading]) => output === 'wide' || !heading.endsWith('+'));
   const page = new Page();
   const cells = rows.map((row) => shown.map(([, cell]) => String(cell(row) || '<none>')));
-  page.table(shown.map(([heading]) => heading.replace('+', '')), cells);
+  page.table(
+    shown.map(([heading]) => heading.replace('+', '')),
+    cells,
+  );
   process.stdout.write(headers ? String(page) : String(page).replace(/.*\n/, ''));
 }
 
-async function list<Body, Row>(what: string, port: string | undefined, flags: ListingFlags, tabulate: (body: Body) => [Row[], Columns<Row>]) {
+async function list<Body, Row>(
+  what: string,
+  port: string | undefined,
+  flags: ListingFlags,
+  tabulate: (body: Body) => [Row[], Columns<Row>],
+) {
   const { selector, node, owner, at, state, kind, severity, output } = flags;
   const query = { port, selector, node, owner, at, state, kind, severity };
   try {
@@ -43,7 +53,13 @@ async function list<Body, Row>(what: string, port: string | undefined, flags: Li
     if (!at) warnOfBlindSpots(remote.cluster);
     if (output === 'csv') {
       const csv = await remote.text(`/${what}`, { ...query, format: 'csv' });
-      process.stdout.write(csv.split('\n').slice(flags.headers ? 0 : 1).map(safeText).join('\n'));
+      process.stdout.write(
+        csv
+          .split('\n')
+          .slice(flags.headers ? 0 : 1)
+          .map(safeText)
+          .join('\n'),
+      );
       return;
     }
     const body = await remote.json<Body>(`/${what}`, query);

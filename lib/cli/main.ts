@@ -1,10 +1,23 @@
 import { Command } from 'commander';
 import manifest from '@/package.json';
 import { agentCommand } from './agent';
+import { checkCommand } from './check';
+import { copyHistoryCommand } from './copy-history';
 import { diagnoseCommand } from './diagnose';
+import { findingsCommand } from './findings';
+import { portsCommand } from './ports';
 import { run } from './program';
 import { serveCommand } from './serve';
 
 const program = new Command('portlight').description(manifest.description).version(manifest.version);
-for (const command of [serveCommand, agentCommand, diagnoseCommand]) program.addCommand(command);
+const commands = [
+  serveCommand,
+  agentCommand,
+  diagnoseCommand,
+  checkCommand,
+  portsCommand,
+  findingsCommand,
+  copyHistoryCommand,
+];
+for (const command of commands) program.addCommand(command);
 await run(program);

@@ -2,7 +2,11 @@ import { Command, Option } from 'commander';
 import { durationOption, outputOption, parseUrl } from './flags';
 
 /** A command that asks a running server. */
-export const remoteCommand = (name: string, description: string, server = new Option('--server <url>', 'the dashboard').default('http://127.0.0.1:3000')) =>
+export const remoteCommand = (
+  name: string,
+  description: string,
+  server = new Option('--server <url>', 'the dashboard').default('http://127.0.0.1:3000'),
+) =>
   new Command(name)
     .description(description)
     .addOption(server.argParser(parseUrl))

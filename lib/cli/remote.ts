@@ -32,7 +32,9 @@ export class Remote {
 
   static async open(flags: RemoteFlags): Promise<Remote> {
     const remote = new Remote(flags, flags.tokenFile && (await readToken(flags.tokenFile)));
-    remote.cluster = flags.cluster ? await remote.read<ClusterSummary>(clusterPath(flags.cluster)) : await remote.onlyCluster();
+    remote.cluster = flags.cluster
+      ? await remote.read<ClusterSummary>(clusterPath(flags.cluster))
+      : await remote.onlyCluster();
     return remote;
   }
 
@@ -70,7 +72,9 @@ export class Remote {
       });
       text = await response.text();
     } catch (error) {
-      throw new ServerUnseen(`Cannot reach ${url.origin}: ${messageOf((error as Error).cause ?? error) || 'connection refused'}.`);
+      throw new ServerUnseen(
+        `Cannot reach ${url.origin}: ${messageOf((error as Error).cause ?? error) || 'connection refused'}.`,
+      );
     }
 
     const type = response.headers.get('content-type') ?? '';
@@ -78,6 +82,8 @@ export class Remote {
     const refusal = type.includes('json') ? (JSON.parse(text) as Partial<ApiErrorBody>).error?.message : undefined;
     if (refusal && [400, 404, 410, 413].includes(response.status)) throw new InputError(refusal);
     const hint = response.status === 401 && !this.token ? ' Pass one with --token-file.' : '';
-    throw new ServerUnseen(`${url.origin} answered ${response.status}: ${refusal ?? 'this is not a reply from Portlight.'}${hint}`);
+    throw new ServerUnseen(
+      `${url.origin} answered ${response.status}: ${refusal ?? 'this is not a reply from Portlight.'}${hint}`,
+    );
   }
 }

@@ -32,7 +32,7 @@ export class ClusterState implements LiveState {
     if (change.kind !== 'lease') this.objects.apply(change);
     if ((change.kind !== 'lease' && change.kind !== 'table') || !change.value) return;
     const at = late ? Math.min(now, change.value.writtenAt ?? now) : now;
-    this.heartbeats.heard(change.key, change.kind, change.value.renewTime, at);
+    this.heartbeats.heard(change.key, change.kind === 'lease' ? change.value.renewTime : undefined, at);
   }
 
   settle(clusterKey: string, now: number, { seesLeases }: { seesLeases: boolean }): StateChange {

@@ -1,4 +1,4 @@
-type Agent = { heardAt: number; deadline: number; silent: boolean; lease?: string; table?: string };
+type Agent = { heardAt: number; deadline: number; silent: boolean; renewTime?: string };
 
 /**
  * Which agents are silent, by the server's clock.
@@ -13,12 +13,11 @@ export class Heartbeats {
     private readonly onChange: (node: string) => void,
   ) {}
 
-  /** A write of the table counts by itself only until there is a renewal: anyone may edit a dead agent's table. */
-  heard(node: string, through: 'lease' | 'table', renewTime: string | undefined, at: number) {
+  /** A table's write, which has no `renewTime`, counts only until there is a Lease: anyone may edit a dead agent's table. */
+  heard(node: string, renewTime: string | undefined, at: number) {
     const agent = this.agents.get(node) ?? { heardAt: -Infinity, deadline: 0, silent: false };
-    const renewed = renewTime ? renewTime !== agent[through] : !agent.lease && !agent.table;
-    if (!renewed) return;
-    agent[through] = renewTime;
+    if (agent.renewTime && (renewTime ?? agent.renewTime) === agent.renewTime) return;
+    agent.renewTime = renewTime;
     this.agents.set(node, agent);
     if (at <= agent.heardAt) return;
     if (agent.silent) this.onChange(node);

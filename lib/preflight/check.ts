@@ -27,7 +27,9 @@ const appliesTo = (view: NodeView, { via, address = '' }: Pick<Rival, 'via' | 'a
 
 function isTarget(manifest: Manifest, view: NodeView): boolean {
   if (!manifest.claims.some((claim) => appliesTo(view, claim))) return false;
-  return view.node ? !view.node.leaving && mayRunOn(manifest, view.node) : (manifest.placement?.nodeName ?? view.name) === view.name;
+  return view.node
+    ? !view.node.leaving && mayRunOn(manifest, view.node)
+    : (manifest.placement?.nodeName ?? view.name) === view.name;
 }
 
 const isUnplaceable = (manifest: Manifest, view: NodeView) => !view.node && dependsOnLabels(manifest);
@@ -38,7 +40,11 @@ function blindSpot(manifest: Manifest, view: NodeView): string | undefined {
   return BLIND[view.sight] ?? (unread && `not all of its ${unread.protocol.toUpperCase()} sockets are known`);
 }
 
-const clashesOf = (claims: Claim[], rivals: Rival[], judge: (claim: Claim, rival: Rival) => Clash['kind'] | undefined): Clash[] =>
+const clashesOf = (
+  claims: Claim[],
+  rivals: Rival[],
+  judge: (claim: Claim, rival: Rival) => Clash['kind'] | undefined,
+): Clash[] =>
   rivals.flatMap((rival) =>
     claims.flatMap((claim) => {
       const kind = judge(claim, rival);
@@ -47,7 +53,11 @@ const clashesOf = (claims: Claim[], rivals: Rival[], judge: (claim: Claim, rival
   );
 
 /** Where manifests would collide with the cluster, or with each other. Of two that collide, the later one is named. */
-export function check({ manifests, nodePortRange = DEFAULT_NODE_PORT_RANGE }: CheckRequest, cluster: ClusterNow, catalog: Catalog): CheckResult {
+export function check(
+  { manifests, nodePortRange = DEFAULT_NODE_PORT_RANGE }: CheckRequest,
+  cluster: ClusterNow,
+  catalog: Catalog,
+): CheckResult {
   const { services, problem } = cluster;
   const scope = { manifests, services, catalog };
   // Nothing is scheduled on a table that has outlived its Node.
@@ -63,13 +73,19 @@ export function check({ manifests, nodePortRange = DEFAULT_NODE_PORT_RANGE }: Ch
     const targets = views.filter((view) => isTarget(manifest, view));
     const numbers = new Set(manifest.claims.map(({ port }) => port));
     const onItsPorts = ({ port }: Rival) => numbers.has(port);
-    const others = earlier.map((other) => ({ ...other, rivals: other.rivals.filter(onItsPorts) })).filter(({ rivals }) => rivals.length);
-    const serviceUses = [...installed.filter(onItsPorts), ...others.flatMap(({ rivals }) => rivals.filter(isServiceUse))];
+    const others = earlier
+      .map((other) => ({ ...other, rivals: other.rivals.filter(onItsPorts) }))
+      .filter(({ rivals }) => rivals.length);
+    const serviceUses = [
+      ...installed.filter(onItsPorts),
+      ...others.flatMap(({ rivals }) => rivals.filter(isServiceUse)),
+    ];
 
     const suggested = new Map<Claim, number[]>();
     function report(node: string | null, [first, ...rest]: Clash[]) {
       if (!first) return;
-      if (!suggested.has(first.claim)) suggested.set(first.claim, suggestPorts(first.claim, targets, { claimed, nodePortRange, catalog }));
+      if (!suggested.has(first.claim))
+        suggested.set(first.claim, suggestPorts(first.claim, targets, { claimed, nodePortRange, catalog }));
       findings.push(collision(manifest, node, [first, ...rest], suggested.get(first.claim)!));
     }
 
@@ -83,7 +99,14 @@ export function check({ manifests, nodePortRange = DEFAULT_NODE_PORT_RANGE }: Ch
         ...others.flatMap((other) => (other.manifest.placement && other.targets.has(view) ? other.rivals : [])),
         ...(manifest.placement ? serviceUses.filter((use) => appliesTo(view, use)) : []),
       ];
-      report(view.name, clashesOf(manifest.claims.filter((claim) => appliesTo(view, claim)), rivals, clashOnNode));
+      report(
+        view.name,
+        clashesOf(
+          manifest.claims.filter((claim) => appliesTo(view, claim)),
+          rivals,
+          clashOnNode,
+        ),
+      );
     }
     earlier.push({ manifest, rivals: manifestRivals(manifest), targets: new Set(targets) });
   }
@@ -93,6 +116,10 @@ export function check({ manifests, nodePortRange = DEFAULT_NODE_PORT_RANGE }: Ch
     unchecked: [...unchecked.keys()].sort(),
     uncheckedBecause: Object.fromEntries(unchecked),
     problem: earlier.length ? problem : undefined,
-    checked: earlier.map(({ manifest, targets }) => ({ manifest: manifestName(manifest), ports: distinctPorts(manifest.claims), nodes: targets.size })),
+    checked: earlier.map(({ manifest, targets }) => ({
+      manifest: manifestName(manifest),
+      ports: distinctPorts(manifest.claims),
+      nodes: targets.size,
+    })),
   };
 }

@@ -18,7 +18,8 @@ export type Clash = { claim: Claim; rival: Rival; kind: 'port-conflict' | 'shado
 
 type Use = Pick<Rival, 'protocol' | 'port' | 'via' | 'address'>;
 
-export const isServiceUse = ({ via }: Pick<Use, 'via'>) => via === 'node-port' || via === 'health-check' || via === 'external-ip';
+export const isServiceUse = ({ via }: Pick<Use, 'via'>) =>
+  via === 'node-port' || via === 'health-check' || via === 'external-ip';
 const isForwarded = ({ via }: Use) => via === 'host-port' || via === 'node-port' || via === 'external-ip';
 const isScheduled = ({ via }: Use) => via === 'host-port' || via === 'container-port';
 

@@ -3,7 +3,8 @@ import type { Manifest } from '@/lib/model/preflight';
 
 export const manifestName = (manifest: Manifest) => `${manifest.kind} ${qualifiedName(manifest)}`;
 
-const inNamespace = (manifest: Manifest, { namespace }: { namespace: string }) => (manifest.namespace ?? namespace) === namespace;
+const inNamespace = (manifest: Manifest, { namespace }: { namespace: string }) =>
+  (manifest.namespace ?? namespace) === namespace;
 
 /** Whether a pod belongs to the installed version of a manifest. */
 export function isPodOf(manifest: Manifest, pod: Pod): boolean {

@@ -9,7 +9,10 @@ const port = z.preprocess(
   (value) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
   z.int(BAD_PORT).min(0, BAD_PORT).max(65535, BAD_PORT),
 );
-const protocol = z.string().regex(/^(tcp|udp|sctp|)$/i, 'expected TCP, UDP or SCTP').nullish();
+const protocol = z
+  .string()
+  .regex(/^(tcp|udp|sctp|)$/i, 'expected TCP, UDP or SCTP')
+  .nullish();
 /** Kubernetes reads YAML 1.1, in which `yes` and `on` are true. */
 const flag = z.union([z.boolean(), z.stringbool()], 'expected true or false');
 const scalar = z.union([z.string(), z.number(), z.boolean()], 'expected text').transform(String);
@@ -20,7 +23,15 @@ const probe = z.object({ httpGet: target, tcpSocket: target, grpc: target }).nul
 const container = z.object({
   name: scalar.nullish(),
   restartPolicy: z.string().nullish(),
-  ports: list(z.object({ name: scalar.nullish(), containerPort: port, hostPort: port.nullish(), hostIP: z.string().nullish(), protocol })),
+  ports: list(
+    z.object({
+      name: scalar.nullish(),
+      containerPort: port,
+      hostPort: port.nullish(),
+      hostIP: z.string().nullish(),
+      protocol,
+    }),
+  ),
   livenessProbe: probe,
   readinessProbe: probe,
   startupProbe: probe,

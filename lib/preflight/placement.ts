@@ -37,7 +37,8 @@ function matchesAffinity({ name, labels }: KubeNode, terms: Placement['terms']):
 const tolerates = ({ tolerations = [] }: Placement, taint: Taint) =>
   tolerations.some(({ key, operator, value, effect }) => {
     if ((effect && effect !== taint.effect) || (key && key !== taint.key)) return false;
-    if (operator === 'Gt' || operator === 'Lt') return meets({ value: taint.value ?? '' }, { key: 'value', operator, values: [value ?? ''] });
+    if (operator === 'Gt' || operator === 'Lt')
+      return meets({ value: taint.value ?? '' }, { key: 'value', operator, values: [value ?? ''] });
     return operator === 'Exists' || (value ?? '') === (taint.value ?? '');
   });
 
@@ -46,7 +47,11 @@ export function mayRunOn({ kind, placement }: Manifest, node: KubeNode): boolean
   if (!placement) return true;
   const { nodeName, nodeSelector = {}, terms } = placement;
   if (nodeName && nodeName !== node.name) return false;
-  if (!Object.entries(nodeSelector).every(([key, value]) => node.labels[key] === value) || !matchesAffinity(node, terms)) return false;
+  if (
+    !Object.entries(nodeSelector).every(([key, value]) => node.labels[key] === value) ||
+    !matchesAffinity(node, terms)
+  )
+    return false;
 
   // A pod that names its node bypasses the scheduler.
   const barring = nodeName ? ['NoExecute'] : ['NoExecute', 'NoSchedule'];
@@ -55,4 +60,5 @@ export function mayRunOn({ kind, placement }: Manifest, node: KubeNode): boolean
     .every((taint) => tolerates(placement, taint) || (kind === 'DaemonSet' && taint.key === CORDON.key));
 }
 
-export const dependsOnLabels = ({ placement }: Manifest) => Boolean(placement?.terms) || Object.keys(placement?.nodeSelector ?? {}).length > 0;
+export const dependsOnLabels = ({ placement }: Manifest) =>
+  Boolean(placement?.terms) || Object.keys(placement?.nodeSelector ?? {}).length > 0;

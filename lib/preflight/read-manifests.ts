@@ -14,7 +14,9 @@ const TEMPLATE = ['spec', 'template', 'spec'];
 const POD_SPEC_PATHS = new Map([
   ['Pod', ['spec']],
   ['CronJob', ['spec', 'jobTemplate', ...TEMPLATE]],
-  ...['DaemonSet', 'Deployment', 'StatefulSet', 'ReplicaSet', 'ReplicationController', 'Job'].map((kind) => [kind, TEMPLATE] as const),
+  ...['DaemonSet', 'Deployment', 'StatefulSet', 'ReplicaSet', 'ReplicationController', 'Job'].map(
+    (kind) => [kind, TEMPLATE] as const,
+  ),
 ]);
 
 const valueAt = (raw: Raw, path: string[]) => path.reduce<unknown>((value, key) => record(value)[key], raw);
@@ -49,7 +51,8 @@ function workloadParts(raw: Raw, path: string[], where: string): Pick<Manifest, 
     placement: {
       nodeName: spec.nodeName || undefined,
       nodeSelector: spec.nodeSelector ?? undefined,
-      terms: spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms ?? undefined,
+      terms:
+        spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms ?? undefined,
       tolerations: spec.tolerations ?? undefined,
     },
   };
@@ -67,12 +70,16 @@ function manifestOf(raw: Raw, place: string, namespace: string | undefined): Man
 
   const metadata = metadataOf(raw);
   const name = text(metadata.name) ?? text(metadata.generateName);
-  if (!name) throw new InputError(`${place}: this ${kind} has no metadata.name as text. If it is a template, render it first.`);
+  if (!name)
+    throw new InputError(`${place}: this ${kind} has no metadata.name as text. If it is a template, render it first.`);
   const where = `${place} (${kind} ${name})`;
   const parts = path
     ? workloadParts(raw, path, where)
-    : { claims: trimService({ metadata: { name }, spec: parsed(serviceSpecSchema, raw, ['spec'], where) })?.ports ?? [] };
-  if (parts.claims.length > MAX_MANIFEST_PORTS) throw new InputError(`${where} takes over ${MAX_MANIFEST_PORTS} ports, which is the limit.`);
+    : {
+        claims: trimService({ metadata: { name }, spec: parsed(serviceSpecSchema, raw, ['spec'], where) })?.ports ?? [],
+      };
+  if (parts.claims.length > MAX_MANIFEST_PORTS)
+    throw new InputError(`${where} takes over ${MAX_MANIFEST_PORTS} ports, which is the limit.`);
   return { kind, name, namespace: text(metadata.namespace) ?? namespace, ...parts };
 }
 
@@ -91,7 +98,8 @@ export function readManifests(files: { name: string; bytes: Uint8Array }[], name
         objects++;
         const manifest = manifestOf({ kind: itemKind, ...record(item) }, `${name}, document ${index + 1}`, namespace);
         if (manifest) manifests.set(`${manifest.kind} ${manifest.namespace} ${manifest.name}`, manifest);
-        if (manifests.size > MAX_MANIFESTS) throw new InputError(`${name} takes the input over the limit of ${MAX_MANIFESTS} workloads and Services.`);
+        if (manifests.size > MAX_MANIFESTS)
+          throw new InputError(`${name} takes the input over the limit of ${MAX_MANIFESTS} workloads and Services.`);
       }
     }
   }

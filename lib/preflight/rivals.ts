@@ -25,7 +25,12 @@ function declared(claim: Claim, name: string, subject: string, type: Rival['type
 
 export const manifestRivals = (manifest: Manifest): Rival[] =>
   manifest.claims.map((claim) =>
-    declared(claim, manifestName(manifest), `${manifestName(manifest)}, in these manifests,`, manifest.placement ? 'pod' : 'service'),
+    declared(
+      claim,
+      manifestName(manifest),
+      `${manifestName(manifest)}, in these manifests,`,
+      manifest.placement ? 'pod' : 'service',
+    ),
   );
 
 /** The installed Services' ports, less those of the Services that the manifests replace. */
@@ -56,7 +61,11 @@ function servesService(socket: Listener, services: Service[], catalog: Catalog):
     const { name, replaces = [], embeds = [] } = catalog.named(component) ?? {};
     return [name, ...replaces, ...embeds].includes('kube-proxy');
   };
-  return socket.owners.every(isProxy) && !socket.kernel && services.some(({ ports }) => ports.some((port) => samePort(port, socket)));
+  return (
+    socket.owners.every(isProxy) &&
+    !socket.kernel &&
+    services.some(({ ports }) => ports.some((port) => samePort(port, socket)))
+  );
 }
 
 function socketRival({ protocol, port, address, owners: [owner], kernel }: Listener): Rival {
@@ -75,7 +84,9 @@ export function nodeRivals(manifest: Manifest, view: NodeView, { manifests, serv
   const wanted = (use: Pick<Claim, 'protocol' | 'port'>) => manifest.claims.some((claim) => samePort(claim, use));
   const isReplaced = (pod: Pod) => manifests.some((other) => isPodOf(other, pod));
   const isFreed = (socket: Listener) =>
-    view.pods.some((pod) => (isPodOf(manifest, pod) || (declares(pod, socket) && isReplaced(pod))) && isHeldBy(socket, pod, catalog));
+    view.pods.some(
+      (pod) => (isPodOf(manifest, pod) || (declares(pod, socket) && isReplaced(pod))) && isHeldBy(socket, pod, catalog),
+    );
 
   const sockets = view.sight === 'stale' ? [] : view.listeners.filter(wanted);
   return [

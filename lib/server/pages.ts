@@ -13,6 +13,9 @@ export async function loadPages(packageRoot: string): Promise<PageHandler> {
   process.env.NEXT_TELEMETRY_DISABLED = '1';
   const { default: next } = await import('next');
   const app = next({ dir: packageRoot, dev: false, quiet: true });
-  await app.prepare();
+  // Next.js announces its configuration on stdout, where every line must be a log record.
+  const { log } = console;
+  console.log = () => undefined;
+  await app.prepare().finally(() => (console.log = log));
   return app.getRequestHandler();
 }

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { created, done, idParams, ok, type Api } from '@/lib/api/route';
-import { readCaptures } from '@/lib/capture/read-captures';
 import type { Fleet } from '@/lib/fleet/fleet';
 import { importSchema, importSummarySchema } from '@/lib/model/import';
 import { Refusal } from '@/lib/model/refusal';
@@ -34,7 +33,9 @@ export function importRoutes(api: Api, fleet: Fleet) {
       const files = await Promise.all(
         uploads.map(async (file) => ({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) })),
       );
-      const capture = readCaptures(files, { catalog: fleet.settings.catalog, node: node || undefined });
+      const { readCapturesApart } = await import('@/lib/api/capture-thread');
+      const { components } = fleet.settings.catalog;
+      const capture = await readCapturesApart({ files, components, node: node || undefined });
       const about = { title: title || defaultTitle(capture.facts.nodes, files), author: c.var.user };
       return c.json(await fleet.imports.create(about, capture), 201);
     },
