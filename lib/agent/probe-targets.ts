@@ -28,7 +28,8 @@ export function probeTargets(
   catalog: Catalog,
 ): ProbeTarget[] {
   const targets = new Map<string, ProbeTarget>();
-  for (const listener of node.listeners) {
+  // `::` goes last, and takes only the loopback addresses that no other socket on the port has.
+  for (const listener of node.listeners.toSorted((a, b) => Number(a.address === '::') - Number(b.address === '::'))) {
     const { protocol, address, port, inode } = listener;
     // A socket may be bound to an address that is elsewhere for now, such as a virtual IP.
     const own = isWildcard(address) || isLoopback(address) || node.addresses.includes(address);
@@ -38,13 +39,14 @@ export function probeTargets(
       const probes = component.probes?.filter((probe) => probe.port === port) ?? [];
       if (probes.length === 0 || !concerns(listener, component, node.running, catalog)) continue;
       for (const probe of probes) {
-        // Beside another socket on the port, `::` can only be IPv6 alone, or share it by SO_REUSEPORT.
-        const free = addressesOf(listener).filter((to) => !targets.has(`${to} ${port} ${probe.path}`));
-        if (free.length > 0) targets.set(`${free[0]} ${port} ${probe.path}`, { ...probe, addresses: free, inode });
+        const keyOf = (to: string) => `${to} ${port} ${probe.path}`;
+        const free = addressesOf(listener).filter((to) => !targets.has(keyOf(to)));
+        const target = { ...probe, addresses: free, inode };
+        for (const to of free) targets.set(keyOf(to), target);
       }
     }
   }
-  return [...targets.values()].slice(0, MAX_TARGETS);
+  return [...new Set(targets.values())].slice(0, MAX_TARGETS);
 }
 
 /** An unrelated program on a common port, such as 8080, gets no requests unless it is in the component's place. */

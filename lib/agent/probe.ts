@@ -34,7 +34,10 @@ async function ask(address: string, { port, path, tls, reply }: ProbeTarget, tim
   // Once there is a response, its stream reports the error.
   request.on('error', () => {});
   // Node.js closes the connection without an error when the reply switches protocols.
-  request.on('upgrade', (_, socket) => request.emit('error', socket.destroy()));
+  request.on('upgrade', (_, socket) => {
+    socket.destroy();
+    request.emit('error', { code: 'HPE_UPGRADE' });
+  });
   try {
     const [response] = (await once(request, 'response')) as [IncomingMessage];
     const status = (probe.status = response.statusCode!);
