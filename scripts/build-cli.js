@@ -10,6 +10,19 @@ const common = {
   logLevel: 'warning',
 };
 
+/** KubeConfig imports the generated API client and a fetch for it, which the agent never calls but would keep in memory. */
+const withoutGeneratedClient = {
+  name: 'without-generated-client',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(node-fetch|\.\/gen\/index\.js)$/ }, ({ path, importer }) =>
+      /client-node.dist.config\.js$/.test(importer) ? { path, namespace: 'unused' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({
+      contents: 'export let Headers, createConfiguration, ServerConfiguration;',
+    }));
+  },
+};
+
 await rm('dist', { recursive: true, force: true });
 await build({ ...common, entryPoints: ['lib/cli/main.ts'], outdir: 'dist', packages: 'external' });
 await build({
@@ -17,5 +30,6 @@ await build({
   entryPoints: ['lib/cli/agent-main.ts'],
   outdir: 'dist/agent',
   minify: true,
+  plugins: [withoutGeneratedClient],
   banner: { js: "import{createRequire}from'node:module';const require=createRequire(import.meta.url);" },
 });
