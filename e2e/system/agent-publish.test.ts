@@ -32,9 +32,15 @@ describe.skipIf(lacks('nodes'))('publishing', () => {
     await startPerl(node, `$s = listener(80); fork or do { while (1) { fork or do { sleep 1; exit }; wait } }`);
     const agent = await node.startAgent();
     const { table, lease, heartbeats, until } = published(lab, node);
-    const first = await until('healthy probes', ({ probes }) => probes.filter(({ status }) => status === 200).length === 3);
+    const first = await until(
+      'healthy probes',
+      ({ probes }) => probes.filter(({ status }) => status === 200).length === 3,
+    );
     const writes = agent.output.match(/table written/g).length;
-    await startPerl(node, `fork or do { while (1) { $u = IO::Socket::INET->new(Proto => 'udp', LocalAddr => '0.0.0.0'); sleep 2 } }`);
+    await startPerl(
+      node,
+      `fork or do { while (1) { $u = IO::Socket::INET->new(Proto => 'udp', LocalAddr => '0.0.0.0'); sleep 2 } }`,
+    );
 
     await heartbeats(7);
     expect((await table()).metadata.resourceVersion).toBe(first.metadata.resourceVersion);
@@ -44,7 +50,13 @@ describe.skipIf(lacks('nodes'))('publishing', () => {
       expect(metadata.ownerReferences).toMatchObject([{ kind: 'Node', uid: node.object.metadata.uid }]);
     }
     expect(await agent.kill('SIGTERM')).toBe(0);
-    expect(agent.output.trim().split('\n').map((line) => JSON.parse(line).msg).at(-1)).toBe('stopping');
+    expect(
+      agent.output
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line).msg)
+        .at(-1),
+    ).toBe('stopping');
   });
 
   test('what was deleted or edited is restored, and follows a Node that is replaced', async () => {
@@ -101,7 +113,8 @@ describe.skipIf(lacks('nodes'))('publishing', () => {
 
   test('a second agent stands by, and takes over from one that is frozen or dead', async () => {
     const { node, agent: first, lease, until, heartbeats } = await running('twice');
-    const untilHeldBy = ({ pid }) => waitFor('a takeover', async () => holderPid((await lease()).spec.holderIdentity) === pid);
+    const untilHeldBy = ({ pid }) =>
+      waitFor('a takeover', async () => holderPid((await lease()).spec.holderIdentity) === pid);
     const second = await node.startAgent();
     await second.untilOutput(/standing by/);
     await node.startStranger({ name: 'news', listen: [{ port: 7000 }] });
@@ -140,7 +153,10 @@ describe.skipIf(lacks('nodes'))('publishing', () => {
       roleRef: { apiGroup: rbac, kind: 'ClusterRole', name: `lab-agent-${node.name}` },
       subjects: [{ apiGroup: rbac, kind: 'Group', name: 'system:nodes' }],
     });
-    await node.startAgent(['--kubeconfig', lab.plane.writeKubeconfig({ token: kubelet.token, server: NODE_API_SERVER })]);
+    await node.startAgent([
+      '--kubeconfig',
+      lab.plane.writeKubeconfig({ token: kubelet.token, server: NODE_API_SERVER }),
+    ]);
     const beats = new Set();
     const { metadata } = await published(lab, node).until(
       'three heartbeats',

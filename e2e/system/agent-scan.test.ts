@@ -33,18 +33,27 @@ describe.skipIf(lacks('nodes'))("the agent's view of a node", () => {
     await startPerl(node, '$s = listener(80); fork or sleep for 1 .. 3');
     for (let copy = 0; copy < 2; copy++) await startPerl(node, '$s = listener(443, ReusePort => 1)');
 
-    const expected = (await node.run([tool('ss'), '-Hlntup'])).trim().split('\n').map((line) => {
-      const [protocol, , , , local] = line.split(/\s+/);
-      const [, address, port] = /^(.*):(\d+)$/.exec(local);
-      const pids = [...line.matchAll(/pid=(\d+)/g)].map(([, pid]) => Number(pid)).sort((a, b) => a - b);
-      return `${protocol} ${address === '*' ? '::' : normalizeAddress(address)} ${port} ${pids}`;
-    });
+    const expected = (await node.run([tool('ss'), '-Hlntup']))
+      .trim()
+      .split('\n')
+      .map((line) => {
+        const [protocol, , , , local] = line.split(/\s+/);
+        const [, address, port] = /^(.*):(\d+)$/.exec(local);
+        const pids = [...line.matchAll(/pid=(\d+)/g)].map(([, pid]) => Number(pid)).sort((a, b) => a - b);
+        return `${protocol} ${address === '*' ? '::' : normalizeAddress(address)} ${port} ${pids}`;
+      });
     const spec = await scanOnce(node);
-    const rows = spec.listeners.map((row) => `${row.protocol} ${row.address} ${row.port} ${row.owners.map(({ pid }) => pid)}`);
+    const rows = spec.listeners.map(
+      (row) => `${row.protocol} ${row.address} ${row.port} ${row.owners.map(({ pid }) => pid)}`,
+    );
     expect(rows.sort()).toEqual(expected.sort());
     expect(spec.listeners[0].owners).toHaveLength(4);
     expect(spec.listeners.filter(({ kernel }) => kernel)).toMatchObject([{ port: 8472 }]);
-    expect(spec).toMatchObject({ unread: [], localhost: ['127.0.0.1', '::1'], addresses: [node.address, '127.0.0.1', '::1'] });
+    expect(spec).toMatchObject({
+      unread: [],
+      localhost: ['127.0.0.1', '::1'],
+      addresses: [node.address, '127.0.0.1', '::1'],
+    });
 
     const blind = await scanOnce(node, { prefix: ['setpriv', '--bounding-set=-all', '--inh-caps=-all'] });
     expect(ports(blind)).toEqual(ports(spec));
@@ -77,18 +86,37 @@ describe.skipIf(lacks('nodes'))("the agent's view of a node", () => {
     await ip(node, 'address add 169.254.20.10/32 dev dns0');
     await node.startStranger({ name: 'node-cache', listen: [{ port: 8080, address: '169.254.20.10', body: 'OK' }] });
     await node.startStranger({ name: 'vault', listen: [{ port: 8200, tls: true, body: '{"sealed":false,"time":1}' }] });
-    const vault = { name: 'vault', processes: ['vault'], ports: [{ port: 8200 }], probes: [{ port: 8200, path: '/up', tls: true }] };
+    const vault = {
+      name: 'vault',
+      processes: ['vault'],
+      ports: [{ port: 8200 }],
+      probes: [{ port: 8200, path: '/up', tls: true }],
+    };
     await node.write('/run/catalog.yaml', JSON.stringify({ components: [vault] }));
 
     expect((await scanOnce(node, { flags: ['--catalog', '/run/catalog.yaml'] })).probes).toEqual([
       { address: '169.254.20.10', port: 8080, path: '/health', status: 200, text: 'OK' },
-      { address: '127.0.0.1', port: 8200, path: '/up', status: 200, keys: ['sealed', 'time'], flags: { sealed: false } },
+      {
+        address: '127.0.0.1',
+        port: 8200,
+        path: '/up',
+        status: 200,
+        keys: ['sealed', 'time'],
+        flags: { sealed: false },
+      },
     ]);
   });
 
   test('keeps odd process names, all the way to the API server', async () => {
     const node = await lab.addNode('names');
-    const names = ['a b', ') Z 1 (', 'two\\nlines', '\\xff\\xfe', '\\x7f\\xc2\\x85\\xc2\\x9b', '\\xef\\xbf\\xbf\\xf0\\x9f\\x90\\x99'];
+    const names = [
+      'a b',
+      ') Z 1 (',
+      'two\\nlines',
+      '\\xff\\xfe',
+      '\\x7f\\xc2\\x85\\xc2\\x9b',
+      '\\xef\\xbf\\xbf\\xf0\\x9f\\x90\\x99',
+    ];
     for (const [index, name] of names.entries()) {
       await startPerl(node, `open F, '>/proc/self/comm'; print F "${name}"; close F; $s = listener(${7000 + index})`);
     }

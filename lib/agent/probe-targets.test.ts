@@ -6,7 +6,10 @@ import { probeTargets } from './probe-targets';
 const catalog = new Catalog();
 const socket = (address, port, protocol = 'tcp') => ({ protocol, address, port, owners: [] });
 function targets(listeners, ...names) {
-  const running = runningComponents(names.map((name) => ({ name, pid: 2 })), catalog);
+  const running = runningComponents(
+    names.map((name) => ({ name, pid: 2 })),
+    catalog,
+  );
   const node = { listeners, running, addresses: ['10.0.0.5', '169.254.20.10'] };
   return probeTargets(node, catalog).map(({ addresses, port, path }) => `${addresses} ${port}${path}`);
 }

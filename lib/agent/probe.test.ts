@@ -11,7 +11,8 @@ async function target(server) {
   return { addresses: ['127.0.0.1'], port: server.address().port, path: '/healthz' };
 }
 const answering = (handler) => target(createHttpServer((request, response) => handler(response, request)));
-const sending = (bytes) => target(createServer((socket) => socket.on('error', () => {}).once('data', () => socket.end(bytes))));
+const sending = (bytes) =>
+  target(createServer((socket) => socket.on('error', () => {}).once('data', () => socket.end(bytes))));
 async function outcome(to, timeoutMs = 30_000) {
   const { address, port, path, ...rest } = await probe(to, timeoutMs);
   return rest;
@@ -21,7 +22,10 @@ test.each([
   ['ok\n', { text: 'ok' }],
   ['', { text: '' }],
   ['up since 2026-03-02T09:30:00Z, code 200', { text: 'up since #, code 200' }],
-  ['{"lastUpdated":"09:30","healthy":true,"a\\ud800":1}', { keys: ['healthy', 'lastUpdated'], flags: { healthy: true } }],
+  [
+    '{"lastUpdated":"09:30","healthy":true,"a\\ud800":1}',
+    { keys: ['healthy', 'lastUpdated'], flags: { healthy: true } },
+  ],
   ['<html>\n<body>', {}],
   ['nul\0', {}],
   ['x'.repeat(200), {}],
@@ -31,7 +35,9 @@ test.each([
 
 test('a redirect is reported, not followed', async () => {
   const paths = [];
-  const to = await answering((response, { url }) => paths.push(url) && response.writeHead(302, { location: '/b' }).end());
+  const to = await answering(
+    (response, { url }) => paths.push(url) && response.writeHead(302, { location: '/b' }).end(),
+  );
   expect(await outcome(to)).toEqual({ status: 302, text: '' });
   expect(paths).toEqual(['/healthz']);
 });

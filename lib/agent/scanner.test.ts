@@ -71,7 +71,10 @@ describe('owners', () => {
     proc.start(30, { name: 'master' });
     for (const pid of [31, 32]) proc.start(pid, { name: 'worker', ppid: 30 });
     await scan();
-    proc.table('tcp', [{ port: 80, inode: 5 }, { port: 81, inode: 6 }]);
+    proc.table('tcp', [
+      { port: 80, inode: 5 },
+      { port: 81, inode: 6 },
+    ]);
     for (const pid of [1, 30, 31, 32]) proc.open(pid, 3, 6);
     expect(await owners()).toEqual([[10], [1, 30, 31, 32]]);
   });
@@ -115,13 +118,22 @@ describe('listeners', () => {
 
   test('a UDP socket must last, unless its port is in the catalog', async () => {
     await scan();
-    proc.table('udp', [53, 5353, 40000].map((port) => ({ port, inode: port })));
+    proc.table(
+      'udp',
+      [53, 5353, 40000].map((port) => ({ port, inode: port })),
+    );
     const seen = [await ports(), await ports(), await ports(), await ports()];
     expect(seen).toEqual([[53], [53], [53, 5353], [53, 5353, 40000]]);
   });
 
   test('catalog ports are cut last, and the rest is counted', async () => {
-    proc.table('tcp', Array.from({ length: 1200 }, (_, index) => ({ port: 2500 + index, inode: 1 + index })).concat({ port: 61678, inode: 9999 }));
+    proc.table(
+      'tcp',
+      Array.from({ length: 1200 }, (_, index) => ({ port: 2500 + index, inode: 1 + index })).concat({
+        port: 61678,
+        inode: 9999,
+      }),
+    );
     const { listeners, omitted } = await scan();
     expect(listeners.at(-1).port).toBe(61678);
     expect([listeners.length, omitted]).toEqual([1000, { listeners: 201 }]);
@@ -161,9 +173,15 @@ describe('outbound sockets', () => {
     (await scan(afterMs)).outbound.map(({ port, state, owners }) => [port, state, owners[0]?.name]);
   beforeEach(() => {
     proc.start(20, { name: 'curl', sockets: [7] });
-    proc.table('tcp', [{ port: 10256, inode: 7, state: '01' }, { port: 10249, inode: 0, state: '06' }]);
+    proc.table('tcp', [
+      { port: 10256, inode: 7, state: '01' },
+      { port: 10249, inode: 0, state: '06' },
+    ]);
   });
-  const both = [[10249, 'time-wait', undefined], [10256, 'established', 'curl']];
+  const both = [
+    [10249, 'time-wait', undefined],
+    [10256, 'established', 'curl'],
+  ];
 
   test('are sought while a component lacks the port, also between its crashes', async () => {
     expect(await outbound()).toEqual([]);

@@ -26,7 +26,10 @@ test('an independent owner is news at once, as is a service that init activates'
 
 test('the size cap cuts workers before independent owners, and counts them', () => {
   const owners = [master, ...Array.from({ length: 400 }, (_, index) => worker(11 + index)), { ...master, pid: 9000 }];
-  const spec = capSize({ listeners: Array.from({ length: 60 }, (_, port) => socket(port, owners)), instances: owners }, 0);
+  const spec = capSize(
+    { listeners: Array.from({ length: 60 }, (_, port) => socket(port, owners)), instances: owners },
+    0,
+  );
   expect(spec.omitted).toEqual({ owners: 60 * (402 - 64), instances: 402 - 64 });
   expect(spec.listeners[59].owners.at(-1).pid).toBe(9000);
 });

@@ -26,7 +26,14 @@ describe('whole files', () => {
 
   test('connections are chosen by their local port, never the remote one', () => {
     expect([...readConnections(whole, 'tcp', [10256, 10250])]).toEqual([
-      { protocol: 'tcp', address: '10.42.1.10', port: 10256, inode: 503, state: 'established', remote: '10.42.0.1:6443' },
+      {
+        protocol: 'tcp',
+        address: '10.42.1.10',
+        port: 10256,
+        inode: 503,
+        state: 'established',
+        remote: '10.42.0.1:6443',
+      },
       { protocol: 'tcp', address: '10.42.1.10', port: 10250, inode: 0, state: 'time-wait', remote: '10.42.0.1:6443' },
     ]);
   });
