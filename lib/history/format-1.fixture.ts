@@ -1,0 +1,31 @@
+import { copyFileSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { filesIn } from './data-dir';
+import type { History } from './history';
+import { KEY } from './live-cluster.fixture';
+import { second } from './records.fixture';
+
+export const DATABASE_FILE = fileURLToPath(new URL('fixtures/format-1.db', import.meta.url));
+/** What `readEverything` gave in the release that wrote the database. */
+export const CONTENTS_FILE = fileURLToPath(new URL('fixtures/format-1.json', import.meta.url));
+export const END = second(600);
+
+export const installFormat1 = (dataDir: string) => copyFileSync(DATABASE_FILE, filesIn(dataDir).database);
+export const format1Contents = () => JSON.parse(readFileSync(CONTENTS_FILE, 'utf8'));
+
+export async function readEverything(history: History) {
+  const each = <Item, Result>(items: Item[], read: (item: Item) => Promise<Result>) => Promise.all(items.map(read));
+  return {
+    key: await history.clusterKey('prod'),
+    secret: await history.secret('example'),
+    earliest: await history.earliest(KEY),
+    lastFindings: await history.lastFindings(KEY),
+    states: await each([second(100), second(310), END], (at) => history.stateAt(KEY, at)),
+    views: await each([second(100), END], (at) => history.viewsAt(KEY, at)),
+    timelines: await each(['a', 'b'], (node) => history.nodeTimeline(KEY, node, second(0), END)),
+    fleet: await history.fleetTimeline(KEY, second(0), END),
+    incidents: await each(await history.incidents.list(), ({ id }) => history.incidents.get(id)),
+    silences: await history.silences.list(KEY),
+    imports: await each(await history.imports.list(), ({ id }) => history.imports.get(id)),
+  };
+}
