@@ -1,9 +1,6 @@
 import type { ApiErrorBody } from '@/lib/model/api';
 import { apiUrl, withParams, type Params } from './url';
 
-/** A server that accepts connections and never answers must not look like a quiet fleet. */
-const READ_TIMEOUT_MS = 15_000;
-
 export class ApiError extends Error {
   /** `code` is the API's own, or `unreachable` when no answer came from Portlight. */
   constructor(
@@ -20,13 +17,13 @@ type Options = { method?: string; params?: Params; body?: FormData | object; sig
 /** Calls a route under /api/v1. A body is sent as JSON, unless it is a form. Throws `ApiError`. */
 export async function api<T = void>(path: string, { method = 'GET', params, body, signal }: Options = {}): Promise<T> {
   const json = body !== undefined && !(body instanceof FormData);
-  const deadline = method === 'GET' ? AbortSignal.timeout(READ_TIMEOUT_MS) : undefined;
+
   try {
     const response = await fetch(apiUrl(path, params), {
       method,
       headers: json ? { 'content-type': 'application/json' } : undefined,
       body: json ? JSON.stringify(body) : (body as FormData | undefined),
-      signal: AbortSignal.any([signal, deadline].filter((each) => each !== undefined)),
+      signal,
     });
     if (response.status === 401) {
       location.assign(withParams('/auth/sign-in', { next: location.pathname + location.search }));
@@ -34,7 +31,7 @@ export async function api<T = void>(path: string, { method = 'GET', params, body
     if (!response.ok) throw await errorOf(response);
     return (response.status === 204 ? undefined : await response.json()) as T;
   } catch (error) {
-    if (error instanceof ApiError || signal?.aborted) throw error;
+    if (error instanceof ApiError) throw error;
     throw new ApiError('unreachable', 'The Portlight server does not answer.');
   }
 }

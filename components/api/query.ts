@@ -15,6 +15,8 @@ declare module '@tanstack/react-query' {
 
 const POLL_MS = 1000;
 const RETRY_MS = 3000;
+/** A server that accepts connections and never answers must not look like a quiet fleet. */
+const POLL_TIMEOUT_MS = 15_000;
 
 export const createQueryClient = () =>
   new QueryClient({
@@ -38,7 +40,8 @@ type Options = {
 export function useApi<T>(path: string, { params, poll = false, keepPrevious, enabled }: Options = {}) {
   return useQuery({
     queryKey: [path, apiUrl(path, params)],
-    queryFn: ({ signal }) => api<T>(path, { params, signal }),
+    queryFn: ({ signal }) =>
+      api<T>(path, { params, signal: poll ? AbortSignal.any([signal, AbortSignal.timeout(POLL_TIMEOUT_MS)]) : signal }),
     refetchInterval: ({ state: { error } }) => {
       if (error?.status === 400 || error?.status === 410) return false;
       if (poll) return poll === true ? POLL_MS : poll;

@@ -7,7 +7,7 @@ export function EvidenceList({ evidence, asOf }: { evidence: Evidence[]; asOf: s
     <ul aria-label="Evidence" className="flex flex-col gap-1.5">
       {evidence.map(({ type, text, count, at }, index) => (
         <li key={index} className="flex gap-2">
-          <span className="w-16 shrink-0 text-xs/5 text-muted capitalize">{type}</span>
+          <span className="w-14 sm:w-16 shrink-0 text-xs/5 text-muted capitalize">{type}</span>
           <span className="min-w-0 font-mono text-xs/5 wrap-anywhere">
             {text}
             {count !== undefined && count > 1 && (
@@ -17,7 +17,7 @@ export function EvidenceList({ evidence, asOf }: { evidence: Evidence[]; asOf: s
             )}
             {at && (
               <span className="ml-2 font-sans whitespace-nowrap text-muted">
-                <Age since={at} asOf={asOf} /> ago
+                {type === 'process' ? 'started' : 'last'} <Age since={at} asOf={asOf} /> ago
               </span>
             )}
           </span>

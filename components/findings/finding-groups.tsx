@@ -43,7 +43,7 @@ export function FindingGroups({ groups, actions, ...shared }: Props) {
         <button
           type="button"
           onClick={() => setLimit(limit + STEP)}
-          className="h-8 w-full border-t pl-9 text-left text-xs font-medium text-accent -outline-offset-2 hover:bg-subtle"
+          className="h-8 w-full border-t pl-13 text-left text-xs font-medium text-accent -outline-offset-2 hover:bg-subtle"
         >
           Show {hidden > STEP ? `${STEP} more of ${plural(hidden, 'cause')}` : plural(hidden, 'more cause')}
         </button>

@@ -30,7 +30,7 @@ export function GroupRow({ group, asOf, totalNodes, cluster, open, onToggle, act
   const { example, since, members } = group;
   const nodes = nodesOf(group);
   const reach = nodes.length
-    ? `on ${formatCount(nodes.length)} of ${plural(totalNodes, 'node')}`
+    ? totalNodes > 1 && `on ${formatCount(nodes.length)} of ${plural(totalNodes, 'node')}`
     : `for ${plural(members.length, 'workload')}`;
   return (
     <li>
@@ -41,6 +41,7 @@ export function GroupRow({ group, asOf, totalNodes, cluster, open, onToggle, act
           onClick={onToggle}
           className="flex min-w-0 flex-1 items-start gap-2 px-3 py-2 text-left -outline-offset-2"
         >
+          <ChevronRight aria-hidden className={clsx('mt-0.5 -mx-1 size-4 shrink-0 text-muted', open && 'rotate-90')} />
           <StatusIcon look={SEVERITY_LOOKS[example.severity]} className="mt-0.5" />
           <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-1.5 gap-y-1">
             <span className="mr-1 wrap-anywhere">
@@ -54,10 +55,9 @@ export function GroupRow({ group, asOf, totalNodes, cluster, open, onToggle, act
               <Age since={since} asOf={asOf} />
             </span>
           )}
-          <ChevronRight aria-hidden className={clsx('mt-0.5 size-4 shrink-0 text-muted', open && 'rotate-90')} />
         </button>
         {cluster && (
-          <div className="w-72 shrink-0 border-l px-3 text-xs max-lg:hidden">
+          <div className="w-72 xl:w-80 shrink-0 border-l px-3 text-xs max-lg:hidden">
             {example.node ? (
               <MomentLink
                 href={findingPath(cluster, example.node, example)}
@@ -75,7 +75,7 @@ export function GroupRow({ group, asOf, totalNodes, cluster, open, onToggle, act
         )}
       </div>
       {open && (
-        <div className="flex flex-col gap-3 border-t px-3 py-3 sm:pl-9">
+        <div className="flex flex-col gap-3 border-t px-3 py-3 sm:pl-13">
           {nodes.length > 0 && <NodeLinks cluster={cluster} nodes={nodes} port={example.ports[0]} />}
           {nodes.length > 1 && (
             <p className="text-xs text-muted wrap-anywhere">

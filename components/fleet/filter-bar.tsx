@@ -8,7 +8,7 @@ import { isFiltered, useFilters } from './filters';
 
 const FIELDS = [
   { name: 'node', label: 'Node', placeholder: 'part of a name' },
-  { name: 'selector', label: 'Labels', placeholder: 'pool=web,zone!=a' },
+  { name: 'selector', label: 'Labels', placeholder: 'key=value, key!=value' },
   { name: 'port', label: 'Port', placeholder: '10256, udp/53, 80-90' },
   { name: 'owner', label: 'Owner', placeholder: 'process, pod or unit' },
 ] as const;
@@ -31,7 +31,7 @@ export function FilterBar({ refusal }: { refusal?: string }) {
           aria-label="State"
           value={filters.state}
           onChange={({ target }) => setFilters({ state: target.value })}
-          className={clsx('lg:w-40', filters.state && 'border-accent!')}
+          className={clsx('lg:w-40', filters.state && '*:border-accent')}
         >
           <option value="">Any state</option>
           <optgroup label="Nodes that are">

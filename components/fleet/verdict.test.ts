@@ -36,7 +36,10 @@ test('leaves nodes that the agent does not cover out of the claim', () => {
 test.each([
   ['a node without an agent', aMatrix([fine, aRow(['c'], { sight: 'no-agent' })])],
   ['a malformed table', aMatrix([fine, aRow(['c'], { sight: 'malformed' })])],
-  ['a cut listing', aMatrix([fine, aRow(['c'], { partial: true })])],
+  [
+    'a cut listing',
+    aMatrix([fine, aRow(['c'], { partial: true, cells: [{ protocol: 'tcp', port: 22, state: 'owned', owners: [] }] })]),
+  ],
   ['a capture', aMatrix([aRow(['c'], { sight: 'capture' })])],
   ['only uncovered nodes', aMatrix([aRow(['w'], { sight: 'not-covered' })])],
   ['a pending fault', aMatrix([fine], { groups: [aGroup({ state: 'pending' })] })],

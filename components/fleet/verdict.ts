@@ -1,4 +1,4 @@
-import { isSeen } from '@/components/matrix/lines';
+import { isBlank, isSeen } from '@/components/matrix/lines';
 import { formatCount, plural } from '@/components/ui/count';
 import type { Severity } from '@/lib/model/finding';
 import type { Matrix, MatrixRow } from '@/lib/model/matrix';
@@ -11,7 +11,7 @@ export function tallyNodes(rows: MatrixRow[]) {
     if (row.sight === 'stale') return 'stale';
     if (row.severity && row.severity !== 'info') return 'faulty';
     if (row.sight === 'not-covered') return 'notCovered';
-    if (!isSeen(row)) return 'unseen';
+    if (!isSeen(row) || isBlank(row)) return 'unseen';
     return row.partial ? 'partial' : 'clear';
   };
   for (const row of rows) tally[placeOf(row)] += row.nodes.length;
@@ -32,10 +32,11 @@ export function verdictOf(matrix: Matrix, { filtered, current }: Context): Verdi
   const worst = open.some(({ severity }) => severity === 'critical') ? 'critical' : 'warning';
   const ofShown = (count: number) =>
     `${formatCount(count)} of ${plural(shownNodes, filtered ? 'matching node' : 'node')}`;
+  const which = (count: number) => (totalNodes === 1 ? 'The node' : ofShown(count));
   const unknown = (text: string): Verdict => ({ standing: 'unknown', text });
 
-  if (faulty) return { standing: worst, text: `${ofShown(faulty)} ${faulty === 1 ? 'has a fault' : 'have faults'}` };
-  if (stale) return { standing: worst, text: `${ofShown(stale)} stopped reporting` };
+  if (faulty) return { standing: worst, text: `${which(faulty)} ${faulty === 1 ? 'has a fault' : 'have faults'}` };
+  if (stale) return { standing: worst, text: `${which(stale)} stopped reporting` };
   if (open.length) return { standing: worst, text: open[0]!.title };
   if (totalNodes === 0) return unknown(current ? 'This cluster has no nodes' : 'Nothing is known of this cluster yet');
   if (shownNodes === 0) return unknown('No node matches the filters');

@@ -21,7 +21,9 @@ export function CellGlyph({ state, loopback, muted, small }: Props) {
         small ? 'size-4 rounded *:size-2.5' : 'size-5.5 rounded-md *:size-3.5',
         muted
           ? 'border border-dashed border-faint text-muted'
-          : ['text-surface', tone === 'critical' ? 'bg-critical' : 'bg-warning'],
+          : tone === 'critical'
+            ? 'bg-critical text-surface'
+            : 'bg-warning-bright text-on-bright',
       )}
     >
       <Icon aria-hidden strokeWidth={2.5} />

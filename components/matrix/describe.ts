@@ -1,10 +1,17 @@
-import { CELL_LOOKS, PROBE_LOOKS } from '@/components/status/looks';
+import { CELL_LOOKS, PARTIAL_LOOK, PROBE_LOOKS, SIGHT_LOOKS } from '@/components/status/looks';
 import { plural } from '@/components/ui/count';
-import type { Cell, Column } from '@/lib/model/matrix';
+import type { Cell, Column, MatrixRow } from '@/lib/model/matrix';
 import { portKey } from '@/lib/model/port';
-import { isSeen, type Line } from './lines';
+import { isBlank, isSeen, type Line } from './lines';
 
 export const lineName = ({ kind, row, node }: Line) => (kind === 'fold' ? plural(row.nodes.length, 'node') : node);
+
+/** Undefined for a row that is wholly in sight. */
+export function sightLookOf(row: MatrixRow) {
+  if (!isSeen(row)) return SIGHT_LOOKS[row.sight];
+  if (isBlank(row)) return SIGHT_LOOKS['no-agent'];
+  return row.partial ? PARTIAL_LOOK : undefined;
+}
 
 /** A cell in words, for a screen reader. */
 export function describeCell(line: Line, column: Column, cell: Cell | undefined): string {

@@ -1,6 +1,6 @@
 import type { Line } from './lines';
 
-export const HEADER_HEIGHT = 60;
+export const HEADER_HEIGHT = 66;
 export const lineHeight = ({ kind }: Line) => (kind === 'member' ? 28 : 44);
 
 const clamp = (value: number, least: number, most: number) => Math.floor(Math.max(least, Math.min(value, most)));

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import { CELL_LOOKS, PROBE_LOOKS, SIGHT_LOOKS } from '@/components/status/looks';
+import { CELL_LOOKS, PROBE_LOOKS } from '@/components/status/looks';
 import { StatusBadge } from '@/components/status/status';
 import { FLOATING } from '@/components/ui/tooltip';
 import type { Column } from '@/lib/model/matrix';
 import { portKey } from '@/lib/model/port';
-import { lineName } from './describe';
+import { lineName, sightLookOf } from './describe';
 import { cellAt, isSeen, type Line } from './lines';
 
 const WIDTH = 288;
@@ -16,6 +16,7 @@ const Note = ({ children }: { children: ReactNode }) => <p className="text-muted
 
 function AboutLine({ line }: { line: Line }) {
   const { row, kind } = line;
+  const sight = sightLookOf(row);
   const more = row.nodes.length - NAMED_NODES;
   return (
     <>
@@ -23,8 +24,7 @@ function AboutLine({ line }: { line: Line }) {
       {row.faults.map((fault) => (
         <p key={fault}>{fault}</p>
       ))}
-      {!isSeen(row) && <p>{SIGHT_LOOKS[row.sight].meaning}</p>}
-      {isSeen(row) && row.partial && <p>The list of sockets is not whole, so a port without a mark may be in use.</p>}
+      {sight && <p>{sight.meaning}</p>}
       {kind === 'fold' && (
         <Note>
           With the same ports and owners: {row.nodes.slice(0, NAMED_NODES).join(', ')}
@@ -54,7 +54,7 @@ function AboutCell({ line, column, linked }: { line: Line; column: Column; linke
           <Note>
             {CELL_LOOKS[cell.state].meaning} {cell.muted && 'The finding is pending or silenced.'}
           </Note>
-          {cell.probe && isSeen(line.row) && <Note>{PROBE_LOOKS[cell.probe].meaning}</Note>}
+          {cell.probe && isSeen(line.row) && <Note>Probe: {PROBE_LOOKS[cell.probe].meaning}</Note>}
         </>
       ) : (
         <Note>Free: nothing holds or forwards it.</Note>

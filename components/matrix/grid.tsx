@@ -1,5 +1,5 @@
 import { useRouter } from 'next/navigation';
-import { useEffect, useState, type MouseEvent, type SyntheticEvent } from 'react';
+import { useEffect, useState, type MouseEvent, type ReactNode, type SyntheticEvent } from 'react';
 import type { Column } from '@/lib/model/matrix';
 import { HEADER_HEIGHT } from './geometry';
 import { GridTooltip } from './grid-tooltip';
@@ -17,6 +17,7 @@ type Props = {
   columns: Column[];
   asOf: string;
   links?: Links;
+  corner: ReactNode;
   onToggle: (key: string) => void;
 };
 
@@ -41,7 +42,7 @@ function useTip() {
   return { tip, show, hide: () => setTip(undefined) };
 }
 
-export function Grid({ label, lines, columns, asOf, links, onToggle }: Props) {
+export function Grid({ label, lines, columns, asOf, links, corner, onToggle }: Props) {
   const router = useRouter();
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
   // One column more, for the random ports.
@@ -81,7 +82,7 @@ export function Grid({ label, lines, columns, asOf, links, onToggle }: Props) {
         className="isolate max-h-[max(20rem,100dvh-11rem)] overflow-auto overscroll-x-contain"
       >
         <div role="rowgroup" className="relative" style={{ width: view.width, height: view.height }}>
-          <HeaderRow {...shared} activeColumn={activeIn(0)} />
+          <HeaderRow {...shared} corner={corner} activeColumn={activeIn(0)} />
           {view.rows.map(({ key, index, start }) => (
             <LineRow
               key={key}

@@ -1,6 +1,6 @@
 import type { VirtualItem } from '@tanstack/react-virtual';
 import clsx from 'clsx';
-import { memo } from 'react';
+import { memo, type ReactNode } from 'react';
 import { SEVERITY_LOOKS } from '@/components/status/looks';
 import { TONE_FILL, TONE_TEXT } from '@/components/ui/tone';
 import type { Column } from '@/lib/model/matrix';
@@ -10,12 +10,19 @@ import { GridLink } from './grid-link';
 import type { Links } from './links';
 import { gridCell } from './use-grid-focus';
 
-type Props = { columns: Column[]; visible: VirtualItem[]; namesWidth: number; activeColumn?: number; links?: Links };
+type Props = {
+  columns: Column[];
+  visible: VirtualItem[];
+  namesWidth: number;
+  activeColumn?: number;
+  links?: Links;
+  corner: ReactNode;
+};
 
-const STACK = 'flex flex-col items-center px-0.5 pt-2 text-center';
-const LABEL = 'line-clamp-2 text-[10px]/3 text-muted wrap-anywhere';
+const STACK = 'flex flex-col items-center px-0.5 pt-2.5 text-center';
+const LABEL = 'line-clamp-3 text-[10px]/[11px] text-muted wrap-anywhere';
 
-export const HeaderRow = memo(function HeaderRow({ columns, visible, namesWidth, activeColumn, links }: Props) {
+export const HeaderRow = memo(function HeaderRow({ columns, visible, namesWidth, activeColumn, links, corner }: Props) {
   return (
     <div
       role="row"
@@ -27,9 +34,9 @@ export const HeaderRow = memo(function HeaderRow({ columns, visible, namesWidth,
         role="columnheader"
         {...gridCell(0, 0, activeColumn)}
         style={{ width: namesWidth }}
-        className="sticky left-0 z-10 flex h-full items-end border-r bg-surface px-3 pb-2 text-xs font-medium text-muted -outline-offset-2"
+        className="sticky left-0 z-10 flex h-full items-center justify-between border-r bg-surface pr-1 pl-3 text-xs font-medium text-muted -outline-offset-2"
       >
-        Nodes
+        Nodes{corner}
       </div>
       {visible.map(({ index, start, size }) => {
         const column = columns[index];

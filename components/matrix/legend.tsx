@@ -16,15 +16,15 @@ const PROBES: ProbeVerdict[] = ['healthy', 'wrong-responder', 'draining'];
 
 export function Legend() {
   return (
-    <ul aria-label="Legend" className="flex flex-wrap gap-x-3.5 gap-y-1.5 text-2xs text-muted">
+    <ul aria-label="Legend" className="flex flex-wrap gap-x-3 gap-y-1.5 text-2xs text-muted">
       {(Object.keys(CELL_LOOKS) as CellState[]).map((state) => (
         <Entry key={state} {...CELL_LOOKS[state]}>
-          <span className={state === 'no-data' ? 'hatched rounded border px-1' : 'flex'}>
+          <span className={state === 'no-data' ? 'hatched flex size-4 items-center justify-center' : 'flex'}>
             <CellGlyph small state={state} />
           </span>
         </Entry>
       ))}
-      <Entry label="Loopback only" meaning="Owned, and reachable only from the node itself.">
+      <Entry label="Loopback" meaning="Owned, and reachable only from the node itself.">
         <CellGlyph state="owned" loopback />
       </Entry>
       {PROBES.map((verdict) => (
@@ -32,7 +32,7 @@ export function Legend() {
           <ProbeGlyph verdict={verdict} />
         </Entry>
       ))}
-      <Entry label="Pending or silenced" meaning="The finding behind it is not open.">
+      <Entry label="Pending, silenced" meaning="The finding behind it is not open.">
         <span className="size-4 rounded border border-dashed border-faint" />
       </Entry>
     </ul>

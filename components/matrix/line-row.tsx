@@ -76,8 +76,12 @@ export const LineRow = memo(function LineRow(props: Props) {
             aria-label={label}
             data-state={cell?.state}
             {...gridCell(row, index + 1, activeColumn)}
-            style={{ left: start, width: size }}
-            className={clsx('absolute inset-y-0 -outline-offset-2', fillOf(cell))}
+            style={{ left: start, width: size, backgroundPositionX: -start }}
+            className={clsx(
+              'absolute inset-y-0 -outline-offset-2',
+              fillOf(cell),
+              !column && !isSeen(line.row) && 'hatched',
+            )}
           >
             <GridLink href={links?.node(line.node, column)} aria-label={label} className="grid place-items-center">
               {cell && <Glyphs cell={cell} seen={isSeen(line.row)} />}

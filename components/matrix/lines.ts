@@ -32,6 +32,9 @@ export function layOutLines(rows: MatrixRow[], unfolding: Unfolding): Line[] {
 /** Whether the row shows sockets as they are, or were at the time of a capture. */
 export const isSeen = ({ sight }: Pick<MatrixRow, 'sight'>) => sight === 'live' || sight === 'capture';
 
+/** An import that names a node, and shows none of its ports. */
+export const isBlank = ({ partial, cells }: MatrixRow) => partial && cells.length === 0;
+
 const indexes = new WeakMap<Cell[], Map<string, Cell>>();
 
 /** Undefined only where the port is known to be free. */

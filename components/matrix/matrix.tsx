@@ -1,11 +1,10 @@
 'use client';
-import { ChevronsDownUp, ChevronsUpDown } from 'lucide-react';
 import { parseAsArrayOf, parseAsString, useQueryState } from 'nuqs';
 import { useCallback, useMemo } from 'react';
 import { useAt } from '@/components/time/at';
-import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/section';
 import type { Matrix as MatrixData } from '@/lib/model/matrix';
+import { FoldAll } from './fold-all';
 import { Grid } from './grid';
 import { Legend } from './legend';
 import { layOutLines } from './lines';
@@ -28,21 +27,17 @@ export function Matrix({ matrix: { rows, columns }, asOf, cluster, label = 'Port
   const lines = useMemo(() => layOutLines(rows, unfolding), [rows, unfolding]);
   const links = useMemo(() => (cluster ? linksOf(cluster, at) : undefined), [cluster, at]);
   const toggle = useCallback((key: string) => void setUnfolding((old) => toggleRow(old, key)), [setUnfolding]);
-  const anyUnfolded = lines.length > rows.length;
+  const unfolded = lines.length > rows.length;
+  const foldable = rows.some(({ nodes }) => nodes.length > 1);
+  const corner = useMemo(
+    () => foldable && <FoldAll unfolded={unfolded} onClick={() => setUnfolding(unfolded ? [] : [ALL])} />,
+    [foldable, unfolded, setUnfolding],
+  );
 
   return (
-    <Card className="flex flex-col overflow-clip">
-      <Grid label={label} lines={lines} columns={columns} asOf={asOf} links={links} onToggle={toggle} />
-      <div className="sticky bottom-0 -mt-px flex min-h-9 flex-wrap items-center gap-x-4 gap-y-1 border-t bg-surface px-3 py-1 max-lg:static max-lg:py-2 lg:flex-nowrap">
-        {rows.some(({ nodes }) => nodes.length > 1) && (
-          <Button
-            size="sm"
-            icon={anyUnfolded ? ChevronsDownUp : ChevronsUpDown}
-            onClick={() => setUnfolding(anyUnfolded ? [] : [ALL])}
-          >
-            {anyUnfolded ? 'Fold all' : 'Unfold all'}
-          </Button>
-        )}
+    <Card className="overflow-clip">
+      <Grid label={label} lines={lines} columns={columns} asOf={asOf} links={links} corner={corner} onToggle={toggle} />
+      <div className="relative bottom-0 -mt-px border-t bg-surface px-3 py-2 lg:sticky">
         <Legend />
       </div>
     </Card>

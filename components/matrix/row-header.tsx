@@ -1,22 +1,16 @@
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
-import { SEVERITY_LOOKS, SIGHT_LOOKS } from '@/components/status/looks';
+import { SEVERITY_LOOKS } from '@/components/status/looks';
 import { StatusIcon } from '@/components/status/status';
 import { formatAge } from '@/components/time/format';
 import { LongName } from '@/components/ui/long-name';
 import { TONE_TEXT } from '@/components/ui/tone';
-import type { MatrixRow } from '@/lib/model/matrix';
-import { lineName } from './describe';
+
+import { lineName, sightLookOf } from './describe';
 import { GridLink } from './grid-link';
-import { isSeen, type Line } from './lines';
+import type { Line } from './lines';
 
 type Props = { line: Line; href?: string; asOf?: string; onToggle: (key: string) => void };
-
-function sightNote(row: MatrixRow, asOf?: string): string | undefined {
-  if (row.sight === 'stale' && row.heardAt && asOf) return `Stale for ${formatAge(row.heardAt, asOf)}`;
-  if (!isSeen(row)) return SIGHT_LOOKS[row.sight].label;
-  return row.partial ? 'Partly seen' : undefined;
-}
 
 export function RowHeader({ line, href, asOf, onToggle }: Props) {
   const { kind, row, node, unfolded } = line;
@@ -28,9 +22,11 @@ export function RowHeader({ line, href, asOf, onToggle }: Props) {
     );
   }
 
-  const look = row.severity ? SEVERITY_LOOKS[row.severity] : isSeen(row) ? undefined : SIGHT_LOOKS[row.sight];
+  const sight = sightLookOf(row);
+  const look = row.severity && row.sight !== 'stale' ? SEVERITY_LOOKS[row.severity] : sight;
+  const sightNote = row.heardAt && asOf ? `Stale for ${formatAge(row.heardAt, asOf)}` : sight?.label;
   const pools = row.pools.join(', ');
-  const notes = [sightNote(row, asOf), ...row.faults].filter(Boolean).join(' · ');
+  const notes = [sightNote, ...row.faults].filter(Boolean).join(' · ');
   const content = (
     <>
       <span className="grid w-4 shrink-0 place-items-center">
@@ -39,7 +35,9 @@ export function RowHeader({ line, href, asOf, onToggle }: Props) {
       <span className="flex min-w-0 flex-1 flex-col">
         <span className="flex items-baseline gap-2 leading-4.5 font-medium">
           <LongName name={lineName(line)} className={kind === 'fold' ? 'shrink-0' : undefined} />
-          {kind === 'fold' && notes && <span className="truncate text-2xs font-normal text-muted">{pools}</span>}
+          {kind === 'fold' && notes && (
+            <span className="truncate text-2xs font-normal text-muted max-sm:hidden">{pools}</span>
+          )}
         </span>
         <span className={clsx('truncate text-2xs', TONE_TEXT[look?.tone ?? 'neutral'])}>{notes || pools}</span>
       </span>

@@ -5,7 +5,6 @@ import { NodePorts } from './node-ports';
 import { NodeSettings } from './node-settings';
 import { PeerDifference } from './peer-difference';
 import { SightBanners } from './sight-banners';
-import { Socketless } from './socketless';
 
 type Props = ComponentProps<typeof NodePorts> & { findings?: ReactNode; timeline?: ReactNode };
 
@@ -19,7 +18,7 @@ export function NodeSections({ findings, timeline, ...props }: Props) {
       </div>
       {findings}
       <NodePorts {...props} />
-      <Socketless report={report} asOf={asOf} />
+
       {timeline}
       <NodeEvents report={report} asOf={asOf} />
       <div className="grid items-start gap-5 empty:hidden lg:auto-cols-fr lg:grid-flow-col">

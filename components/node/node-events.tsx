@@ -1,3 +1,4 @@
+import { TriangleAlert } from 'lucide-react';
 import { Age } from '@/components/time/time';
 import { Badge } from '@/components/ui/badge';
 import { formatCount } from '@/components/ui/count';
@@ -5,7 +6,6 @@ import { Card, Section } from '@/components/ui/section';
 import { Table, Td } from '@/components/ui/table';
 import type { NodeReport } from '@/lib/model/node-report';
 import { qualifiedName } from '@/lib/model/objects';
-import { TriangleAlert } from 'lucide-react';
 
 /** Events, and the bind errors that came from logs rather than from one of them. Latest first. */
 function entriesOf({ events, bindErrors }: NodeReport) {

@@ -1,10 +1,10 @@
 import { CircleOff, LogOut, Pause } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { SIGHT_LOOKS } from '@/components/status/looks';
 import { StatusBadge } from '@/components/status/status';
 import { Age } from '@/components/time/time';
 import { Badge } from '@/components/ui/badge';
 import type { NodeResponse } from '@/lib/model/api';
-import type { ReactNode } from 'react';
 
 function Fact({ name, children }: { name: string; children: ReactNode }) {
   if (!children) return null;

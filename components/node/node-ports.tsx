@@ -10,6 +10,7 @@ import { CLAIM_HEAD, ClaimRows } from './claim-rows';
 import { isOnlyClaimed, matchesSearch, portEntriesOf } from './port-entries';
 import { PortTable } from './port-table';
 import { SOCKET_HEAD, SocketRows } from './socket-rows';
+import { Socketless } from './socketless';
 
 type Props = {
   report: NodeReport;
@@ -34,7 +35,6 @@ export function NodePorts({ report, asOf, cluster, selected, search, onSearch }:
   const held = matching.filter((entry) => !isOnlyClaimed(entry));
   const claimed = matching.filter(isOnlyClaimed);
   const total = entries.filter((entry) => !isOnlyClaimed(entry)).length;
-  const table = { selected: selected?.key };
 
   return (
     <>
@@ -52,7 +52,7 @@ export function NodePorts({ report, asOf, cluster, selected, search, onSearch }:
               placeholder="port, process, pid or pod"
               value={search}
               onChange={onSearch}
-              className="w-64"
+              className="w-44 sm:w-64"
             />
           )
         }
@@ -69,7 +69,13 @@ export function NodePorts({ report, asOf, cluster, selected, search, onSearch }:
             </Banner>
           ))}
         {held.length > 0 ? (
-          <PortTable key={search} {...table} label="Ports and their owners" head={SOCKET_HEAD} entries={held}>
+          <PortTable
+            key={search}
+            selected={selected?.key}
+            label="Ports and their owners"
+            head={SOCKET_HEAD}
+            entries={held}
+          >
             {(entry) => <SocketRows entry={entry} asOf={asOf} stale={report.sight === 'stale'} cluster={cluster} />}
           </PortTable>
         ) : (
@@ -82,9 +88,16 @@ export function NodePorts({ report, asOf, cluster, selected, search, onSearch }:
           </Card>
         )}
       </Section>
+      <Socketless report={report} asOf={asOf} />
       {claimed.length > 0 && (
         <Section title="Declared and forwarded" hint="Taken by a pod or a Service, without a socket">
-          <PortTable key={search} {...table} label="Ports without a socket" head={CLAIM_HEAD} entries={claimed}>
+          <PortTable
+            key={search}
+            selected={selected?.key}
+            label="Ports without a socket"
+            head={CLAIM_HEAD}
+            entries={claimed}
+          >
             {(entry) => <ClaimRows entry={entry} cluster={cluster} />}
           </PortTable>
         </Section>

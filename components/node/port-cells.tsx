@@ -16,17 +16,21 @@ export function PortCells({ entry, span, cluster }: { entry: PortEntry; span: nu
       <th
         scope="row"
         rowSpan={span}
-        className="w-28 px-3 py-1.5 align-top font-mono text-xs/5 font-semibold whitespace-nowrap"
+        className="sm:w-28 px-3 py-1.5 align-top font-mono text-xs/5 font-semibold whitespace-nowrap"
       >
         {cluster ? (
-          <MomentLink href={portPath(cluster, entry)} title="Who holds it across the fleet" className="link">
+          <MomentLink
+            href={portPath(cluster, entry)}
+            title="Who holds it across the fleet"
+            className="text-accent hover:underline"
+          >
             {key}
           </MomentLink>
         ) : (
           key
         )}
       </th>
-      <Td rowSpan={span} className="w-32 whitespace-nowrap">
+      <Td rowSpan={span} className="max-sm:px-0 sm:w-32 whitespace-nowrap">
         {cell && hasFault(entry) && (
           <span className="flex items-center gap-1.5 text-xs text-muted">
             <StatusBadge look={cell.muted ? { ...CELL_LOOKS[cell.state], tone: 'neutral' } : CELL_LOOKS[cell.state]} />

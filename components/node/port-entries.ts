@@ -55,7 +55,10 @@ export function portEntriesOf({ cells, listeners, outbound, probes, pods, servic
     }
   }
   for (const { via, service, address, ...port } of servicePorts) {
-    entryOf(port).claims.push({ how: HOW[via], by: `Service ${service}`, address });
+    const entry = entryOf(port);
+    entry.claims.push({ how: HOW[via], by: `Service ${service}`, address });
+    // A Service's port has a cell only where something else meets it.
+    entry.cell ??= { ...port, state: 'forwarded', owners: [service] };
   }
   return [...entries.values()].sort((a, b) => Number(hasFault(b)) - Number(hasFault(a)) || comparePorts(a, b));
 }

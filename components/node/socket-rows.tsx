@@ -3,6 +3,7 @@ import { PROBE_LOOKS } from '@/components/status/looks';
 import { StatusBadge } from '@/components/status/status';
 import { formatCount } from '@/components/ui/count';
 import { Td } from '@/components/ui/table';
+import { isWildcard } from '@/lib/model/address';
 import type { JudgedProbe } from '@/lib/model/node-report';
 import { holdersOf, type Holder } from './holders';
 import { OWNER_HEAD, OwnerCells } from './owner-cells';
@@ -24,6 +25,7 @@ const Addresses = ({ addresses, note }: { addresses: string[]; note?: string }) 
   <Td className="max-w-64 font-mono text-xs/5">
     {addresses.slice(0, SHOWN_ADDRESSES).join(', ')}
     {addresses.length > SHOWN_ADDRESSES && ` +${formatCount(addresses.length - SHOWN_ADDRESSES)}`}
+    {addresses.length > 0 && addresses.every(isWildcard) && <span className="font-sans text-muted"> any</span>}
     {note && <span className="block font-sans text-muted">{note}</span>}
   </Td>
 );
@@ -65,7 +67,7 @@ function Probes({ probes, stale }: { probes: JudgedProbe[]; stale: boolean }) {
         {stale ? `Was ${PROBE_LOOKS[verdict].label.toLowerCase()}` : undefined}
       </StatusBadge>
       <span className="font-mono text-muted">{path}</span>
-      {verdict !== 'healthy' && <span className="max-w-72 basis-full text-muted wrap-anywhere">{detail}</span>}
+      {verdict !== 'healthy' && <span className="basis-full text-muted wrap-anywhere">{detail}</span>}
     </div>
   ));
 }
@@ -111,7 +113,7 @@ export function SocketRows({ entry, asOf, stale, cluster }: Props) {
       {index === 0 && <PortCells entry={entry} span={lines.length} cluster={cluster} />}
       {line}
       {index === 0 && (
-        <Td rowSpan={lines.length} className="min-w-48">
+        <Td rowSpan={lines.length} className="w-1/4 min-w-56">
           <Probes probes={entry.probes} stale={stale} />
         </Td>
       )}

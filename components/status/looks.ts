@@ -10,6 +10,7 @@ import {
   Circle,
   ClipboardPaste,
   ClockAlert,
+  Contrast,
   Copy,
   CornerDownRight,
   EyeOff,
@@ -70,6 +71,13 @@ export const SIGHT_LOOKS: Record<Sight, Look> = {
   malformed: look('Malformed', FileWarning, 'warning', 'The node’s SocketTable cannot be read.'),
   'not-covered': look('Not covered', CircleSlash, 'neutral', 'The agent does not run on Windows or virtual nodes.'),
 };
+
+export const PARTIAL_LOOK = look(
+  'Partly seen',
+  Contrast,
+  'neutral',
+  'The list of sockets is not whole, so a port without a mark may be in use.',
+);
 
 export const CONNECTION_LOOKS: Record<Connection['state'], Look> = {
   connecting: look('Connecting', CircleDashed, 'neutral', 'The first lists are loading.'),

@@ -1,4 +1,5 @@
 'use client';
+import clsx from 'clsx';
 import { formatAge, formatTime, type Instant, type TimeStyle } from './format';
 import { useZone } from './zone';
 
@@ -7,7 +8,11 @@ const machineReadable = (instant: Instant) => new Date(instant).toJSON() ?? unde
 export function Time({ value, format, className }: { value: Instant; format?: TimeStyle; className?: string }) {
   const zone = useZone();
   return (
-    <time dateTime={machineReadable(value)} title={format && formatTime(value, zone)} className={className}>
+    <time
+      dateTime={machineReadable(value)}
+      title={format && formatTime(value, zone)}
+      className={clsx('whitespace-nowrap', className)}
+    >
       {formatTime(value, zone, format)}
     </time>
   );

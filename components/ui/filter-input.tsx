@@ -54,7 +54,7 @@ export function FilterInput({ label, placeholder, value, onChange, className }: 
         onChange={({ target }) => setDraft(target.value)}
         onBlur={finish}
         onKeyDown={({ key }) => key === 'Enter' && finish()}
-        className="h-full w-full min-w-0 text-ellipsis outline-none placeholder:text-muted"
+        className="h-full w-full min-w-0 text-ellipsis outline-none placeholder:text-faint"
       />
     </label>
   );

@@ -1,8 +1,9 @@
 import clsx from 'clsx';
+import { ChevronDown } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 
 const CONTROL =
-  'min-w-0 rounded-md border border-line-strong bg-surface px-2.5 font-normal text-ink placeholder:text-muted focus-visible:-outline-offset-1 disabled:opacity-50 aria-invalid:border-critical';
+  'min-w-0 rounded-md border border-line-strong bg-surface px-2.5 font-normal text-ink placeholder:text-faint focus-visible:-outline-offset-1 disabled:opacity-50 aria-invalid:border-critical';
 
 export function Input({ className, ...props }: ComponentProps<'input'>) {
   return <input className={clsx(CONTROL, 'h-8', className)} {...props} />;
@@ -13,7 +14,12 @@ export function Textarea({ className, ...props }: ComponentProps<'textarea'>) {
 }
 
 export function Select({ className, ...props }: ComponentProps<'select'>) {
-  return <select className={clsx(CONTROL, 'h-8', className)} {...props} />;
+  return (
+    <span className={clsx('relative grid', className)}>
+      <select className={clsx(CONTROL, 'h-8 appearance-none pr-7')} {...props} />
+      <ChevronDown aria-hidden className="pointer-events-none absolute top-2 right-2 size-4 text-muted" />
+    </span>
+  );
 }
 
 export function Field({ label, hint, children }: { label: string; hint?: ReactNode; children: ReactNode }) {
