@@ -1,5 +1,5 @@
 import type { Component } from '@/lib/catalog/component';
-import { isWildcard } from '@/lib/model/address';
+import { isLoopback, isWildcard } from '@/lib/model/address';
 import { ownerName } from '@/lib/model/node-view';
 import type { Port } from '@/lib/model/port';
 import { describeClaimant } from './claimant';
@@ -57,14 +57,14 @@ export function adviseOn(claim: Claim, holder: Holder, scene: Scene): Advice {
     };
   }
   if (owner && claimantRight(claim, scene) > holderRight) {
-    const narrow =
-      isWildcard(holder.address) && claim.address && !isWildcard(claim.address)
-        ? `, bind it to its own addresses instead of ${holder.address}`
-        : '';
+    const action =
+      isWildcard(holder.address) && claim.address && !isWildcard(claim.address) && !isLoopback(claim.address)
+        ? `Bind ${describeOwner(owner)} to its own addresses instead of ${holder.address}`
+        : `Move ${describeOwner(owner)} to another port`;
     return {
       move: 'holder',
       remedy: paragraph(
-        `Move ${describeOwner(owner)} to another port${settingOf(rival, claim)}${narrow}, or stop it if it is not needed.`,
+        `${action}${settingOf(rival, claim)}, or stop it if it is not needed.`,
         DAEMON_HINTS.get(owner.name),
         `Then check that ${wanting} takes port ${port}, and restart it if it does not.`,
       ),

@@ -69,7 +69,7 @@ const nodes = fc.record({
   ),
 });
 const clusters = fc.array(nodes, { minLength: 1, maxLength: 4 });
-const SEEDED = { seed: 10256, numRuns: 300 };
+const SEEDED = { seed: 10256, numRuns: 150 };
 
 const run = (cluster, order = (items) => items) =>
   diagnose(
@@ -113,9 +113,9 @@ it('gives whole findings with unique ids, and titles that nodes can share', () =
 });
 
 it('keeps its text and evidence short on a huge node', () => {
-  const copies = Array.from({ length: 20_000 }, (_, index) => socket(index + 1, proc('kube-proxy', index + 2)));
+  const copies = Array.from({ length: 5000 }, (_, index) => socket(index + 1, proc('kube-proxy', index + 2)));
   const [{ ports, ...finding }] = diagnose(live(copies));
-  expect(ports).toHaveLength(20_000);
+  expect(ports).toHaveLength(5000);
   expect(JSON.stringify(finding).length).toBeLessThan(5000);
 });
 

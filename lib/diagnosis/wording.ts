@@ -37,8 +37,8 @@ export const describeOwner = (owner: Owner) =>
 export function describeHolder(holder: Holder): string {
   const owner = mainOwner(holder);
   if (!holder.state) return owner ? describeOwner(owner) : holderName(holder);
-  const connection = `an outbound connection${holder.remote ? ` to ${holder.remote}` : ''}`;
-  return owner ? `${connection} of ${describeOwner(owner)}` : `${connection} in state ${holder.state}`;
+  const origin = owner ? `from ${describeOwner(owner)}` : `in state ${holder.state}`;
+  return `an outbound connection ${origin}${holder.remote ? ` to ${holder.remote}` : ''}`;
 }
 
 /** The holder without anything that differs by node, for a title. */

@@ -99,3 +99,10 @@ it('accepts a second scheduler on a port of its own, but not one without a port'
   expect(diagnose(live([socket(10259, first), socket(10260, second)]))).toEqual([]);
   expect(kindsOf(live([socket(10259, first)], { instances: [first, second] }))).toEqual(['duplicate-owner']);
 });
+
+it('takes API servers that only pasted ps output shows to be in pods, but never two kube-proxies', () => {
+  expect(diagnose(pasted(HEALTHY, { instances: [proc('kube-apiserver', 20), proc('kube-apiserver', 21)] }))).toEqual(
+    [],
+  );
+  expect(kindsOf(pasted([], { instances: [PROXY, SECOND], complete: FILTERED }))).toEqual(['duplicate-owner']);
+});

@@ -23,6 +23,8 @@ export const duplicateOwner: Rule = (scene, leads) =>
     if (instances.length < 2 || areSetApart(instances, component)) return [];
 
     const sockets = new Set<Holder>(instances.flatMap(({ listeners }) => listeners));
+    // Pasted ps output also lists control planes that run in pods' own networks, on behalf of other clusters.
+    if (!sockets.size && !component.expected && scene.view.sight === 'capture') return [];
     const errors = leads
       .takeComplaints((complaint) => explains(complaint, component, sockets, scene))
       .map(({ error }) => error);

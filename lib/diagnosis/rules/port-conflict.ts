@@ -1,10 +1,11 @@
 import { describeClaimant } from '@/lib/diagnosis/claimant';
-import { componentClaims, embeddedClaims, errorClaim, peerClaims, podClaims, type Claim } from '@/lib/diagnosis/claims';
+import { componentClaims, embeddedClaims, errorClaim, peerClaims, type Claim } from '@/lib/diagnosis/claims';
 import { showSockets } from '@/lib/diagnosis/commands';
 import { adviseOn, type Advice } from '@/lib/diagnosis/conflict-remedy';
 import { compareSockets, gather, probeEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
 import { compareText, groupBy, type Group } from '@/lib/diagnosis/grouping';
 import { staleness, type Leads, type Rule } from '@/lib/diagnosis/leads';
+import { podClaims } from '@/lib/diagnosis/pod-claims';
 import { RIGHT, rightTo } from '@/lib/diagnosis/rights';
 import { mainOwner, type Holder, type Scene } from '@/lib/diagnosis/scene';
 import {

@@ -33,3 +33,9 @@ it('advises on replicas when a workload is in its own way', () => {
 it('ignores a pod that waits for something else', () => {
   expect(diagnose(nodes, { pendingPods: [pending([9808], { unschedulable: '2 Insufficient cpu.' })] })).toEqual([]);
 });
+
+it('reports a pod that is known only from its event', () => {
+  expect(diagnose([], { pendingPods: [pending([])] })).toMatchObject([
+    { title: 'files is Pending for a host port', ports: [] },
+  ]);
+});
