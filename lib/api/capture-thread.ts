@@ -22,7 +22,10 @@ function read({ files, components, node }: Job): Outcome {
 parentPort?.postMessage(read(workerData as Job));
 
 async function runWorker(job: Job): Promise<Capture> {
-  const worker = new Worker(new URL(import.meta.url), { workerData: job, transferList: job.files.map(({ bytes }) => bytes.buffer) });
+  const worker = new Worker(new URL(import.meta.url), {
+    workerData: job,
+    transferList: job.files.map(({ bytes }) => bytes.buffer),
+  });
   const [outcome] = (await once(worker, 'message')) as [Outcome];
   if ('refusal' in outcome) throw new InputError(outcome.refusal);
   return outcome.capture;

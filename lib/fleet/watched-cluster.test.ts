@@ -1,0 +1,237 @@
+import fc from 'fast-check';
+import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import {
+  catalog,
+  HEALTHY,
+  KUBELET_SOCKETS,
+  kubeNode,
+  proc,
+  PROXY,
+  service,
+  socket,
+} from '@/lib/diagnosis/node.fixture';
+import { openHistory } from '@/lib/history/open';
+import { toTime } from '@/lib/model/primitives';
+import { nodeReports } from '@/lib/views/node-report';
+import { matrixOf } from '@/lib/views/snapshot.fixture';
+import { WatchedCluster } from './watched-cluster';
+
+const START = Date.UTC(2026, 2, 2);
+const CONNECTED = { state: 'connected', problems: [] };
+const SPECS = {
+  healthy: { listeners: HEALTHY, instances: [PROXY] },
+  twice: { listeners: HEALTHY, instances: [PROXY, proc('kube-proxy', 777)] },
+  without: { listeners: KUBELET_SOCKETS, instances: [] },
+  backup: { listeners: [...HEALTHY, socket(30080, proc('backupd', 9))], instances: [PROXY] },
+};
+
+let clock, history, cluster;
+const now = () => clock;
+const onError = (error) => expect.unreachable(String(error));
+
+async function start() {
+  const settings = { catalog, graceMs: 30_000, silentAfterMs: 90_000 };
+  cluster = new WatchedCluster({
+    name: 'c',
+    title: 'c',
+    source: 'kubernetes',
+    settings,
+    history,
+    now,
+    onError,
+    claim: () => true,
+  });
+  cluster.identify('uid');
+  await cluster.restoring;
+}
+
+async function open() {
+  clock = START;
+  history = await openHistory({ retentionMs: 3_600_000, now, onError });
+  await start();
+}
+
+const publish = (node, spec) => cluster.apply({ kind: 'table', key: node, value: spec && { node, spec } });
+const register = (name, rest) =>
+  cluster.apply({ kind: 'node', key: name, value: kubeNode({ name, uid: name, ...rest }) });
+const renew = (node, renewTime = toTime(clock), writtenAt = clock) =>
+  cluster.apply({ kind: 'lease', key: node, value: { node, renewTime, writtenAt } });
+const states = () => cluster.state.findings().map(({ node, kind, state }) => `${node} ${kind} ${state}`);
+
+async function pass(seconds, beating = []) {
+  for (const end = clock + seconds * 1000; clock < end;) {
+    clock += 1000;
+    for (const node of beating) renew(node);
+    cluster.settle();
+    await history.flush();
+  }
+}
+
+async function connect(specs) {
+  for (const [name, spec] of Object.entries(specs)) {
+    register(name);
+    publish(name, spec);
+    renew(name);
+  }
+  cluster.connection(CONNECTED);
+  await pass(1);
+}
+
+beforeEach(open);
+afterEach(() => history.close());
+
+describe('grace', () => {
+  test('a finding is pending, then open with the same id and age, then gone', async () => {
+    await connect({ a: SPECS.twice });
+    const [{ id, since }] = cluster.state.findings();
+    await pass(29);
+    expect(states()).toEqual(['a duplicate-owner pending']);
+    await pass(1);
+    expect(cluster.state.findings()).toMatchObject([{ id, since, state: 'open' }]);
+    publish('a', SPECS.healthy);
+    await pass(1);
+    expect(states()).toEqual([]);
+  });
+
+  test('a new node has four graces to start its components', async () => {
+    await connect({ a: SPECS.healthy });
+    register('new', { createdAt: toTime(clock) });
+    publish('new', SPECS.without);
+    await pass(119, ['a', 'new']);
+    expect(states()).toEqual(['new missing-component pending']);
+    await pass(1, ['a', 'new']);
+    expect(states()).toEqual(['new missing-component open']);
+  });
+
+  test("a peer's change reaches the nodes that it sets expectations for", async () => {
+    await connect({ a: SPECS.without, b: SPECS.without });
+    expect(states()).toEqual([]);
+    publish('b', SPECS.healthy);
+    await pass(1);
+    expect(states()).toEqual(['a missing-component pending']);
+  });
+
+  test('a restart keeps a finding open, with its age', async () => {
+    await connect({ a: SPECS.twice });
+    await pass(31);
+    const before = cluster.state.findings();
+    cluster.connection({ state: 'lost', problems: [] });
+    await start();
+    await connect({ a: SPECS.twice });
+    expect(cluster.state.findings()).toEqual(before);
+  });
+});
+
+describe('heartbeats', () => {
+  test("only the server's clock counts", async () => {
+    await connect({ slow: SPECS.healthy, dead: SPECS.healthy });
+    for (let beat = 0; beat < 5; beat++) {
+      renew('slow', toTime(beat * 30_000));
+      await pass(30);
+    }
+    expect(states()).toEqual(['dead agent-silent open']);
+    expect(cluster.state.records.get('dead').view).toMatchObject({ sight: 'stale', heardAt: toTime(START) });
+  });
+
+  test('an agent that died before the server started is stale at once', async () => {
+    publish('a', SPECS.healthy);
+    cluster.apply({ kind: 'table', key: 'b', value: { node: 'b', spec: SPECS.healthy, writtenAt: START - 600_000 } });
+    renew('b', toTime(START + 9e9), START - 500_000);
+    await connect({});
+    expect(cluster.summary().sight).toMatchObject({ live: 1, stale: 1 });
+  });
+
+  test("an edit of a dead agent's table does not revive it", async () => {
+    await connect({ a: SPECS.healthy });
+    await pass(91);
+    publish('a', SPECS.backup);
+    await pass(1);
+    expect(cluster.summary().sight.stale).toBe(1);
+  });
+
+  test.each([
+    { state: 'lost', problems: [] },
+    { state: 'degraded', problems: [{ cause: 'forbidden', resource: 'leases', message: '' }] },
+  ])('no agent is blamed for a $state connection', async (connection) => {
+    await connect({ a: SPECS.healthy });
+    cluster.connection(connection);
+    await pass(200);
+    cluster.connection(CONNECTED);
+    await pass(89);
+    expect(states()).toEqual([]);
+    await pass(2);
+    expect(states()).toEqual(['a agent-silent pending']);
+  });
+
+  test("a deleted node's leftover table raises nothing", async () => {
+    await connect({ a: SPECS.healthy });
+    cluster.apply({ kind: 'node', key: 'a' });
+    await pass(130);
+    expect([states(), cluster.summary().nodes]).toEqual([[], 1]);
+    publish('a', undefined);
+    await pass(1);
+    expect(cluster.summary().nodes).toBe(0);
+  });
+});
+
+test('a silence holds until it expires', async () => {
+  await connect({ a: SPECS.twice });
+  await pass(31);
+  const [{ id }] = cluster.state.findings();
+  cluster.setSilences([{ id: 's', findings: [id], reason: 'known', expiresAt: toTime(clock + 5000) }]);
+  expect(cluster.summary().findings).toMatchObject({ critical: 0, silenced: 1 });
+  cluster.expireSilences(clock + 5000);
+  expect(cluster.summary().findings).toMatchObject({ critical: 1, silenced: 0 });
+});
+
+test('moments that history does not hold are refused by cause', async () => {
+  await connect({ a: SPECS.healthy });
+  await expect(cluster.snapshot(START - 3_600_000)).rejects.toMatchObject({ code: 'expired' });
+  await expect(cluster.snapshot(START - 1000)).rejects.toMatchObject({ code: 'not-found' });
+  await expect(cluster.snapshot(START + 3_600_000)).rejects.toThrow('in the future');
+});
+
+test('the screens of any past moment equal those that were live then', async () => {
+  const node = fc.constantFrom('a', 'b', 'c');
+  const step = fc.oneof(
+    fc.tuple(node, fc.constantFrom(...Object.values(SPECS), undefined)).map(
+      ([name, spec]) =>
+        () =>
+          publish(name, spec),
+    ),
+    fc.tuple(node, fc.nat(2)).map(
+      ([name, life]) =>
+        () =>
+          register(name, { uid: `${name}${life}` }),
+    ),
+    node.map((key) => () => cluster.apply({ kind: 'node', key })),
+    node.map((name) => () => renew(name)),
+    fc
+      .constantFrom(service(30080), undefined)
+      .map((value) => () => cluster.apply({ kind: 'service', key: 'shop/front', value })),
+  );
+  async function screens(snapshot) {
+    const shown = [
+      await matrixOf(snapshot),
+      ...(await Promise.all(['a', 'b', 'c'].map((name) => nodeReports(snapshot, [name], catalog)))),
+    ];
+    return JSON.parse(JSON.stringify(shown));
+  }
+
+  const property = fc.asyncProperty(
+    fc.array(fc.tuple(step, fc.constantFrom(1, 2, 40)), { minLength: 5, maxLength: 15 }),
+    async (steps) => {
+      await history.close();
+      await open();
+      await connect({ a: SPECS.healthy, b: SPECS.healthy });
+      const seen = new Map();
+      for (const [change, seconds] of steps) {
+        change();
+        await pass(seconds);
+        seen.set(clock, await screens(await cluster.snapshot()));
+      }
+      for (const [at, live] of seen) expect(await screens(await cluster.snapshot(at))).toEqual(live);
+    },
+  );
+  await fc.assert(property, { seed: 10256, numRuns: 20 });
+});

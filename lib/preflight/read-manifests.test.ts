@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { readManifests } from './read-manifests';
+
+const CHART = `---
+# Source: app/templates/secret.yaml
+kind: Secret
+stringData: { password: hunter2 }
+---
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: agent
+spec:
+  template:
+    spec:
+      hostNetwork: true
+      containers:
+        - name: main
+          env: [{ name: KEY, value: hunter2 }]
+          ports:
+            - { name: http, containerPort: 8400 }
+          readinessProbe:
+            httpGet: { port: http }
+`;
+
+const read = (text, encoding = 'utf8') =>
+  readManifests([{ name: 'app.yaml', bytes: Buffer.from(text, encoding) }], 'apps');
+
+test('only ports and placement are kept', () => {
+  expect(read(CHART)).toEqual([
+    {
+      kind: 'DaemonSet',
+      name: 'agent',
+      namespace: 'apps',
+      placement: {},
+      claims: [{ protocol: 'tcp', port: 8400, via: 'container-port' }],
+    },
+  ]);
+});
+
+test.each([
+  ['CRLF', () => read(CHART.replaceAll('\n', '\r\n'))],
+  ['a byte-order mark', () => read(`\ufeff${CHART}`)],
+  ['UTF-16', () => read(`\ufeff${CHART}`, 'utf16le')],
+  ['colour codes', () => read(CHART.replaceAll('kind', '\x1b[36mkind\x1b[0m'))],
+  ['a quoted port', () => read(CHART.replace('8400', '"8400"'))],
+  ['YAML 1.1', () => read(CHART.replace('hostNetwork: true', 'hostNetwork: yes'))],
+  ['a repeated document', () => read(CHART + CHART)],
+])('%s changes nothing', (_, variant) => expect(variant()).toEqual(read(CHART)));
+
+test.each([
+  [CHART.replace('      containers:', '     containers:'), /^app\.yaml:15:\d+: broken YAML/],
+  [
+    CHART.replace('8400', '84000'),
+    'app.yaml, document 3 (DaemonSet agent): spec.template.spec.containers[0].ports[0].containerPort: expected a port',
+  ],
+  [CHART.replace('8400', '{{ .Values.port }}'), 'containerPort: expected a port'],
+  [CHART.replace('containers:', 'container:'), 'spec.template.spec.containers: expected a list of containers'],
+  ['Error: chart not found', 'app.yaml, document 1 has no kind'],
+  ['# nothing\n', 'There is no manifest in app.yaml'],
+])('bad input is refused with its place %#', (text, message) => {
+  expect(() => read(text)).toThrow(message);
+  expect(() => read(text)).not.toThrow('hunter2');
+});

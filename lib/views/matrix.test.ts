@@ -1,0 +1,109 @@
+import { describe, expect, test } from 'vitest';
+import { HEALTHY, live, proc, service, socket } from '@/lib/diagnosis/node.fixture';
+import { FLEET, matrixOf, snapshotOf } from './snapshot.fixture';
+
+const snapshot = snapshotOf(FLEET);
+const nodesOf = async (filter) => (await matrixOf(snapshot, filter)).rows.flatMap(({ nodes }) => nodes).sort();
+const OK = ['ok-1', 'ok-10', 'ok-2', 'ok-3', 'ok-4'];
+
+test('alike nodes fold despite their random ports, below the faulty and the unseen', async () => {
+  const { rows } = await matrixOf(snapshot);
+  expect(rows.map(({ nodes }) => nodes)).toEqual([
+    ['taken'],
+    ['silent'],
+    ['bare'],
+    ['ok-1', 'ok-2', 'ok-3', 'ok-4', 'ok-10'],
+    ['backup'],
+  ]);
+  expect(rows[3].randomPorts).toEqual([1, 1, 1, 1, 1]);
+});
+
+test('the faulty port comes first, named for the component that should hold it', async () => {
+  const { columns, rows } = await matrixOf(snapshot);
+  expect(columns.map(({ port }) => port)).toEqual([10256, 8400, 10248, 10249, 10250]);
+  expect(columns[0]).toMatchObject({ label: 'kube-proxy', severity: 'critical' });
+  expect(rows[0].cells.at(-1)).toMatchObject({
+    port: 10256,
+    state: 'conflict',
+    owners: ['node-problem-detector'],
+    loopback: true,
+  });
+});
+
+test('no cell of a stale node looks owned', async () => {
+  const { rows } = await matrixOf(snapshot, { state: 'stale' });
+  expect(rows).toMatchObject([{ nodes: ['silent'], partial: true, heardAt: '2026-03-02T08:00:00.000Z' }]);
+  expect(rows[0].cells.map(({ state }) => state)).toEqual(Array(4).fill('no-data'));
+});
+
+test.each(['pending', 'silenced'])('a %s finding marks its cell and raises no row', async (state) => {
+  const muted = { ...snapshot, findings: snapshot.findings.map((finding) => ({ ...finding, state })) };
+  const { rows, columns } = await matrixOf(muted, { node: 'taken' });
+  expect(rows[0].severity).toBeUndefined();
+  expect(rows[0].cells.at(-1)).toMatchObject({ state: 'conflict', muted: true });
+  expect(columns.some(({ severity }) => severity)).toBe(false);
+});
+
+test('a NodePort gets a column, and a shadowed high port leaves the random ones', async () => {
+  const nodes = [live([...HEALTHY, socket(40000, proc('backupd', 9))])];
+  const { columns, rows } = await matrixOf(snapshotOf(nodes, [service(40000), { ...service(30080), name: 'other' }]));
+  expect(columns.at(-1)).toMatchObject({ port: 30080, service: 'shop/other', label: 'shop/other' });
+  expect(rows[0].cells.at(-1)).toMatchObject({ port: 40000, state: 'shadowed' });
+  expect(rows[0].randomPorts).toEqual([0]);
+});
+
+test('a node with thousands of listeners does not flood the columns', async () => {
+  const many = Array.from({ length: 9000 }, (_, index) => socket(1100 + index, proc('media', 9)));
+  const { columns } = await matrixOf(snapshotOf([live([...many, ...HEALTHY])]));
+  expect(columns.length).toBeLessThan(300);
+  expect(columns.map(({ port }) => port)).toContain(10256);
+});
+
+describe('filters', () => {
+  test.each([
+    [{ node: 'OK-1, bare' }, ['bare', 'ok-1', 'ok-10']],
+    [{ selector: 'zone=a' }, OK],
+    [{ selector: 'zone notin (a, c),zone', state: 'healthy' }, ['backup']],
+    [{ port: '8400' }, ['backup']],
+    [{ port: 'udp/8400' }, []],
+    [{ port: '40001-40002' }, ['ok-1', 'ok-2']],
+    [{ owner: 'nightly' }, ['backup']],
+    [{ owner: 'problem-detector' }, ['taken']],
+    [{ owner: 'backupd', port: '10250' }, []],
+    [{ state: 'faulty' }, ['silent', 'taken']],
+    [{ state: 'conflict' }, ['taken']],
+    [{ state: 'no-data' }, ['bare', 'silent']],
+    [{ state: 'healthy' }, ['backup', ...OK]],
+  ])('%j', async (filter, nodes) => expect(await nodesOf(filter)).toEqual(nodes));
+
+  test('an owner is found on the port that it lost', async () => {
+    const { rows } = await matrixOf(snapshot, { owner: 'kube-proxy', node: 'taken' });
+    expect(rows[0].cells.map(({ port, state }) => [port, state])).toEqual([
+      [10249, 'owned'],
+      [10256, 'conflict'],
+    ]);
+  });
+
+  test('a random port that is asked for gets a column', async () => {
+    expect((await matrixOf(snapshot, { port: '40003' })).columns).toMatchObject([{ port: 40003, label: 'containerd' }]);
+  });
+
+  test('what a filter hides is counted', async () => {
+    expect(await matrixOf(snapshot, { selector: 'zone=a' })).toMatchObject({
+      totalNodes: 9,
+      shownNodes: 5,
+      hiddenFindings: 2,
+      groups: [],
+    });
+  });
+
+  test.each([
+    { port: 'http' },
+    { port: '70000' },
+    { port: '90-80' },
+    { selector: 'zone in a' },
+    { selector: 'cores>many' },
+  ])('%j is refused by name', (filter) =>
+    expect(matrixOf(snapshot, filter)).rejects.toThrow(`"${Object.values(filter)[0]}" is not a`),
+  );
+});

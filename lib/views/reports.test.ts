@@ -1,0 +1,61 @@
+import { expect, test } from 'vitest';
+import { catalog, service } from '@/lib/diagnosis/node.fixture';
+import { inventory } from './inventory';
+import { nodeReports } from './node-report';
+import { portReport } from './port-report';
+import { searchCluster } from './search';
+import { select } from './selection';
+import { FLEET, snapshotOf } from './snapshot.fixture';
+
+const snapshot = snapshotOf(FLEET, [service(30080)]);
+const onPort = (port) => portReport(snapshot, { protocol: 'tcp', port }, {}, catalog);
+
+test('a node is compared with the commonest healthy peer', async () => {
+  const [taken, bare] = await nodeReports(snapshot, ['taken', 'bare', 'absent'], catalog);
+  expect(taken.peer).toEqual({
+    name: 'ok-1',
+    differences: [{ protocol: 'tcp', port: 10256, here: ['node-problem-detector'], there: ['kube-proxy'] }],
+  });
+  expect(bare.peer).toBeUndefined();
+});
+
+test("a port's odd holders come first, and unseen nodes are never free", async () => {
+  const { holders } = await onPort(10256);
+  expect(holders.map(({ owner, binding, odd, nodes }) => [owner, binding, odd, nodes.length])).toEqual([
+    ['node-problem-detector', 'loopback', true, 1],
+    ['kube-proxy', 'exposed', true, 1],
+    ['kube-proxy', 'exposed', false, 6],
+  ]);
+  const backup = await onPort(8400);
+  expect(backup).toMatchObject({
+    holders: [{ owner: 'backupd', runsIn: 'nightly.service' }],
+    unknown: ['bare', 'silent'],
+  });
+  expect(backup.free).toHaveLength(6);
+});
+
+test('a NodePort is free nowhere', async () => {
+  expect(await onPort(30080)).toMatchObject({
+    free: [],
+    holders: [{ binding: 'unbound', declaredBy: ['Service shop/front'] }],
+  });
+});
+
+test('the inventory has a row for each socket and forwarded port', async () => {
+  const rows = [...(await inventory(snapshot, await select(snapshot, { node: 'backup', port: '8400,30080' })))];
+  expect(rows).toMatchObject([
+    { node: 'backup', port: 8400, address: '::', owner: 'backupd', pids: [90], unit: 'nightly.service' },
+    { node: 'backup', port: 30080, state: 'forwarded', owner: 'shop/front' },
+  ]);
+});
+
+test.each([
+  ['8400', 'port', '/clusters/c/ports/tcp/8400'],
+  ['udp/9', 'port', '/clusters/c/ports/udp/9'],
+  ['10248-10250', 'range', '/clusters/c?port=10248-10250'],
+  ['Problem', 'process', '/clusters/c?owner=node-problem-detector'],
+  ['nightly', 'unit', '/clusters/c?owner=nightly.service'],
+  ['ok-1', 'node', '/clusters/c/nodes/ok-1'],
+])('search finds %s', async (query, type, url) => {
+  expect((await searchCluster('c', snapshot, query))[0]).toMatchObject({ type, url });
+});
