@@ -39,4 +39,5 @@ export const ssTable = (...sockets: string[]) => [SS_HEADER, ...sockets.map(ssRo
 
 export const BASE = ['tcp 0.0.0.0:22 sshd/400', 'tcp 127.0.0.1:10248 kubelet/500', 'tcp [::]:10250 kubelet/500'];
 export const PROXY = ['tcp 127.0.0.1:10249 kube-proxy/600', 'tcp [::]:10256 kube-proxy/600'];
-export const inUse = (endpoint: string, protocol = 'tcp') => `listen ${protocol} ${endpoint}: bind: address already in use`;
+export const inUse = (endpoint: string, protocol = 'tcp') =>
+  `listen ${protocol} ${endpoint}: bind: address already in use`;

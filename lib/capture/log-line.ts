@@ -1,26 +1,45 @@
 import { parseBindError } from '@/lib/objects/bind-error';
 import { parseLogPrefix } from '@/lib/objects/log-prefix';
 import type { Capture, Place } from './capture';
+import type { Line, Lines } from './lines';
 
 /** klog, logfmt, JSON, a dated line, and the journal's own remarks. */
 const LOG =
   /^(?:[IWEF]\d{4} \d\d:|(?:ts|time|level)=|\{"(?:ts|time|level|msg)"|\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:|-- (?:Logs|Journal|Boot|No entries))/;
-const PORTLESS = /address (?:already )?in use|EADDRINUSE|cannot bind socket|BindException/i;
+const PARTIAL = /address (?:already )?in use|EADDRINUSE|cannot bind socket|BindException|\d: bind: /i;
+const MOST_ERRORS_A_LINE = 8;
 
-/** Reads a line if it is a log's. Only a bind error is kept of it. */
+export const isUnreadBindError = (text: string) => PARTIAL.test(text);
+
+/** The line, with the next one if a terminal or a mail client broke a bind error across the two. */
+export function unwrapLogLine({ text }: Line, lines: Lines): string {
+  const tail = text.slice(-120);
+  const next = /\b(?:listen|bind)\b/.test(tail) && !parseBindError(tail) ? lines.peek() : undefined;
+  if (!next || parseBindError(text) || parseBindError(next.text)) return text;
+  const joint = ['', ' '].find((joint) =>
+    /^listen |^bind\(/.test(parseBindError(tail + joint + next.head)?.message ?? ''),
+  );
+  return joint === undefined ? text : text + joint + lines.next()!.text;
+}
+
+/** Reads a line if it is a log's. Only its bind errors are kept. */
 export function readLogLine(text: string, around: Place, capture: Capture): boolean {
-  const error = parseBindError(text);
   const { host } = parseLogPrefix(text);
   if (host) capture.logHosts.add(host);
-  if (error) {
-    const pod = error.pod ?? around.pod;
-    const place: Place = host && host !== 'localhost' ? { host } : { ...around, pod };
+
+  const phrases = new Set<string>();
+  for (let rest = text, error; phrases.size < MOST_ERRORS_A_LINE && (error = parseBindError(rest));) {
+    // What is left of an error that was read already gives only the loose form of it.
+    if (phrases.size && !rest.includes(error.message)) break;
+    const place: Place = host && host !== 'localhost' ? { host } : { ...around, pod: error.pod ?? around.pod };
     capture.errors.push({ place, error: { ...error, pod: place.pod, source: 'log', count: 1 } });
-    return true;
+    if (phrases.has(error.message)) break;
+    phrases.add(error.message);
+    rest = rest.replaceAll(error.message, '');
   }
+  if (phrases.size) return true;
+
   const quiet = (host !== undefined || LOG.test(text)) && !isUnreadBindError(text);
   if (quiet) capture.quietLines++;
   return quiet;
 }
-
-export const isUnreadBindError = (text: string) => PORTLESS.test(text);

@@ -5,7 +5,7 @@ import { readDescription } from './kubectl/describe';
 import { readDump } from './kubectl/dump';
 import { EVENT_FILLER, parseEventRow } from './kubectl/event-row';
 import { Lines, type Line } from './lines';
-import { isUnreadBindError, readLogLine } from './log-line';
+import { isUnreadBindError, readLogLine, unwrapLogLine } from './log-line';
 import { ProcessReader } from './process-reader';
 import { parsePsHeader, parsePsRow } from './ps';
 import { Terminal } from './shell/terminal';
@@ -62,7 +62,7 @@ export function readCapture(file: string, bytes: Uint8Array): Capture {
       gaps.close();
     } else if (processes.read(line) || readEvent(line)) gaps.close();
     else if (readDump(line, lines, place, capture) || readDescription(line, lines, place, capture)) sockets.close();
-    else if (readLogLine(line.text, place, capture)) gaps.close();
+    else if (readLogLine(unwrapLogLine(line, lines), place, capture)) gaps.close();
     else if (ELISION.test(line.head)) {
       sockets.damage(line);
       processes.damage(line);

@@ -71,8 +71,10 @@ function apply(entries: CatalogEntry[]): { components: Component[]; faults: Faul
 }
 
 export function parseCatalog(file: string, bytes: Uint8Array): Component[] {
+  const text = withoutDecoration(decodeText(bytes));
+  if (!text.trim()) throw new InputError(`${file} is empty. A catalog that changes nothing reads "components: []".`);
   const lineCounter = new LineCounter();
-  const document = parseDocument(withoutDecoration(decodeText(bytes)), { lineCounter, prettyErrors: false });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false });
   const placed = (offset: number, message: string) => {
     const { line, col } = lineCounter.linePos(offset);
     return `${file}:${line}:${col}: ${message}`;

@@ -32,7 +32,7 @@ const portSchema = z.preprocess(
 );
 
 const probeSchema = z.strictObject({
-  port: portNumber,
+  port: z.preprocess((value) => (typeof value === 'string' ? Number(value) : value), portNumber),
   path: z.string().regex(/^\/[!-~]{0,200}$/, 'expected a path such as /healthz'),
   tls: z.boolean().optional(),
   reply: z

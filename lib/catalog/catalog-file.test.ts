@@ -47,6 +47,7 @@ test.each([
   ['UTF-16', Buffer.from(`\ufeff${STATSD}`, 'utf16le')],
   ['a title and fences', `Our fleet: ports\n\n\`\`\`yaml\n${STATSD}\`\`\`\n`],
   ['indentation by non-breaking spaces', STATSD.replace(/^/gm, '\u00a0\u00a0')],
+  ['quoted numbers', STATSD.replace(/9000/g, '"9000"')],
   ['colour codes', STATSD.replace(/\w+(?=:)/g, '\x1b[36m$&\x1b[0m')],
 ])('reads the same with %s', (_, text) => expect(parse(text).components).toEqual(parse(STATSD).components));
 
@@ -60,6 +61,7 @@ test.each([
   ['components:\n  - name: a\n    replaces: [b]', 'fleet.yaml:3:16: replaces: no component is named b'],
   ['components:\n  - name: a\n    probes: [{port: 1, path: /}]', 'fleet.yaml:3:21: port: 1 is not among the TCP ports'],
   ['components:\n  - name: a\n   ports: [80]', 'fleet.yaml:3:'],
+  ['\n', 'fleet.yaml is empty'],
   ['just words', 'fleet.yaml:1:1: expected "components:"'],
 ])('refuses %j with its place', (text, message) => expect(() => parse(text)).toThrow(message));
 

@@ -128,6 +128,9 @@ describe('parseLogPrefix', () => {
     '2026-06-11T10:00:00+0000 n1 kubelet[7]: x',
     'Thu 2026-06-11 10:00:00 UTC n1 kubelet[7]: x',
     '[  12.345678] n1 kubelet[7]: x',
+    '/var/log/syslog.1:Jun 11 10:00:00 n1 kubelet[7]: x',
+    '<30>1 2026-06-11T10:00:00Z n1 kubelet 7 - - x',
+    '{"_PID":"7","MESSAGE":"x","_HOSTNAME":"n1","SYSLOG_IDENTIFIER":"kubelet"}',
     'Jun 11 10:00:00 n1 daemon.err /usr/bin/kubelet[7]: x',
   ])('reads %s', (line) => expect(parseLogPrefix(line)).toMatchObject({ host: 'n1', program: 'kubelet', pid: 7 }));
 
@@ -135,6 +138,7 @@ describe('parseLogPrefix', () => {
     'E0611 10:00:00.000001 12 run.go:74] x: y',
     '2026/06/11 10:00:00 server error: x',
     '2026-06-11 10:00:00 ERROR main: x',
+    '2026-06-11T10:00:00.123456789Z http server: x',
     '2026-06-11 10:00:00.000001 C | etcdmain: x',
   ])('sees no host in %s', (line) => expect(parseLogPrefix(line).host).toBeUndefined());
 });

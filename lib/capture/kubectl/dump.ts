@@ -3,6 +3,7 @@ import type { Capture, Place, RawObject } from '@/lib/capture/capture';
 import type { Line, Lines } from '@/lib/capture/lines';
 import { readLogLine } from '@/lib/capture/log-line';
 import { messageOf } from '@/lib/model/input-error';
+import { metadataOf, text } from '@/lib/objects/raw';
 import { takeDumpText, type DumpText } from './dump-text';
 
 const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
@@ -24,14 +25,14 @@ function expandsPast(document: unknown, most: number): boolean {
 
 /** The parsers' own messages quote the input, so only the place is taken from them. */
 function parse({ syntax, rows, numbers }: DumpText): { document: unknown } | { fault: string } {
-  const text = rows.join('\n');
+  const source = rows.join('\n');
   try {
-    if (syntax === 'JSON') return { document: JSON.parse(text) };
-    const document = load(text, { schema: CORE_SCHEMA });
-    return expandsPast(document, text.length * 2) ? { fault: 'YAML whose aliases expand too far' } : { document };
+    if (syntax === 'JSON') return { document: JSON.parse(source) };
+    const document = load(source, { schema: CORE_SCHEMA });
+    return expandsPast(document, source.length * 2) ? { fault: 'YAML whose aliases expand too far' } : { document };
   } catch (error) {
     const position = /at position (\d+)/.exec(messageOf(error))?.[1];
-    const jsonRow = position ? text.slice(0, Number(position)).split('\n').length - 1 : undefined;
+    const jsonRow = position ? source.slice(0, Number(position)).split('\n').length - 1 : undefined;
     const row = error instanceof YAMLException ? error.mark?.line : jsonRow;
     const where = row === undefined ? '' : ` at line ${numbers[row] ?? numbers.at(-1)}`;
     return { fault: `${syntax} that is broken or cut short${where}` };
@@ -64,6 +65,8 @@ export function readDump(first: Line, lines: Lines, place: Place, capture: Captu
     for (const raw of objects) capture.objects.push({ place, raw });
     if (objects.length === 0) capture.emptyLists++;
     capture.gaps.close();
+    const nameless = objects.some((raw) => raw.kind !== 'Event' && !text(metadataOf(raw).name));
+    if (nameless) capture.gaps.suspect('holds an object without a name, which was left out', first.number, last);
   } else if ('fault' in parsed) capture.gaps.suspect(parsed.fault, first.number, last);
   else if (dump.syntax === 'YAML') capture.gaps.suspect('YAML that lacks a kind or metadata', first.number, last);
   else if (!readLogLine(dump.rows.join(' '), place, capture)) capture.gaps.prose(first.number, last);

@@ -160,6 +160,10 @@ describe('dumps', () => {
     ).toMatchObject([{ line: 1, suspect: true, reason: expect.stringContaining('JSON that is broken') }]);
   });
 
+  test('reports an object without a name', () => {
+    expect(read(dump([...items, object('Node', null, {})])).report.notUnderstood).toMatchObject([{ suspect: true }]);
+  });
+
   test('refuses an alias bomb', () => {
     const levels = Array.from({ length: 30 }, (_, level) => `  a${level + 1}: &a${level + 1} [*a${level}, *a${level}]`);
     expect(() => read(['kind: Pod', 'metadata:', '  a0: &a0 [x]', ...levels].join('\n'))).toThrow(/alias/);

@@ -20,10 +20,13 @@ const NAMELESS = new RegExp(
 const BARE =
   /^(?:[#%+] ?|`)?(?<command>(?:sudo (?:-\w+ )*)?(?:(?:ss|netstat|lsof|pgrep|journalctl|pdsh|clush) +-|ps +(?:-|[auxwf]{2,}\b)|(?:kubectl|oc) +(?:-|get|describe|logs|debug|events|exec)|(?<=[#%+] )(?:ssh|ss|netstat|lsof|ansible)\b).*?)`?$/;
 
+/** As in: I ran `ss -ltnp | grep kube` and got this. */
+const INLINE = /`(?<command>(?:sudo )?(?:ss|netstat|lsof|ps) [^`]+)`/;
+
 export type Prompt = { host?: string; command: string };
 
 export function parsePrompt(head: string): Prompt | undefined {
-  const patterns = /[$#%>❯➜]/.test(head) ? [...NAMED, NAMELESS, BARE] : [BARE];
+  const patterns = /[$#%>❯➜]/.test(head) ? [...NAMED, NAMELESS, BARE, INLINE] : [BARE, INLINE];
   for (const pattern of patterns) {
     const found = pattern.exec(head)?.groups;
     if (found) return { host: found.host, command: found.command ?? '' };

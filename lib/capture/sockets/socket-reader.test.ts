@@ -151,3 +151,14 @@ tcp LISTEN 0 128 0.0.0.0:81 0.0.0.0:* users:(("ngi`);
   expect(brief(facts.nodes[0].listeners)).toEqual(['tcp 0.0.0.0:80 nginx/8', 'tcp 0.0.0.0:81']);
   expect(report.notUnderstood).toMatchObject([{ line: 1, lastLine: 2, suspect: true }]);
 });
+
+test('takes a command from the prose above', () => {
+  expect(proven(viewOf(`I ran \`ss -tulpn | grep -v proxy\` and got:\n${ssTable(...BASE)}`))).toBe('');
+});
+
+test('* beside [::] on one port is IPv4', () => {
+  expect(brief(viewOf('LISTEN 0 9 *:80 *:*\nLISTEN 0 9 [::]:80 [::]:*').listeners)).toEqual([
+    'tcp 0.0.0.0:80',
+    'tcp [::]:80',
+  ]);
+});

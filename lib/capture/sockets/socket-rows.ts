@@ -1,5 +1,6 @@
 import type { Connection, Listing, Place } from '@/lib/capture/capture';
 import type { Run } from '@/lib/capture/shell/command';
+import { portKey } from '@/lib/model/port';
 import type { Process, Socket } from '@/lib/model/socket-table';
 import { provenProtocols } from './coverage';
 import type { Row, SocketFormat } from './row';
@@ -48,7 +49,9 @@ export class SocketRows {
     const listeners = [...this.listeners.values()];
     for (const [socket, lists] of this.sharers) socket.owners = [...lists].flat();
     // Since iproute2 4.15, `*` is a dual-stack socket. Before, it was IPv4's wildcard.
-    const star = this.hints.has('old-ss') ? '0.0.0.0' : '::';
+    const onIPv6 = new Set(listeners.filter(({ address }) => address === '::').map(portKey));
+    const paired = listeners.some((socket) => socket.address === '*' && onIPv6.has(portKey(socket)));
+    const star = paired || this.hints.has('old-ss') ? '0.0.0.0' : '::';
     // Where every TCP listener shows its process, a UDP socket without one is the kernel's.
     const tcp = listeners.filter(({ protocol }) => protocol === 'tcp');
     const ownersShown = tcp.length > 1 && tcp.every(({ owners }) => owners.length > 0);

@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { BASE, inUse, read, ssTable, viewOf } from './captures.fixture';
+
+const errorsOf = (text) => viewOf(text).bindErrors.map(({ port, program, count }) => [port, program, count]);
+
+test('reads each error of a line once', () => {
+  const line = `Jun 11 10:00:00 n1 edge[4]: [${inUse(':80')}, ${inUse(':443')}] cause="${inUse(':80')}"`;
+  expect(errorsOf(line)).toEqual([
+    [80, 'edge', 1],
+    [443, 'edge', 1],
+  ]);
+});
+
+test('reads an error that was wrapped', () => {
+  const line = `E0611 10:00:00.000001 1 server.go:1] starting metrics server failed: ${inUse('127.0.0.1:10249')}`;
+  for (let column = line.indexOf(' tcp'); column < line.length; column++) {
+    expect(errorsOf(`${line.slice(0, column)}\n${line.slice(column)}`), `column ${column}`).toEqual([
+      [10249, 'kube-proxy', 1],
+    ]);
+  }
+});
+
+test('reports an error that a pager cut', () => {
+  const { report } = read(`Jun 11 10:00:00 n1 edge[4]: listen tcp :80: bind: addr>\n${ssTable(...BASE)}`);
+  expect(report.notUnderstood).toMatchObject([{ line: 1, suspect: true }]);
+});
