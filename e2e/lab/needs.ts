@@ -6,32 +6,37 @@ import { isRoot, tool } from './tools';
 /** `root` is root on Linux; `control-plane` is all that `startControlPlane` takes, and `nodes` all that `startLab` does. */
 export type Need = ToolName | 'linux' | 'root' | 'control-plane' | 'nodes';
 
-function demand(need: Need): void {
+function meet(need: Need): void {
   switch (need) {
     case 'linux':
       if (process.platform !== 'linux') throw new Error('This is not Linux. Use a Linux machine or VM.');
       return;
     case 'root':
-      demand('linux');
+      meet('linux');
       if (!isRoot) throw new Error('Lab nodes take root. Run `sudo -E env "PATH=$PATH" npm test`.');
       return;
     case 'control-plane':
-      return (['etcd', 'kube-apiserver'] as const).forEach(demand);
+      return demand('etcd', 'kube-apiserver');
     case 'nodes':
-      demand('root');
+      meet('root');
       if (spawnSync(tool('unshare'), ['--net', '--pid', '--mount', '--uts', '--fork', 'true']).status !== 0) {
         throw new Error('Namespaces cannot be created here. Use a VM or a privileged container.');
       }
-      return (['control-plane', 'nsenter', 'ip', 'ss', 'nft', 'iptables', 'perl'] as const).forEach(demand);
+      return demand('control-plane', 'kube-proxy', 'kube-proxy-1.17', 'nsenter', 'ip', 'ss', 'nft', 'iptables', 'perl');
     default:
       tool(need);
   }
 }
 
+/** Installs what it can, and throws an error with advice for the first need that it cannot meet. */
+export function demand(...needs: Need[]) {
+  needs.forEach(meet);
+}
+
 /** Why one of the needs cannot be met, and what to do about it. Installs what it can. */
 export function unmet(...needs: Need[]): string | undefined {
   try {
-    needs.forEach(demand);
+    demand(...needs);
     return undefined;
   } catch (error) {
     return (error as Error).message;

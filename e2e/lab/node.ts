@@ -3,7 +3,7 @@ import { NODE_API_SERVER, type Bridge } from './bridge';
 import { BRIDGE_ADDRESS, NAMESPACE, type ControlPlane } from './control-plane';
 import { startKubeProxy, type KubeProxyOptions } from './kube-proxy';
 import type { Namespaces, StartOptions } from './namespaces';
-import { nodeObject, type NodeDescription } from './objects';
+import { hostNetworkPod, nodeObject, podCgroup, type NodeDescription, type PodDescription } from './objects';
 import { PORTLIGHT } from './root';
 import type { Rule, ServiceAccount } from './service-account';
 import { startStranger, type Stranger } from './stranger';
@@ -85,6 +85,13 @@ export class LabNode {
 
   startStranger(stranger: Stranger) {
     return startStranger(this.namespaces, stranger, this.lab.plane.certificateFile);
+  }
+
+  /** Creates or updates a host-network Pod on this node, and gives the cgroup for its container's processes. */
+  async applyPod(description: Omit<PodDescription, 'node'>): Promise<string> {
+    const pod = { ...description, node: this.name };
+    const { metadata } = await this.lab.plane.api.apply(hostNetworkPod(pod));
+    return podCgroup(pod, metadata.uid!);
   }
 
   /** Ends its processes and deletes its objects, as the garbage collector would once the Node is gone. */

@@ -36,15 +36,17 @@ export type PodDescription = {
   node: string;
   container: string;
   ports?: number[];
+  /** Each restart gives the container a new id. */
+  restarts?: number;
   /** By default a DaemonSet named after the container. */
   owner?: { kind: string; name: string };
 };
 
-const containerId = ({ node, name }: PodDescription) => createHash('sha256').update(`${node}/${name}`).digest('hex');
+const containerId = ({ node, name, restarts = 0 }: PodDescription) => createHash('sha256').update(`${node}/${name}/${restarts}`).digest('hex');
 
 /** A running pod on the host's network, as a kubelet would report it. */
 export function hostNetworkPod(pod: PodDescription): KubeObject {
-  const { name, namespace = 'kube-system', node, container, ports = [] } = pod;
+  const { name, namespace = 'kube-system', node, container, ports = [], restarts = 0 } = pod;
   const owner = pod.owner ?? { kind: 'DaemonSet', name: container };
   const image = `${container}:lab`;
   return {
@@ -72,7 +74,7 @@ export function hostNetworkPod(pod: PodDescription): KubeObject {
           imageID: '',
           containerID: `containerd://${containerId(pod)}`,
           ready: true,
-          restartCount: 0,
+          restartCount: restarts,
           state: { running: {} },
         },
       ],
@@ -80,10 +82,10 @@ export function hostNetworkPod(pod: PodDescription): KubeObject {
   };
 }
 
-/** Where the systemd cgroup driver puts a container of that pod; by default the one that the pod reports. */
-export function podCgroup(pod: PodDescription, uid: string, id = containerId(pod)): string {
+/** Where the systemd cgroup driver puts the pod's container. */
+export function podCgroup(pod: PodDescription, uid: string): string {
   const slice = `kubepods-burstable-pod${uid.replaceAll('-', '_')}.slice`;
-  return `/kubepods.slice/kubepods-burstable.slice/${slice}/cri-containerd-${id}.scope`;
+  return `/kubepods.slice/kubepods-burstable.slice/${slice}/cri-containerd-${containerId(pod)}.scope`;
 }
 
 export function nodePortService(namespace: string, name: string, nodePort: number): KubeObject {
