@@ -1,4 +1,5 @@
 import { defineConfig } from '@playwright/test';
+import { unmet } from './e2e/lab/needs';
 import { tool } from './e2e/lab/tools';
 
 export default defineConfig({
@@ -13,7 +14,8 @@ export default defineConfig({
     actionTimeout: 45_000,
     screenshot: 'only-on-failure',
     launchOptions: {
-      executablePath: tool('chromium'),
+      // Without a browser, the tests can still be listed and counted as skipped.
+      executablePath: unmet('chromium') ? undefined : tool('chromium'),
       args: ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'],
     },
   },

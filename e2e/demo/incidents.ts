@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Lab } from '@/e2e/lab/lab';
-import { tool } from '@/e2e/lab/tools';
+import { bindWithoutListening } from '@/e2e/lab/stranger';
 import { exposeService, POOLS, type Fleet } from './fleet';
 import { Machine } from './machine';
 import { problemDetector } from './stand-ins';
@@ -27,16 +27,10 @@ async function collideOnDefaultPort(machine: Machine) {
   };
 }
 
-// A socket that is bound and never listens blocks the port, and has no row in /proc/net/tcp.
-const BIND_ONLY = `use Socket; $| = 1;
-  socket(S, AF_INET, SOCK_STREAM, 0); setsockopt(S, SOL_SOCKET, SO_REUSEADDR, 1);
-  bind(S, sockaddr_in(10256, INADDR_ANY)) or die $!; setsockopt(S, SOL_SOCKET, SO_REUSEADDR, 0);
-  print "bound"; sleep`;
-
 /** The pod stays Ready while kube-proxy retries forever. Only its event says so. */
 async function leaveReadyButUnbound(machine: Machine) {
   await machine.proxy!.kill();
-  await (await machine.node.start([tool('perl'), '-e', BIND_ONLY])).untilOutput(/bound/);
+  await bindWithoutListening(machine.node.namespaces, 10256);
   await machine.startProxy();
 }
 

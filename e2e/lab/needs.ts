@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import { appendFileSync } from 'node:fs';
 import type { ToolName } from './tool-list';
 import { isRoot, tool } from './tools';
 
@@ -51,7 +50,6 @@ export function lacks(...needs: Need[]): boolean {
   const reason = unmet(...needs);
   if (!reason) return false;
   if (process.env.CI === 'true') throw new Error(`With CI=true no test may be skipped. ${reason}`);
-  if (process.env.LAB_SKIP_LOG) appendFileSync(process.env.LAB_SKIP_LOG, `${reason}\n`);
-  else console.warn(`Skipping tests: ${reason}`);
+  console.warn(`Skipping tests: ${reason}`);
   return true;
 }

@@ -42,7 +42,8 @@ export type PodDescription = {
   owner?: { kind: string; name: string };
 };
 
-const containerId = ({ node, name, restarts = 0 }: PodDescription) => createHash('sha256').update(`${node}/${name}/${restarts}`).digest('hex');
+const containerId = ({ node, name, restarts = 0 }: PodDescription) =>
+  createHash('sha256').update(`${node}/${name}/${restarts}`).digest('hex');
 
 /** A running pod on the host's network, as a kubelet would report it. */
 export function hostNetworkPod(pod: PodDescription): KubeObject {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Namespaces } from './namespaces';
 import { ROOT } from './root';
+import { tool } from './tools';
 
 /** By default TCP on 0.0.0.0, answering every HTTP request with `200 ok`. Port 0 lets the kernel pick. */
 export type Listen = {
@@ -28,5 +29,18 @@ export async function startStranger(namespaces: Namespaces, stranger: Stranger, 
   const command = [binary, '--v8-pool-size=1', script, JSON.stringify({ ...stranger, certificate })];
   const program = await namespaces.start(command, stranger);
   await program.untilOutput(/^ready$/m);
+  return program;
+}
+
+// Node cannot bind without listening. SO_REUSEADDR gets the bind past TIME_WAIT, and taking it back keeps others out.
+const BIND_ONLY = `use Socket; $| = 1;
+  socket(S, AF_INET, SOCK_STREAM, 0); setsockopt(S, SOL_SOCKET, SO_REUSEADDR, 1);
+  bind(S, sockaddr_in($ARGV[0], INADDR_ANY)) or die $!; setsockopt(S, SOL_SOCKET, SO_REUSEADDR, 0);
+  print "bound"; sleep`;
+
+/** Blocks a TCP port with a socket that has no row in /proc/net/tcp. */
+export async function bindWithoutListening(namespaces: Namespaces, port: number) {
+  const program = await namespaces.start([tool('perl'), '-e', BIND_ONLY, String(port)]);
+  await program.untilOutput(/bound/);
   return program;
 }
