@@ -28,6 +28,7 @@ const portSchema = z.preprocess(
     protocol: z.string().toLowerCase().pipe(z.enum(PROTOCOLS)).default('tcp'),
     scope: z.enum(['loopback', 'link-local']).optional(),
     optional: z.boolean().optional(),
+    setting: name.optional(),
   }),
 );
 
@@ -52,6 +53,7 @@ const entrySchema = z.strictObject({
   expected: z.literal(['peers', 'every-node', false]).optional(),
   embeds: list(name).optional(),
   replaces: list(name).optional(),
+  replacesOnlyOnPort: z.boolean().optional(),
   disabled: z.boolean().optional(),
 });
 export type CatalogEntry = z.infer<typeof entrySchema>;

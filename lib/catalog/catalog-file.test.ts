@@ -36,6 +36,12 @@ test('overrides only the fields given, and drops the probes of ports that are go
   expect(proxy.probes.map(({ port }) => port)).toEqual([10249]);
 });
 
+test('takes the setting that moves a port', () => {
+  expect(parse('components:\n- {name: a, ports: [{port: 1, setting: --listen}]}').named('a').ports[0].setting).toBe(
+    '--listen',
+  );
+});
+
 test('disables a component, and takes a process name from a built-in one', () => {
   const catalog = parse('components:\n- {name: bird, disabled: true}\n- {name: edge, processes: nginx}');
   expect(catalog.named('bird')).toBeUndefined();
