@@ -2,8 +2,8 @@ import { keepPreviousData, QueryClient, useQuery, type UseQueryResult } from '@t
 import { useState } from 'react';
 import type { Session } from '@/lib/model/api';
 import type { ClusterList, ClusterSummary } from '@/lib/model/cluster';
-import { IMPORT_PREFIX } from '@/lib/model/import';
-import { clusterPath } from '@/lib/model/paths';
+
+import { clusterPath, IMPORT_PREFIX } from '@/lib/model/paths';
 import { api, type ApiError } from './client';
 import { apiUrl, type Params } from './url';
 

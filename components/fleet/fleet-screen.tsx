@@ -9,7 +9,7 @@ import { CopyLink } from '@/components/time/copy-link';
 import { PastBanner } from '@/components/time/past-banner';
 import { Page } from '@/components/ui/page';
 import { PageSkeleton } from '@/components/ui/skeleton';
-import { IMPORT_PREFIX } from '@/lib/model/import';
+import { IMPORT_PREFIX } from '@/lib/model/paths';
 import { isFiltered, useFilters } from './filters';
 import { FleetFindings } from './fleet-findings';
 import { FleetHeader } from './fleet-header';

@@ -35,9 +35,9 @@ export function Matrix({ matrix: { rows, columns }, asOf, cluster, label = 'Port
   );
 
   return (
-    <Card className="overflow-clip">
+    <Card className="flex flex-col overflow-clip">
       <Grid label={label} lines={lines} columns={columns} asOf={asOf} links={links} corner={corner} onToggle={toggle} />
-      <div className="relative bottom-0 -mt-px border-t bg-surface px-3 py-2 lg:sticky">
+      <div className="px-3 py-2 lg:order-first lg:border-b">
         <Legend />
       </div>
     </Card>
