@@ -127,7 +127,7 @@ export class Holders {
     } catch (error) {
       if (!isDenied(error)) throw error;
       // The kernel also denies a process that is exiting.
-      if (this.processes.describe(pid)) this.denied.add(pid);
+      if (!this.denied.has(pid) && this.processes.describe(pid)) this.denied.add(pid);
     }
   }
 }

@@ -49,10 +49,13 @@ export class Listeners {
     };
   }
 
-  /** Of sockets for which no holder was found, those that had simply closed by then. */
-  closedAmong(inodes: number[], unread: UnreadParts): Set<number> {
+  /**
+   * Of sockets for which no holder was found, those that may simply have been closing. An exiting process's socket
+   * outlasts its descriptors, so one that would count as the kernel's must show again in the next scan.
+   */
+  closingAmong(inodes: number[], { wait }: { wait: boolean }, unread: UnreadParts): Set<number> {
     const closed = new Set(inodes);
-    if (closed.size > 0) for (const { inode } of this.readTables(unread).values()) closed.delete(inode);
+    if (closed.size > 0 && !wait) for (const { inode } of this.readTables(unread).values()) closed.delete(inode);
     for (const [key, { inode }] of this.last) if (closed.has(inode)) this.last.delete(key);
     return closed;
   }

@@ -33,13 +33,21 @@ function reportTo(sink: ChangeSink): ScanObserver {
 }
 
 /** This machine as a cluster of one node, through the agent's own scanner. */
-export function localSource({ catalog, intervalMs }: { catalog: Catalog; intervalMs: number }): ChangeSource {
+export function localSource({
+  catalog,
+  intervalMs,
+  root,
+}: {
+  catalog: Catalog;
+  intervalMs: number;
+  root?: string;
+}): ChangeSource {
   const stopping = new AbortController();
   return {
     start(sink) {
       sink.identify(NODE);
       if (process.platform === 'linux') {
-        void scanRepeatedly(new Scanner(catalog), intervalMs, reportTo(sink), stopping.signal);
+        void scanRepeatedly(new Scanner(catalog, root), intervalMs, reportTo(sink), stopping.signal);
       } else {
         sink.connection(degraded(`${NOT_LINUX} Pass --kubeconfig to see a cluster, or import pasted output.`));
       }

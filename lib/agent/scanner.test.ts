@@ -88,6 +88,14 @@ describe('owners', () => {
     expect(unread.map(({ part }) => part)).toEqual(['localhost', 'owners', 'processes']);
   });
 
+  test('of a socket that is closing are not said to be the kernel', async () => {
+    await scan();
+    proc.remove(10);
+    expect(await ports()).toEqual([]);
+    proc.table('tcp', []);
+    expect(await ports()).toEqual([]);
+  });
+
   test('are named for a terminal without their workers or control characters', async () => {
     proc.start(10, { name: 'web\x1b[2J', sockets: [5] });
     proc.start(11, { name: 'worker', ppid: 10, sockets: [5] });
@@ -118,6 +126,7 @@ describe('listeners', () => {
 
   test('a UDP socket must last, unless its port is in the catalog', async () => {
     await scan();
+    proc.start(10, { name: 'resolver', sockets: [53, 5353, 40000] });
     proc.table(
       'udp',
       [53, 5353, 40000].map((port) => ({ port, inode: port })),

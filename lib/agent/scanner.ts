@@ -60,7 +60,8 @@ export class Scanner {
     const unheld = await this.holders.update(
       new Set([...rows, ...connections].map(({ inode }) => inode).filter(Boolean)),
     );
-    const closed = this.listeners.closedAmong(unheld, unread);
+    const wait = this.processes.scan > 1 && !this.holders.incomplete;
+    const closed = this.listeners.closingAmong(unheld, { wait }, unread);
     const listeners = rows.filter(({ inode }) => !closed.has(inode)).flatMap((row) => this.attribute(row, unread));
     const addresses = unread.attempt('addresses', () => readAddresses(root, listeners));
 
