@@ -124,7 +124,8 @@ describe.skipIf(lacks('nodes'))('publishing', () => {
 
     await first.signal('SIGSTOP');
     await untilHeldBy(second);
-    await first.signal('SIGCONT');
+    // nsenter stops when its child does, and continues it in turn.
+    first.child.kill('SIGCONT');
     await first.untilOutput(/standing by/);
     await second.kill();
     await untilHeldBy(first);

@@ -147,8 +147,11 @@ describe.skipIf(lacks('nodes'))("the agent's view of a node", () => {
   test('stays whole while processes and their listeners come and go', async () => {
     const node = await lab.addNode('restless');
     await startPerl(node, '@s = map { listener($_) } 7000 .. 7099');
-    const brief = '@s = map { listener(0) } 1 .. 20; select undef, undef, undef, rand 0.02; exit';
-    await startPerl(node, `fork or do { while (1) { fork or do { ${brief} }; wait } }`);
+    // The brief ones exit during scans, and the others make news.
+    for (const seconds of [0.02, 0.5]) {
+      const life = `@s = map { listener(0) } 1 .. 20; select undef, undef, undef, ${seconds}; exit`;
+      await startPerl(node, `fork or do { while (1) { fork or do { ${life} }; wait } }`);
+    }
     const agent = await node.startAgent(['--interval', '100ms']);
 
     const { until } = published(lab, node);
