@@ -17,7 +17,9 @@ import { sizeRefusal } from './input-size';
 /** A text area freezes the tab on much more than this, so a longer paste is attached as a file. */
 const LONGEST_EDITABLE = 500_000;
 
-const EXAMPLE = `root@worker-3:~# ss -lntup
+const EXAMPLE = `Paste a terminal session as it is. For example:
+
+root@worker-3:~# ss -lntup
 Netid State  Recv-Q Send-Q Local Address:Port Peer Address:Port Process
 tcp   LISTEN 0      4096       127.0.0.1:10256     0.0.0.0:*     users:(("node-problem-de",pid=912,fd=3))`;
 
@@ -65,12 +67,13 @@ export function ImportForm() {
   return (
     <FileDrop onFiles={addFiles} onFolder={(name) => setObjection(`${name} is a folder. Drop the files in it.`)}>
       <Card>
-        <form aria-label="Import" onSubmit={submit}>
+        {/* Until the page is interactive, a GET would put the paste in the URL. */}
+        <form aria-label="Import" method="post" onSubmit={submit}>
           <div className="flex flex-col gap-4 p-4">
             <Field label="Pasted output">
               <Textarea
                 name="text"
-                rows={13}
+                rows={12}
                 wrap="off"
                 spellCheck={false}
                 placeholder={EXAMPLE}

@@ -33,7 +33,7 @@ export function IncidentForm({ cluster, at, title: proposedTitle, draft, onDraft
 
   const offered = groupsWithin(matrix.data?.groups ?? [], scope);
   const worst = offered.find(({ key }) => !unticked.includes(key));
-  const title = draft.title ?? (proposedTitle ?? worst?.example.title ?? '').slice(0, MAX_TITLE_LENGTH);
+  const title = draft.title ?? (worst?.example.title ?? proposedTitle ?? '').slice(0, MAX_TITLE_LENGTH);
   const nothingChosen = offered.length > 0 && !worst && !scope.nodes;
   const busy = create.isPending || create.isSuccess;
 

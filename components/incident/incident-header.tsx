@@ -1,6 +1,6 @@
 'use client';
 import { useQueryClient } from '@tanstack/react-query';
-import { ChevronRight, Download, Snowflake } from 'lucide-react';
+import { ChevronRight, Snowflake } from 'lucide-react';
 import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { isImport } from '@/components/api/query';
@@ -8,9 +8,8 @@ import { apiUrl } from '@/components/api/url';
 import { CopyLink } from '@/components/time/copy-link';
 import { Time } from '@/components/time/time';
 import { Badge } from '@/components/ui/badge';
-import { Button } from '@/components/ui/button';
 import { plural } from '@/components/ui/count';
-import { Menu, MenuItem } from '@/components/ui/menu';
+import { ExportMenu } from '@/components/ui/export-menu';
 import { PageHeader } from '@/components/ui/page';
 import { DeleteButton } from '@/components/write/delete-button';
 import type { Incident } from '@/lib/model/incident';
@@ -30,6 +29,10 @@ export function IncidentHeader({ incident }: { incident: Incident }) {
     router.replace('/incidents');
   }
 
+  const exports = Object.entries(FORMATS).map(([format, label]) => ({
+    label,
+    href: apiUrl(`${path}/export`, { format }),
+  }));
   const crumb = (
     <nav aria-label="Breadcrumb" className="flex items-center gap-1">
       <Link prefetch={false} href="/incidents" className="link">
@@ -42,15 +45,7 @@ export function IncidentHeader({ incident }: { incident: Incident }) {
   const actions = (
     <>
       <RenameButton id={id} title={title} />
-      <Menu trigger={<Button icon={Download}>Export</Button>}>
-        {Object.entries(FORMATS).map(([format, label]) => (
-          <MenuItem key={format}>
-            <a download href={apiUrl(`${path}/export`, { format })}>
-              {label}
-            </a>
-          </MenuItem>
-        ))}
-      </Menu>
+      <ExportMenu links={exports} />
       <CopyLink />
       <DeleteButton iconOnly noun="incident" name={title} path={path} onDeleted={leave} />
     </>

@@ -1,11 +1,11 @@
 import type { FindingGroup } from '@/lib/model/finding';
 
-/** With neither, everything. */
+/** With neither, every fault. */
 export type Scope = { nodes?: string[]; findings?: string[] };
 
 /** The groups, cut down to their members within the scope. */
 export function groupsWithin(groups: FindingGroup[], { nodes, findings }: Scope): FindingGroup[] {
-  if (!nodes && !findings) return groups;
+  if (!nodes && !findings) return groups.filter(({ example }) => example.severity !== 'info');
   const [names, ids] = [new Set<string | null>(nodes), new Set(findings)];
   return groups
     .map((group) => ({

@@ -8,6 +8,7 @@ import { ViewControls } from '@/components/timeline/controls';
 import { FrozenTimeline } from '@/components/timeline/frozen-timeline';
 import { Page } from '@/components/ui/page';
 import { Section } from '@/components/ui/section';
+import { useShowMore } from '@/components/ui/show-more';
 import { PageSkeleton } from '@/components/ui/skeleton';
 import type { Incident, IncidentNow } from '@/lib/model/incident';
 import { incidentPath } from '@/lib/model/paths';
@@ -18,11 +19,10 @@ import { Notes } from './notes';
 import { ThenAndNow } from './then-and-now';
 
 const NOW_POLL_MS = 3000;
-/** For colleagues' notes. The frozen copy comes along each time, so this is slow. */
-const NOTES_POLL_MS = 30_000;
+const CARDS = 10;
 
 export function IncidentScreen({ id }: { id: string }) {
-  const query = useApi<Incident>(incidentPath(id), { poll: NOTES_POLL_MS });
+  const query = useApi<Incident>(incidentPath(id));
   return (
     <Page>
       <Loaded query={query} skeleton={<PageSkeleton />}>
@@ -38,28 +38,33 @@ function IncidentSections({ incident }: { incident: Incident }) {
   // An answer that could not be renewed is no longer "now".
   const now = present.error ? { unavailable: present.error.message, outcomes: {}, findings: [] } : present.data;
   const causes = causesOf(findings);
-  const examples = causes.map(({ example }) => example);
+  const [examples, more] = useShowMore(
+    causes.map(({ example }) => example),
+    CARDS,
+  );
   const live: Partial<IncidentNow> = now && !now.unavailable ? now : {};
 
   return (
     <>
+      <title>{`${incident.title} · Portlight`}</title>
       <IncidentHeader incident={incident} />
       <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_26rem]">
         <div className="flex min-w-0 flex-col gap-5">
           <ThenAndNow asOf={asOf} causes={causes} nodes={incident.nodeCount} now={now} />
-          {causes.length > 0 && (
-            <Section title="Findings then" hint={causes.length < findings.length && 'One of each cause'}>
-              {examples.map((finding) => (
-                <FindingCard key={finding.id} finding={finding} asOf={asOf} showNode />
-              ))}
+          {fleetTimeline && (
+            <Section title="Timeline" hint="Affected nodes in the whole cluster" actions={<ViewControls />}>
+              <FrozenTimeline timeline={fleetTimeline} asOf={asOf} />
             </Section>
           )}
         </div>
         <Notes incident={incident} />
       </div>
-      {fleetTimeline && (
-        <Section title="Timeline" hint="Affected nodes in the whole cluster" actions={<ViewControls />}>
-          <FrozenTimeline timeline={fleetTimeline} asOf={asOf} />
+      {causes.length > 0 && (
+        <Section title="Findings then" hint={causes.length < findings.length && 'One of each cause'}>
+          {examples.map((finding) => (
+            <FindingCard key={finding.id} finding={finding} asOf={asOf} showNode />
+          ))}
+          {more}
         </Section>
       )}
       {matrix.rows.length > 0 && (

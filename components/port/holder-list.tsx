@@ -1,13 +1,13 @@
 'use client';
 import { CircleDashed, Globe, Repeat } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { NodeLinks } from '@/components/findings/node-links';
 import { CELL_LOOKS } from '@/components/status/looks';
 import { StatusBadge } from '@/components/status/status';
 import { Badge } from '@/components/ui/badge';
-import { Button } from '@/components/ui/button';
-import { formatCount, plural } from '@/components/ui/count';
+import { plural } from '@/components/ui/count';
 import { Card } from '@/components/ui/section';
+import { useShowMore } from '@/components/ui/show-more';
 import type { HolderGroup } from '@/lib/model/inventory';
 import type { Port } from '@/lib/model/port';
 
@@ -22,22 +22,16 @@ const BINDINGS = {
 type Props = { cluster: string; port: Port };
 
 export function HolderList({ holders, ...props }: Props & { holders: HolderGroup[] }) {
-  const [limit, setLimit] = useState(STEP);
+  const [shown, more] = useShowMore(holders, STEP);
   return (
-    <Card>
+    <Card className="divide-y">
       <ul aria-label="Holders" className="divide-y">
-        {holders.slice(0, limit).map((holder) => {
+        {shown.map((holder) => {
           const { nodes, odd, ...use } = holder;
           return <Holder key={JSON.stringify(use)} holder={holder} {...props} />;
         })}
       </ul>
-      {holders.length > limit && (
-        <div className="border-t p-1">
-          <Button variant="ghost" size="sm" onClick={() => setLimit(limit + STEP)}>
-            Show more ({formatCount(holders.length - limit)})
-          </Button>
-        </div>
-      )}
+      {more}
     </Card>
   );
 }

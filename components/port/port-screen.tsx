@@ -1,5 +1,4 @@
 'use client';
-import { Download } from 'lucide-react';
 import { Loaded } from '@/components/api/loaded';
 import { isImport, useApi } from '@/components/api/query';
 import { exportsOf } from '@/components/fleet/exports';
@@ -8,9 +7,8 @@ import { ClusterCrumb } from '@/components/shell/cluster-crumb';
 import { useAt } from '@/components/time/at';
 import { CopyLink } from '@/components/time/copy-link';
 import { PastBanner } from '@/components/time/past-banner';
-import { Button } from '@/components/ui/button';
+import { ExportMenu } from '@/components/ui/export-menu';
 import { FilterInput } from '@/components/ui/filter-input';
-import { Menu, MenuItem } from '@/components/ui/menu';
 import { Page, PageHeader } from '@/components/ui/page';
 import type { PortResponse } from '@/lib/model/api';
 import { portPath } from '@/lib/model/paths';
@@ -30,18 +28,7 @@ export function PortScreen({ cluster, port }: { cluster: string; port: Port }) {
     keepPrevious: true,
   });
   const report = query.data;
-
-  const exports = (
-    <Menu trigger={<Button icon={Download}>Export</Button>}>
-      {exportsOf(cluster, { ...NO_FILTERS, node, selector, port: portKey(port) }, at).map(({ label, file, href }) => (
-        <MenuItem key={label}>
-          <a href={href} download={file}>
-            {label}
-          </a>
-        </MenuItem>
-      ))}
-    </Menu>
-  );
+  const exports = exportsOf(cluster, { ...NO_FILTERS, node, selector, port: portKey(port) }, at);
 
   return (
     <Page>
@@ -52,7 +39,7 @@ export function PortScreen({ cluster, port }: { cluster: string; port: Port }) {
         actions={
           report && (
             <>
-              {exports}
+              <ExportMenu links={exports} />
               <CopyLink asOf={imported ? undefined : report.asOf} />
             </>
           )
@@ -64,7 +51,7 @@ export function PortScreen({ cluster, port }: { cluster: string; port: Port }) {
           </span>
         )}
       </PageHeader>
-      <div role="search" aria-label="Filter nodes" className="grid max-w-2xl gap-2 sm:grid-cols-2">
+      <div role="search" aria-label="Filter nodes" className="grid max-w-2xl grid-cols-2 gap-2">
         <FilterInput
           label="Node"
           placeholder="part of a name"

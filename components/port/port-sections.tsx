@@ -1,7 +1,7 @@
 import { FunnelX, Server } from 'lucide-react';
+import { FindingActions } from '@/components/findings/finding-actions';
 import { FindingGroups } from '@/components/findings/finding-groups';
 import { NodeLinks } from '@/components/findings/node-links';
-import { SilenceButton } from '@/components/silence/silence-button';
 import { plural } from '@/components/ui/count';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Card, Section } from '@/components/ui/section';
@@ -15,7 +15,7 @@ type Props = { cluster: string; report: PortResponse; filtered: boolean };
 export function PortSections({ cluster, report, filtered }: Props) {
   const { protocol, port, holders, groups, free, unknown, asOf } = report;
   const shares = sharesOf(report);
-  const total = Object.values(shares).reduce((sum, count) => sum + count);
+  const total = Object.values(shares).reduce((sum, { nodes }) => sum + nodes, 0);
   if (total === 0) {
     return (
       <Card>
@@ -45,8 +45,8 @@ export function PortSections({ cluster, report, filtered }: Props) {
             asOf={asOf}
             totalNodes={total}
             cluster={cluster}
-            actions={({ members, example }) => (
-              <SilenceButton cluster={cluster} findings={members.map(({ id }) => id)} silenceId={example.silence?.id} />
+            actions={({ example, members }) => (
+              <FindingActions cluster={cluster} finding={example} ids={members.map(({ id }) => id)} />
             )}
           />
         </Section>

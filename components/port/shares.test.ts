@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { sharesOf } from './shares';
 
-test('each node counts once: a fault outranks the binding, and a stale holder is unknown', () => {
+test('each node counts once: by its binding even if faulty, and a stale holder is unknown', () => {
   const holders = [
     { state: 'conflict', binding: 'loopback', nodes: ['a'] },
     { state: 'owned', binding: 'exposed', nodes: ['b', 'c'] },
@@ -9,11 +9,10 @@ test('each node counts once: a fault outranks the binding, and a stale holder is
     { state: 'forwarded', binding: 'unbound', nodes: ['e'] },
   ];
   expect(sharesOf({ holders, free: ['f'], unknown: ['g'] })).toEqual({
-    faulty: 1,
-    exposed: 2,
-    loopback: 0,
-    unbound: 1,
-    free: 1,
-    unknown: 2,
+    exposed: { nodes: 2, faulty: 0 },
+    loopback: { nodes: 1, faulty: 1 },
+    unbound: { nodes: 1, faulty: 0 },
+    free: { nodes: 1, faulty: 0 },
+    unknown: { nodes: 2, faulty: 0 },
   });
 });

@@ -1,16 +1,22 @@
 import { CELL_LOOKS } from '@/components/status/looks';
 import type { HolderGroup, PortReport } from '@/lib/model/inventory';
 
-export type Shares = Record<'faulty' | HolderGroup['binding'] | 'free' | 'unknown', number>;
-
-function shareOf({ state, binding }: HolderGroup): keyof Shares {
-  if (state === 'no-data') return 'unknown';
-  return CELL_LOOKS[state].tone === 'neutral' ? binding : 'faulty';
-}
+export type Shares = Record<HolderGroup['binding'] | 'free' | 'unknown', { nodes: number; faulty: number }>;
 
 /** Counts every node once. The last word of a silent agent counts as unknown. */
 export function sharesOf({ holders, free, unknown }: Pick<PortReport, 'holders' | 'free' | 'unknown'>): Shares {
-  const shares = { faulty: 0, exposed: 0, loopback: 0, unbound: 0, free: free.length, unknown: unknown.length };
-  for (const holder of holders) shares[shareOf(holder)] += holder.nodes.length;
+  const share = (nodes = 0) => ({ nodes, faulty: 0 });
+  const shares = {
+    exposed: share(),
+    loopback: share(),
+    unbound: share(),
+    free: share(free.length),
+    unknown: share(unknown.length),
+  };
+  for (const { state, binding, nodes } of holders) {
+    const counts = shares[state === 'no-data' ? 'unknown' : binding];
+    counts.nodes += nodes.length;
+    if (CELL_LOOKS[state].tone !== 'neutral') counts.faulty += nodes.length;
+  }
   return shares;
 }

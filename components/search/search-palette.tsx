@@ -2,7 +2,7 @@
 import { Command } from 'cmdk';
 import { Bookmark, Box, Cog, EthernetPort, MoveHorizontal, Search, Server, Terminal } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { useState } from 'react';
+import { useEffect, useEffectEvent, useState, type KeyboardEvent } from 'react';
 import { useApi, useClusters } from '@/components/api/query';
 import { Badge } from '@/components/ui/badge';
 import { LongName } from '@/components/ui/long-name';
@@ -24,11 +24,11 @@ const HINT = 'Find a port (10256, udp/53), a range (30000-32767), a process, pod
 export function SearchPalette({ onDone }: { onDone: () => void }) {
   const router = useRouter();
   const [text, setText] = useState('');
+  const [impatient, setImpatient] = useState(false);
   const q = useSettled(text.trim());
   const search = useApi<{ results: SearchResult[] }>('/search', { params: { q }, enabled: !!q, keepPrevious: true });
   const severalClusters = (useClusters().data?.clusters.length ?? 0) > 1;
   const results = (q && !search.error && search.data?.results) || [];
-  // Until then, the list answers an earlier text, and Enter would open the wrong thing.
   const current = q === text.trim() && !search.isPlaceholderData && !search.isLoading;
   const types = [...new Set(results.map(({ type }) => type))];
 
@@ -43,19 +43,30 @@ export function SearchPalette({ onDone }: { onDone: () => void }) {
     onDone();
   }
 
+  // While the list still answers an earlier text, Enter waits for the right answer and then opens its first result.
+  function deferEnter(event: KeyboardEvent) {
+    if (event.key !== 'Enter' || current) return;
+    event.preventDefault();
+    setImpatient(true);
+  }
+  const awaited = impatient && current ? results[0] : undefined;
+  const openAwaited = useEffectEvent(open);
+  useEffect(() => {
+    if (awaited) openAwaited(awaited);
+  }, [awaited]);
+
+  function edit(typed: string) {
+    setText(typed);
+    setImpatient(false);
+  }
+
   return (
-    <Command
-      label="Search every cluster"
-      shouldFilter={false}
-      vimBindings={false}
-      loop
-      onKeyDown={(event) => event.key === 'Enter' && !current && event.preventDefault()}
-    >
+    <Command label="Search every cluster" shouldFilter={false} vimBindings={false} loop onKeyDown={deferEnter}>
       <div className="flex items-center gap-2.5 border-b px-4">
         <Search aria-hidden className="size-4 shrink-0 text-muted" />
         <Command.Input
           value={text}
-          onValueChange={setText}
+          onValueChange={edit}
           maxLength={200}
           placeholder="Search every cluster"
           className="h-12 min-w-0 flex-1 text-base outline-none placeholder:text-muted"

@@ -2,32 +2,18 @@
 import { ZoomOut } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
+import { Segments } from '@/components/ui/segments';
 import { PRESETS, useTimelineView, type Preset } from './view';
 
-type Props<T> = { label: string; options: T[]; value?: T; onChange: (value: T) => void };
-
-function Segments<T extends string>({ label, options, value, onChange }: Props<T>) {
-  return (
-    <div role="group" aria-label={label} className="flex h-7 rounded-md bg-ink/6 p-0.5">
-      {options.map((option) => (
-        <button
-          key={option}
-          type="button"
-          aria-pressed={option === value}
-          onClick={() => onChange(option)}
-          className="rounded px-2 text-xs font-medium text-muted tabular-nums ring-line-strong hover:text-ink aria-pressed:bg-surface aria-pressed:text-ink aria-pressed:ring-1"
-        >
-          {option}
-        </button>
-      ))}
-    </div>
-  );
-}
+const RANGES = (Object.keys(PRESETS) as Preset[]).map((value) => ({ value, label: value }));
+const FORMS = [
+  { value: 'chart', label: 'Chart' },
+  { value: 'table', label: 'Table' },
+];
 
 export function RangePresets() {
   const { preset, zoom, setPreset } = useTimelineView();
-  const options = Object.keys(PRESETS) as Preset[];
-  return <Segments label="Range" options={options} value={zoom ? undefined : preset} onChange={setPreset} />;
+  return <Segments label="Range" options={RANGES} value={zoom ? undefined : preset} onChange={setPreset} />;
 }
 
 export function ViewControls({ children }: { children?: ReactNode }) {
@@ -42,9 +28,9 @@ export function ViewControls({ children }: { children?: ReactNode }) {
       {children}
       <Segments
         label="Show as"
-        options={['Chart', 'Table']}
-        value={table ? 'Table' : 'Chart'}
-        onChange={(choice) => setTable(choice === 'Table')}
+        options={FORMS}
+        value={table ? 'table' : 'chart'}
+        onChange={(form) => setTable(form === 'table')}
       />
     </>
   );

@@ -4,6 +4,7 @@ import { FLOATING } from '@/components/ui/tooltip';
 import type { Cursor, Reading } from './cursor';
 import { LANE_HEIGHT } from './geometry';
 import { MarkText } from './mark-text';
+import { HOUR } from './ticks';
 
 const SHOWN = 4;
 
@@ -31,7 +32,7 @@ export function CursorDetail({ cursor: { time, row }, share, readings }: Props) 
               <>
                 {' · '}
                 {mark.to === Infinity ? 'since' : `${formatDuration(mark.to - mark.from)} from`}{' '}
-                <Time value={mark.from} />
+                <Time value={mark.from} format={Math.abs(time - mark.from) < 12 * HOUR ? 'clock' : 'full'} />
               </>
             )}
           </p>

@@ -32,6 +32,7 @@ export function readAt(chart: Chart, { time, row }: Cursor): Reading[] {
   const lane = chart.lanes[row];
   const gap = (lane ? gapsOf(lane, chart.gaps) : chart.gaps).find((each) => contains(each, time));
   const marks = [...(lane?.marks ?? []), ...(lane?.faults ?? [])];
-  const under = gap ? [gap] : marks.filter((mark) => contains(mark, time) || mark.from === time);
+  const isUnder = (mark: Span) => contains(mark, time) || (lane?.shape === 'pins' && mark.to === time);
+  const under = gap ? [gap] : marks.filter(isUnder);
   return under.map((mark) => ({ lane: lane?.label ?? '', mark }));
 }

@@ -18,10 +18,18 @@ export function LaneMarks({ lanes, gaps, range }: Props) {
   const scale = useXAxisScale();
   if (!scale) return null;
   const x = (time: number) => scale(time) ?? 0;
-  const place = ({ from, to }: Span, least = LEAST_WIDTH) => {
-    const width = Math.max(least, x(to) - x(from));
+  const place = ({ from, to }: Span) => {
+    const width = Math.max(LEAST_WIDTH, x(to) - x(from));
     return { left: Math.min(x(from), x(range.to) - width), width };
   };
+
+  const drawPins = (mark: Mark, index: number) =>
+    [...new Set([mark.from, mark.to])]
+      .filter((time) => time >= range.from && time <= range.to)
+      .map((time) => {
+        const left = Math.min(Math.max(0, x(time) - PIN_WIDTH / 2), x(range.to) - PIN_WIDTH);
+        return <Pin key={`${index} ${time}`} mark={mark} left={left} width={PIN_WIDTH} />;
+      });
 
   function drawLane(lane: Lane) {
     const unknown = gapsOf(lane, gaps);
@@ -38,10 +46,8 @@ export function LaneMarks({ lanes, gaps, range }: Props) {
         {draw(lane.faults ?? [], Fault)}
         {lane.shape === 'bars' && draw(lane.marks, Bar)}
         {draw(lane.faults ?? [], Underline)}
-        {lane.shape === 'pins' &&
-          lane.marks.map((mark, index) => (
-            <Pin key={index} mark={mark} {...place({ from: Math.max(mark.from, range.from), to: 0 }, PIN_WIDTH)} />
-          ))}
+        {lane.shape === 'pins' && draw(lane.marks, Thread)}
+        {lane.shape === 'pins' && lane.marks.map(drawPins)}
       </div>
     );
   }
@@ -98,10 +104,23 @@ function Underline({ mark, left, width }: ShapeProps) {
   return <div style={{ left, width }} className={clsx('absolute bottom-0.5 h-0.5 bg-current', TONE_TEXT[mark.tone])} />;
 }
 
+/** Joins the first and the last occurrence of a repeating event. */
+function Thread({ mark, left, width }: ShapeProps) {
+  return (
+    <div
+      style={{ left, width }}
+      className={clsx('absolute top-1/2 border-t border-dotted border-current', TONE_TEXT[mark.tone])}
+    />
+  );
+}
+
 function Pin({ mark: { tone, icon: Icon }, left, width }: ShapeProps) {
   return (
-    <div style={{ left: Math.max(0, left - width / 2), width }} className={clsx('absolute top-1', TONE_TEXT[tone])}>
-      {Icon && <Icon className="mx-auto size-3.5 fill-surface" />}
+    <div
+      style={{ left, width }}
+      className={clsx('absolute top-1 rounded-full bg-surface py-px', tone !== 'neutral' && 'z-1', TONE_TEXT[tone])}
+    >
+      {Icon && <Icon className="mx-auto size-3.5" />}
     </div>
   );
 }

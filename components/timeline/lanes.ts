@@ -9,7 +9,7 @@ export type Mark = Span & { text: string; detail?: string; tone: Tone; icon?: Lu
 export type Lane = {
   key: string;
   label: string;
-  /** `bars` carry their text; `pins` are instants; `steps` rise with their count. */
+  /** `bars` carry their text; `pins` stand at their first and last occurrence; `steps` rise with their count. */
   shape: 'bars' | 'pins' | 'steps';
   marks: Mark[];
   /** It shows sockets, which are unknown while the agent is silent too. */

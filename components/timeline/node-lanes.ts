@@ -38,9 +38,9 @@ function findingMark(finding: NodeTimeline['findings'][number]): Mark {
   return { ...toSpan(finding), text: finding.title, detail: finding.summary, icon, tone };
 }
 
-function eventMark({ at, reason, count, message, warning }: NodeTimeline['events'][number]): Mark {
+function eventMark({ at, seenAt, reason, count, message, warning }: NodeTimeline['events'][number]): Mark {
   return {
-    ...toSpan({ from: at, to: at }),
+    ...toSpan({ from: at, to: seenAt }),
     text: count > 1 ? `${reason} ×${formatCount(count)}` : reason,
     detail: message,
     icon: warning ? TriangleAlert : Diamond,

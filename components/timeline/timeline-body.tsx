@@ -39,6 +39,12 @@ export function TimelineBody({ note, ...props }: TimelineProps & { note?: string
             <span className="hatched h-3 w-5 rounded-xs border border-line-strong" /> Unknown
           </span>
         )}
+        {!table && chart.lanes.some(({ faults }) => faults?.length) && (
+          <span className="flex items-center gap-1.5">
+            <span className="h-3 w-5 rounded-xs border border-b-2 border-line-strong border-b-critical bg-subtle" /> Has
+            a finding
+          </span>
+        )}
         {!!chart.foldable && (
           <button type="button" className="link" onClick={() => setUnfolded(!unfolded)}>
             {unfolded ? 'Fold' : 'Unfold'} {plural(chart.foldable, 'port')}

@@ -1,9 +1,7 @@
 'use client';
-import { useState } from 'react';
 import { formatDuration } from '@/components/time/format';
 import { Time } from '@/components/time/time';
-import { Button } from '@/components/ui/button';
-import { formatCount } from '@/components/ui/count';
+import { useShowMore } from '@/components/ui/show-more';
 import { Table, Td } from '@/components/ui/table';
 import { entriesOf } from './lanes';
 import { MarkText } from './mark-text';
@@ -13,8 +11,8 @@ const STEP = 100;
 const HEAD = ['From', 'Until', 'Lasted', 'Lane', 'What'];
 
 export function TimelineTable({ label, chart, empty, at, onSelect }: TimelineProps) {
-  const [limit, setLimit] = useState(STEP);
   const entries = entriesOf(chart).sort((a, b) => b.mark.from - a.mark.from);
+  const [shown, more] = useShowMore(entries, STEP);
   if (entries.length === 0) return <p className="px-3 py-6 text-center text-muted">{empty}</p>;
 
   const moment = (time: number) =>
@@ -35,7 +33,7 @@ export function TimelineTable({ label, chart, empty, at, onSelect }: TimelinePro
   return (
     <>
       <Table label={label} head={HEAD} className="max-h-[28rem]">
-        {entries.slice(0, limit).map(({ lane, mark }, index) => {
+        {shown.map(({ lane, mark }, index) => {
           const ended = mark.to > mark.from && mark.to < Infinity;
           return (
             <tr key={index} className="whitespace-nowrap">
@@ -50,13 +48,7 @@ export function TimelineTable({ label, chart, empty, at, onSelect }: TimelinePro
           );
         })}
       </Table>
-      {entries.length > limit && (
-        <div className="border-t p-1">
-          <Button variant="ghost" size="sm" onClick={() => setLimit(limit + STEP)}>
-            Show older ({formatCount(entries.length - limit)})
-          </Button>
-        </div>
-      )}
+      {more}
     </>
   );
 }
