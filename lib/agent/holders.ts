@@ -55,6 +55,11 @@ export class Holders {
     return unheld;
   }
 
+  /** The sweep keeps a folder open between scans. */
+  close() {
+    this.sweep?.return(undefined);
+  }
+
   /** Finds the sockets that are new or lost a holder, and the processes that may have moved one to another number. */
   private verify(inodes: Set<number>) {
     const changed = new Set<number>();

@@ -12,7 +12,7 @@ export const microTime = () => new Date().toISOString().replace('Z', '000Z');
 
 /** The node's heartbeat, and the right to write its table, which one agent has at a time. */
 export class Lease {
-  readonly identity = ownIdentity();
+  private readonly identity = ownIdentity();
   private readonly path: string;
   private readonly durationMs: number;
   private resourceVersion?: string;

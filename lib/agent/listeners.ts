@@ -6,7 +6,7 @@ import { readSctpListeners } from './proc/net-sctp-eps';
 import { readListeners, type SocketRow } from './proc/net-tcp';
 import type { UnreadParts } from './unread';
 
-export const MAX_LISTENERS = 1000;
+const MAX_LISTENERS = 1000;
 /** A socket that its process still has open counts as closed once this many scans in a row miss it. */
 const MISSED_SCANS = 3;
 /** A resolver's query socket looks like a UDP listener, but does not last. */

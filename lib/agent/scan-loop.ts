@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SocketTableSpec } from '@/lib/model/socket-table';
 import type { Scanner } from './scanner';
-import { SteadyTable } from './workers';
+import { SteadyTable } from './steady-table';
 
 const LEAST_HANG_MS = 10_000;
 
@@ -35,4 +35,5 @@ export async function scanRepeatedly(
     const restMs = Math.max(intervalMs - (performance.now() - start), intervalMs / 2);
     await sleep(restMs, undefined, { signal }).catch(() => {});
   }
+  scanner.close();
 }

@@ -83,6 +83,10 @@ export class Scanner {
     return { ...spec, listeners: spec.listeners.sort(compareSockets) };
   }
 
+  close() {
+    this.holders.close();
+  }
+
   private ownersOf({ inode }: SocketRow): Process[] {
     const pids = this.holders.of(inode).sort((a, b) => a - b);
     return pids.flatMap((pid) => this.processes.describe(pid) ?? []);

@@ -1,7 +1,4 @@
-import type { Process, SocketTableSpec } from '@/lib/model/socket-table';
-
-/** Scans for which a pool of workers must stay the same before its members are worth a write. */
-const STEADY_SCANS = 6;
+import type { Process } from '@/lib/model/socket-table';
 
 /** Splits off the processes that one of the others forked. Init is no such parent: it hands sockets to services. */
 export function splitWorkers(processes: Process[]): { leaders: Process[]; workers: Process[] } {
@@ -11,33 +8,4 @@ export function splitWorkers(processes: Process[]): { leaders: Process[]; worker
     return parent !== undefined && parent.cgroup === cgroup && (ppid !== 1 || parent.name === name);
   };
   return { leaders: processes.filter((process) => !isWorker(process)), workers: processes.filter(isWorker) };
-}
-
-/** The table without what churns on a healthy node: workers, and the number of entries that were cut. */
-function essence({ listeners, instances = [], omitted, ...rest }: SocketTableSpec): string {
-  return JSON.stringify({
-    ...rest,
-    listeners: listeners.map((listener) => ({ ...listener, owners: splitWorkers(listener.owners).leaders })),
-    // A child of another name is a component in its own right, as containerd is under k3s.
-    instances: instances.filter(
-      ({ ppid, name }) => !instances.some((other) => other.pid === ppid && other.name === name),
-    ),
-    cut: Boolean(omitted?.listeners),
-  });
-}
-
-/** Decides when a scan is news: at once for most changes, and for one among workers only when it has settled. */
-export class SteadyTable {
-  private current?: { spec: SocketTableSpec; whole: string; essence: string };
-  private candidate = { whole: '', scans: 0 };
-
-  /** Returns the very same object for as long as there is no news. */
-  offer(spec: SocketTableSpec): SocketTableSpec {
-    const whole = JSON.stringify(spec);
-    this.candidate = { whole, scans: whole === this.candidate.whole ? this.candidate.scans + 1 : 1 };
-    if (whole === this.current?.whole) return this.current.spec;
-    const next = { spec, whole, essence: essence(spec) };
-    if (next.essence !== this.current?.essence || this.candidate.scans >= STEADY_SCANS) this.current = next;
-    return this.current.spec;
-  }
 }
