@@ -5,14 +5,12 @@ import type { Cell } from '@/lib/model/matrix';
 
 type Props = Pick<Cell, 'state' | 'loopback' | 'muted'> & { small?: boolean };
 
+export const dotClass = ({ loopback }: Pick<Cell, 'loopback'>) => (loopback ? 'dot-hollow' : 'dot');
+
 /** Only faults get a coloured chip, so that they are all that stands out of a field of dots. */
 export function CellGlyph({ state, loopback, muted, small }: Props) {
   const { icon: Icon, tone } = CELL_LOOKS[state];
-  if (state === 'owned') {
-    return (
-      <span className={clsx('size-2 shrink-0 rounded-full', loopback ? 'border-[1.5px] border-faint' : 'bg-faint')} />
-    );
-  }
+  if (state === 'owned') return <span className={`size-2.5 shrink-0 ${dotClass({ loopback })}`} />;
   if (tone === 'neutral') return <Icon aria-hidden className="size-3.5 shrink-0 text-faint" />;
   return (
     <span

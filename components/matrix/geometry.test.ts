@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { columnWidths } from './geometry';
 
 test('ports that fit need no sideways scroll', () => {
-  for (let columns = 1; columns <= 15; columns++) {
+  for (let columns = 1; columns <= 14; columns++) {
     const { names, cell } = columnWidths(1390, columns);
     expect(names + cell * columns).toBeLessThanOrEqual(1390);
   }

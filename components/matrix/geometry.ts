@@ -3,12 +3,15 @@ import type { Line } from './lines';
 export const HEADER_HEIGHT = 66;
 export const lineHeight = ({ kind }: Line) => (kind === 'member' ? 28 : 44);
 
+/** The hatching's tile. Cells are whole tiles wide, so that it runs on from one to the next. */
+const HATCH = 8;
+
 const clamp = (value: number, least: number, most: number) => Math.floor(Math.max(least, Math.min(value, most)));
 
 /** Few ports spread out to fill the width; many keep a width that their labels fit in, and scroll. */
 export function columnWidths(available: number, columns: number) {
   const narrow = available < 640;
-  const least = narrow ? clamp(available * 0.48, 140, 220) : clamp(available * 0.25, 240, 400);
-  const cell = clamp((available - least) / columns, narrow ? 62 : 68, 128);
+  const least = narrow ? clamp(available * 0.46, 140, 220) : clamp(available * 0.25, 240, 400);
+  const cell = HATCH * clamp((available - least) / columns / HATCH, narrow ? 8 : 9, 16);
   return { names: Math.max(least, Math.min(available - cell * columns, 520)), cell };
 }

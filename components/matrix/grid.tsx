@@ -1,5 +1,5 @@
 import { useRouter } from 'next/navigation';
-import { useEffect, useState, type MouseEvent, type ReactNode, type SyntheticEvent } from 'react';
+import { useEffect, useState, type CSSProperties, type MouseEvent, type ReactNode, type SyntheticEvent } from 'react';
 import type { Column } from '@/lib/model/matrix';
 import { HEADER_HEIGHT } from './geometry';
 import { GridTooltip } from './grid-tooltip';
@@ -81,7 +81,11 @@ export function Grid({ label, lines, columns, asOf, links, corner, onToggle }: P
         style={{ scrollPaddingTop: HEADER_HEIGHT, scrollPaddingLeft: view.widths.names }}
         className="isolate max-h-[max(20rem,100dvh-11rem)] overflow-auto overscroll-x-contain"
       >
-        <div role="rowgroup" className="relative" style={{ width: view.width, height: view.height }}>
+        <div
+          role="rowgroup"
+          className="relative"
+          style={{ width: view.width, height: view.height, '--cell-width': `${view.widths.cell}px` } as CSSProperties}
+        >
           <HeaderRow {...shared} corner={corner} activeColumn={activeIn(0)} />
           {view.rows.map(({ key, index, start }) => (
             <LineRow

@@ -1,15 +1,13 @@
 import type { VirtualItem } from '@tanstack/react-virtual';
 import clsx from 'clsx';
 import { memo } from 'react';
-import { CELL_LOOKS } from '@/components/status/looks';
-import { TONE_FILL } from '@/components/ui/tone';
-import type { Cell, Column } from '@/lib/model/matrix';
-import { CellGlyph, ProbeGlyph } from './cell-glyph';
+import type { Column } from '@/lib/model/matrix';
 import { describeCell, lineName, randomCount } from './describe';
 import { lineHeight } from './geometry';
 import { GridLink } from './grid-link';
 import { cellAt, isSeen, type Line } from './lines';
 import type { Links } from './links';
+import { fillOf, PortCell } from './port-cell';
 import { RowHeader } from './row-header';
 import { gridCell } from './use-grid-focus';
 
@@ -27,48 +25,36 @@ type Props = {
   onToggle: (key: string) => void;
 };
 
-function fillOf(cell: Cell | undefined) {
-  if (!cell || cell.muted) return undefined;
-  if (cell.state === 'no-data') return 'hatched';
-  const { tone } = CELL_LOOKS[cell.state];
-  return tone === 'neutral' ? undefined : TONE_FILL[tone];
-}
-
-function Glyphs({ cell, seen }: { cell: Cell; seen: boolean }) {
-  // Hatching alone says that nothing is known; the glyph marks a port that was in use when last seen.
-  if (cell.state === 'no-data' && cell.owners.length === 0) return null;
-  const probe = seen && !(cell.state === 'probe-failing' && cell.probe === 'failing') && cell.probe;
-  return (
-    <span className="relative flex">
-      <CellGlyph state={cell.state} loopback={cell.loopback} muted={cell.muted} />
-      {probe && <ProbeGlyph verdict={probe} className="absolute top-1/2 left-full ml-1 -translate-y-1/2" />}
-    </span>
-  );
-}
-
 export const LineRow = memo(function LineRow(props: Props) {
   const { line, row, top, columns, visible, namesWidth, activeColumn, links, asOf, onToggle } = props;
+  const seen = isSeen(line.row);
   return (
     <div
       role="row"
       aria-rowindex={row + 1}
       style={{ top, height: lineHeight(line) }}
-      className={clsx('absolute inset-x-0 border-b hover:bg-subtle', line.unfolded ? 'bg-subtle' : 'bg-surface')}
+      className={clsx(
+        'absolute inset-x-0 flex border-b contain-strict hover:bg-subtle',
+        line.unfolded ? 'bg-subtle' : 'bg-surface',
+      )}
     >
       <div
         role="rowheader"
         {...gridCell(row, 0, activeColumn)}
         style={{ width: namesWidth }}
-        className="sticky left-0 z-10 h-full border-r bg-inherit -outline-offset-2"
+        className="sticky left-0 z-10 shrink-0 border-r bg-inherit -outline-offset-2"
       >
         <RowHeader line={line} href={links?.node(line.node)} asOf={asOf} onToggle={onToggle} />
       </div>
-      {visible.map(({ index, start, size }) => {
+      {visible.map(({ index, start }, place) => {
         const column = columns[index];
         const cell = column && cellAt(line.row, column);
         const label = column
           ? describeCell(line, column, cell)
           : `Random high ports on ${lineName(line)}: ${randomCount(line)}`;
+        const href = links?.node(line.node, column);
+        // Cells flow, as that is cheaper than placing each; a margin stands for the columns out of view.
+        const skipped = start - (visible[place - 1]?.end ?? namesWidth);
         return (
           <div
             key={index}
@@ -76,17 +62,20 @@ export const LineRow = memo(function LineRow(props: Props) {
             aria-label={label}
             data-state={cell?.state}
             {...gridCell(row, index + 1, activeColumn)}
-            style={{ left: start, width: size, backgroundPositionX: -start }}
-            className={clsx(
-              'absolute inset-y-0 -outline-offset-2',
-              fillOf(cell),
-              !column && !isSeen(line.row) && 'hatched',
-            )}
+            style={skipped ? { marginLeft: skipped } : undefined}
+            className={clsx('w-(--cell-width) shrink-0 -outline-offset-2', fillOf(cell), !column && !seen && 'hatched')}
           >
-            <GridLink href={links?.node(line.node, column)} aria-label={label} className="grid place-items-center">
-              {cell && <Glyphs cell={cell} seen={isSeen(line.row)} />}
-              {!column && <span className="font-mono text-xs text-muted">{randomCount(line)}</span>}
-            </GridLink>
+            {column ? (
+              <PortCell cell={cell} seen={seen} href={href} label={label} />
+            ) : (
+              <GridLink
+                href={href}
+                aria-label={label}
+                className="flex items-center justify-center font-mono text-xs text-muted"
+              >
+                {randomCount(line)}
+              </GridLink>
+            )}
           </div>
         );
       })}

@@ -39,7 +39,7 @@ export function useVirtualGrid(scroller: HTMLElement | null, lines: Line[], colu
     getItemKey: useCallback((index: number) => lines[index]!.key, [lines]),
     rangeExtractor: useRangeWith(active.row - 1),
     paddingStart: HEADER_HEIGHT,
-    overscan: 3,
+    overscan: 2,
     useFlushSync: false,
   });
   const columns = useVirtualizer({

@@ -11,7 +11,7 @@ export function Time({ value, format, className }: { value: Instant; format?: Ti
     <time
       dateTime={machineReadable(value)}
       title={format && formatTime(value, zone)}
-      className={clsx('whitespace-nowrap', className)}
+      className={clsx('whitespace-nowrap', format === 'clock' && 'tabular-nums', className)}
     >
       {formatTime(value, zone, format)}
     </time>
@@ -22,7 +22,7 @@ export function Time({ value, format, className }: { value: Instant; format?: Ti
 export function Age({ since, asOf, className }: { since: Instant; asOf: Instant; className?: string }) {
   const zone = useZone();
   return (
-    <time dateTime={machineReadable(since)} title={formatTime(since, zone)} className={className}>
+    <time dateTime={machineReadable(since)} title={formatTime(since, zone)} className={clsx('tabular-nums', className)}>
       {formatAge(since, asOf)}
     </time>
   );
