@@ -11,6 +11,8 @@ export default defineConfig({
         resolve,
         test: { name: 'system', include: ['e2e/system/**/*.test.ts'], testTimeout: 180_000, hookTimeout: 180_000 },
       },
+      // Each install compiles better-sqlite3, so these have a command of their own.
+      { resolve, test: { name: 'package', include: ['e2e/package/*.test.ts'], testTimeout: 1_200_000 } },
     ],
   },
 });

@@ -1,0 +1,194 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '@playwright/test';
+import { startControlPlane } from '@/e2e/lab/control-plane';
+import { lacks } from '@/e2e/lab/needs';
+import { nodeObject } from '@/e2e/lab/objects';
+import { ROOT } from '@/e2e/lab/root';
+import { startServer } from '@/e2e/lab/serve';
+import { HEALTHY, proc, PROXY } from '@/lib/diagnosis/node.fixture';
+import { startProvider, startProxy } from './sign-in.fixture';
+
+const PERMALINK = '/clusters/lab/nodes/worker-a?port=tcp%2F10256';
+const VIEWER = 'system:serviceaccount:portlight:viewer';
+const LIST_TABLES = [{ apiGroups: ['portlight.dev'], resources: ['sockettables'], verbs: ['list'] }];
+
+test.skip(lacks('control-plane'));
+
+let plane, viewer;
+const running = [];
+const kept = async (starting) => running[running.push(await starting) - 1];
+const serve = (...flags) =>
+  kept(startServer({ kubeconfig: plane.kubeconfig, flags: ['--silent-after', '1h', ...flags] }));
+const bearer = (token) => ({ headers: { authorization: `Bearer ${token}` } });
+
+async function expectPermalink(page, origin) {
+  await expect(page.getByRole('heading', { level: 1 })).toContainText('worker-a');
+  await expect(page).toHaveURL(origin + PERMALINK);
+}
+
+/** Writes a note and a silence from the signed-in page, and returns whom they name. */
+const authors = (page) =>
+  page.evaluate(async () => {
+    const post = async (path, body) =>
+      (
+        await fetch(`/api/v1${path}`, {
+          method: 'POST',
+          body: JSON.stringify(body),
+          headers: { 'content-type': 'application/json' },
+        })
+      ).json();
+    const { findings } = await (await fetch('/api/v1/clusters/lab/findings?state=all')).json();
+    const { id } = await post('/incidents', { cluster: 'lab', title: 'Twice' });
+    const note = await post(`/incidents/${id}/notes`, { text: 'Seen', author: 'forged' });
+    const silence = await post('/clusters/lab/silences', {
+      findings: [findings[0].id],
+      reason: 'Known',
+      expiresAt: '2999-01-01T00:00:00Z',
+    });
+    return [note.author, silence.author];
+  });
+
+test.beforeAll(async () => {
+  plane = await startControlPlane();
+  viewer = await plane.serviceAccount('viewer', LIST_TABLES);
+  await plane.api.apply(nodeObject('worker-a', '192.0.2.10', {}));
+  const spec = { listeners: HEALTHY, instances: [PROXY, proc('kube-proxy', 777)] };
+  await plane.api.apply({
+    apiVersion: 'portlight.dev/v1alpha1',
+    kind: 'SocketTable',
+    metadata: { name: 'worker-a' },
+    spec,
+  });
+});
+test.afterEach(() => Promise.all(running.splice(0).map((each) => each.stop())));
+test.afterAll(() => plane?.stop());
+
+test('no route answers without a sign-in', async () => {
+  const { url } = await serve('--auth', 'token');
+  const { paths } = await (await fetch(`${url}/api/v1/openapi.json`, bearer(viewer.token))).json();
+  const routes = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.keys(methods).map((method) => [method, path]),
+  );
+  expect(routes.length).toBeGreaterThan(20);
+  for (const [method, path] of [...routes, ['get', '/openapi.json'], ['get', '/unknown']]) {
+    const response = await fetch(`${url}/api/v1${path.replace(/\{\w+\}/g, 'lab')}`, { method: method.toUpperCase() });
+    expect([method, path, response.status, (await response.json()).error.code]).toEqual([
+      method,
+      path,
+      401,
+      'unauthenticated',
+    ]);
+  }
+
+  const pages = readdirSync(join(ROOT, 'app'), { recursive: true })
+    .filter((file) => file.endsWith('page.tsx'))
+    .map((file) => `/${file}`.replace('/page.tsx', '').replace(/\[\w+\]/g, 'lab'));
+  const [chunk] = readdirSync(join(ROOT, '.next/static/chunks'));
+  expect(pages).toContain('/incidents/lab');
+  for (const path of [...pages, '/', '/icon.svg', `/_next/static/chunks/${chunk}`, '/auth/unknown', '/healthz/more']) {
+    const response = await fetch(url + path, { redirect: 'manual', headers: { rsc: '1' } });
+    expect([path, response.status, response.headers.get('location')]).toEqual([
+      path,
+      302,
+      expect.stringMatching(/^\/auth\/sign-in\?/),
+    ]);
+  }
+  for (const path of ['/healthz', '/readyz', '/metrics']) expect((await fetch(url + path)).status).toBe(200);
+});
+
+test('a Kubernetes token signs in, and the session outlasts the API server', async ({ page }) => {
+  const { url } = await serve('--auth', 'token');
+  const outsider = await plane.serviceAccount('outsider', []);
+  const signIn = async (token) => {
+    await page.getByLabel('Kubernetes token').fill(token);
+    await page.getByRole('button', { name: 'Sign in' }).click();
+  };
+  const statusWith = async (token) => (await fetch(`${url}/api/v1/clusters`, bearer(token))).status;
+  expect(await Promise.all(['wrong', outsider.token, viewer.token].map(statusWith))).toEqual([401, 403, 200]);
+
+  await page.goto(url + PERMALINK);
+  await signIn('wrong');
+  await expect(page.getByRole('alert')).toContainText('does not accept this token');
+  await signIn(outsider.token);
+  await expect(page.getByRole('alert')).toContainText('may not list sockettables');
+  await signIn(` ${viewer.token} `);
+  await expectPermalink(page, url);
+  expect(await authors(page)).toEqual([VIEWER, VIEWER]);
+
+  await plane.killApiServer();
+  await page.reload();
+  await expectPermalink(page, url);
+  await plane.restartApiServer();
+
+  await page.getByRole('button', { name: /preferences/i }).click();
+  await page.getByRole('menuitem', { name: 'Sign out' }).click();
+  await expect(page.getByRole('heading', { name: 'Signed out' })).toBeVisible();
+  await page.goto(url + PERMALINK);
+  await expect(page.getByLabel('Kubernetes token')).toBeVisible();
+});
+
+test("a proxy's headers are believed only from its address", async ({ page }) => {
+  test.skip(lacks('linux'));
+  const { url } = await serve(
+    '--auth',
+    'proxy',
+    '--trusted-proxy',
+    '127.0.0.2/32',
+    '--allowed-group',
+    'sre',
+    '--allow-tokens',
+  );
+  const headers = { 'x-forwarded-user': 'on-call', 'x-forwarded-groups': 'staff, sre', 'x-forwarded-for': '127.0.0.2' };
+  const proxy = await kept(startProxy(() => ({ url, headers, localAddress: '127.0.0.2' })));
+  expect((await fetch(`${url}/api/v1/clusters`, { headers })).status).toBe(401);
+  expect((await fetch(`${url}/api/v1/clusters`, bearer(viewer.token))).status).toBe(200);
+
+  await page.goto(proxy.url + PERMALINK);
+  await expectPermalink(page, proxy.url);
+  expect(await authors(page)).toEqual(['on-call', 'on-call']);
+
+  headers['x-forwarded-groups'] = 'staff';
+  await page.reload();
+  await expect(page.getByRole('alert')).toContainText('on-call is in none of the groups');
+});
+
+test('OIDC admits the allowed groups, and ends on another replica than it began on', async ({ page, context }) => {
+  const replicas = [];
+  const front = await kept(startProxy(({ url }) => ({ url: replicas[url.startsWith('/auth/callback') ? 1 : 0].url })));
+  const provider = await kept(startProvider(`${front.url}/auth/callback`));
+  const flags = [
+    ...[
+      '--auth',
+      'oidc',
+      '--oidc-issuer',
+      provider.url,
+      '--oidc-client-id',
+      'portlight',
+      '--oidc-client-secret',
+      'secret',
+    ],
+    ...['--allowed-group', 'sre', '--external-url', front.url],
+  ];
+  replicas.push(await serve(...flags));
+  replicas.push(await serve(...flags, '--data-dir', replicas[0].dataDir));
+  async function signIn(account) {
+    await context.clearCookies();
+    await page.goto(front.url + PERMALINK);
+    await page.getByLabel('Account').fill(account);
+    await page.keyboard.press('Enter');
+  }
+
+  await signIn('sales');
+  await expect(page.getByRole('alert')).toContainText('sales@example.com is in none of the groups');
+  expect((await page.request.get(`${front.url}/api/v1/clusters`)).status()).toBe(401);
+
+  await signIn('sre');
+  await expectPermalink(page, front.url);
+  expect(await authors(page)).toEqual(['sre@example.com', 'sre@example.com']);
+  expect((await context.cookies()).find(({ name }) => name === 'portlight-session')).toMatchObject({
+    httpOnly: true,
+    sameSite: 'Lax',
+  });
+  expect((await fetch(`${front.url}/api/v1/clusters`, bearer(viewer.token))).status).toBe(401);
+});
