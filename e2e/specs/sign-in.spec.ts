@@ -121,7 +121,7 @@ test('a Kubernetes token signs in, and the session outlasts the API server', asy
   await expectPermalink(page, url);
   await plane.restartApiServer();
 
-  await page.getByRole('button', { name: /preferences/i }).click();
+  await page.getByRole('button', { name: `Account: ${VIEWER}` }).click();
   await page.getByRole('menuitem', { name: 'Sign out' }).click();
   await expect(page.getByRole('heading', { name: 'Signed out' })).toBeVisible();
   await page.goto(url + PERMALINK);

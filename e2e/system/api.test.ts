@@ -164,7 +164,7 @@ describe.skipIf(lacks('control-plane'))('a server with one faulty node', () => {
     expect((await server.api('/clusters/lab/findings?state=silenced')).findings).toMatchObject([
       { silence: { reason: 'rollout' } },
     ]);
-    await fetch(`${server.url}/api/v1/clusters/lab/silences/${id}`, { method: 'DELETE' });
+    expect((await fetch(`${server.url}/api/v1/clusters/lab/silences/${id}`, { method: 'DELETE' })).status).toBe(204);
     expect(await metrics()).toContain(`portlight_findings${series}`);
   });
 
@@ -191,6 +191,18 @@ describe.skipIf(lacks('control-plane'))('a server with one faulty node', () => {
   ])('a body too large for %s is refused unread', async (path, size, limit) => {
     const answer = await raw(`/api/v1${path}`, { method: 'POST', headers: { 'content-length': size * 2 ** 20 } });
     expect(answer).toMatch(new RegExp(`^413 .*limit of ${limit} MiB`));
+  });
+
+  test('a body of unknown length is read, up to the same limit', async () => {
+    const streamed = (note) =>
+      fetch(`${server.url}/api/v1/incidents`, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json' },
+        body: new Blob([JSON.stringify({ cluster: 'lab', title: 't', note })]).stream(),
+        duplex: 'half',
+      });
+    expect((await streamed('short')).status).toBe(201);
+    expect(await refusal(streamed('x'.repeat(2 ** 20)))).toMatch(/^413 /);
   });
 
   test("a page's scripts all carry the policy's nonce", async () => {
@@ -233,5 +245,13 @@ test.each([
   expect(await portlight(['serve', '--port', '0', ...flags])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining(cause),
+  });
+});
+
+test('a bad value in a variable is refused by its name', async () => {
+  const env = { PORTLIGHT_PORT: 'tcp://192.0.2.1:80' };
+  expect(await portlight(['serve'], { env })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('PORTLIGHT_PORT'),
   });
 });

@@ -4,7 +4,10 @@ import { PORTLIGHT } from '@/e2e/lab/root';
 /** Runs the built command to its end, with none of the user's settings. */
 export function portlight(args: string[], { input = '', env = {} } = {}) {
   return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
-    const options = { env: { NODE_ENV: 'production' as const, PATH: process.env.PATH, HOME: '/nonexistent', ...env } };
+    const options = {
+      timeout: 120_000,
+      env: { NODE_ENV: 'production' as const, PATH: process.env.PATH, HOME: '/nonexistent', ...env },
+    };
     const child = execFile(process.execPath, [PORTLIGHT, ...args], options, (error, stdout, stderr) =>
       resolve({ code: error?.code ?? 0, stdout, stderr }),
     );

@@ -1,5 +1,6 @@
 import { CommanderError, type Command } from 'commander';
 import { InputError } from '@/lib/model/input-error';
+import { safeText } from './terminal/safe-text';
 
 const BAD_INPUT = 2;
 
@@ -13,6 +14,12 @@ function prepare(command: Command) {
     const unset = option.isBoolean() ? /^(|0|false|no|off)$/i : /^$/;
     if (unset.test(process.env[variable] ?? '')) delete process.env[variable];
     option.env(variable);
+    // Commander listens for a variable only if the option had one when it was added.
+    command.on(`optionEnv:${option.name()}`, (value?: string) => {
+      if (value !== undefined) command.showHelpAfterError(`(the value came from ${variable})`);
+      command.emit(`option:${option.name()}`, value);
+      command.showHelpAfterError(false);
+    });
   }
   command.commands.forEach(prepare);
 }
@@ -28,6 +35,8 @@ export async function run(program: Command, argv = process.argv) {
   } catch (error) {
     if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : BAD_INPUT);
     if (!(error instanceof InputError)) throw error;
-    process.stderr.write(`portlight: ${error.message}\n`, () => process.exit(BAD_INPUT));
+    process.stderr.write(`portlight: ${error.message.split('\n').map(safeText).join('\n')}\n`, () =>
+      process.exit(BAD_INPUT),
+    );
   }
 }

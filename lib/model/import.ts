@@ -30,5 +30,3 @@ export type ImportSummary = z.infer<typeof importSummarySchema>;
 
 export const importSchema = importSummarySchema.extend({ url: z.string(), report: captureReportSchema });
 export type Import = z.infer<typeof importSchema>;
-
-export { IMPORT_PREFIX } from './paths';

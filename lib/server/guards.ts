@@ -84,6 +84,10 @@ const manifestLimit = sizeLimit(16 * MIB);
 const importLimit = sizeLimit(MAX_INPUT_BYTES, MIB);
 
 export const boundedBody: Guard = (c, next) => {
+  if (!isWrite(c)) return next();
+  // To count a body of unknown length, bodyLimit copies the request, which only a native Request allows.
+  const { url, method, headers, body } = c.req.raw;
+  c.req.raw = new Request(url, { method, headers, body, duplex: 'half' } as RequestInit);
   if (c.req.path === `${API_PREFIX}/imports`) return importLimit(c, next);
   return c.req.path.startsWith(API_PREFIX) && c.req.path.endsWith('/check')
     ? manifestLimit(c, next)
