@@ -11,6 +11,8 @@ const PROCESSES = 3000;
 const CONNECTIONS = 100_000;
 const LISTENERS = 60;
 const INTERVAL_MS = 5000;
+/** By their end the agent has loaded and made its one search of every descriptor. */
+const START_CYCLES = 2;
 const MS_PER_TICK = 10;
 
 /** User and system time of all threads. With `children`, that of the children it has waited for. */
@@ -50,15 +52,18 @@ export async function benchAgent({ minutes, progress }: { minutes: number; progr
     const node = await lab.addNode('busy');
     await fill(node);
     const baselineMs = await ssCpuMs(node);
+    progress(`one ss -lntup takes ${baselineMs} ms of CPU`);
 
     const agent = await node.startAgent(['--interval', `${INTERVAL_MS}ms`, '--heartbeat', '30s']);
-    const cycles = Math.ceil((minutes * 60_000) / INTERVAL_MS);
+    const cycles = Math.max(START_CYCLES + 1, Math.ceil((minutes * 60_000) / INTERVAL_MS));
     let spentMs = 0;
+    let startMs = 0;
     let status = '';
     const mebibytes = (field: string) => Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1]) / 1024;
     for (let cycle = 1; cycle <= cycles; cycle++) {
       await sleep(INTERVAL_MS);
       spentMs = cpuMs(await node.run(['cat', `/proc/${agent.pid}/stat`]));
+      if (cycle <= START_CYCLES) startMs = spentMs;
       status = await node.run(['cat', `/proc/${agent.pid}/status`]);
       progress(`agent cycle ${cycle} of ${cycles}: ${spentMs} ms of CPU so far, ${mebibytes('VmRSS').toFixed(1)} MiB`);
     }
@@ -68,10 +73,11 @@ export async function benchAgent({ minutes, progress }: { minutes: number; progr
     if (owned < LISTENERS) throw new Error(`The agent reported only ${owned} listeners with owners: ${agent.output}`);
 
     const cycleMs = spentMs / cycles;
+    const laterMs = (spentMs - startMs) / (cycles - START_CYCLES);
     return [
       {
         measure: `Agent's CPU per cycle over ${minutes} min, against one \`ss -lntup\``,
-        value: `1/${(baselineMs / cycleMs).toFixed(1)} (${cycleMs.toFixed(0)} ms against ${baselineMs} ms)`,
+        value: `1/${(baselineMs / cycleMs).toFixed(1)} (${cycleMs.toFixed(0)} ms against ${baselineMs} ms; ${laterMs.toFixed(0)} ms without its start)`,
         target: 'at most 1/20',
         met: cycleMs <= baselineMs / 20,
       },

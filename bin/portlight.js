@@ -2,7 +2,10 @@
 if (process.argv[2] === 'agent') {
   // The agent runs on every node, so it has a bundle of its own, and V8 is told to favour memory over speed.
   const { setFlagsFromString } = await import('node:v8');
-  setFlagsFromString('--optimize-for-size --semi-space-growth-factor=1 --max-lazy --no-opt --no-maglev --no-sparkplug');
+  const { runInNewContext } = await import('node:vm');
+  setFlagsFromString('--optimize-for-size --semi-space-growth-factor=1 --max-lazy --no-opt --no-maglev --expose-gc');
+  // Left to itself, V8 lets a heap this small gather garbage for minutes.
+  setInterval(runInNewContext('gc'), 30_000).unref();
   await import('../dist/agent/agent-main.js');
 } else {
   await import('../dist/main.js');

@@ -4,7 +4,7 @@ import { isDenied } from './proc/read';
 import type { Processes } from './processes';
 
 /** Descriptors read in one go, and by the background sweep in one scan. */
-const BATCH = 1000;
+const BATCH = 400;
 
 /**
  * Which processes hold which sockets. Reading every descriptor of a large node takes seconds, so that is done once.

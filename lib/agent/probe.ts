@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
+import { createSecureContext } from 'node:tls';
 import type { Probe } from '@/lib/model/socket-table';
 import type { ProbeTarget } from './probe-targets';
 import { codeOf } from './proc/read';
@@ -8,6 +9,10 @@ import { replyShape } from './reply-shape';
 
 const TIMEOUT_MS = 2000;
 const MAX_BYTES = 16 * 1024;
+
+// Components sign their own certificates, and a probe sends nothing secret. One context serves every probe, and
+// without authorities it spares the memory of the system's list.
+const UNVERIFIED = { rejectUnauthorized: false, secureContext: createSecureContext({ ca: [] }) };
 
 function causeOf(error: unknown): string {
   const code = codeOf(error) ?? '';
@@ -27,8 +32,7 @@ async function ask(address: string, { port, path, tls, reply }: ProbeTarget, tim
     path,
     agent: false,
     headers: { 'user-agent': 'portlight-probe' },
-    // Components sign their own certificates, and a probe sends nothing secret.
-    rejectUnauthorized: false,
+    ...UNVERIFIED,
     signal: deadline.signal,
   });
   // Once there is a response, its stream reports the error.

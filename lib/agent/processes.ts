@@ -8,7 +8,7 @@ import { readUid } from './proc/status';
 /** A new process often execs or renames itself, so it is read in each of its first scans. */
 const YOUNG_SCANS = 3;
 /** The others take turns. */
-const REREADS_PER_SCAN = 300;
+const REREADS_PER_SCAN = 150;
 
 export type KnownProcess = Stat & { firstScan: number };
 
