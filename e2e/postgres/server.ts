@@ -1,37 +1,38 @@
-import { execFile, spawnSync } from 'node:child_process';
+import { spawnSync, type SpawnOptions } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { chownSync, cpSync, realpathSync, writeFileSync } from 'node:fs';
+import { chownSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { promisify } from 'node:util';
 import pg from 'pg';
 import { freePort, retryWhilePortTaken } from '@/e2e/lab/ports';
 import { startProgram, type Program } from '@/e2e/lab/program';
 import { scratchFolder } from '@/e2e/lab/tether';
 import { isRoot, tool } from '@/e2e/lab/tools';
 
-/** PostgreSQL refuses to run as root. */
 const NOBODY = 65534;
-const ACCOUNT = isRoot ? { uid: NOBODY, gid: NOBODY } : {};
+
+/** PostgreSQL refuses to run as root, so root runs it as nobody. */
+function asServerUser(path: string, args: string[], cwd: string): [string, string[], SpawnOptions] {
+  if (!isRoot) return [path, args, { cwd }];
+  const account = { uid: NOBODY, gid: NOBODY };
+  if (spawnSync(path, ['--version'], account).error) {
+    // Installed below root's home folder, and not relocatable: root itself goes by that name, in a user namespace.
+    return [tool('unshare'), [`--map-user=${NOBODY}`, `--map-group=${NOBODY}`, path, ...args], { cwd }];
+  }
+  chownSync(cwd, NOBODY, NOBODY);
+  return [path, args, { cwd, ...account }];
+}
 
 /** A real PostgreSQL on loopback, behind a password. */
 export class Postgres {
   readonly password = randomBytes(12).toString('hex');
   port = 0;
   private readonly folder = scratchFolder('postgres');
-  private readonly options = { ...ACCOUNT, cwd: this.folder.path };
-  private programs = dirname(realpathSync(tool('postgres')));
+  private readonly programs = dirname(realpathSync(tool('postgres')));
   private program?: Program;
   private databases = 0;
 
   async initialize() {
-    const { path } = this.folder;
-    if (isRoot) chownSync(path, NOBODY, NOBODY);
-    // A copy installed in root's home folder is out of another user's reach.
-    if (isRoot && spawnSync(this.tool('postgres'), ['--version'], this.options).error) {
-      cpSync(dirname(this.programs), join(path, 'programs'), { recursive: true, verbatimSymlinks: true });
-      this.programs = join(path, 'programs/bin');
-    }
-    writeFileSync(join(path, 'password'), this.password, { mode: 0o644 });
+    writeFileSync(join(this.folder.path, 'password'), this.password, { mode: 0o644 });
     const flags = [
       '--username=portlight',
       '--pwfile=password',
@@ -39,7 +40,8 @@ export class Postgres {
       '--encoding=UTF8',
       '--no-locale',
     ];
-    await promisify(execFile)(this.tool('initdb'), [...flags, '--no-sync', 'data'], this.options);
+    const initdb = this.run('initdb', [...flags, '--no-sync', 'data']);
+    if ((await initdb.exited) !== 0) throw new Error(`initdb failed:\n${initdb.output}`);
     await retryWhilePortTaken(async () => {
       this.port = await freePort();
       await this.start();
@@ -64,7 +66,7 @@ export class Postgres {
 
   async start() {
     const flags = ['-D', 'data', '-h', '127.0.0.1', '-p', String(this.port), '-k', '', '-F'];
-    this.program = startProgram(this.tool('postgres'), flags, this.options);
+    this.program = this.run('postgres', flags);
     await this.program.untilOutput(/ready to accept connections/);
   }
 
@@ -76,6 +78,10 @@ export class Postgres {
   async stop() {
     await this.crash();
     await this.folder.remove();
+  }
+
+  private run(name: string, args: string[]) {
+    return startProgram(...asServerUser(this.tool(name), args, this.folder.path));
   }
 }
 
