@@ -79,6 +79,8 @@ async function copyTables(source: Engine, from: Queries, to: Queries, onProgress
       copied += page.length;
       after = page.at(-1)!.rowid;
     }
+    // Without statistics, the first queries would be planned as for an empty table.
+    await sql`analyze ${sql.table(table)}`.execute(to);
     onProgress(table, copied);
   }
   // The terms were those of the source's lease.
