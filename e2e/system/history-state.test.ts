@@ -113,21 +113,35 @@ eachStore((newStore) => {
     );
     new LiveCluster({ nodes }).watch(history, second(0));
     await history.flush();
-    const byName = (items) => new Map(items.map((item) => [item.name, item]));
-    expect(byName((await history.stateAt(KEY, second(0))).rows)).toEqual(byName(nodes.map(({ row }) => row)));
-    expect(await history.viewsAt(KEY, second(0))).toHaveLength(1100);
+    const [{ rows }, views] = await Promise.all([history.stateAt(KEY, second(0)), history.viewsAt(KEY, second(0))]);
+    const held = (items) => items.map(({ name, cells, listeners }) => `${name} ${(cells ?? listeners)[0].port}`).sort();
+    const expected = held(nodes.map(({ row }) => row));
+    expect([held(rows), held(views)]).toEqual([expected, expected]);
   });
 
   test('a backlog that outgrows its bound gives way to a gap', async () => {
-    const history = await (await newStore()).open();
+    const store = await newStore();
+    const history = await store.open();
     const live = new LiveCluster({ nodes: [nodeRecord('a')] }).watch(history, second(0));
     await history.flush();
-    const last = MAX_BACKLOG + 5;
-    for (let pid = 1; pid <= last; pid++)
-      live.change(second(1) + pid, { nodes: [nodeRecord('a', { ports: { 80: pid } })] });
+    const records = [1, 2].map((pid) => nodeRecord('a', { ports: { 80: pid } }));
+    for (let count = 0; count < MAX_BACKLOG + 5; count++) live.change(++store.now, { nodes: [records[count % 2]] });
     await history.flush();
     expect(await gaps(history)).toMatchObject([{ from: span(0).from }]);
-    expect(await history.viewsAt(KEY, second(1) + last)).toEqual([live.nodes()[0].view]);
+    expect(await history.viewsAt(KEY, store.now)).toEqual([live.nodes()[0].view]);
+  });
+
+  test('a writer that let its lease run out takes it again, and owns up to a gap', async () => {
+    const store = await newStore();
+    const history = await store.open();
+    const live = new LiveCluster().watch(history, second(0));
+    await history.flush();
+    await store.query('update writer_lease set expires_at = 0');
+    live.change(store.at(60), { nodes: [nodeRecord('a')] });
+    await history.flush();
+    expect(history.status().state).toBe('recording');
+    expect(await gaps(history)).toMatchObject([span(0, 60)]);
+    expect(await history.viewsAt(KEY, second(60))).toHaveLength(1);
   });
 
   test('of two servers one writes, and the other takes over when it stops', async () => {

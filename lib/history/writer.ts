@@ -87,7 +87,14 @@ export class Writer {
   private schedule(): Promise<void> {
     this.waiting ??= this.last = this.last.then(() => {
       this.waiting = undefined;
-      return this.pass().catch((error: unknown) => this.pause(error));
+      return this.pass()
+        .catch((error: unknown) => {
+          if (!(error instanceof LeaseLost)) throw error;
+          // This process may only have been slow, with nobody else wanting the lease.
+          this.endTerm();
+          return this.pass();
+        })
+        .catch((error: unknown) => this.pause(error));
     });
     return this.waiting;
   }
@@ -119,13 +126,16 @@ export class Writer {
     if (!wrote) await this.lease.write(async () => {});
   }
 
-  private pause(error: unknown) {
+  private endTerm() {
     this.lease.term = undefined;
     for (const cluster of this.clusters.values()) {
       cluster.journal.suspend();
       cluster.writer = undefined;
     }
-    if (error instanceof LeaseLost) return void this.schedule();
+  }
+
+  private pause(error: unknown) {
+    this.endTerm();
     if (messageOf(error) !== this.failure) this.onError(error);
     this.failure = messageOf(error);
   }
