@@ -1,3 +1,4 @@
+import type { EventEmitter } from 'node:events';
 import { CommanderError, type Command } from 'commander';
 import { InputError } from '@/lib/model/input-error';
 import { safeText } from './terminal/safe-text';
@@ -17,7 +18,7 @@ function prepare(command: Command) {
     // Commander listens for a variable only if the option had one when it was added.
     command.on(`optionEnv:${option.name()}`, (value?: string) => {
       if (value !== undefined) command.showHelpAfterError(`(the value came from ${variable})`);
-      command.emit(`option:${option.name()}`, value);
+      (command as unknown as EventEmitter).emit(`option:${option.name()}`, value);
       command.showHelpAfterError(false);
     });
   }

@@ -42,7 +42,10 @@ export async function startSources(
   const onError = (err: unknown) => log.error({ err }, 'watch failed');
   for (const { name, title, client } of contexts) {
     fleet.watch({ name, title, source: 'kubernetes' }, ({ state }) => {
-      const logs = flags.readLogs && { namespaces: flags.readLogs, suspects: () => suspectNodes(state) };
+      const logs = flags.readLogs && {
+        namespaces: flags.readLogs,
+        suspects: () => suspectNodes(state, fleet.settings.catalog),
+      };
       return logged(
         kubernetesSource({ client, namespace: flags.namespace, logs, onError }),
         log.child({ cluster: name }),
