@@ -81,7 +81,6 @@ export class Watcher {
   private async verifyVersion(signal: AbortSignal) {
     if (this.version === undefined) return;
     const path = queryPath(this.resource, {
-      fieldSelector: 'metadata.name=-',
       resourceVersion: this.version,
       resourceVersionMatch: 'NotOlderThan',
       limit: 1,
