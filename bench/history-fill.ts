@@ -1,0 +1,85 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { Catalog } from '@/lib/catalog/catalog';
+import { ClusterState } from '@/lib/fleet/cluster-state';
+import { openHistory } from '@/lib/history/open';
+import { qualifiedName } from '@/lib/model/objects';
+import { trimNode } from '@/lib/objects/node';
+import { trimPod } from '@/lib/objects/pod';
+import { trimService } from '@/lib/objects/service';
+import { trimTable } from '@/lib/objects/table';
+import type { Change } from '@/lib/model/change';
+import { cachedFolder } from './cache';
+import type { BenchCluster } from './cluster';
+import { hostPodObjects, nodeName, nodeObject, serviceObjects } from './fleet-objects';
+import { tableObject } from './fleet-table';
+import { count, type Progress } from './measurement';
+import type { Run } from './part';
+
+export const SPAN_MS = 30 * 86_400_000;
+const FLUSH_EVERY = 200;
+
+const tableChange = (index: number, revision: number): Change => ({
+  kind: 'table',
+  key: nodeName(index),
+  value: trimTable(tableObject(index, revision)),
+});
+
+function* firstChanges(size: number): Generator<Change> {
+  for (const service of serviceObjects())
+    yield { kind: 'service', key: qualifiedName(service.metadata), value: trimService(service) };
+  for (let index = 0; index < size; index++) {
+    yield { kind: 'node', key: nodeName(index), value: trimNode(nodeObject(index)) };
+    for (const pod of hostPodObjects(index))
+      yield { kind: 'pod', key: qualifiedName(pod.metadata), value: trimPod(pod) };
+    yield tableChange(index, 0);
+  }
+}
+
+type Plan = { clusterKey: string; size: number; changes: number; endsAt: number };
+
+/** Writes 30 days of history through the server's own diagnosis and recorder, on a clock that runs fast. */
+async function fillHistory(dataDir: string, { clusterKey, size, changes, endsAt }: Plan, progress: Progress) {
+  let now = endsAt - SPAN_MS;
+  const history = await openHistory({ dataDir, retentionMs: 2 * SPAN_MS, now: () => now });
+  const state = new ClusterState({ catalog: new Catalog(), graceMs: 30_000, silentAfterMs: Infinity });
+  const settle = () => state.settle(clusterKey, now, { seesLeases: true });
+  const flush = async () => {
+    await history.flush();
+    const status = history.status();
+    if (status.state !== 'recording') throw new Error(`History is ${status.state}: ${status.reason}`);
+  };
+
+  try {
+    for (const change of firstChanges(size)) state.apply(change, now, false);
+    settle();
+    const recorder = history.track(clusterKey, state);
+    recorder.watching(now);
+    await flush();
+    for (let made = 1; made <= changes; made++) {
+      now = Math.round(endsAt - SPAN_MS * (1 - made / changes));
+      state.apply(tableChange(made % size, Math.ceil(made / size)), now, false);
+      recorder.record(now, settle());
+      if (made % FLUSH_EVERY !== 0) continue;
+      await flush();
+      // The cluster's heartbeats run in this process too.
+      await setImmediate();
+      progress(`recording change ${count(made)} of ${count(changes)}`);
+    }
+    await flush();
+  } finally {
+    await history.close();
+  }
+}
+
+/** A data folder with this cluster's history, and when that ends. */
+export async function filledHistory({ plane, size }: BenchCluster, { options: { cache, changes }, progress }: Run) {
+  const clusterKey = (await plane.api.get('/api/v1/namespaces/kube-system')).metadata.uid!;
+  const folder = await cachedFolder(cache, `history-${size}-${changes}-${clusterKey}`, async (dataDir) => {
+    const endsAt = Date.now();
+    await fillHistory(dataDir, { clusterKey, size, changes, endsAt }, progress);
+    writeFileSync(join(dataDir, 'ends-at'), String(endsAt));
+  });
+  return { folder, endsAt: Number(readFileSync(join(folder, 'ends-at'), 'utf8')) };
+}

@@ -1,0 +1,109 @@
+import { existsSync } from 'node:fs';
+import { availableParallelism, cpus, totalmem } from 'node:os';
+import { join } from 'node:path';
+import { inspect } from 'node:util';
+import { unmet, type Need } from '@/e2e/lab/needs';
+import { ROOT } from '@/e2e/lab/root';
+import { scratchFolder } from '@/e2e/lab/tether';
+import { benchAgent } from './agent';
+import { cachedFolder } from './cache';
+import { BenchCluster } from './cluster';
+import { loadCluster } from './load';
+import { count, markdownTable, type Measurement } from './measurement';
+import { parseOptions, PARTS, type PartName } from './options';
+import type { Comparison, Part, Run } from './part';
+import { api } from './parts/api';
+import { change } from './parts/change';
+import { history } from './parts/history';
+import { latency } from './parts/latency';
+import { memory } from './parts/memory';
+import { quiet } from './parts/quiet';
+import { screen } from './parts/screen';
+import { start } from './parts/start';
+import { note, progressOf } from './progress';
+
+const NEEDS: Partial<Record<PartName, Need[]>> = {
+  api: ['kubectl', 'jq'],
+  start: ['kubectl'],
+  screen: ['chromium'],
+  latency: ['nodes', 'chromium'],
+  agent: ['nodes'],
+  quiet: ['nodes'],
+};
+const comparisons: Partial<Record<PartName, Comparison>> = { screen, change };
+const parts: Partial<Record<PartName, Part>> = { api, start, latency, memory, quiet, history };
+
+const given = parseOptions();
+if (!['dist', '.next/BUILD_ID'].every((path) => existsSync(join(ROOT, path)))) {
+  note('Build Portlight first: npm run build');
+  process.exit(2);
+}
+const options = { ...given, cache: given.cache ?? scratchFolder('bench').path };
+const results = new Map<PartName, Measurement[]>();
+
+function record(name: PartName, measurements: Measurement[]) {
+  results.set(name, measurements);
+  for (const { measure, value, met } of measurements) note(`${met ? 'met' : 'MISSED'}: ${measure}: ${value}`);
+}
+
+const unmeasured = (name: PartName, why: string) =>
+  record(name, [{ measure: name, value: `not measured: ${why}`, target: '', met: false }]);
+
+/** One part's failure does not cost the others their hour. */
+async function attempt(name: PartName, work: (run: Run) => Promise<unknown>) {
+  try {
+    await work({ options, progress: progressOf(name) });
+  } catch (error) {
+    note(inspect(error));
+    unmeasured(name, 'it failed');
+  }
+}
+
+function loaded(size: number, base?: { folder: string; size: number }) {
+  const build = (folder: string) => loadCluster(folder, size, progressOf('cluster'), base);
+  return cachedFolder(options.cache, `cluster-${size}`, build).then((folder) => ({ folder, size }));
+}
+
+async function inCluster(data: { folder: string; size: number }, work: (cluster: BenchCluster) => Promise<void>) {
+  progressOf('cluster')(`starting with ${count(data.size)} nodes`);
+  const cluster = new BenchCluster(data.size);
+  try {
+    await cluster.start(data.folder);
+    await work(cluster);
+  } finally {
+    await cluster.stop();
+  }
+}
+
+const chosen = PARTS.filter((name) => options.only?.includes(name) ?? true).filter((name) => {
+  const lack = unmet('linux', 'control-plane', ...(NEEDS[name] ?? []));
+  if (lack) unmeasured(name, lack);
+  return !lack;
+});
+
+if (chosen.some((name) => name !== 'agent')) {
+  const small = await loaded(options.small);
+  const compared = chosen.filter((name) => comparisons[name]);
+  if (compared.length > 0) {
+    await inCluster(small, async (cluster) => {
+      for (const name of compared)
+        await attempt(name, async (run) => (parts[name] = await comparisons[name]!(cluster, run)));
+    });
+  }
+  await inCluster(await loaded(options.large, small), async (cluster) => {
+    for (const name of chosen.filter((each) => parts[each])) {
+      await attempt(name, async (run) => record(name, await parts[name]!(cluster, run)));
+    }
+  });
+}
+if (chosen.includes('agent')) {
+  await attempt('agent', async ({ progress }) =>
+    record('agent', await benchAgent({ minutes: 5 * options.timeScale, progress })),
+  );
+}
+
+const measurements = PARTS.flatMap((name) => results.get(name) ?? []);
+const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${count(totalmem() / 2 ** 30)} GiB`;
+note('');
+console.log(`${markdownTable(measurements)}\n\n${machine}, Node ${process.versions.node}.`);
+process.exitCode = measurements.every(({ met }) => met) ? 0 : 1;
