@@ -17,8 +17,8 @@ export type Listen = {
 export type Stranger = {
   name: string;
   listen?: Listen[];
-  /** An outbound connection from a chosen source port. */
-  connect?: { from: number; address: string; port: number };
+  /** An outbound connection. Only a source port that the kernel picks blocks a bind: Node sets SO_REUSEADDR on `from`. */
+  connect?: { from?: number; address: string; port: number };
   cgroup?: string;
 };
 

@@ -4,6 +4,8 @@ import { eventually, expect, test } from './lab-scene.fixture';
 
 test.skip(lacks('nodes'));
 
+const EPHEMERAL_RANGE = '/proc/sys/net/ipv4/ip_local_port_range';
+
 test('localhost that resolves to ::1 on a node without IPv6 is unbindable', async ({ scene, witness }) => {
   const { node } = await scene.addNode('no-ipv6', { ipv6: false, hosts: '::1 localhost\n' });
   await node.startKubeProxy();
@@ -41,8 +43,9 @@ test('a NodePort over a host listener shadows it', async ({ scene, witness, lab 
 test('an outbound connection from port 10256 is named as what blocks kube-proxy', async ({ scene, witness }) => {
   const node = await scene.lab.addNode('outbound');
   await node.startStranger({ name: 'collector', listen: [{ port: 5140 }] });
-  const connect = { from: 10256, address: node.address, port: 5140 };
-  const shipper = await node.startStranger({ name: 'log-shipper', connect });
+  await node.write(EPHEMERAL_RANGE, '10256 10256');
+  const shipper = await node.startStranger({ name: 'log-shipper', connect: { address: node.address, port: 5140 } });
+  await node.write(EPHEMERAL_RANGE, '32768 60999');
   const proxy = await node.startKubeProxy();
   expect(proxy.output).toContain('10256: bind: address already in use');
   await node.startAgent();
@@ -58,7 +61,7 @@ test('an outbound connection from port 10256 is named as what blocks kube-proxy'
 
 test('a NodePort in the ephemeral range is a warning until it is reserved', async ({ scene, witness, lab }) => {
   const { node } = await scene.addHealthyNode('wide-range');
-  await node.write('/proc/sys/net/ipv4/ip_local_port_range', '20000 60999');
+  await node.write(EPHEMERAL_RANGE, '20000 60999');
   const service = await lab.plane.api.apply(nodePortService('default', 'api', 30443));
   try {
     const finding = await scene.onlyFinding('wide-range', 'ephemeral-overlap');
