@@ -1,0 +1,80 @@
+# A plain Prometheus rule file. Replace the address in the links with the server's --external-url; the chart does.
+# Every replica reports the whole fleet, so the rules take the maximum or minimum across replicas, never the sum.
+groups:
+  - name: portlight-findings
+    rules:
+      - alert: PortlightFinding
+        expr: >-
+          max by (namespace, cluster, kind, component, severity)
+          (portlight_findings{severity=~"critical|warning", kind!="agent-silent"}) > 0
+        for: 1m
+        # Outlasts a restart of the server.
+        keep_firing_for: 3m
+        annotations:
+          summary: '{{ $labels.kind }} ({{ $labels.component }}) in {{ $labels.cluster }}: {{ $value }} open'
+          dashboard_url: http://localhost:3000/clusters/{{ $labels.cluster }}?state=faulty
+          runbook_url: http://localhost:3000/help/findings#{{ $labels.kind }}
+
+      # Unlike portlight_agents_stale, the finding leaves out silenced nodes and those that are being removed.
+      - alert: PortlightAgentsSilent
+        expr: max by (namespace, cluster) (portlight_findings{kind="agent-silent"}) > 0
+        for: 10m
+        keep_firing_for: 3m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'Silent agents in {{ $labels.cluster }}: {{ $value }}'
+          dashboard_url: http://localhost:3000/clusters/{{ $labels.cluster }}?state=stale
+          runbook_url: http://localhost:3000/help/findings#agent-silent
+
+  - name: portlight-health
+    rules:
+      - alert: PortlightNodesUnseen
+        expr: >-
+          sum by (namespace, cluster)
+          (min by (namespace, cluster, sight) (portlight_nodes{sight=~"no-agent|malformed"})) > 0
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: 'Nodes without a readable socket table in {{ $labels.cluster }}: {{ $value }}'
+          dashboard_url: http://localhost:3000/clusters/{{ $labels.cluster }}?state=no-data
+
+      - alert: PortlightWatchLost
+        expr: max by (namespace, cluster) (portlight_watch_state{state=~"connected|degraded"}) == 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: No replica can watch {{ $labels.cluster }}, so its findings are not current
+          dashboard_url: http://localhost:3000/clusters/{{ $labels.cluster }}
+
+      - alert: PortlightWatchDegraded
+        expr: >-
+          min by (namespace, cluster) (portlight_watch_state{state="connected"}) == 0
+          and max by (namespace, cluster) (portlight_watch_state{state=~"connected|degraded"}) == 1
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: A replica cannot read all of {{ $labels.cluster }}
+          dashboard_url: http://localhost:3000/clusters/{{ $labels.cluster }}
+
+      # `cluster` is here only where Prometheus adds it, and then keeps installations apart.
+      - alert: PortlightHistoryPaused
+        expr: max by (namespace, cluster) (portlight_history_state{state="recording"}) == 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: No replica is recording history
+          dashboard_url: http://localhost:3000/clusters
+
+      - alert: PortlightDown
+        expr: absent(portlight_history_state)
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: No Portlight server is being scraped, so no finding can alert
+          dashboard_url: http://localhost:3000/clusters

@@ -1,0 +1,57 @@
+{{- define "portlight.serverFlags" -}}
+{{- $ipv6 := hasPrefix "https://[" (include "portlight.apiServer" .) -}}
+- {{ print "--host=" (.Values.server.host | default ($ipv6 | ternary "::" "0.0.0.0")) | quote }}
+- --port=3000
+- --namespace={{ .Release.Namespace }}
+- --data-dir=/var/lib/portlight
+- --retention={{ .Values.history.retention }}
+- --allowed-host=portlight
+{{- range list "" ".svc" ".svc.cluster.local" }}
+- --allowed-host=portlight.{{ $.Release.Namespace }}{{ . }}
+{{- end }}
+{{- with .Values.externalUrl }}
+- {{ print "--external-url=" . | quote }}
+{{- end }}
+{{- with .Values.clusterName }}
+- --cluster-name={{ . }}
+{{- end }}
+{{- range .Values.readLogs }}
+- --read-logs={{ . }}
+{{- end }}
+{{- if .Values.catalog }}
+- --catalog=/etc/portlight/catalog.yaml
+{{- end }}
+{{ include "portlight.authFlags" . }}
+{{- range .Values.server.extraArgs }}
+- {{ quote . }}
+{{- end }}
+{{- end }}
+
+{{/* What `serve` would refuse at start is refused here, by the name of the value. */}}
+{{- define "portlight.authFlags" -}}
+{{- $auth := .Values.auth -}}
+- --auth={{ $auth.mode }}
+{{- if and $auth.allowedGroups (has $auth.mode (list "token" "none")) }}
+  {{- fail "auth.allowedGroups applies only to auth.mode oidc and proxy. With tokens, bind the ClusterRole portlight-viewer." }}
+{{- end }}
+{{- range $auth.allowedGroups }}
+- {{ print "--allowed-group=" . | quote }}
+{{- end }}
+{{- if $auth.allowTokens }}
+- --allow-tokens
+{{- end }}
+{{- if eq $auth.mode "oidc" }}
+  {{- $_ := required "auth.mode oidc needs externalUrl, to which the provider sends users back." .Values.externalUrl }}
+  {{- if not $auth.allowedGroups }}
+    {{- fail "auth.mode oidc needs auth.allowedGroups. '*' admits everyone whom the provider signs in." }}
+  {{- end }}
+- {{ print "--oidc-issuer=" (required "auth.mode oidc needs auth.oidc.issuer." $auth.oidc.issuer) | quote }}
+- {{ print "--oidc-client-id=" (required "auth.mode oidc needs auth.oidc.clientId." $auth.oidc.clientId) | quote }}
+- {{ print "--oidc-groups-claim=" $auth.oidc.groupsClaim | quote }}
+- {{ print "--oidc-scope=" (join "," $auth.oidc.scopes) | quote }}
+{{- else if eq $auth.mode "proxy" }}
+- {{ print "--trusted-proxy=" (join "," $auth.proxy.trusted | required "auth.mode proxy needs auth.proxy.trusted, the proxy's addresses.") | quote }}
+- --proxy-user-header={{ $auth.proxy.userHeader }}
+- --proxy-groups-header={{ $auth.proxy.groupsHeader }}
+{{- end }}
+{{- end }}

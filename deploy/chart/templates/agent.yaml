@@ -1,0 +1,71 @@
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: portlight-agent
+  namespace: {{ quote .Release.Namespace }}
+  labels: {{- include "portlight.labels" (list . "agent") | nindent 4 }}
+spec:
+  selector:
+    matchLabels: {{- include "portlight.selector" "agent" | nindent 6 }}
+  updateStrategy:
+    rollingUpdate:
+      # One at a time, a single broken node would hold up the rollout.
+      maxUnavailable: 10%
+  template:
+    metadata: {{- include "portlight.podMetadata" (list . "agent") | nindent 6 }}
+    spec:
+      {{- include "portlight.podSpec" (list . "agent") | nindent 6 }}
+      hostNetwork: true
+      hostPID: true
+      # The node's resolver, not cluster DNS.
+      dnsPolicy: Default
+      tolerations:
+        - operator: Exists
+      affinity:
+        nodeAffinity:
+          # Virtual nodes run no DaemonSet pods, which would stay Pending.
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+              - matchExpressions:
+                  - { key: type, operator: NotIn, values: [virtual-kubelet] }
+                  - { key: eks.amazonaws.com/compute-type, operator: NotIn, values: [fargate] }
+      containers:
+        - name: agent
+          {{- include "portlight.image" . | nindent 10 }}
+          args:
+            - agent
+            - {{ print "--api-server=" (include "portlight.apiServer" .) | quote }}
+            - --namespace={{ .Release.Namespace }}
+            {{- if .Values.catalog }}
+            - --catalog=/etc/portlight/catalog.yaml
+            {{- end }}
+            {{- range .Values.agent.extraArgs }}
+            - {{ quote . }}
+            {{- end }}
+          env:
+            - name: PORTLIGHT_NODE_NAME
+              valueFrom:
+                fieldRef: { fieldPath: spec.nodeName }
+          resources: {{- toYaml .Values.agent.resources | nindent 12 }}
+          securityContext:
+            # Only uid 0 keeps added capabilities.
+            runAsUser: 0
+            runAsGroup: 0
+            privileged: false
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+              # To read /proc/PID/fd: the first for root's processes, both for those of other users.
+              add: [SYS_PTRACE, DAC_READ_SEARCH]
+            seccompProfile: { type: RuntimeDefault }
+            # The runtime's default profile and type both deny those reads.
+            appArmorProfile: { type: Unconfined }
+            seLinuxOptions: { type: spc_t }
+          {{- if .Values.catalog }}
+          volumeMounts:
+            - { name: catalog, mountPath: /etc/portlight, readOnly: true }
+      volumes:
+        - name: catalog
+          configMap: { name: portlight-catalog }
+          {{- end }}

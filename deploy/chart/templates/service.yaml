@@ -1,0 +1,12 @@
+{{- if .Values.server.enabled }}
+apiVersion: v1
+kind: Service
+metadata:
+  name: portlight
+  namespace: {{ quote .Release.Namespace }}
+  labels: {{- include "portlight.labels" (list . "server") | nindent 4 }}
+spec:
+  selector: {{- include "portlight.selector" "server" | nindent 4 }}
+  ports:
+    - { name: http, port: 80, targetPort: http }
+{{- end }}

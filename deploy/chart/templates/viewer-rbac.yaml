@@ -1,0 +1,28 @@
+{{- $labels := include "portlight.labels" (list . "viewer") -}}
+# Whoever has this role may sign in with a token.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: portlight-viewer
+  labels: {{- $labels | nindent 4 }}
+rules:
+  - apiGroups: [portlight.dev]
+    resources: [sockettables]
+    verbs: [get, list, watch]
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: portlight-viewer
+  namespace: {{ quote .Release.Namespace }}
+  labels: {{- $labels | nindent 4 }}
+automountServiceAccountToken: false
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: portlight-viewer
+  labels: {{- $labels | nindent 4 }}
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: portlight-viewer }
+subjects:
+  - { kind: ServiceAccount, name: portlight-viewer, namespace: {{ quote .Release.Namespace }} }

@@ -1,0 +1,120 @@
+image:
+  # No image is published. Build deploy/Dockerfile, push it, and name it here.
+  repository: portlight
+  # By default, the chart's appVersion.
+  tag: ''
+  # sha256:..., which wins over the tag.
+  digest: ''
+  pullPolicy: IfNotPresent
+  # Names of Secrets.
+  pullSecrets: []
+
+# This cluster's name in URLs and alerts. By default, in-cluster.
+clusterName: ''
+# Where users reach the dashboard, such as https://portlight.example.com. Links, OIDC and the Ingress take it from here.
+externalUrl: ''
+# The content of a catalog file, such as {components: [...]}. Both agent and server get it.
+catalog: {}
+# Namespaces in which the server may read pod logs, to find bind errors.
+readLogs: []
+
+auth:
+  # token, oidc, proxy or none.
+  mode: token
+  # With oidc (required) or proxy, the groups that may enter. '*' admits everyone who can sign in.
+  allowedGroups: []
+  # With oidc or proxy, also admit scripts by Kubernetes token.
+  allowTokens: false
+  oidc:
+    issuer: ''
+    clientId: ''
+    # An existing Secret. A public client needs none.
+    clientSecret:
+      name: ''
+      key: client-secret
+    scopes: [email, profile, groups]
+    groupsClaim: groups
+  proxy:
+    # The addresses or CIDR ranges whose identity headers are believed.
+    trusted: []
+    userHeader: X-Forwarded-User
+    groupsHeader: X-Forwarded-Groups
+
+history:
+  retention: 30d
+  # An existing Secret that holds a PostgreSQL URL. With it, no volume is claimed.
+  databaseUrl:
+    name: ''
+    key: url
+  # The volume for SQLite. Without it, history and incidents end with the pod.
+  persistence:
+    enabled: true
+    existingClaim: ''
+    storageClass: ''
+    size: 10Gi
+
+agent:
+  # The API server as nodes reach it, such as https://10.0.0.1:6443. Not the Service's address, which needs kube-proxy.
+  # By default, `helm install` looks up one endpoint. Set it wherever those addresses can change.
+  apiServer: ''
+  # Also admit each kubelet's own credential, for the systemd unit.
+  allowNodeCredentials: false
+  resources:
+    requests: { cpu: 10m, memory: 64Mi }
+    limits: { memory: 256Mi }
+  # system-node-critical keeps the agent on full nodes, where the cluster allows it in this namespace.
+  priorityClassName: ''
+  nodeSelector: {}
+  podAnnotations: {}
+  podLabels: {}
+  extraArgs: []
+
+server:
+  # Turn it off in a cluster that a server elsewhere watches. Its service account stays, for that server to use.
+  enabled: true
+  # More than one takes history.databaseUrl.
+  replicas: 1
+  # The address to listen on. By default 0.0.0.0, or :: if the API server's address is IPv6.
+  host: ''
+  resources:
+    requests: { cpu: 100m, memory: 512Mi }
+    # The largest import takes over 1 GB while it is parsed.
+    limits: { memory: 2Gi }
+  # Set these to null where the cluster assigns ids.
+  podSecurityContext:
+    runAsUser: 1000
+    runAsGroup: 1000
+    fsGroup: 1000
+  priorityClassName: ''
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  podAnnotations: {}
+  podLabels: {}
+  # More flags of `portlight serve`, such as --pool-label=team.
+  extraArgs: []
+  extraEnv: []
+  extraVolumes: []
+  extraVolumeMounts: []
+
+ingress:
+  # Its host is that of externalUrl.
+  enabled: false
+  className: ''
+  annotations: {}
+  tlsSecret: ''
+
+networkPolicy:
+  enabled: false
+  # The peers that may reach the server, such as the ingress controller and Prometheus. With none, only port-forward does.
+  from: []
+  # Egress rules. With none, egress is not restricted.
+  egress: []
+
+serviceMonitor:
+  enabled: false
+  labels: {}
+
+prometheusRule:
+  enabled: false
+  labels: {}

@@ -1,0 +1,104 @@
+import { describe, expect, test } from 'vitest';
+import { lacks } from '@/e2e/lab/needs';
+import { version } from '@/package.json';
+import { CATALOG, EVERYTHING, OIDC, render, template } from './chart.fixture';
+
+describe.skipIf(lacks('helm'))('the rendered chart', () => {
+  test("gives the agent the host's namespaces and two capabilities, and nothing else of the host", async () => {
+    const { spec } = (await render()).agent;
+    expect(spec).toMatchObject({ hostNetwork: true, hostPID: true, dnsPolicy: 'Default', enableServiceLinks: false });
+    expect(spec.tolerations).toEqual([{ operator: 'Exists' }]);
+    expect(spec.nodeSelector).toEqual({ 'kubernetes.io/os': 'linux' });
+    expect(spec.volumes).toBeUndefined();
+    expect(spec.containers[0].image).toBe(`portlight:${version}`);
+    expect(spec.containers[0].securityContext).toMatchObject({
+      privileged: false,
+      readOnlyRootFilesystem: true,
+      capabilities: { drop: ['ALL'], add: ['SYS_PTRACE', 'DAC_READ_SEARCH'] },
+    });
+  });
+
+  test('keeps SQLite on a claim that one pod uses at a time', async () => {
+    const { find, server } = await render();
+    expect(find('Deployment').spec.strategy).toEqual({ type: 'Recreate' });
+    expect(server.spec.volumes[0].persistentVolumeClaim.claimName).toBe(find('PersistentVolumeClaim').metadata.name);
+    expect(server.spec.containers[0].args).toContain('--auth=token');
+    expect(server.spec.enableServiceLinks).toBe(false);
+  });
+
+  test('takes secrets by reference, and with a database claims no volume', async () => {
+    const { find, server } = await render(EVERYTHING);
+    expect(find('PersistentVolumeClaim')).toBeUndefined();
+    expect(server.spec.containers[0].env).toEqual([
+      ...EVERYTHING['server.extraEnv'],
+      { name: 'PORTLIGHT_DATABASE_URL', valueFrom: { secretKeyRef: { name: 'database', key: 'url' } } },
+      { name: 'PORTLIGHT_OIDC_CLIENT_SECRET', valueFrom: { secretKeyRef: { name: 'sign-in', key: 'client-secret' } } },
+    ]);
+  });
+
+  test('delivers the catalog to both, and restarts both when it changes', async () => {
+    const [without, withCatalog] = await Promise.all([render(), render({ catalog: CATALOG })]);
+    for (const part of ['agent', 'server']) {
+      const { spec, metadata } = withCatalog[part];
+      expect(spec.containers[0].args).toContain('--catalog=/etc/portlight/catalog.yaml');
+      expect(spec.containers[0].volumeMounts).toContainEqual(expect.objectContaining({ mountPath: '/etc/portlight' }));
+      expect(spec.volumes).toContainEqual({ name: 'catalog', configMap: { name: 'portlight-catalog' } });
+      expect(metadata.annotations).not.toEqual(without[part].metadata.annotations);
+    }
+  });
+
+  test('grants logs, token reviews and kubelets only where they are asked for', async () => {
+    const plain = JSON.stringify((await render(OIDC)).objects.filter(({ kind }) => kind.includes('Role')));
+    expect(plain).not.toMatch(/pods\/log|reviews|system:nodes/);
+    const { find } = await render(EVERYTHING);
+    expect(find('Role', 'portlight-logs').metadata.namespace).toBe('kube-system');
+    expect(JSON.stringify(find('ClusterRole', 'portlight-server'))).toContain('tokenreviews');
+  });
+
+  test('points the optional objects at the server', async () => {
+    const { find, server } = await render({
+      externalUrl: 'https://Ports.example.com:8443/',
+      'ingress.enabled': true,
+      'networkPolicy.enabled': true,
+      serviceMonitor: { enabled: true, labels: { release: 'monitoring' } },
+    });
+    const service = find('Service');
+    expect(server.metadata.labels).toMatchObject(service.spec.selector);
+    expect(find('Ingress').spec.rules[0].host).toBe('ports.example.com');
+    expect(find('NetworkPolicy').spec).toEqual({
+      podSelector: { matchLabels: service.spec.selector },
+      policyTypes: ['Ingress'],
+    });
+    const monitor = find('ServiceMonitor');
+    expect(monitor.metadata.labels.release).toBe('monitoring');
+    expect(service.metadata.labels).toMatchObject(monitor.spec.selector.matchLabels);
+    expect(monitor.spec.endpoints[0].port).toBe(service.spec.ports[0].name);
+  });
+
+  test('can leave out the server, or its user ids', async () => {
+    const { objects } = await render({ ...EVERYTHING, 'history.databaseUrl.name': '', 'server.enabled': false });
+    expect(objects.map(({ kind }) => kind).join()).not.toMatch(/Deployment|Service,|Ingress|Claim|NetworkPolicy/);
+    const { server } = await render({ 'server.podSecurityContext': null });
+    expect(server.spec.securityContext).toEqual({ runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } });
+  });
+
+  test.each([
+    [{ 'agent.apiServer': '' }, /Set agent\.apiServer/],
+    [{ 'agent.apiServer': 'http://10.0.0.1:8080' }, /agent.apiServer/],
+    [{ 'agent.apiserver': 'https://10.0.0.1' }, /apiserver.* not allowed/],
+    [{ 'auth.mode': 'basic' }, /auth.mode/],
+    [{ 'history.retention': 30 }, /history.retention/],
+    [{ externalUrl: 'https://example.com/portlight' }, /externalUrl/],
+    [{ readLogs: true }, /readLogs/],
+    [{ 'server.replicas': 2 }, /needs history\.databaseUrl\.name/],
+    [{ 'ingress.enabled': true }, /needs externalUrl/],
+    [{ 'auth.allowedGroups': ['sre'] }, /applies only to/],
+    [{ 'auth.mode': 'proxy' }, /needs auth\.proxy\.trusted/],
+    [{ ...OIDC, 'auth.allowedGroups': ['cn=sre,dc=example'] }, /auth.allowedGroups/],
+    [{ ...OIDC, 'auth.allowedGroups': [] }, /needs auth\.allowedGroups/],
+    [{ ...OIDC, 'auth.oidc.issuer': '' }, /needs auth\.oidc\.issuer/],
+    [{ ...OIDC, externalUrl: '' }, /needs externalUrl/],
+  ])('refuses %j', async (values, message) => {
+    await expect(template(values)).rejects.toMatchObject({ stderr: expect.stringMatching(message) });
+  });
+});
