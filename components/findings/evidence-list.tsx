@@ -4,7 +4,7 @@ import type { Evidence } from '@/lib/model/finding';
 
 export function EvidenceList({ evidence, asOf }: { evidence: Evidence[]; asOf: string }) {
   return (
-    <ul aria-label="Evidence" className="flex flex-col gap-1.5">
+    <ul aria-label="Evidence" className="flex flex-col gap-1">
       {evidence.map(({ type, text, count, at }, index) => (
         <li key={index} className="flex gap-2">
           <span className="w-14 sm:w-16 shrink-0 text-xs/5 text-muted capitalize">{type}</span>

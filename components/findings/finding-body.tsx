@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { BookOpen } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
@@ -7,57 +8,53 @@ import { CommandBlock } from '@/components/ui/command-block';
 import type { Finding } from '@/lib/model/finding';
 import { EvidenceList } from './evidence-list';
 
-function Part({ title, children }: { title: string; children: ReactNode }) {
+function Part({ title, wide, children }: { title: string; wide?: boolean; children: ReactNode }) {
   return (
-    <div className="flex min-w-0 flex-col gap-1">
+    <div className={clsx('flex min-w-0 flex-col gap-1', wide && 'col-span-full')}>
       <p className="text-2xs font-semibold tracking-wider text-muted uppercase">{title}</p>
       {children}
     </div>
   );
 }
 
-/** The cause and its evidence, beside the remedy and the command that confirms it. */
+/** The cause beside its remedy, then the command that confirms it, then the evidence. */
 export function FindingBody({ finding, asOf, actions }: { finding: Finding; asOf: string; actions?: ReactNode }) {
   const { summary, evidence, remedy, command, silence, kind } = finding;
   return (
     <div className="@container">
       <div className="grid gap-x-10 gap-y-3 wrap-anywhere @3xl:grid-cols-2">
-        <div className="flex min-w-0 flex-col gap-3">
-          <Part title="What is wrong">
-            <p>{summary}</p>
+        <Part title="What is wrong">
+          <p>{summary}</p>
+        </Part>
+        <Part title="What to do">
+          <p>{remedy}</p>
+        </Part>
+        {command && (
+          <Part wide title="Confirm it">
+            <CommandBlock command={command} />
           </Part>
-          {evidence.length > 0 && (
-            <Part title="Evidence">
-              <EvidenceList evidence={evidence} asOf={asOf} />
-            </Part>
-          )}
-        </div>
-        <div className="flex min-w-0 flex-col gap-3">
-          <Part title="What to do">
-            <p>{remedy}</p>
+        )}
+        {evidence.length > 0 && (
+          <Part wide title="Evidence">
+            <EvidenceList evidence={evidence} asOf={asOf} />
           </Part>
-          {command && (
-            <Part title="Confirm it">
-              <CommandBlock command={command} />
-            </Part>
-          )}
-          {silence && (
-            <Part title="Silenced">
-              <p>
-                {silence.reason}{' '}
-                <span className="text-muted">
-                  ({silence.author && `by ${silence.author}, `}until <Time value={silence.expiresAt} />)
-                </span>
-              </p>
-            </Part>
-          )}
-          <div className="flex flex-wrap items-center gap-1.5">
-            <Link prefetch={false} href={`/help/findings#${kind}`} className={buttonClass({ size: 'sm' })}>
-              <BookOpen aria-hidden />
-              About {kind}
-            </Link>
-            {actions}
-          </div>
+        )}
+        {silence && (
+          <Part wide title="Silenced">
+            <p>
+              {silence.reason}{' '}
+              <span className="text-muted">
+                ({silence.author && `by ${silence.author}, `}until <Time value={silence.expiresAt} />)
+              </span>
+            </p>
+          </Part>
+        )}
+        <div className="col-span-full flex flex-wrap items-center gap-1.5">
+          <Link prefetch={false} href={`/help/findings#${kind}`} className={buttonClass({ size: 'sm' })}>
+            <BookOpen aria-hidden />
+            About {kind}
+          </Link>
+          {actions}
         </div>
       </div>
     </div>

@@ -5,7 +5,7 @@ import { Badge } from '@/components/ui/badge';
 import type { Finding } from '@/lib/model/finding';
 import { portKey } from '@/lib/model/port';
 
-const SHOWN_PORTS = 3;
+const SHOWN_PORTS = 2;
 
 /** A finding's ports, and whatever makes it less than a fresh, open fault. */
 export function FindingTags({ finding: { ports, state, stale } }: { finding: Finding }) {
@@ -16,7 +16,9 @@ export function FindingTags({ finding: { ports, state, stale } }: { finding: Fin
           {portKey(port)}
         </Badge>
       ))}
-      {ports.length > SHOWN_PORTS && <Badge>+{ports.length - SHOWN_PORTS}</Badge>}
+      {ports.length > SHOWN_PORTS && (
+        <Badge title={ports.slice(SHOWN_PORTS).map(portKey).join(', ')}>+{ports.length - SHOWN_PORTS}</Badge>
+      )}
       {state === 'pending' && (
         <Badge icon={Hourglass} title="It has not yet lasted long enough to count.">
           Pending

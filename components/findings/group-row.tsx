@@ -45,7 +45,8 @@ export function GroupRow({ group, asOf, totalNodes, cluster, open, onToggle, act
           <StatusIcon look={SEVERITY_LOOKS[example.severity]} className="mt-0.5" />
           <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-1.5 gap-y-1">
             <span className="mr-1 wrap-anywhere">
-              <span className="font-semibold">{example.title}</span> <span className="text-muted">{reach}</span>
+              <span className="font-semibold">{example.title}</span>{' '}
+              <span className="whitespace-nowrap text-muted">{reach}</span>
             </span>
             <FindingTags finding={example} />
           </span>
@@ -79,7 +80,7 @@ export function GroupRow({ group, asOf, totalNodes, cluster, open, onToggle, act
           {nodes.length > 0 && <NodeLinks cluster={cluster} nodes={nodes} port={example.ports[0]} />}
           {nodes.length > 1 && (
             <p className="text-xs text-muted wrap-anywhere">
-              Below is {example.node}. Pids and pods differ by node: open another for its own.
+              Shown for {example.node}. Each of the others has its own pids and command.
             </p>
           )}
           <FindingBody finding={example} asOf={asOf} actions={actions} />

@@ -1,9 +1,9 @@
-import clsx from 'clsx';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import { FindingActions } from '@/components/findings/finding-actions';
 import { FindingGroups } from '@/components/findings/finding-groups';
 import { formatCount, plural } from '@/components/ui/count';
 import { Card, Section } from '@/components/ui/section';
+import { Segments } from '@/components/ui/segments';
 import type { MatrixResponse } from '@/lib/model/api';
 import type { FindingGroup } from '@/lib/model/finding';
 
@@ -30,27 +30,11 @@ export function FleetFindings({ cluster, matrix: { groups, shownNodes, hiddenFin
   const on = (name: Shelf) => groups.filter((group) => shelfOf(group) === name);
   const shown = on(shelf);
 
-  const shelves = (
-    <div role="group" aria-label="Findings to show" className="flex rounded-md bg-ink/6 p-0.5">
-      {NAMES.map((name) => (
-        <button
-          key={name}
-          type="button"
-          aria-pressed={name === shelf}
-          onClick={() => setShelf(name)}
-          className={clsx(
-            'h-6 rounded px-2 text-xs font-medium',
-            name === shelf ? 'bg-surface shadow-xs dark:bg-line-strong' : 'text-muted hover:text-ink',
-          )}
-        >
-          {SHELVES[name].label}{' '}
-          <span className="font-normal tabular-nums">
-            {formatCount(on(name).reduce((sum, { members }) => sum + members.length, 0))}
-          </span>
-        </button>
-      ))}
-    </div>
-  );
+  const options = NAMES.map((value) => {
+    const count = on(value).reduce((sum, { members }) => sum + members.length, 0);
+    return { value, label: `${SHELVES[value].label} ${formatCount(count)}` };
+  });
+  const shelves = <Segments label="Findings to show" options={options} value={shelf} onChange={setShelf} />;
   const hidden = hiddenFindings > 0 && (
     <span className="text-warning">The filters hide {plural(hiddenFindings, 'open fault')}.</span>
   );

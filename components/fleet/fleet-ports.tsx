@@ -1,10 +1,10 @@
-import { Download, FunnelX, Server } from 'lucide-react';
+import { FunnelX, Server } from 'lucide-react';
 import { Matrix } from '@/components/matrix/matrix';
 import { useAt } from '@/components/time/at';
 import { Button } from '@/components/ui/button';
 import { formatCount, plural } from '@/components/ui/count';
 import { EmptyState } from '@/components/ui/empty-state';
-import { Menu, MenuItem } from '@/components/ui/menu';
+import { ExportMenu } from '@/components/ui/export-menu';
 import { Card, Section } from '@/components/ui/section';
 import type { MatrixResponse } from '@/lib/model/api';
 import { exportsOf } from './exports';
@@ -37,26 +37,10 @@ export function FleetPorts({ cluster, matrix, applied, refusal, current }: Props
     shownNodes < totalNodes
       ? `${formatCount(shownNodes)} of ${plural(totalNodes, 'node')}`
       : plural(totalNodes, 'node'),
-    rows.length < shownNodes && ` folded into ${plural(rows.length, 'row')}`,
+    rows.length < shownNodes && ` in ${plural(rows.length, 'row')}`,
     `, ${plural(columns.length, 'port')}`,
   ];
-  const exports = (
-    <Menu
-      trigger={
-        <Button size="sm" icon={Download}>
-          Export
-        </Button>
-      }
-    >
-      {exportsOf(cluster, applied, at).map(({ label, file, href }) => (
-        <MenuItem key={label}>
-          <a href={href} download={file}>
-            {label}
-          </a>
-        </MenuItem>
-      ))}
-    </Menu>
-  );
+  const exports = <ExportMenu size="sm" links={exportsOf(cluster, applied, at)} />;
   return (
     <Section title="Ports" hint={hint.filter(Boolean).join('')} actions={exports}>
       <FilterBar refusal={refusal} />

@@ -1,5 +1,4 @@
 'use client';
-import dynamic from 'next/dynamic';
 import { Loaded } from '@/components/api/loaded';
 import { isImport, useCluster } from '@/components/api/query';
 import { ImportReport } from '@/components/import/import-report';
@@ -7,6 +6,7 @@ import { CreateIncidentButton } from '@/components/incident/create-incident-butt
 import { useAt } from '@/components/time/at';
 import { CopyLink } from '@/components/time/copy-link';
 import { PastBanner } from '@/components/time/past-banner';
+import { FleetTimeline } from '@/components/timeline/fleet-timeline';
 import { Page } from '@/components/ui/page';
 import { PageSkeleton } from '@/components/ui/skeleton';
 import { IMPORT_PREFIX } from '@/lib/model/paths';
@@ -17,16 +17,11 @@ import { FleetPorts } from './fleet-ports';
 import { useMatrix } from './use-matrix';
 import { verdictOf } from './verdict';
 
-// The charts are the larger half of the page's code, and the last thing on it.
-const FleetTimeline = dynamic(async () => (await import('@/components/timeline/fleet-timeline')).FleetTimeline, {
-  ssr: false,
-});
-
 export function FleetScreen({ cluster }: { cluster: string }) {
   const [at] = useAt();
   const [filters] = useFilters();
   const { query, applied, refusal } = useMatrix(cluster, filters);
-  const summary = useCluster(cluster).data;
+  const { data: summary, isFetched } = useCluster(cluster);
   const imported = isImport(cluster);
   const connected = summary?.connection.state === 'connected' && !query.isError;
 
@@ -34,6 +29,8 @@ export function FleetScreen({ cluster }: { cluster: string }) {
     <Page>
       <Loaded query={query} skeleton={<PageSkeleton />}>
         {(matrix) => {
+          // The verdict depends on the connection, and must not change a moment after it is read.
+          if (!isFetched) return <PageSkeleton />;
           const current = matrix.past ? !matrix.unwatchedSince : connected;
           return (
             <>

@@ -22,6 +22,9 @@ type Props = {
 const STACK = 'flex flex-col items-center px-0.5 pt-2.5 text-center';
 const LABEL = 'line-clamp-3 text-[10px]/[11px] text-muted wrap-anywhere';
 
+/** A browser breaks a name after a hyphen, but not after the slash of `shop/web` or the underscore of `node_exporter`. */
+const breakable = (name: string) => name.split(/(?<=[/_])/).flatMap((part, index) => [part, <wbr key={index} />]);
+
 export const HeaderRow = memo(function HeaderRow({ columns, visible, namesWidth, activeColumn, links, corner }: Props) {
   return (
     <div
@@ -55,7 +58,7 @@ export const HeaderRow = memo(function HeaderRow({ columns, visible, namesWidth,
                   {column.port}
                   {column.protocol !== 'tcp' && <span className="text-[9px] font-normal">/{column.protocol}</span>}
                 </span>
-                <span className={LABEL}>{column.label ?? column.service}</span>
+                <span className={LABEL}>{breakable(column.label ?? column.service ?? '')}</span>
               </GridLink>
             ) : (
               <div className={STACK}>

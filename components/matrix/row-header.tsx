@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { ChevronRight } from 'lucide-react';
+import { ChevronRight, Server } from 'lucide-react';
 import { SEVERITY_LOOKS } from '@/components/status/looks';
 import { StatusIcon } from '@/components/status/status';
 import { formatAge } from '@/components/time/format';
@@ -30,7 +30,7 @@ export function RowHeader({ line, href, asOf, onToggle }: Props) {
   const content = (
     <>
       <span className="grid w-4 shrink-0 place-items-center">
-        {look ? <StatusIcon look={look} /> : <span className="size-1.5 rounded-full bg-line-strong" />}
+        {look ? <StatusIcon look={look} /> : <Server aria-hidden className="size-3.5 text-faint" />}
       </span>
       <span className="flex min-w-0 flex-1 flex-col">
         <span className="flex items-baseline gap-2 leading-4.5 font-medium">

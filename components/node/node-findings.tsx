@@ -16,7 +16,7 @@ type Props = { cluster: string; report: NodeResponse; selected?: string };
 
 function quietWords(report: NodeResponse) {
   if (!isSeen(report)) return 'None, but without its sockets that is no sign of health.';
-  return blindSpotsOf(report).length > 0 ? 'None in what can be seen.' : 'None. No port on this node is contested.';
+  return blindSpotsOf(report).length > 0 ? 'None in what can be seen.' : 'None were found.';
 }
 
 export function NodeFindings({ cluster, report, selected }: Props) {

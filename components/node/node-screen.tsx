@@ -1,13 +1,13 @@
 'use client';
-import dynamic from 'next/dynamic';
 import { useQueryState } from 'nuqs';
 import { Loaded } from '@/components/api/loaded';
-import { isImport, useApi, useCluster } from '@/components/api/query';
+import { isImport, useApi, useCluster, useFailure } from '@/components/api/query';
 import { CreateIncidentButton } from '@/components/incident/create-incident-button';
 import { ClusterCrumb } from '@/components/shell/cluster-crumb';
 import { useAt } from '@/components/time/at';
 import { CopyLink } from '@/components/time/copy-link';
 import { PastBanner } from '@/components/time/past-banner';
+import { NodeTimeline } from '@/components/timeline/node-timeline';
 import { Page, PageHeader } from '@/components/ui/page';
 import { SkeletonRows } from '@/components/ui/skeleton';
 import type { NodeResponse } from '@/lib/model/api';
@@ -16,10 +16,6 @@ import { NodeSections } from './node-details';
 import { NodeFacts } from './node-facts';
 import { NodeFindings } from './node-findings';
 import { parseSelectedPort } from './selected-port';
-
-const NodeTimeline = dynamic(async () => (await import('@/components/timeline/node-timeline')).NodeTimeline, {
-  ssr: false,
-});
 
 export function NodeScreen({ cluster, node }: { cluster: string; node: string }) {
   const [at] = useAt();
@@ -34,6 +30,9 @@ export function NodeScreen({ cluster, node }: { cluster: string; node: string })
   });
   const summary = useCluster(cluster).data;
   const live = !at && !query.isError && summary?.connection.state === 'connected' && !summary.frozenAt;
+
+  const timeline = <NodeTimeline cluster={cluster} node={node} />;
+  const gone = useFailure(query)?.code === 'not-found';
 
   return (
     <Page>
@@ -62,10 +61,12 @@ export function NodeScreen({ cluster, node }: { cluster: string; node: string })
             search={search}
             onSearch={(text) => setSearch(text)}
             findings={<NodeFindings report={report} selected={selected?.key} cluster={cluster} />}
-            timeline={!imported && <NodeTimeline cluster={cluster} node={node} />}
+            timeline={timeline}
           />
         )}
       </Loaded>
+      {/* A deleted node keeps its past, and this is the way to it. */}
+      {gone && summary && (!query.data || query.isPlaceholderData) && timeline}
     </Page>
   );
 }

@@ -7,8 +7,14 @@ import { Button } from '@/components/ui/button';
 import { formatCount, plural } from '@/components/ui/count';
 import { LongName } from '@/components/ui/long-name';
 import { Menu, MenuItem, MenuLabel } from '@/components/ui/menu';
-import type { ClusterSummary } from '@/lib/model/cluster';
+import type { ClusterSummary, Connection } from '@/lib/model/cluster';
 import { clusterPath } from '@/lib/model/paths';
+
+/** A dot while connected, since a tick beside a cluster would read as "healthy". */
+function ConnectionMark({ state }: Pick<Connection, 'state'>) {
+  if (state !== 'connected') return <StatusIcon look={CONNECTION_LOOKS[state]} />;
+  return <span role="img" aria-label="Connected" className="mx-1.25 size-1.5 shrink-0 rounded-full bg-ok" />;
+}
 
 function FaultCount({ findings: { critical, warning } }: ClusterSummary) {
   if (critical + warning === 0) return null;
@@ -34,7 +40,7 @@ export function ClusterSwitcher({ current }: { current?: string }) {
       align="start"
       trigger={
         <Button className="max-w-64 min-w-0 shrink!" icon={imported ? ClipboardPaste : undefined}>
-          {state && state !== 'connected' && <StatusIcon look={CONNECTION_LOOKS[state]} />}
+          {state && <ConnectionMark state={state} />}
           <span className="sr-only">Cluster: </span>
           <LongName name={imported ? 'Import' : (current ?? 'Clusters')} />
           <ChevronsUpDown aria-hidden className="text-muted" />
@@ -45,7 +51,7 @@ export function ClusterSwitcher({ current }: { current?: string }) {
       {clusters.map((cluster) => (
         <MenuItem key={cluster.name}>
           <Link prefetch={false} href={clusterPath(cluster.name)} className="min-w-64 py-1.5">
-            <StatusIcon look={CONNECTION_LOOKS[cluster.connection.state]} />
+            <ConnectionMark state={cluster.connection.state} />
             <span className="flex min-w-0 flex-1 flex-col">
               <LongName name={cluster.name} className="font-medium" />
               <span className="text-xs text-muted">{standing(cluster)}</span>

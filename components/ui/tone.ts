@@ -10,7 +10,7 @@ export const TONE_TEXT: Record<Tone, string> = {
 };
 
 export const TONE_FILL: Record<Tone, string> = {
-  neutral: 'bg-subtle',
+  neutral: 'bg-ink/5',
   critical: 'bg-critical-soft',
   warning: 'bg-warning-soft',
   accent: 'bg-accent-soft',
