@@ -1,16 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 
-const common = {
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  logLevel: 'warning',
-};
-
-/** KubeConfig imports the generated API client and a fetch for it, which the agent never calls but would keep in memory. */
+/** KubeConfig imports the generated API client and a fetch for it, which Portlight never calls but would keep in memory. */
 const withoutGeneratedClient = {
   name: 'without-generated-client',
   setup(bundler) {
@@ -23,13 +14,19 @@ const withoutGeneratedClient = {
   },
 };
 
-await rm('dist', { recursive: true, force: true });
-await build({ ...common, entryPoints: ['lib/cli/main.ts'], outdir: 'dist', packages: 'external' });
-await build({
-  ...common,
-  entryPoints: ['lib/cli/agent-main.ts'],
-  outdir: 'dist/agent',
-  minify: true,
+const common = {
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  logLevel: 'warning',
   plugins: [withoutGeneratedClient],
-  banner: { js: "import{createRequire}from'node:module';const require=createRequire(import.meta.url);" },
-});
+  // These find files or native code relative to their own folders.
+  external: ['next', 'better-sqlite3', 'pg', 'pino'],
+  banner: { js: "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);" },
+};
+
+await rm('dist', { recursive: true, force: true });
+await build({ ...common, entryPoints: ['lib/cli/main.ts'], outdir: 'dist' });
+await build({ ...common, entryPoints: ['lib/cli/agent-main.ts'], outdir: 'dist/agent', minify: true });

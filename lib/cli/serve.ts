@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { ServeFlags } from '@/lib/server/serve';
 import { catalogOption, durationOption, integerOption, listOption, parseUrl } from './flags';
@@ -73,6 +74,8 @@ export const serveCommand = new Command('serve')
   .action(async (flags: ServeFlags) => {
     // React and Next.js choose their build as they load.
     Object.assign(process.env, { NODE_ENV: 'production' });
+    // On a large machine V8 lets the heap grow to four times what is live before it collects.
+    setFlagsFromString('--heap-growing-percent=40');
     const { serve } = await import('@/lib/server/serve');
     // This file runs from dist/.
     await serve(flags, fileURLToPath(new URL('..', import.meta.url)));

@@ -6,7 +6,6 @@ import { InputError } from '@/lib/model/input-error';
 import { sortFindings } from '@/lib/views/finding-groups';
 import { buildMatrix } from '@/lib/views/matrix';
 import { nodeReports } from '@/lib/views/node-report';
-import { select } from '@/lib/views/selection';
 import type { Snapshot } from '@/lib/views/snapshot';
 import type { Cluster } from './cluster';
 
@@ -16,7 +15,7 @@ const LEAD_UP_MS = ms('1h');
 /** The matrix of some nodes alone. */
 export async function matrixOf(snapshot: Snapshot, nodes: Set<string>, findings: Finding[], catalog: Catalog) {
   const part = { ...snapshot, rows: snapshot.rows.filter(({ name }) => nodes.has(name)), findings };
-  return { ...buildMatrix(part, await select(part, {}), catalog), totalNodes: snapshot.rows.length };
+  return { ...(await buildMatrix(part, {}, catalog)), totalNodes: snapshot.rows.length };
 }
 
 function choose(snapshot: Snapshot, { nodes = [], findings: ids = [] }: NewIncident) {

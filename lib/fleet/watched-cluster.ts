@@ -1,4 +1,4 @@
-import type { History, Recorder } from '@/lib/history/history';
+import type { History, Recorder, StateChange } from '@/lib/history/history';
 import type { Change, ChangeSink } from '@/lib/model/change';
 import type { ClusterSummary, Connection } from '@/lib/model/cluster';
 import { toTime } from '@/lib/model/primitives';
@@ -45,6 +45,8 @@ export class WatchedCluster implements Cluster, ChangeSink {
   private watching = false;
   private everWatched = false;
   private silences: Silence[] = [];
+  /** Made on the first read after a change. */
+  private listed?: Pick<Snapshot, 'rows' | 'findings'> & { counts: ReturnType<typeof countState> };
 
   constructor(private readonly options: WatchedOptions) {
     this.state = new ClusterState(options.settings);
@@ -95,13 +97,11 @@ export class WatchedCluster implements Cluster, ChangeSink {
     if (!canSee(this.reported) || now < this.waitUntil) return;
     const change = this.state.settle(this.key ?? this.name, now, { seesLeases: seesLeases(this.reported) });
     this.shown = this.reported;
-    if (!this.watching) {
-      this.watching = this.everWatched = true;
-      this.state.tracker.restore([]);
-      this.recorder?.watching(now);
-    } else if (change.nodes.size || change.findings.size || change.services) {
-      this.recorder?.record(now, change);
-    }
+    this.publish(now, change);
+    if (this.watching) return;
+    this.watching = this.everWatched = true;
+    this.state.tracker.restore([]);
+    this.recorder?.watching(now);
   }
 
   /** Takes effect at once, also while the cluster cannot be seen. */
@@ -109,8 +109,7 @@ export class WatchedCluster implements Cluster, ChangeSink {
     const now = this.options.now();
     this.silences = silences;
     this.state.tracker.setSilences(silences);
-    const findings = this.state.tracker.takeChanges(now);
-    if (this.watching && findings.size) this.recorder?.record(now, { nodes: new Map(), findings });
+    this.publish(now, { nodes: new Map(), findings: this.state.tracker.takeChanges(now) });
   }
 
   expireSilences(wallClock: number) {
@@ -126,21 +125,36 @@ export class WatchedCluster implements Cluster, ChangeSink {
       source,
       frozenAt,
       connection: this.shown,
-      ...countState(this.state.records.rows(), this.state.findings()),
+      ...this.list().counts,
     };
   }
 
   async snapshot(at?: number): Promise<Snapshot> {
     if (at !== undefined) return this.timelines.snapshot(at);
     const { records } = this.state;
+    const { rows, findings } = this.list();
     return {
       moment: { asOf: toTime(this.options.now()), past: false, unwatchedSince: this.shown.dataAt },
-      rows: records.rows(),
-      findings: this.state.findings(),
+      rows,
+      findings,
       services: records.services,
       views: async (nodes) =>
         nodes ? nodes.flatMap((name) => records.get(name)?.view ?? []) : Array.from(records.all(), ({ view }) => view),
     };
+  }
+
+  private list() {
+    if (!this.listed) {
+      const [rows, findings] = [this.state.records.rows(), this.state.findings()];
+      this.listed = { rows, findings, counts: countState(rows, findings) };
+    }
+    return this.listed;
+  }
+
+  private publish(now: number, change: StateChange) {
+    if (change.nodes.size === 0 && change.findings.size === 0 && !change.services) return;
+    this.listed = undefined;
+    if (this.watching) this.recorder?.record(now, change);
   }
 
   private stopWatching(at: number) {

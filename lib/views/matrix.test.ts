@@ -37,7 +37,7 @@ test('no cell of a stale node looks owned', async () => {
 });
 
 test.each(['pending', 'silenced'])('a %s finding marks its cell and raises no row', async (state) => {
-  const muted = { ...snapshot, findings: snapshot.findings.map((finding) => ({ ...finding, state })) };
+  const muted = { ...snapshotOf(FLEET), findings: snapshot.findings.map((finding) => ({ ...finding, state })) };
   const { rows, columns } = await matrixOf(muted, { node: 'taken' });
   expect(rows[0].severity).toBeUndefined();
   expect(rows[0].cells.at(-1)).toMatchObject({ state: 'conflict', muted: true });

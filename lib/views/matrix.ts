@@ -1,13 +1,14 @@
+import { LRUCache } from 'lru-cache';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { compareSeverity, SEVERITIES } from '@/lib/model/finding';
-import type { Cell, Matrix, MatrixRow } from '@/lib/model/matrix';
+import type { Cell, Matrix, MatrixRow, NodeFilter, NodeRow } from '@/lib/model/matrix';
 import type { Sight } from '@/lib/model/node-view';
 import { digest } from './digest';
 import { groupFindings } from './finding-groups';
 import { groupBy } from './group-by';
 import { matrixColumns } from './matrix-columns';
 import { isOpenFault } from './overlay';
-import type { SelectedNode, Selection } from './selection';
+import { select, type SelectedNode } from './selection';
 import { compareNames, type Snapshot } from './snapshot';
 
 const SIGHT_ORDER: Sight[] = ['stale', 'malformed', 'no-agent', 'live', 'capture', 'not-covered'];
@@ -15,15 +16,19 @@ const SIGHT_ORDER: Sight[] = ['stale', 'malformed', 'no-agent', 'live', 'capture
 const faultsOf = ({ findings }: SelectedNode) => findings.filter(isOpenFault).sort(compareSeverity);
 
 function foldRows(nodes: SelectedNode[]): MatrixRow[] {
-  const patterns = new Map<Cell[], string>();
-  function look(node: SelectedNode) {
-    const { row, cells } = node;
-    if (!patterns.has(cells)) patterns.set(cells, cells === row.cells ? row.pattern : digest(cells));
-    const faults = node.findings.length ? faultsOf(node).map(({ severity, title }) => severity + title) : '';
-    return `${patterns.get(cells)} ${row.sight} ${row.partial} ${faults}`;
+  // Most nodes share their cells and have no finding, so their look is worked out once.
+  const looks = new Map<Cell[], { row: NodeRow; look: string }>();
+  function lookOf(node: SelectedNode) {
+    const { row, cells, findings } = node;
+    const known = findings.length === 0 && looks.get(cells);
+    if (known && known.row.sight === row.sight && known.row.partial === row.partial) return known.look;
+    const faults = faultsOf(node).map(({ severity, title }) => severity + title);
+    const look = `${cells === row.cells ? row.pattern : digest(cells)} ${row.sight} ${row.partial} ${faults}`;
+    if (findings.length === 0) looks.set(cells, { row, look });
+    return look;
   }
 
-  return [...groupBy(nodes, look)].map(([key, alike]) => {
+  return [...groupBy(nodes, lookOf)].map(([key, alike]) => {
     const [first] = alike;
     const faults = faultsOf(first);
     return {
@@ -51,7 +56,8 @@ const compareRows = (a: MatrixRow, b: MatrixRow) =>
   SIGHT_ORDER.indexOf(a.sight) - SIGHT_ORDER.indexOf(b.sight) ||
   b.nodes.length - a.nodes.length;
 
-export function buildMatrix(snapshot: Snapshot, { nodes, findings, claims }: Selection, catalog: Catalog): Matrix {
+async function draw(snapshot: Snapshot, filter: NodeFilter, catalog: Catalog): Promise<Matrix> {
+  const { nodes, findings, claims } = await select(snapshot, filter);
   const rows = foldRows(nodes).sort(compareRows);
   return {
     columns: matrixColumns(rows, findings, claims, catalog),
@@ -61,4 +67,16 @@ export function buildMatrix(snapshot: Snapshot, { nodes, findings, claims }: Sel
     shownNodes: nodes.length,
     hiddenFindings: snapshot.findings.filter(isOpenFault).length - findings.filter(isOpenFault).length,
   };
+}
+
+/** Viewers of one state share its matrices. */
+const drawn = new WeakMap<Snapshot['rows'], LRUCache<string, Matrix>>();
+
+export async function buildMatrix(snapshot: Snapshot, filter: NodeFilter, catalog: Catalog): Promise<Matrix> {
+  const byFilter = drawn.get(snapshot.rows) ?? new LRUCache({ max: 16 });
+  drawn.set(snapshot.rows, byFilter);
+  const key = JSON.stringify(filter);
+  const matrix = byFilter.get(key) ?? (await draw(snapshot, filter, catalog));
+  byFilter.set(key, matrix);
+  return matrix;
 }

@@ -4,12 +4,23 @@ import { portKey } from '@/lib/model/port';
 
 const namesOf = (owner: Owner) => [owner.name, owner.component, owner.unit, owner.pod && qualifiedName(owner.pod)];
 
-/** The keys of the ports that an owner holds or declares on a node. Undefined where the owner is not there at all. */
-export function portsOfOwner(view: NodeView, part: string): Set<string> | undefined {
+function findPorts(view: NodeView, part: string): Set<string> | undefined {
   const named = (name: string | undefined) => name?.toLowerCase().includes(part);
   const matches = (owner: Owner) => String(owner.pid) === part || namesOf(owner).some(named);
-  const sockets = view.listeners.filter(({ kernel, owners }) => (kernel ? named('kernel') : owners.some(matches)));
+  const matching = new Set([...new Set(view.listeners.flatMap(({ owners }) => owners))].filter(matches));
+  const sockets = view.listeners.filter(({ kernel, owners }) =>
+    kernel ? named('kernel') : owners.some((owner) => matching.has(owner)),
+  );
   const pods = view.pods.filter((pod) => named(qualifiedName(pod)));
   if (sockets.length === 0 && pods.length === 0 && !view.instances.some(matches)) return undefined;
   return new Set([...sockets, ...pods.flatMap((pod) => pod.ports)].map(portKey));
+}
+
+/** A screen asks the same question every second, and few views have changed by then. */
+const lastAnswers = new WeakMap<NodeView, { part: string; ports: Set<string> | undefined }>();
+
+/** The keys of the ports that an owner holds or declares on a node. Undefined where the owner is not there at all. */
+export function portsOfOwner(view: NodeView, part: string): Set<string> | undefined {
+  if (lastAnswers.get(view)?.part !== part) lastAnswers.set(view, { part, ports: findPorts(view, part) });
+  return lastAnswers.get(view)!.ports;
 }

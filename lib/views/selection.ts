@@ -63,14 +63,16 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
   );
 
   // Rows of one pattern share their cells, and must go on sharing them for the matrix to fold them cheaply.
-  const narrowed = new Map<Cell[], Cell[]>();
-  function onlyPorts(cells: Cell[]) {
-    if (!narrowed.has(cells)) narrowed.set(cells, cells.filter(inPorts));
-    return narrowed.get(cells)!;
+  const narrowed = new Map<Cell[], Map<string, Cell[]>>();
+  function only(cells: Cell[], question: string, keep: (cell: Cell) => boolean) {
+    const answers = narrowed.get(cells) ?? new Map<string, Cell[]>();
+    narrowed.set(cells, answers);
+    if (!answers.has(question)) answers.set(question, cells.filter(keep));
+    return answers.get(question)!;
   }
 
   function narrow(node: SelectedNode): SelectedNode | undefined {
-    let cells = onlyPorts(node.cells);
+    let cells = only(node.cells, 'ports', inPorts);
     let random = node.randomCells.filter(inPorts);
     let findings = node.findings.filter(onPorts);
     let present = false;
@@ -81,7 +83,7 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
         (finding) => concernsOwner(finding) || finding.ports.some((port) => held?.has(portKey(port))),
       );
       const wanted = new Set([...(held ?? []), ...findings.flatMap((finding) => finding.ports.map(portKey))]);
-      cells = cells.filter((cell) => wanted.has(portKey(cell)));
+      cells = only(cells, [...wanted].join(), (cell) => wanted.has(portKey(cell)));
       random = random.filter((cell) => wanted.has(portKey(cell)));
       present = held !== undefined && ports.length === 0;
     }

@@ -14,7 +14,6 @@ import {
 } from '@/lib/diagnosis/node.fixture';
 import { buildMatrix } from './matrix';
 import { nodeRow } from './node-row';
-import { select } from './selection';
 import { byName } from './snapshot';
 
 export function snapshotOf(views, services = []) {
@@ -27,7 +26,7 @@ export function snapshotOf(views, services = []) {
   };
 }
 
-export const matrixOf = async (snapshot, filter = {}) => buildMatrix(snapshot, await select(snapshot, filter), catalog);
+export const matrixOf = (snapshot, filter = {}) => buildMatrix(snapshot, filter, catalog);
 
 const inZone = (name, zone, sockets, rest) =>
   live(sockets, { name, node: kubeNode({ name, labels: { zone } }), ...rest });

@@ -7,7 +7,7 @@ import type { Service } from '@/lib/model/objects';
 /** A cluster at one moment: live, from history or imported. Every screen is drawn from one. */
 export type Snapshot = {
   moment: Moment;
-  /** Sorted by `byName`. */
+  /** Sorted by `byName`. Snapshots share this array only if they hold the same state. */
   rows: NodeRow[];
   findings: Finding[];
   services: Service[];

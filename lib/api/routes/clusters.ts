@@ -8,7 +8,6 @@ import { Refusal } from '@/lib/model/refusal';
 import { fleetTimelineSchema, nodeTimelineSchema } from '@/lib/model/timeline';
 import { buildMatrix } from '@/lib/views/matrix';
 import { nodeReports } from '@/lib/views/node-report';
-import { select } from '@/lib/views/selection';
 
 const rangeQuery = z.object({ from: timeParam, to: timeParam });
 
@@ -49,7 +48,7 @@ export function clusterRoutes(api: Api, fleet: Fleet) {
     async (c) => {
       const { at, ...filter } = c.req.valid('query');
       const snapshot = await fleet.snapshot(c.req.valid('param').cluster, at);
-      return c.json({ ...snapshot.moment, ...buildMatrix(snapshot, await select(snapshot, filter), catalog) }, 200);
+      return c.json({ ...snapshot.moment, ...(await buildMatrix(snapshot, filter, catalog)) }, 200);
     },
   );
 
