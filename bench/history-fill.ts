@@ -14,6 +14,7 @@ import { cachedFolder } from './cache';
 import type { BenchCluster } from './cluster';
 import { hostPodObjects, nodeName, nodeObject, serviceObjects } from './fleet-objects';
 import { tableObject } from './fleet-table';
+import { repeatHistory, type Period } from './history-repeat';
 import { count, type Progress } from './measurement';
 import type { Run } from './part';
 
@@ -37,11 +38,11 @@ function* firstChanges(size: number): Generator<Change> {
   }
 }
 
-type Plan = { clusterKey: string; size: number; changes: number; endsAt: number };
+type Plan = { clusterKey: string; size: number; changes: number } & Period;
 
-/** Writes 30 days of history through the server's own diagnosis and recorder, on a clock that runs fast. */
-async function fillHistory(dataDir: string, { clusterKey, size, changes, endsAt }: Plan, progress: Progress) {
-  let now = endsAt - SPAN_MS;
+/** Writes a period of history through the server's own diagnosis and recorder, on a clock that runs fast. */
+async function fillHistory(dataDir: string, { clusterKey, size, changes, from, to }: Plan, progress: Progress) {
+  let now = from;
   const history = await openHistory({ dataDir, retentionMs: 2 * SPAN_MS, now: () => now });
   const state = new ClusterState({ catalog: new Catalog(), graceMs: 30_000, silentAfterMs: Infinity });
   const settle = () => state.settle(clusterKey, now, { seesLeases: true });
@@ -58,7 +59,7 @@ async function fillHistory(dataDir: string, { clusterKey, size, changes, endsAt 
     recorder.watching(now);
     await flush();
     for (let made = 1; made <= changes; made++) {
-      now = Math.round(endsAt - SPAN_MS * (1 - made / changes));
+      now = Math.round(from + ((to - from) * made) / changes);
       state.apply(tableChange(made % size, Math.ceil(made / size)), now, false);
       recorder.record(now, settle());
       if (made % FLUSH_EVERY !== 0) continue;
@@ -74,12 +75,20 @@ async function fillHistory(dataDir: string, { clusterKey, size, changes, endsAt 
 }
 
 /** A data folder with this cluster's history, and when that ends. */
-export async function filledHistory({ plane, size }: BenchCluster, { options: { cache, changes }, progress }: Run) {
+export async function filledHistory({ plane, size }: BenchCluster, { options, progress }: Run) {
   const clusterKey = (await plane.api.get('/api/v1/namespaces/kube-system')).metadata.uid!;
-  const folder = await cachedFolder(cache, `history-${size}-${changes}-${clusterKey}`, async (dataDir) => {
-    const endsAt = Date.now();
-    await fillHistory(dataDir, { clusterKey, size, changes, endsAt }, progress);
-    writeFileSync(join(dataDir, 'ends-at'), String(endsAt));
-  });
+  const times = Math.ceil(options.changes / options.recorded);
+  const changes = Math.ceil(options.changes / times);
+  const folder = await cachedFolder(
+    options.cache,
+    `history-${times}x${changes}-${size}-${clusterKey}`,
+    async (dataDir) => {
+      const to = Date.now();
+      const period = { from: to - Math.ceil(SPAN_MS / times), to };
+      await fillHistory(dataDir, { clusterKey, size, changes, ...period }, progress);
+      await repeatHistory(dataDir, period, times, progress);
+      writeFileSync(join(dataDir, 'ends-at'), String(to));
+    },
+  );
   return { folder, endsAt: Number(readFileSync(join(folder, 'ends-at'), 'utf8')) };
 }

@@ -9,6 +9,7 @@ export type Options = {
   large: number;
   timeScale: number;
   changes: number;
+  recorded: number;
   cache?: string;
 };
 
@@ -27,6 +28,7 @@ export function parseOptions(): Options {
     .option('--large <nodes>', 'size of the larger cluster', whole, 5000)
     .option('--time-scale <factor>', 'multiplies durations and numbers of samples', positive, 1)
     .option('--changes <count>', 'changes in the 30 days of history', whole, 1_000_000)
+    .option('--recorded <count>', 'how many of them go through the recorder; the rest are copies', whole, 20_000)
     .option('--cache <folder>', 'keep the loaded clusters and history here, for later runs')
     .parse();
   const options = command.opts<Options>();

@@ -1,5 +1,3 @@
-import { cpSync } from 'node:fs';
-import { join } from 'node:path';
 import type { PortlightServer } from '@/e2e/lab/serve';
 import type { MatrixResponse } from '@/lib/model/api';
 import { toTime } from '@/lib/model/primitives';
@@ -19,15 +17,17 @@ async function expectFilled(server: PortlightServer, cluster: BenchCluster, chan
   const { intervals } = await server.api<NodeTimeline>(
     `${CLUSTER}/nodes/${nodeName(0)}/timeline?from=${from}&to=${to}`,
   );
-  if (past.unwatchedSince || past.totalNodes !== cluster.size || intervals.length < changes / cluster.size) {
+  if (
+    past.unwatchedSince ||
+    past.totalNodes !== cluster.size ||
+    intervals.length < Math.floor(changes / cluster.size)
+  ) {
     throw new Error(`History is not whole: ${past.totalNodes} nodes, and ${intervals.length} intervals on the first`);
   }
 }
 
 export const history: Part = async (cluster, run) => {
   const { folder, endsAt } = await filledHistory(cluster, run);
-  const dataDir = join(cluster.plane.folder, 'history');
-  cpSync(folder, dataDir, { recursive: true });
   return withServer(
     cluster,
     async (server) => {
@@ -65,6 +65,6 @@ export const history: Part = async (cluster, run) => {
       return measurements;
     },
     // A cached history ages, and must not be trimmed for it.
-    ['--data-dir', dataDir, '--retention', '365d'],
+    ['--data-dir', folder, '--retention', '365d'],
   );
 };
