@@ -10,6 +10,7 @@ import { scratchFolder } from './lab/tether';
 const NEEDS: Need[] = ['control-plane', 'nodes', 'chromium', 'kubectl', 'helm', 'promtool', 'initdb', 'postgres', 'jq'];
 const strict = process.env.CI === 'true';
 const reports = scratchFolder('reports');
+const lacking = new Set<string>();
 const stages: { name: string; seconds: number; tally: Tally }[] = [];
 
 function stage(name: string, run: () => Partial<Tally>): Tally {
@@ -26,8 +27,8 @@ function stage(name: string, run: () => Partial<Tally>): Tally {
 }
 
 function succeeds(command: string, args: string[], env?: object): boolean {
-  // What could be installed has been, so no test needs to try again.
-  const options = { cwd: ROOT, env: { ...process.env, LAB_INSTALL: 'false', ...env } };
+  // An install that has just failed would fail again in every test file.
+  const options = { cwd: ROOT, env: { ...process.env, ...(lacking.size > 0 && { LAB_INSTALL: 'false' }), ...env } };
   return spawnSync(command, args, { ...options, stdio: 'inherit' }).status === 0;
 }
 
@@ -52,7 +53,6 @@ function playwright() {
   return counted(succeeded, file, tallyPlaywright);
 }
 
-const lacking = new Set<string>();
 stage('tools', () => {
   for (const reason of NEEDS.flatMap((need) => unmet(need) ?? [])) lacking.add(reason);
   return { failed: strict ? lacking.size : 0 };
