@@ -19,6 +19,8 @@ export const BRIDGE_ADDRESS = '10.42.0.1';
 export type ControlPlaneOptions = {
   /** Whether to install the SocketTable CRD; by default yes. */
   crd?: boolean;
+  /** Whether the caller runs kube-controller-manager, as real pods need; by default no. */
+  controllers?: boolean;
   /** More flags for kube-apiserver. */
   flags?: string[];
   /** More static tokens, such as that of `system:node:a` in `system:nodes`. */
@@ -133,8 +135,8 @@ export class ControlPlane {
       '--service-account-signing-key-file=accounts.key',
       '--service-cluster-ip-range=10.96.0.0/16',
       '--allow-privileged',
-      // Both wait for controllers that do not run here.
-      '--disable-admission-plugins=ServiceAccount,TaintNodesByCondition',
+      // Both wait for controllers.
+      ...(this.options.controllers ? [] : ['--disable-admission-plugins=ServiceAccount,TaintNodesByCondition']),
       ...(this.options.flags ?? []),
     ];
     this.apiServer = startProgram(tool('kube-apiserver'), flags, { cwd: this.folder });
