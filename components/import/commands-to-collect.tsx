@@ -2,7 +2,7 @@ import { CommandBlock } from '@/components/ui/command-block';
 import { Section } from '@/components/ui/section';
 
 const COMMANDS = [
-  { question: 'Who holds each port', where: 'on the node', command: 'sudo ss -lntup' },
+  { question: 'Who holds each port', where: 'on the node', command: 'sudo ss -tulpne' },
   { question: 'What runs without a socket', where: 'on the node', command: 'ps -ef' },
   { question: 'What failed to bind', where: 'on the node', command: 'sudo journalctl -u kubelet -n 500 --no-pager' },
   {

@@ -18,9 +18,11 @@ export function ImportReport({ id }: { id: string }) {
     <Section title="What Portlight made of the input">
       <Loaded query={query} skeleton={<SkeletonRows rows={2} />}>
         {({ cluster, report }) => (
-          <Card className="grid max-lg:divide-y lg:grid-cols-3 lg:divide-x">
-            <Read read={report.read} />
-            <NotUnderstood {...report} />
+          <Card className="grid max-lg:divide-y lg:grid-cols-[2fr_3fr] lg:divide-x">
+            <div className="min-w-0 divide-y">
+              <Read read={report.read} />
+              <NotUnderstood {...report} />
+            </div>
             <Unknowns cluster={cluster} unknowns={report.unknowns} />
           </Card>
         )}
@@ -34,7 +36,7 @@ function Part({ title, none, children }: { title: string; none: string; children
     <div className="flex min-w-0 flex-col gap-1.5 px-4 py-3 wrap-anywhere">
       <h3 className="text-2xs font-semibold tracking-wider text-muted uppercase">{title}</h3>
       {children.length ? (
-        <ul aria-label={title} tabIndex={0} className="flex max-h-80 flex-col gap-2 overflow-y-auto">
+        <ul aria-label={title} tabIndex={0} className="flex max-h-[32rem] flex-col gap-2 overflow-y-auto">
           {children}
         </ul>
       ) : (
@@ -66,7 +68,7 @@ function NotUnderstood({ notUnderstood, moreNotUnderstood }: CaptureReport) {
     <li key={index} className="flex gap-1.5">
       <StatusIcon look={SEVERITY_LOOKS[suspect ? 'warning' : 'info']} className="mt-0.5" />
       <div className="min-w-0">
-        {reason}
+        <p className="first-letter:uppercase">{reason}</p>
         <p className="text-xs text-muted">
           {file}, {line === lastLine ? `line ${line}` : `lines ${line}–${lastLine}`}
         </p>
@@ -87,8 +89,8 @@ function Unknowns({ cluster, unknowns }: Pick<CaptureReport, 'unknowns'> & { clu
       {unknowns.map(({ nodes, question, command }, index) => (
         <li key={index} className="flex flex-col gap-1.5 not-first:border-t not-first:pt-2">
           <p>{question}</p>
-          <CommandBlock command={command} />
           {nodes.length > 0 && <NodeLinks cluster={cluster} nodes={nodes} />}
+          <CommandBlock command={command} />
         </li>
       ))}
     </Part>

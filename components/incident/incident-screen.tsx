@@ -52,7 +52,7 @@ function IncidentSections({ incident }: { incident: Incident }) {
         <div className="flex min-w-0 flex-col gap-5">
           <ThenAndNow asOf={asOf} causes={causes} nodes={incident.nodeCount} now={now} />
           {fleetTimeline && (
-            <Section title="Timeline" hint="Affected nodes in the whole cluster" actions={<ViewControls />}>
+            <Section title="Timeline" hint="Nodes with open faults, in the whole cluster" actions={<ViewControls />}>
               <FrozenTimeline timeline={fleetTimeline} asOf={asOf} />
             </Section>
           )}

@@ -13,7 +13,7 @@ import { clusterPath } from '@/lib/model/paths';
 import { causesOf, countOutcomes, type Cause } from './causes';
 
 const OUTCOMES = {
-  open: { label: 'Still open', icon: CircleAlert, tone: 'critical' },
+  open: { label: 'Still open', icon: CircleAlert },
   cleared: { label: 'Cleared', icon: CircleCheck, tone: 'ok' },
   'node-gone': { label: 'Node gone', icon: ServerOff, tone: 'neutral' },
   unknown: { label: 'Unknown', icon: CircleHelp, tone: 'neutral' },
@@ -95,7 +95,7 @@ function Outcomes({ cause, now }: { cause: Cause; now: IncidentNow }) {
   return countOutcomes(cause, now.outcomes).map(([outcome, count]) => {
     const { label, ...look } = OUTCOMES[outcome];
     return (
-      <Badge key={outcome} {...look}>
+      <Badge key={outcome} tone={SEVERITY_LOOKS[cause.example.severity].tone} {...look}>
         {label}
         {count < cause.findings.length && `: ${formatCount(count)}`}
       </Badge>

@@ -1,5 +1,4 @@
 'use client';
-import { isImport } from '@/components/api/query';
 import { clusterPath } from '@/lib/model/paths';
 import { fleetChart } from './fleet-lanes';
 import { LiveTimeline } from './live-timeline';
@@ -7,14 +6,11 @@ import { LiveTimeline } from './live-timeline';
 export const NO_FAULTS = 'No faults were recorded in this range.';
 
 export function FleetTimeline({ cluster }: { cluster: string }) {
-  if (isImport(cluster)) return null;
-  const path = `${clusterPath(cluster)}/timeline`;
   return (
     <LiveTimeline
-      key={path}
-      path={path}
+      path={`${clusterPath(cluster)}/timeline`}
       title="Timeline"
-      hint="Affected nodes in the whole cluster"
+      hint="Nodes with open faults, in the whole cluster"
       empty={NO_FAULTS}
       chartOf={fleetChart}
     />

@@ -34,7 +34,7 @@ export function LaneChart(props: TimelineProps) {
             data={[{ time: range.from }, { time: range.to }]}
             accessibilityLayer={false}
           >
-            <TimeAxis range={range} />
+            <TimeAxis range={range} at={at} />
             <YAxis hide reversed allowDataOverflow type="number" domain={[0, lanes.length]} />
             <CartesianGrid horizontal={false} stroke="var(--color-line)" />
             <LaneMarks lanes={lanes} gaps={chart.gaps} range={range} />
@@ -73,9 +73,12 @@ function LaneLabels({ lanes }: { lanes: Lane[] }) {
   );
 }
 
-function TimeAxis({ range }: { range: Span }) {
+function TimeAxis({ range, at }: Pick<TimelineProps, 'range' | 'at'>) {
   const width = useChartWidth() ?? 0;
   const ticks = timeTicks(range, Math.floor(width / TICK_WIDTH) + 2, useZone());
+  // The selected moment's own label lies over the axis.
+  const isCovered = (time: number) =>
+    at !== undefined && Math.abs(time - at) * width < TICK_WIDTH * (range.to - range.from);
   return (
     <XAxis
       type="number"
@@ -84,7 +87,7 @@ function TimeAxis({ range }: { range: Span }) {
       allowDataOverflow
       height={AXIS_HEIGHT}
       ticks={[...ticks.keys()]}
-      tickFormatter={(time: number) => ticks.get(time) ?? ''}
+      tickFormatter={(time: number) => (isCovered(time) ? '' : (ticks.get(time) ?? ''))}
       interval="preserveStartEnd"
       tick={{ fill: 'var(--color-muted)', fontSize: 11 }}
       tickSize={3}

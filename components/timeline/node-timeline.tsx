@@ -1,5 +1,4 @@
 'use client';
-import { isImport } from '@/components/api/query';
 import { nodePath } from '@/lib/model/paths';
 import { LiveTimeline } from './live-timeline';
 import { nodeChart } from './node-lanes';
@@ -7,12 +6,9 @@ import { nodeChart } from './node-lanes';
 export const NO_RECORD = 'No ports, findings or events were recorded in this range.';
 
 export function NodeTimeline({ cluster, node }: { cluster: string; node: string }) {
-  if (isImport(cluster)) return null;
-  const path = `${nodePath(cluster, node)}/timeline`;
   return (
     <LiveTimeline
-      key={path}
-      path={path}
+      path={`${nodePath(cluster, node)}/timeline`}
       title="Timeline"
       hint="Who held each port"
       empty={NO_RECORD}

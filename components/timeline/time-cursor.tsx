@@ -90,7 +90,7 @@ export function TimeCursor({ label, chart, range, at, onSelect }: TimelineProps)
         {at === within(at ?? NaN) && (
           <div
             style={{ left: `${100 * share(at)}%`, translate: `${-100 * share(at)}%` }}
-            className="absolute top-full mt-1 rounded bg-past px-1.5 text-2xs/4.5 font-semibold whitespace-nowrap text-surface tabular-nums ring-2 ring-surface"
+            className="absolute top-full mt-1 rounded bg-past px-1.5 text-2xs/4.5 font-semibold whitespace-nowrap text-surface tabular-nums"
           >
             {formatTime(at, zone, 'clock')}
           </div>

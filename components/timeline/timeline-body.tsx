@@ -3,6 +3,7 @@ import dynamic from 'next/dynamic';
 import { Time } from '@/components/time/time';
 import { plural } from '@/components/ui/count';
 import type { Chart } from './lanes';
+import { Legend } from './legend';
 import type { Span } from './spans';
 import { TimelineTable } from './timeline-table';
 import { useTimelineView } from './view';
@@ -34,17 +35,7 @@ export function TimelineBody({ note, ...props }: TimelineProps & { note?: string
           <Time value={range.from} /> to <Time value={range.to} />
           {note && ` · ${note}`}
         </span>
-        {!table && chart.gaps.length > 0 && (
-          <span className="flex items-center gap-1.5">
-            <span className="hatched h-3 w-5 rounded-xs border border-line-strong" /> Unknown
-          </span>
-        )}
-        {!table && chart.lanes.some(({ faults }) => faults?.length) && (
-          <span className="flex items-center gap-1.5">
-            <span className="h-3 w-5 rounded-xs border border-b-2 border-line-strong border-b-critical bg-subtle" /> Has
-            a finding
-          </span>
-        )}
+        {!table && <Legend chart={chart} />}
         {!!chart.foldable && (
           <button type="button" className="link" onClick={() => setUnfolded(!unfolded)}>
             {unfolded ? 'Fold' : 'Unfold'} {plural(chart.foldable, 'port')}
