@@ -1,0 +1,80 @@
+import { rm, writeFile } from 'node:fs/promises';
+import { MAX_INPUT_BYTES } from '@/lib/model/import';
+import { expect, test } from '@/e2e/lab/fixtures';
+
+const SPLIT_PROXY = `Netid State  Recv-Q Send-Q Local Address:Port Peer Address:Port Process
+tcp   LISTEN 0      4096       127.0.0.1:10249     0.0.0.0:*     users:(("kube-proxy",pid=1401,fd=9))
+tcp   LISTEN 0      4096               *:10256           *:*     users:(("kube-proxy",pid=2802,fd=11))
+tcp   LISTEN 0      4096               *:10250           *:*     users:(("kubelet",pid=700,fd=20))
+`;
+const file = (name, text) => ({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
+const refusal = (page) => page.getByRole('form', { name: 'Import' }).getByRole('alert');
+
+test.beforeEach(({ page, demo }) => page.goto(`${demo.url}/import`));
+
+test('a paste is diagnosed, reported on, listed and deleted', async ({ page, demo }) => {
+  await page.getByLabel('Pasted output').fill(`${SPLIT_PROXY}tcp   LISTEN 0      4096  *:99999 *:*\n`);
+  await page.getByLabel('Node name').fill('edge-7');
+  await page.getByLabel('Title').fill('<b>Night</b> & day');
+  await page.getByRole('button', { name: 'Diagnose' }).click();
+
+  await expect(page).toHaveURL(/\/clusters\/import-/);
+  await expect(page.getByRole('region', { name: 'Findings' })).toContainText('kube-proxy runs twice');
+  await expect(page.getByRole('list', { name: 'Read' })).toContainText('edge-7');
+  await expect(page.getByRole('list', { name: 'Not understood' })).toContainText('line 5');
+  await expect(page.getByRole('list', { name: 'Still unknown' })).toContainText('ps -ef');
+  const importUrl = page.url();
+
+  await page.goto(`${demo.url}/import`);
+  await expect(page.getByRole('listitem').filter({ hasText: '<b>Night</b> & day' })).toContainText('expires in');
+  await page.getByRole('button', { name: 'Delete <b>Night</b> & day' }).click();
+  await page.getByRole('button', { name: 'Delete import' }).click();
+  await expect(page.getByText('<b>Night</b> & day')).toHaveCount(0);
+  await page.goto(importUrl);
+  await expect(page.getByText('There is no such import')).toBeVisible();
+});
+
+test('picked and dropped files name their nodes, and a removed one is not sent', async ({ page }) => {
+  await page.getByLabel('Add files').setInputFiles([file('picked.txt', SPLIT_PROXY), file('spare.txt', SPLIT_PROXY)]);
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], 'dropped.txt'));
+    return transfer;
+  }, SPLIT_PROXY);
+  await page.getByLabel('Pasted output').dispatchEvent('drop', { dataTransfer });
+  await page.getByRole('button', { name: 'Remove spare.txt' }).click();
+  await page.getByRole('button', { name: 'Diagnose' }).click();
+
+  await expect(page.getByRole('list', { name: 'Read' }).getByRole('listitem')).toHaveText([
+    /for node picked$/,
+    /for node dropped$/,
+  ]);
+});
+
+test('input with nothing to read is refused by name, and stays in the form', async ({ page }) => {
+  await page.getByRole('button', { name: 'Diagnose' }).click();
+  await expect(refusal(page)).toContainText('Paste some output');
+
+  await page.getByLabel('Add files').setInputFiles(file('shopping.txt', 'eggs\nflour\n'));
+  await page.getByRole('button', { name: 'Diagnose' }).click();
+  await expect(refusal(page)).toContainText('shopping.txt');
+
+  await page.getByLabel('Pasted output').fill('the node looks odd');
+  await page.getByRole('button', { name: 'Diagnose' }).click();
+  await expect(refusal(page)).toContainText('pasted.txt');
+  await expect(page.getByRole('list', { name: 'Files' })).toContainText('shopping.txt');
+  await expect(page.getByLabel('Pasted output')).toHaveValue('the node looks odd');
+});
+
+test('a file over the limit is refused without being uploaded', async ({ page }, testInfo) => {
+  const writes = [];
+  page.on('request', (request) => request.method() === 'POST' && writes.push(request.url()));
+  const path = testInfo.outputPath('syslog');
+  await writeFile(path, Buffer.alloc(MAX_INPUT_BYTES + 1));
+  await page.getByLabel('Add files').setInputFiles(path);
+  await page.getByRole('button', { name: 'Diagnose' }).click();
+
+  await expect(refusal(page)).toContainText('syslog is 64.1 MiB, and the limit is 64 MiB.');
+  expect(writes).toEqual([]);
+  await rm(path);
+});

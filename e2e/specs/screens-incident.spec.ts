@@ -1,0 +1,119 @@
+import { readFile } from 'node:fs/promises';
+import { expect, test } from '@/e2e/lab/fixtures';
+import { lacks } from '@/e2e/lab/needs';
+import { importFleet, SMALL_FLEET } from './ui-fleet.fixture';
+
+const TITLE = '<img src=x onerror="document.title=1"> 100% & **more**';
+const NOTE = '<script>document.title=1</script>\n[link](javascript:1) =1+1';
+
+async function createIncident(page, title) {
+  await page.getByRole('button', { name: 'Create incident' }).first().click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Title').fill(title);
+  await dialog.getByLabel('First note').fill(NOTE);
+  await dialog.getByRole('button', { name: 'Create incident' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(title);
+}
+
+async function download(page, format) {
+  await page.getByRole('button', { name: 'Export' }).click();
+  const [file] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('menuitem', { name: format }).click(),
+  ]);
+  return readFile(await file.path(), 'utf8');
+}
+
+test('an incident keeps text as text, outlives its import, exports and is deleted', async ({ page, request, demo }) => {
+  const fleet = await importFleet(request, demo.url, SMALL_FLEET);
+  await page.goto(fleet);
+  await createIncident(page, TITLE);
+  const deleted = await request.delete(`${demo.url}/api/v1/imports/${fleet.split('import-').at(-1)}`);
+  expect(deleted.status()).toBe(204);
+  await page.reload();
+  await expect(page).toHaveTitle(`${TITLE} · Portlight`);
+
+  const notes = page.getByRole('list', { name: 'Notes' });
+  await expect(notes).toContainText(NOTE);
+  await expect(notes.locator('a, script')).toHaveCount(0);
+  await expect(page.getByRole('article', { name: 'kube-proxy runs twice' })).toContainText('20417');
+  await expect(page.getByRole('table', { name: 'Ports and their owners' })).toContainText('kubelet');
+  await expect(page.getByRole('region', { name: 'Then and now' })).toContainText('has no present');
+
+  await page.getByRole('button', { name: 'Rename' }).click();
+  await page.getByRole('dialog').getByLabel('Title').fill(`${TITLE} again`);
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(`${TITLE} again`);
+  expect(JSON.parse(await download(page, 'JSON'))).toMatchObject({ title: `${TITLE} again`, notes: [{ text: NOTE }] });
+  expect(await download(page, 'Markdown')).toContain('20417');
+
+  await page.goto(`${demo.url}/incidents`);
+  await page.getByLabel('Find').fill('100% &');
+  await expect(page).toHaveURL(/search=/);
+  await page.getByRole('link', { name: TITLE }).click();
+  await page.getByRole('button', { name: /^Delete/ }).click();
+  await page.getByRole('button', { name: 'Delete incident' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Incidents');
+  await expect(page.getByText(TITLE)).toHaveCount(0);
+});
+
+test('a note that could not be saved stays in its field', async ({ page, context, demo }) => {
+  await page.goto(`${demo.url}/clusters/demo`);
+  await createIncident(page, 'Offline');
+  await page.getByLabel('New note').fill('Drained the node.');
+  await context.setOffline(true);
+  await page.getByRole('button', { name: 'Add note' }).click();
+  await expect(page.getByText('The note was not saved.')).toBeVisible();
+
+  await context.setOffline(false);
+  await page.getByRole('button', { name: 'Add note' }).click();
+  await expect(page.getByRole('list', { name: 'Notes' })).toContainText('Drained the node.');
+  await expect(page.getByLabel('New note')).toHaveValue('');
+});
+
+test('only the ticked findings are frozen', async ({ page, demo }) => {
+  await page.goto(`${demo.url}/clusters/demo`);
+  await page.getByRole('button', { name: 'Create incident' }).first().click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByRole('button', { name: 'Select none' }).click();
+  await dialog.getByRole('checkbox').nth(1).check();
+  const title = await dialog.getByLabel('Title').inputValue();
+  await dialog.getByRole('button', { name: 'Create incident' }).click();
+
+  const rows = page.getByRole('table', { name: 'Findings then and now' }).getByRole('row');
+  await expect(rows).toHaveCount(2);
+  await expect(rows.last()).toContainText(title);
+});
+
+test('the list is paged, newest first', async ({ page, request, demo }) => {
+  const cluster = (await importFleet(request, demo.url, SMALL_FLEET)).split('/').at(-1);
+  for (let number = 1; number <= 26; number++) {
+    await request.post(`${demo.url}/api/v1/incidents`, { data: { cluster, title: `Paged ${number}` } });
+  }
+  await page.goto(`${demo.url}/incidents?search=paged`);
+  const links = page.getByRole('list', { name: 'Incidents' }).getByRole('link');
+  await expect(links).toHaveCount(25);
+  await page.getByRole('button', { name: 'Older' }).click();
+  await expect(links).toHaveText(['Paged 1']);
+  await page.goBack();
+  await expect(links.first()).toHaveText('Paged 26');
+});
+
+test('"now" follows the fault while "then" stays', async ({ page, lab, server }) => {
+  test.skip(lacks('nodes'));
+  const node = await lab.addNode('then-and-now');
+  node.startAgent();
+  await node.startKubeProxy();
+  const second = await node.startKubeProxy();
+  await page.goto(`${server.url}/clusters/lab/nodes/${node.name}`);
+  await expect(page.getByRole('article', { name: 'kube-proxy runs twice' })).toBeVisible();
+  await createIncident(page, 'Two proxies');
+
+  const row = page.getByRole('row', { name: /kube-proxy runs twice.*(Still open|Cleared|Node gone)/ });
+  await expect(row).toContainText('Still open');
+  await second.kill();
+  await expect(row).toContainText('Cleared');
+  await node.remove();
+  await expect(row).toContainText('Node gone');
+  await expect(page.getByRole('article', { name: 'kube-proxy runs twice' })).toBeVisible();
+});
