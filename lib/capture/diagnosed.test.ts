@@ -135,6 +135,36 @@ describe('a paste gives one finding for', () => {
       { kind: 'unschedulable-host-port', node: null, ports: [{ port: 9809 }] },
       ['old-x', 'new-x'],
     ],
+    [
+      "a kubelet beside MicroK8s's own",
+      `${ssTable('tcp [::]:10250 kubelite/77')}Jun 11 10:00:00 n1 kubelet[90]: ${inUse('0.0.0.0:10250')}`,
+      { kind: 'port-conflict', move: 'claimant' },
+      ['microk8s (kubelite, pid 77)', 'set port in its config file'],
+    ],
+    [
+      'k3s beside a kubelet',
+      `${healthy()}Jun 11 10:00:00 n1 k3s[90]: ${inUse('0.0.0.0:10250')}`,
+      { kind: 'port-conflict', move: 'claimant' },
+      ['two Kubernetes installations'],
+    ],
+    [
+      'an early kubeadm on an existing control plane',
+      `${ssTable('tcp [::]:10251 kube-scheduler/71', 'tcp [::]:10252 kube-controller/72')}  Port 10251 is in use\n  Port 10252 is in use`,
+      { kind: 'port-conflict', move: 'claimant' },
+      ['kubeadm cannot bind ports 10251 and 10252', 'kubeadm reset'],
+    ],
+    [
+      "a web server on ingress-nginx's port",
+      `${healthy('tcp [::]:80 apache2/70')}port 80 is already in use. Please check the flag --http-port\n${objects(pod('ingress-nginx-controller-x', 80, onHost('n1'), crashing))}`,
+      { kind: 'port-conflict', severity: 'critical', move: 'holder' },
+      ['apache2', 'ingress-nginx-controller-x'],
+    ],
+    [
+      'a pod that is known as a component only by its error',
+      `${healthy('tcp [::]:8000 java/70')}nginx: [emerg] bind() to 0.0.0.0:8000 failed (98: Address in use)\n${objects(pod('edge-nginx-x', 8000, onHost('n1'), crashing))}`,
+      { kind: 'port-conflict', component: 'nginx' },
+      ['java', 'edge-nginx-x'],
+    ],
   ])('%s', (_, files, expected, mentions) => {
     const faults = faultsOf(files);
     expect(faults).toMatchObject([expected]);
@@ -174,6 +204,20 @@ describe('a paste stays quiet for', () => {
     [
       'dual-stack kube-proxy colliding with itself',
       `${healthy('tcp [::]:32100 kube-proxy/600')}9s  Warning  FailedToStartServiceHealthcheck  service/front  ${healthCheck('n1')}\n${objects(service('front', { healthCheckNodePort: 32100, ipFamilies: ['IPv4', 'IPv6'] }))}`,
+    ],
+    [
+      'the same collision in its log',
+      `${healthy('tcp [::]:32100 kube-proxy/600')}"Failed to start healthcheck" err="${inUse(':32100')}" service="shop/front"`,
+    ],
+    [
+      "Debian's node exporter, whose name lsof cuts to Prometheus's",
+      {
+        'n1.txt':
+          'COMMAND PID USER FD TYPE DEVICE SIZE/OFF NODE NAME\nprometheu 90 root 3u IPv6 7 0t0 TCP *:9100 (LISTEN)',
+        'n2.txt': healthy('tcp [::]:9100 prometheus-node/90'),
+        'n3.txt': healthy('tcp [::]:9100 prometheus-node/90'),
+        'pods.yaml': objects(pod('node-exporter-x', 9100, onHost('n1'), running)),
+      },
     ],
   ])('%s', (_, files) => expect(faultsOf(files)).toEqual([]));
 });

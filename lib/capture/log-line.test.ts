@@ -24,3 +24,22 @@ test('reports an error that a pager cut', () => {
   const { report } = read(`Jun 11 10:00:00 n1 edge[4]: listen tcp :80: bind: addr>\n${ssTable(...BASE)}`);
   expect(report.notUnderstood).toMatchObject([{ line: 1, suspect: true }]);
 });
+
+test("joins the port and the cause of Java's stack trace", () => {
+  const cause = 'java.net.BindException: Address already in use';
+  const text = [
+    'org.example.BrokerException: Socket server failed to bind to 0.0.0.0:9092: Address already in use.',
+    'java.io.IOException: Failed to bind to /0.0.0.0:8080',
+    '\tat org.example.Connector.open(Connector.java:349)',
+    `Caused by: ${cause}`,
+    '[main] INFO binding to port 0.0.0.0/0.0.0.0:2181',
+    cause,
+    '[main] INFO binding to port 0.0.0.0/0.0.0.0:2182',
+    '[main] INFO started',
+  ].join('\n');
+  expect(
+    viewOf(text)
+      .bindErrors.map(({ port, cause }) => `${port} ${cause}`)
+      .sort(),
+  ).toEqual(['2181 address-in-use', '8080 address-in-use', '9092 address-in-use']);
+});

@@ -11,9 +11,30 @@ const MOST_ERRORS_A_LINE = 8;
 
 export const isUnreadBindError = (text: string) => PARTIAL.test(text);
 
+const JAVA_BIND = /\b(?:failed|unable) to bind\b.{0,80}\d|\bbinding to port .{0,80}\d/i;
+const JAVA_TRACE = /^(?:at \S+\(|\.\.\. \d+ (?:more|common frames)|Caused by: |(?:[a-z]\w*\.)+[A-Z]\w*Exception\b)/;
+const JAVA_CAUSE = /\b(?:Bind|Socket|NativeIo)Exception: (?:bind\(\.\.\) failed: )?(.{1,60})/;
+
+/** Java names the port in one line, and gives the cause further down the stack trace. */
+function withJavaCause(text: string, lines: Lines): string {
+  for (
+    let next;
+    (next = lines.peek()) && JAVA_TRACE.test(next.head) && !JAVA_BIND.test(next.head) && !parseBindError(next.head);
+  ) {
+    lines.next();
+    const cause = JAVA_CAUSE.exec(next.head)?.[1];
+    if (cause) return `${text}: ${cause}`;
+  }
+  return text;
+}
+
 /** The line, with the next one if a terminal or a mail client broke a bind error across the two. */
 export function unwrapLogLine({ text }: Line, lines: Lines): string {
   const tail = text.slice(-120);
+  if (JAVA_BIND.test(tail) && !parseBindError(text)) {
+    const whole = withJavaCause(text, lines);
+    if (whole !== text) return whole;
+  }
   const next = /\b(?:listen|bind)\b/.test(tail) && !parseBindError(tail) ? lines.peek() : undefined;
   if (!next || parseBindError(text) || parseBindError(next.text)) return text;
   const joint = ['', ' '].find((joint) =>

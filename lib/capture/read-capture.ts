@@ -4,6 +4,7 @@ import { Gaps } from './gaps';
 import { readDescription } from './kubectl/describe';
 import { readDump } from './kubectl/dump';
 import { EVENT_FILLER, parseEventRow } from './kubectl/event-row';
+import type { Limits } from './limits';
 import { Lines, type Line } from './lines';
 import { isUnreadBindError, readLogLine, unwrapLogLine } from './log-line';
 import { ProcessReader } from './process-reader';
@@ -25,7 +26,7 @@ const provesPrefix = (rest: string, word: string) =>
   (isSocketLine(rest) || (!rest.includes('\t') && Boolean(parsePsHeader(rest) ?? parsePsRow(rest))));
 
 /** Reads one file, in a single pass: each line goes to the first reader that knows it. */
-export function readCapture(file: string, bytes: Uint8Array): Capture {
+export function readCapture(file: string, bytes: Uint8Array, limits: Limits): Capture {
   const gaps = new Gaps();
   const capture: Capture = {
     file,
@@ -40,7 +41,7 @@ export function readCapture(file: string, bytes: Uint8Array): Capture {
   };
   const lines = new Lines(decodeText(bytes), provesPrefix);
   const terminal = new Terminal();
-  const sockets = new SocketReader(capture, lines, terminal);
+  const sockets = new SocketReader(capture, lines, terminal, limits);
   const processes = new ProcessReader(capture, terminal);
 
   function readEvent(line: Line): boolean {

@@ -1,8 +1,9 @@
 import type { Catalog } from '@/lib/catalog/catalog';
-import { MAX_INPUT_BYTES, type CaptureReport } from '@/lib/model/import';
+import type { CaptureReport } from '@/lib/model/import';
 import { InputError } from '@/lib/model/input-error';
 import type { ClusterFacts } from '@/lib/model/node-view';
 import type { Capture } from './capture';
+import { Limits } from './limits';
 import { gather } from './merge/gather';
 import { toNodeView } from './merge/node-view';
 import { readCapture } from './read-capture';
@@ -27,20 +28,18 @@ export function readCaptures(
   files: { name: string; bytes: Uint8Array }[],
   { catalog, node }: { catalog: Catalog; node?: string },
 ): { facts: ClusterFacts; report: CaptureReport } {
-  let size = 0;
-  for (const { name, bytes } of files) {
-    if ((size += bytes.length) > MAX_INPUT_BYTES)
-      throw new InputError(`${name} takes the input over the limit of 64 MiB.`);
-  }
-  const captures = files.map(({ name, bytes }) => readCapture(name, bytes));
+  const limits = new Limits();
+  for (const { name, bytes } of files) limits.admit(name, bytes);
+  const captures = files.map(({ name, bytes }) => readCapture(name, bytes, limits));
   captures.forEach(refuseIfEmpty);
 
   const { nodes, services, pendingPods, read, guessed } = gather(captures, node?.trim() || undefined);
-  if (!nodes.length && !pendingPods.length) {
-    const names = files.map(({ name }) => name).join(', ') || 'the input';
+  const names = files.map(({ name }) => name).join(', ') || 'the input';
+  if (!nodes.length && !pendingPods.length)
     throw new InputError(`Nothing in ${names} is about a node's ports. ${EXPECTED}`);
-  }
+  limits.count(names, 'nodes', nodes.length);
   const merged = nodes.sort((a, b) => byName(a.name, b.name)).map((facts) => toNodeView(facts, catalog));
+  for (const { view } of merged) limits.count(names, 'different bind errors', view.bindErrors.length);
   const facts = { nodes: merged.map(({ view }) => view), services, pendingPods };
   const changed = new Set(merged.filter((entry) => entry.changed).map(({ view }) => view.name));
   return {

@@ -5,6 +5,7 @@ import { readLogLine } from '@/lib/capture/log-line';
 import { messageOf } from '@/lib/model/input-error';
 import { metadataOf, text } from '@/lib/objects/raw';
 import { takeDumpText, type DumpText } from './dump-text';
+import { unreadPortOf } from './unread-ports';
 
 const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
 
@@ -67,6 +68,8 @@ export function readDump(first: Line, lines: Lines, place: Place, capture: Captu
     capture.gaps.close();
     const nameless = objects.some((raw) => raw.kind !== 'Event' && !text(metadataOf(raw).name));
     if (nameless) capture.gaps.suspect('holds an object without a name, which was left out', first.number, last);
+    for (const reason of new Set(objects.map(unreadPortOf)))
+      if (reason) capture.gaps.suspect(reason, first.number, last);
   } else if ('fault' in parsed) capture.gaps.suspect(parsed.fault, first.number, last);
   else if (dump.syntax === 'YAML') capture.gaps.suspect('YAML that lacks a kind or metadata', first.number, last);
   else if (!readLogLine(dump.rows.join(' '), place, capture)) capture.gaps.prose(first.number, last);

@@ -25,7 +25,7 @@ const LAYOUTS = [
 ].map((layout) => new RegExp(`^${layout}(?<message>.*)`));
 
 /** The columns that `-o wide` puts after the message. */
-const WIDE = new RegExp(String.raw` ${AGE} (\d{1,9}) \S+\.[\da-f]{12,16}$`);
+const WIDE = new RegExp(String.raw` ${AGE} (\d{1,9}) \S+\.[\da-f]{1,16}$`);
 
 /** For rows that were cut out of their description. */
 const KIND_BY_REASON = new Map([

@@ -1,4 +1,5 @@
 import type { Capture } from '@/lib/capture/capture';
+import type { Limits } from '@/lib/capture/limits';
 import type { Line, Lines } from '@/lib/capture/lines';
 import { parsePrompt } from '@/lib/capture/shell/prompt';
 import type { Terminal } from '@/lib/capture/shell/terminal';
@@ -37,6 +38,7 @@ export class SocketReader {
     private readonly capture: Capture,
     private readonly lines: Lines,
     private readonly terminal: Terminal,
+    private readonly limits: Limits,
   ) {}
 
   read(line: Line): boolean {
@@ -56,12 +58,12 @@ export class SocketReader {
     const { text, reading, last } = this.parseWrapped(rows, line);
     if (isUnreadable(reading)) {
       const rest = hasOpenOwners(text) ? rows.format.parse(closeOwners(text), rows.run) : reading;
-      if (isRow(rest)) rows.add(rest);
+      if (isRow(rest)) this.add(rows, rest);
       rows.damaged = true;
       this.capture.gaps.suspect(isRow(rest) ? CUT_OWNERS : reading.unreadable, line.number, last);
       return true;
     }
-    if (isRow(reading)) rows.add(reading);
+    if (isRow(reading)) this.add(rows, reading);
     this.capture.gaps.close();
     return true;
   }
@@ -87,7 +89,13 @@ export class SocketReader {
     this.capture.listings = this.all.map((rows) => rows.finish());
   }
 
+  private add(rows: SocketRows, row: Row) {
+    if (row.state === 'listen') this.limits.count(this.capture.file, 'listeners');
+    rows.add(row);
+  }
+
   private begin(format: SocketFormat, line: Line, header: boolean): SocketRows {
+    this.limits.count(this.capture.file, 'listings');
     const run = this.terminal.claimRun(line, format.tool);
     const rows = new SocketRows(format, this.terminal.placeOf(line), run, header);
     this.open.set(line.host, rows);
