@@ -7,6 +7,9 @@ const udp = (port: number, ...traits: Partial<ComponentPort>[]): ComponentPort =
   protocol: 'udp',
 });
 const setBy = (setting: string) => ({ setting });
+/** kube-proxy ignores its flags once it has a config file, and kubelet has deprecated them. */
+const configuredBy = (field: string, flag: string) =>
+  setBy(`set ${field} in its config file, or ${flag} if it has none`);
 const loopback = { scope: 'loopback' } as const;
 const linkLocal = { scope: 'link-local' } as const;
 const optional = { optional: true };
@@ -37,9 +40,9 @@ export const COMPONENTS: Component[] = [
     name: 'kubelet',
     processes: ['kubelet'],
     ports: [
-      tcp(10250, setBy('--port')),
-      tcp(10248, loopback, setBy('--healthz-port')),
-      tcp(10255, optional, setBy('--read-only-port')),
+      tcp(10250, configuredBy('port', '--port')),
+      tcp(10248, loopback, configuredBy('healthzPort', '--healthz-port')),
+      tcp(10255, optional, configuredBy('readOnlyPort', '--read-only-port')),
     ],
     probes: [{ port: 10248, path: '/healthz', reply: ok }],
     singleton: 'process',
@@ -48,7 +51,10 @@ export const COMPONENTS: Component[] = [
   {
     name: 'kube-proxy',
     processes: ['kube-proxy'],
-    ports: [tcp(10256, setBy('--healthz-bind-address')), tcp(10249, loopback, setBy('--metrics-bind-address'))],
+    ports: [
+      tcp(10256, configuredBy('healthzBindAddress', '--healthz-bind-address')),
+      tcp(10249, loopback, configuredBy('metricsBindAddress', '--metrics-bind-address')),
+    ],
     probes: [
       { port: 10256, path: '/healthz', reply: proxyHealth },
       { port: 10256, path: '/livez', reply: proxyHealth },
@@ -169,7 +175,13 @@ export const COMPONENTS: Component[] = [
   {
     name: 'ingress-nginx',
     processes: ['nginx-ingress-controller'],
-    ports: [tcp(10254, setBy('--healthz-port')), ...[10245, 10246, 10247].map((port) => tcp(port, loopback, optional))],
+    ports: [
+      tcp(10254, setBy('--healthz-port')),
+      tcp(80, optional, setBy('--http-port')),
+      tcp(443, optional, setBy('--https-port')),
+      tcp(8181, optional, setBy('--default-server-port')),
+      ...[10245, 10246, 10247].map((port) => tcp(port, loopback, optional)),
+    ],
     probes: [{ port: 10254, path: '/healthz', reply: ok }],
   },
   // ingress-nginx serves its traffic, and two of its loopback ports, from nginx children.

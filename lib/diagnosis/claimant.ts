@@ -22,6 +22,8 @@ export type Claimant = {
   alias?: string;
   /** The error names nobody, so any component is only the port's usual user. */
   unnamed?: boolean;
+  /** The journal shows it as a process of its own. */
+  standalone?: boolean;
 };
 
 const PROXY_EVENT = /^FailedToStart(\w+Healthcheck|MetricServer)$/;
@@ -58,11 +60,13 @@ export function complainerOf(error: BindError, pod: Pod | undefined, scene: Scen
 
   const need = podsLacking(error, scene).find((candidate) => {
     if (component && componentOfPod(candidate, catalog) === component) return true;
-    const name = alias ?? component?.name;
-    return !name || resembles(name, candidate.pod.name) || resembles(name, candidate.container ?? '');
+    const names = [alias ?? [], component?.name ?? []].flat();
+    const isCalled = (name: string) =>
+      resembles(name, candidate.pod.name) || resembles(name, candidate.container ?? '');
+    return names.length === 0 || names.some(isCalled);
   });
   if (need) return podClaimant(need, scene, componentOfPod(need, catalog) ?? component);
-  if (component) return componentClaimant(component);
+  if (component) return { ...componentClaimant(component), standalone: error.pid !== undefined };
   if (alias) return { key: alias, name: alias, alias };
   const usual = usualUser(error, scene);
   return { ...(usual ? componentClaimant(usual) : { key: `port ${port}`, name: 'an unnamed program' }), unnamed: true };
@@ -87,12 +91,18 @@ function usualUser(error: BindError, scene: Scene): Component | undefined {
 }
 
 /** Whether a process is, as far as can be told, the claimant itself. */
-export function isClaimant(owner: Owner, { component, need, alias, unnamed }: Claimant, scene: Scene): boolean {
+export function isClaimant(
+  owner: Owner,
+  { component, need, alias, unnamed, standalone }: Claimant,
+  scene: Scene,
+): boolean {
   if (need) return mayBeInPod(owner, need, scene.catalog);
   if (!component) return alias !== undefined && resembles(owner.name, alias);
   if (owner.component === component.name) return true;
   const presence = scene.running.get(component.name);
   if (presence) return owner.ppid !== undefined && presence.processes.has(owner.ppid) && !owner.component;
   const holder = scene.componentOf(owner);
-  return unnamed ? standsInFor(holder, component.name) : embeds(holder, component.name);
+  if (unnamed) return standsInFor(holder, component.name);
+  // A distribution such as k3s logs under its own name, while hyperkube takes that of the component.
+  return embeds(holder, component.name) && !(standalone && holder?.expected);
 }

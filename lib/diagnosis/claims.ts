@@ -6,7 +6,7 @@ import type { Complaint } from './complaints';
 import { errorEvidence, podEvidence, processEvidence, serviceEvidence } from './evidence';
 import type { Peers } from './peers';
 import { defaultReach, EVERY_ADDRESS, type Reach } from './reach';
-import { defaultPort, KUBE_PROXY, requiredPorts, RIGHT, rightTo, standsInFor } from './rights';
+import { defaultPort, KUBE_PROXY, mayBeProcessOf, requiredPorts, RIGHT, rightTo, standsInFor } from './rights';
 import type { Holder, Scene } from './scene';
 
 /** A need for a port that someone else is known to hold. */
@@ -23,6 +23,18 @@ export function errorClaim({ error, claimant, rivals }: Complaint): Claim {
   const { protocol, port, address } = error;
   const pod = claimant.need ? [podEvidence(claimant.need.pod, `needs ${portKey(error)} on the node`)] : [];
   return { protocol, port, address, source: 'error', claimant, rivals, evidence: [errorEvidence(error), ...pod] };
+}
+
+/** A pod is known as a component by some of its ports or errors only, yet all its claims have one claimant. */
+export function withOneClaimantPerPod(claims: Claim[]): Claim[] {
+  const components = new Map(
+    claims.flatMap(({ claimant: { need, component } }) => (need && component ? [[need.pod, component]] : [])),
+  );
+  return claims.map((claim) => {
+    const { need, component: own } = claim.claimant;
+    const component = need && !own && components.get(need.pod);
+    return component ? { ...claim, claimant: { ...componentClaimant(component), need } } : claim;
+  });
 }
 
 /** A running component needs its default ports, and kube-proxy every health-check node port. */
@@ -115,7 +127,8 @@ function strangersOn(port: Port, reach: Reach, component: Component, scene: Scen
     (!owners.length && !state) ||
     owners.some((owner) => {
       const other = scene.componentOf(owner);
-      if (isClaimant(owner, claimant, scene) || standsInFor(other, component.name)) return true;
+      if (mayBeProcessOf(owner, component) || isClaimant(owner, claimant, scene) || standsInFor(other, component.name))
+        return true;
       return !state && sharesRight && rightTo(port, other, scene.catalog) > RIGHT.none;
     });
   return holders.some(mayBeRightful) ? [] : holders;

@@ -1,8 +1,8 @@
 import type { BindError } from '@/lib/model/bind-error';
 import type { Pod } from '@/lib/model/objects';
-import { comparePorts } from '@/lib/model/port';
+import { comparePorts, portKey } from '@/lib/model/port';
 import { complainerOf, isClaimant, type Claimant } from './claimant';
-import { compareText } from './grouping';
+import { compareText, groupBy } from './grouping';
 import { isDown } from './pod-identity';
 import { KUBE_PROXY, replaces } from './rights';
 import type { Holder, Scene } from './scene';
@@ -19,10 +19,16 @@ export type Complaint = {
   settled: boolean;
 };
 
+/** Each error is set against every socket on its port, so without a bound the work would be quadratic. */
+const MOST_ERRORS_A_PORT = 50;
+
 export function readComplaints(scene: Scene): Complaint[] {
   const { view } = scene;
-  return view.bindErrors
-    .toSorted((a, b) => comparePorts(a, b) || compareText(JSON.stringify(a), JSON.stringify(b)))
+  const sorted = view.bindErrors.toSorted(
+    (a, b) => comparePorts(a, b) || compareText(JSON.stringify(a), JSON.stringify(b)),
+  );
+  return groupBy(sorted, (error) => `${portKey(error)} ${error.cause}`)
+    .flatMap((errors) => errors.slice(0, MOST_ERRORS_A_PORT))
     .flatMap((error) => {
       const pod = podOf(error, view.pods);
       if (!concernsHost(error, pod, scene)) return [];
@@ -91,7 +97,6 @@ function isSettled(complaint: Complaint, scene: Scene): boolean {
 export function isDualStackEcho({ error, claimant, rivals, own, unowned }: Complaint, scene: Scene): boolean {
   if (error.cause !== 'address-in-use' || claimant.key !== KUBE_PROXY || rivals.length) return false;
   const allocated = scene.services.on(error).find(({ via }) => via === 'health-check');
-  if (!allocated)
-    return own.length > 0 && /ServiceHealthcheck|start healthcheck/i.test(`${error.reason} ${error.message}`);
+  if (!allocated) return own.length > 0 && error.reason === 'FailedToStartServiceHealthcheck';
   return allocated.service.dualStack && (own.length + unowned.length > 0 || !scene.view.complete.tcp);
 }

@@ -1,10 +1,10 @@
-import type { Component } from '@/lib/catalog/component';
+import type { Component, ComponentPort } from '@/lib/catalog/component';
 import { isLoopback, isWildcard } from '@/lib/model/address';
 import { ownerName } from '@/lib/model/node-view';
 import type { Port } from '@/lib/model/port';
 import { describeClaimant } from './claimant';
 import type { Claim } from './claims';
-import { defaultPort, KUBE_PROXY, RIGHT, rightTo, standsInFor } from './rights';
+import { defaultPort, embeds, KUBE_PROXY, requiredPorts, RIGHT, rightTo, standsInFor } from './rights';
 import { mainOwner, type Holder, type Scene } from './scene';
 import { describeOwner, paragraph } from './wording';
 
@@ -50,10 +50,18 @@ export function adviseOn(claim: Claim, holder: Holder, scene: Scene): Advice {
   }
 
   const holderRight = rightTo(claim, rival, scene.catalog);
-  if (claimant.key === KUBEADM && holderRight === RIGHT.full) {
+  // Older control planes have other default ports than the catalog's.
+  const isKubernetes = holderRight === RIGHT.full || rival?.name.startsWith('kube-');
+  if (claimant.key === KUBEADM && isKubernetes) {
     return {
       move: 'claimant',
       remedy: `${rival?.name} already runs here, so this machine is or was part of a cluster. Do not run kubeadm on it again, unless you mean to remove that installation first (kubeadm reset, if kubeadm made it).`,
+    };
+  }
+  if (rival && embeds(claimant.component, rival.name)) {
+    return {
+      move: 'claimant',
+      remedy: `${claimant.name} brings its own ${rival.name}, so this machine has two Kubernetes installations. Run ${claimant.name} on another machine, unless it is meant to replace the other one.`,
     };
   }
   if (owner && claimantRight(claim, scene) > holderRight) {
@@ -103,8 +111,15 @@ function claimantRight(claim: Claim, scene: Scene): number {
 }
 
 function settingOf(component: Component | undefined, port: Port): string {
-  const listed = defaultPort(component, port);
-  // Off its default ports, any of a component's settings may be the one that was changed.
-  const settings = (listed ? [listed] : (component?.ports ?? [])).flatMap(({ setting }) => setting ?? []);
-  return settings.length ? ` (${[...new Set(settings)].join(' or ')})` : '';
+  const { setting } = defaultPort(component, port) ?? (component && movedPort(component)) ?? {};
+  return setting ? ` (${setting})` : '';
+}
+
+/** Which default a port with another number stands for, where there is little doubt. */
+function movedPort(component: Component): ComponentPort | undefined {
+  const required = requiredPorts(component);
+  const candidates = required.length ? required : component.ports;
+  const isClear =
+    component.ports.every(({ setting }) => setting) && new Set(candidates.map(({ setting }) => setting)).size === 1;
+  return isClear ? candidates[0] : undefined;
 }

@@ -29,6 +29,10 @@ export class Leads {
     return taken;
   }
 
+  hasComplaint(matches: (complaint: Complaint) => boolean): boolean {
+    return this.complaints.some(matches);
+  }
+
   takeReadings(explains: (reading: Reading) => boolean): Reading[] {
     const [taken, left] = partition(this.readings, explains);
     this.readings = left;

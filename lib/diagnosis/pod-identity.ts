@@ -3,7 +3,7 @@ import type { Component } from '@/lib/catalog/component';
 import { ownerName, type Owner } from '@/lib/model/node-view';
 import type { Pod } from '@/lib/model/objects';
 import type { Port } from '@/lib/model/port';
-import { defaultPort, RIGHT, rightTo } from './rights';
+import { defaultPort, mayBeProcessOf, RIGHT, rightTo } from './rights';
 import { workloadName } from './wording';
 
 /** A port that a pod wants, and the container that wants it where that is known. */
@@ -54,7 +54,7 @@ export function mayBeInPod(owner: Owner, need: PodNeed, catalog: Catalog): boole
   const isCalled = (name: string) => resembles(owner.name, name) || resembles(ownerName(owner), name);
   const component = componentOfPod(need, catalog);
   const named =
-    (component !== undefined && component.name === owner.component) ||
+    (component !== undefined && mayBeProcessOf(owner, component)) ||
     [pod.name, need.container ?? '', ...pod.containers.map(({ name }) => name)].some(isCalled);
   if (owner.podUid) return named && !isDown(need);
 

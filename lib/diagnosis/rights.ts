@@ -1,5 +1,6 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import type { Component, ComponentPort } from '@/lib/catalog/component';
+import type { Owner } from '@/lib/model/node-view';
 import { samePort, type Port } from '@/lib/model/port';
 
 export const KUBE_PROXY = 'kube-proxy';
@@ -13,6 +14,14 @@ export const requiredPorts = (component: Component) => component.ports.filter(({
 export const embeds = (host: Component | undefined, name: string) => host?.embeds?.includes(name) ?? false;
 export const replaces = (rival: Component | undefined, name: string) => rival?.replaces?.includes(name) ?? false;
 export const standsInFor = (other: Component | undefined, name: string) => embeds(other, name) || replaces(other, name);
+
+const LSOF_NAME_LENGTH = 9;
+
+/** lsof cuts both Prometheus and Debian's node exporter to `prometheu`, which then identifies neither. */
+export const mayBeProcessOf = ({ name, component: known }: Owner, component: Component) =>
+  known
+    ? known === component.name
+    : name.length === LSOF_NAME_LENGTH && component.processes.some((process) => process.startsWith(name));
 
 export const RIGHT = { none: 0, optional: 1, full: 2 };
 

@@ -30,9 +30,12 @@ export function placeOf({ pod, unit, containerId }: Owner): string | undefined {
   return unit && `unit ${unit}`;
 }
 
-/** "nginx (pid 12, unit nginx.service)" */
-export const describeOwner = (owner: Owner) =>
-  `${ownerName(owner)} (${[`pid ${owner.pid}`, placeOf(owner)].filter(Boolean).join(', ')})`;
+/** "nginx (pid 12, unit nginx.service)", with the name that ps shows where it is another: "microk8s (kubelite, pid 7)". */
+export function describeOwner(owner: Owner): string {
+  const name = ownerName(owner);
+  const process = !name.startsWith(owner.name) && owner.name;
+  return `${name} (${[process, `pid ${owner.pid}`, placeOf(owner)].filter(Boolean).join(', ')})`;
+}
 
 export function describeHolder(holder: Holder): string {
   const owner = mainOwner(holder);

@@ -29,6 +29,8 @@ export const WORDINGS: Wording[] = [
     program: 'nginx',
   }),
   wording(String.raw`(?<=Port-\d{1,5}\]: )Port ${PORT} is in use`, { program: 'kubeadm' }),
+  // Early releases give no check's name, so only the control plane's ports tell that it is kubeadm.
+  wording(String.raw`^Port (?=6443|23(?:79|80)|1025\d)${PORT} is in use$`, { program: 'kubeadm' }),
   wording(String.raw`cannot bind (?:${PROTOCOL} )?socket \(${ANY_CAUSE}\) (?:for )?\[${ENDPOINT}\]`, {
     program: 'haproxy',
   }),

@@ -100,6 +100,7 @@ describe('parseBindError', () => {
       message: `listen tcp :32000: ${IN_USE}`,
       program: 'kube-proxy',
       service: 'shop/front',
+      reason: 'FailedToStartServiceHealthcheck',
       lastAt: '2026-06-11T10:00:00.000Z',
     });
   });

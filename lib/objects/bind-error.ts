@@ -71,6 +71,8 @@ export function parseBindError(line: string): Parsed | undefined {
       pid: tagged ? prefix.pid : undefined,
       pod: prefix.pod ? { name: prefix.pod } : undefined,
       service: SERVICE.exec(text)?.[1],
+      // kube-proxy logs this failure as well as emitting it, and only the reason tells it from a NodePort's.
+      ...(/failed to start healthcheck/i.test(text) && { reason: 'FailedToStartServiceHealthcheck' }),
       lastAt: prefix.at,
     };
   }

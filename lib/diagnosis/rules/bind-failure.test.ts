@@ -84,3 +84,14 @@ it('keeps causes, and unnamed programs, apart', () => {
   ];
   expect(new Set(diagnose(pasted([], { errors })).map(({ id }) => id)).size).toBe(4);
 });
+
+it('keeps a guessed program out of the title', () => {
+  expect(diagnose(pasted(HEALTHY, { errors: [bindError(10250)] }))).toMatchObject([
+    { title: 'A program cannot bind port 10250', summary: expect.stringContaining('or another program') },
+  ]);
+});
+
+it("weighs a bounded number of a port's errors", () => {
+  const errors = Array.from({ length: 60 }, (_, index) => bindError(8400, { program: `job${index}` }));
+  expect(diagnose(pasted(HEALTHY, { errors }))).toHaveLength(50);
+});

@@ -121,5 +121,5 @@ function remedyFor(name: string, instances: Instance[], leftovers: Instance[]): 
   if (units.length && instances.some(({ processes }) => processes[0].pod)) {
     return `Both ${listOf(units)} on the host and a pod start ${name}. Keep the one that your other nodes use, and remove the other. ${afterwards}`;
   }
-  return `Find which copy kubelet or systemd manages, by comparing each one's cgroup with the pod's container id or the unit's main pid, and stop the other. Holding the ports does not make a copy the right one. ${afterwards}`;
+  return `Keep the copy that kubelet or systemd manages, even if it holds no port, and stop the other. Its cgroup has the pod's current container id, or the unit's name. ${afterwards}`;
 }

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import {
+  bindError,
   diagnose,
   FILTERED,
   HEALTHY,
@@ -79,4 +80,22 @@ it.each([
 
 it('takes no expectation from a stale peer', () => {
   expect(kindsOf([...broken(1), ...peers(1, HEALTHY, { sight: 'stale' })])).toEqual(['agent-silent']);
+});
+
+it('stays critical when a failed bind is why the component is gone, and says so', () => {
+  const errors = [bindError('10.0.0.9:10249', { program: 'kube-proxy', cause: 'address-unavailable' })];
+  expect(diagnose([live(KUBELET_SOCKETS, { errors, instances: [KUBELET] }), ...peers(2, HEALTHY)])).toMatchObject([
+    {
+      kind: 'missing-component',
+      summary: expect.stringContaining('It failed to bind 10.0.0.9:10249'),
+      remedy: expect.stringContaining('Set its listen address'),
+      evidence: expect.arrayContaining([expect.objectContaining({ type: 'log' })]),
+    },
+  ]);
+});
+
+it('leaves a failed bind to bind-failure while the component may be running and retrying', () => {
+  const errors = [bindError(10256, { program: 'kube-proxy' })];
+  const node = pasted(KUBELET_SOCKETS, { errors, complete: { ...FILTERED, tcp: true } });
+  expect(kindsOf([node, ...peers(2, HEALTHY)])).toEqual(['bind-failure']);
 });

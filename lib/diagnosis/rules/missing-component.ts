@@ -1,7 +1,9 @@
 import type { Component } from '@/lib/catalog/component';
+import { explainBind } from '@/lib/diagnosis/bind-explanation';
 import { showPodsOn, showProcesses } from '@/lib/diagnosis/commands';
-import { gather, podEvidence } from '@/lib/diagnosis/evidence';
-import { compareText } from '@/lib/diagnosis/grouping';
+import type { Complaint } from '@/lib/diagnosis/complaints';
+import { errorEvidence, gather, podEvidence } from '@/lib/diagnosis/evidence';
+import { compareText, groupBy } from '@/lib/diagnosis/grouping';
 import type { Rule } from '@/lib/diagnosis/leads';
 import { pairOf, type Peers } from '@/lib/diagnosis/peers';
 import { isDown } from '@/lib/diagnosis/pod-identity';
@@ -14,6 +16,11 @@ import type { Port } from '@/lib/model/port';
 
 const startsPods = (component: Component) => component.name === KUBELET || embeds(component, KUBELET);
 
+const isOpenBy =
+  (name: string) =>
+  ({ claimant, settled }: Complaint) =>
+    claimant.key === name && !settled;
+
 export const missingComponent: Rule = (scene, leads, peers) => {
   const { view } = scene;
   if (!scene.fresh || view.node?.leaving) return [];
@@ -23,13 +30,18 @@ export const missingComponent: Rule = (scene, leads, peers) => {
   // Without kubelet no pod starts, so whatever else is absent follows from that.
   const root = absent.find(startsPods);
 
+  // A program that retries a failed bind runs without a socket, so only a process list shows that it is gone.
+  const mayBeRetrying = (name: string) => !view.complete.processes && leads.hasComplaint(isOpenBy(name));
+
   return (root ? [root] : absent)
-    .filter(({ name }) => !leads.explained.has(name))
+    .filter(({ name }) => !leads.explained.has(name) && !mayBeRetrying(name))
     .map((component) => {
       const { name } = component;
       const gone = root ? absent : [component];
       const others = gone.filter((other) => other !== component).map((other) => other.name);
       const pod = podOf(component, scene);
+      const complaints = leads.takeComplaints(isOpenBy(name));
+      const [failed] = groupBy(complaints, ({ error }) => error.cause).map((alike) => explainBind(alike, scene));
       const proof = view.complete.processes
         ? `No ${name} process runs on this node`
         : `${name} holds no socket on this node`;
@@ -42,15 +54,17 @@ export const missingComponent: Rule = (scene, leads, peers) => {
         title: `${name} is missing`,
         summary: paragraph(
           `${proof}, though other nodes of its pool run it.`,
+          failed && `It failed to bind ${failed.endpoints}. ${failed.why}`,
           others.length > 0 &&
             `${listOf(others)} ${others.length > 1 ? 'are' : 'is'} absent too, as no pod starts without it.`,
           view.node?.ready === false && 'The Node is not Ready.',
         ),
-        remedy: remedyFor(component, pod),
-        command: root || !view.node ? showProcesses(component) : showPodsOn(view.name),
+        remedy: failed ? `${failed.remedy} Then check that ${name} starts.` : remedyFor(component, pod),
+        command: failed?.command ?? (root || !view.node ? showProcesses(component) : showPodsOn(view.name)),
         evidence: gather(
           [{ type: view.complete.processes ? 'process' : 'socket', text: proof }],
           gone.map((each): Evidence => ({ type: 'peers', text: `Other nodes of its pool run ${each.name}` })),
+          complaints.map(({ error }) => errorEvidence(error)),
           pod ? [podEvidence(pod, `is ${pod.phase}`)] : [],
         ),
       };

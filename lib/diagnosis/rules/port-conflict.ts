@@ -1,5 +1,12 @@
 import { describeClaimant } from '@/lib/diagnosis/claimant';
-import { componentClaims, embeddedClaims, errorClaim, peerClaims, type Claim } from '@/lib/diagnosis/claims';
+import {
+  componentClaims,
+  embeddedClaims,
+  errorClaim,
+  peerClaims,
+  withOneClaimantPerPod,
+  type Claim,
+} from '@/lib/diagnosis/claims';
 import { showSockets } from '@/lib/diagnosis/commands';
 import { adviseOn, type Advice } from '@/lib/diagnosis/conflict-remedy';
 import { compareSockets, gather, probeEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
@@ -18,13 +25,17 @@ import {
   sentence,
 } from '@/lib/diagnosis/wording';
 import { formatEndpoint, isWildcard } from '@/lib/model/address';
-import { comparePorts, portKey } from '@/lib/model/port';
+import { comparePorts, portKey, type Port } from '@/lib/model/port';
 
 export const portConflict: Rule = (scene, leads, peers) => {
   const complaints = leads.takeComplaints(
     ({ error, rivals, settled }) => error.cause === 'address-in-use' && rivals.length > 0 && !settled,
   );
-  const seen = [...complaints.map(errorClaim), ...(scene.fresh ? podClaims(scene) : []), ...componentClaims(scene)];
+  const seen = withOneClaimantPerPod([
+    ...complaints.map(errorClaim),
+    ...(scene.fresh ? podClaims(scene) : []),
+    ...componentClaims(scene),
+  ]);
   leads.contest(seen);
 
   // These signs of need are the weakest: they back a claimant seen above, but add no second one to a port.
@@ -77,7 +88,7 @@ function conflictOf(claims: Group<Claim>, scene: Scene, leads: Leads) {
     ports,
     title: sentence(titleOf(lead, holder, holders, advice, scene)),
     summary: paragraph(
-      `${holdings.join(', and ')}, ${needOf(lead, scene)}.`,
+      `${holdings.join(', and ')}, ${needOf(lead, distinctPorts(claims.filter(({ source }) => source === lead.source)), scene)}.`,
       probes.some(({ probe }) => probe.status === 200) &&
         `Health checks on that port reach ${holderName(holder)} instead, and pass.`,
     ),
@@ -103,16 +114,16 @@ function titleOf(lead: Claim, holder: Holder, holders: Holder[], { move }: Advic
   return rightful ? `${name} wants ${rival}'s ${ports}` : `${name} wants ${ports}, which ${rival} holds`;
 }
 
-function needOf({ source, claimant, address, protocol, port }: Claim, { view }: Scene): string {
+function needOf({ source, claimant, address, protocol, port }: Claim, ports: Port[], { view }: Scene): string {
   const who = describeClaimant(claimant);
   if (source === 'peers') return `which ${who} holds on other nodes of this pool`;
   if (source === 'pod') return `which ${who} needs on the host's network`;
   if (source === 'component') {
     const caveat = view.complete[protocol] ? '' : ' (the listing is partial, so it may have been given another port)';
-    return `so ${who} runs without its port ${port}${caveat}`;
+    return `so ${who} runs without its ${portsPhrase(ports)}${caveat}`;
   }
-  const target = address && !isWildcard(address) ? formatEndpoint(address, port) : `port ${port}`;
+  const target = address && !isWildcard(address) ? formatEndpoint(address, port) : portsPhrase(ports);
   return claimant.unnamed && claimant.component
-    ? `so a bind of ${target}, which is normally ${who}'s, failed`
+    ? `so a program, probably ${who}, cannot bind ${target}`
     : `so ${who} cannot bind ${target}`;
 }
