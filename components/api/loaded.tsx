@@ -36,8 +36,8 @@ export function LoadFailure({ error, retry }: { error: ApiError; retry: () => vo
   const toLive = at && <Button onClick={() => setAt(null)}>Show the present</Button>;
   if (error.code === 'expired') {
     return (
-      <EmptyState icon={CalendarX} title="This link has expired" action={toLive}>
-        {error.message} To keep a moment for good, create an incident from it.
+      <EmptyState icon={CalendarX} title="No longer kept" action={toLive}>
+        {error.message}
       </EmptyState>
     );
   }

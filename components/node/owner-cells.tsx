@@ -32,7 +32,7 @@ export function OwnerCells({ owner, pids = [owner.pid], asOf }: { owner: Owner; 
   const more = pids.length - SHOWN_PIDS;
   return (
     <>
-      <Td className="max-w-64 min-w-28 font-medium wrap-anywhere">
+      <Td className="max-w-64 min-w-32 font-medium wrap-anywhere">
         <span title={[owner.exe, owner.uid !== undefined && `uid ${owner.uid}`].filter(Boolean).join(', ')}>
           {ownerName(owner)}
         </span>

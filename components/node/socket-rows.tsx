@@ -25,7 +25,9 @@ const Addresses = ({ addresses, note }: { addresses: string[]; note?: string }) 
   <Td className="max-w-64 font-mono text-xs/5">
     {addresses.slice(0, SHOWN_ADDRESSES).join(', ')}
     {addresses.length > SHOWN_ADDRESSES && ` +${formatCount(addresses.length - SHOWN_ADDRESSES)}`}
-    {addresses.length > 0 && addresses.every(isWildcard) && <span className="ml-1 font-sans text-muted"> any</span>}
+    {addresses.length > 0 && addresses.every(isWildcard) && (
+      <span className="ml-1 font-sans text-muted">&nbsp;any</span>
+    )}
     {note && <span className="block font-sans text-muted">{note}</span>}
   </Td>
 );

@@ -14,7 +14,7 @@ export function ClusterCrumb({ cluster, children }: { cluster: string; children?
         {title}
       </MomentLink>
       <ChevronRight aria-hidden className="size-3 shrink-0" />
-      {children}
+      <span className="shrink-0">{children}</span>
     </nav>
   );
 }
