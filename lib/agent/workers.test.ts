@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { capSize, MAX_BYTES } from './size-cap';
-import { SteadyTable } from './workers';
+import { SteadyTable } from './steady-table';
 
 const master = { pid: 10, ppid: 1, name: 'nginx' };
 const worker = (pid) => ({ pid, ppid: 10, name: 'nginx' });
