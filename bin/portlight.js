@@ -4,8 +4,10 @@ if (process.argv[2] === 'agent') {
   const { setFlagsFromString } = await import('node:v8');
   const { runInNewContext } = await import('node:vm');
   setFlagsFromString('--optimize-for-size --semi-space-growth-factor=1 --max-lazy --no-opt --no-maglev --expose-gc');
+  // Every function runs again within a heartbeat, and waking threads costs more than so small a collection.
+  setFlagsFromString('--no-flush-bytecode --no-parallel-scavenge');
   // Left to itself, V8 lets a heap this small gather garbage for minutes.
-  setInterval(runInNewContext('gc'), 30_000).unref();
+  setInterval(runInNewContext('gc'), 60_000).unref();
   await import('../dist/agent/agent-main.js');
 } else {
   await import('../dist/main.js');

@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { startLab } from '@/e2e/lab/lab';
 import { lacks } from '@/e2e/lab/needs';
-import { PORTLIGHT } from '@/e2e/lab/root';
+import { PORTLIGHT, ROOT } from '@/e2e/lab/root';
 import { tool } from '@/e2e/lab/tools';
 import { normalizeAddress } from '@/lib/model/address';
 import { socketTableSpecSchema } from '@/lib/model/socket-table';
@@ -63,6 +63,30 @@ describe.skipIf(lacks('nodes'))("the agent's view of a node", () => {
 
     const capable = await scanOnce(node, { prefix: ['setpriv', '--bounding-set=-all,+sys_ptrace,+dac_read_search'] });
     expect(capable.listeners).toEqual(spec.listeners);
+  });
+
+  test("as another user has that user's owners, and calls no socket the kernel's", async () => {
+    const node = await lab.addNode('unprivileged');
+    await ip(node, 'link add vx0 up type vxlan id 7 dstport 8472');
+    await node.startStranger({ name: 'kubelet', listen: [{ port: 10250 }] });
+    const nobody = ['setpriv', '--reuid=65534', '--regid=65534', '--clear-groups'];
+    const own = await startPerl(node, '$s = listener(7000)', nobody);
+    // The checkout, and Node.js too, may be where only root can read.
+    await node.run(['sh', '-c', 'cd "$1" && mkdir /run/copy && cp -r bin dist package.json /run/copy', 'sh', ROOT]);
+    const asNobody = 'data:text/javascript,process.setgid(65534);process.setuid(65534)';
+    const agent = [process.execPath, '--import', asNobody, '/run/copy/bin/portlight.js', 'agent', '--once'];
+
+    const { spec } = JSON.parse(await node.run(agent));
+    expect(spec.listeners.map(({ port, owners, kernel }) => [port, owners.map(({ pid }) => pid), kernel])).toEqual([
+      [7000, [own.pid], undefined],
+      [8472, [], undefined],
+      [10250, [], undefined],
+    ]);
+    expect(spec.unread).toEqual([
+      { part: 'localhost', reason: expect.stringContaining('EACCES') },
+      { part: 'owners', reason: expect.stringContaining('run as root') },
+    ]);
+    expect(spec.instances).toMatchObject([{ name: 'kubelet', uid: 0 }]);
   });
 
   test("has a socketless instance and the connection on its port, but no zombie and no pod's instance", async () => {
@@ -142,6 +166,19 @@ describe.skipIf(lacks('nodes'))("the agent's view of a node", () => {
     expect(spec.listeners.length + spec.omitted.listeners).toBe(50_001);
     expect(spec.listeners.at(-1)).toMatchObject({ port: 61678, owners: [{ name: 'perl' }] });
     await heartbeats(1);
+  });
+
+  test('among many processes finds a new one, and takes none of its threads for another', async () => {
+    const node = await lab.addNode('populous');
+    await startPerl(node, 'fork or sleep for 1 .. 300');
+    const agent = await node.startAgent();
+    const { until, heartbeats } = published(lab, node);
+    await heartbeats(2);
+    const proxy = await node.startKubeProxy();
+    const { spec } = await until('its listener', (found) => ports(found).includes(10256));
+    expect(spec.instances).toMatchObject([{ pid: proxy.pid }]);
+    expect(spec.listeners.find(({ port }) => port === 10256).owners).toMatchObject([{ pid: proxy.pid }]);
+    expect(agent.output).not.toContain('"level":"error"');
   });
 
   test('stays whole while processes and their listeners come and go', async () => {

@@ -32,10 +32,15 @@ export function published({ plane }: Lab, { name }: LabNode) {
 }
 
 /** Runs a Perl script with `listener(port)` at hand. Resolves once the script has reached its end, where it stays. */
-export async function startPerl(node: LabNode, script: string) {
+export async function startPerl(node: LabNode, script: string, prefix: string[] = []) {
   const prelude = `use IO::Socket::INET; $| = 1;
     sub listener { IO::Socket::INET->new(Listen => 1, LocalPort => shift, @_) or die $! }`;
-  const program = await node.start([tool('perl'), '-e', `${prelude}\n${script};\nprint "ready\\n"; sleep while 1`]);
+  const program = await node.start([
+    ...prefix,
+    tool('perl'),
+    '-e',
+    `${prelude}\n${script};\nprint "ready\\n"; sleep while 1`,
+  ]);
   await program.untilOutput(/ready/);
   return program;
 }

@@ -3,8 +3,9 @@ import { holdsSocket, readDescriptors } from './proc/fd';
 import { isDenied } from './proc/read';
 import type { Processes } from './processes';
 
-/** Descriptors read in one go, and by the background sweep in one scan. */
-const BATCH = 400;
+/** Descriptors read in one go. */
+const BATCH = 2000;
+const SWEPT_PER_SCAN = 200;
 
 /**
  * Which processes hold which sockets. Reading every descriptor of a large node takes seconds, so that is done once.
@@ -45,9 +46,7 @@ export class Holders {
     for (const inode of this.sockets.keys()) if (!inodes.has(inode)) this.sockets.delete(inode);
     const { changed, suspects } = this.verify(inodes);
 
-    const running = this.processes.running();
-    const started = running.filter(({ firstScan }) => firstScan === this.processes.scan).map(({ pid }) => pid);
-    for (const pid of [...suspects, ...started]) await this.search(pid);
+    for (const pid of [...suspects, ...this.processes.started]) await this.search(pid);
 
     const unheld = await this.searchUntilHeld(changed);
     await this.searchFamilies(changed);
@@ -106,6 +105,7 @@ export class Holders {
   private async search(pid: number) {
     if (this.searched.has(pid)) return;
     this.searched.add(pid);
+    this.processes.outdate(pid);
     const reading = this.read(pid);
     for (let count = 1; !reading.next().done; count++) if (count % BATCH === 0) await setImmediate();
     if (this.searched.size % 100 === 0) await setImmediate();
@@ -113,7 +113,8 @@ export class Holders {
 
   private continueSweep() {
     this.sweep ??= this.readAll();
-    for (let count = 0; this.sweep && count < BATCH; count++) if (this.sweep.next().done) this.sweep = undefined;
+    for (let count = 0; this.sweep && count < SWEPT_PER_SCAN; count++)
+      if (this.sweep.next().done) this.sweep = undefined;
   }
 
   private *readAll() {
@@ -124,15 +125,14 @@ export class Holders {
   private *read(pid: number): Generator<void> {
     yield;
     try {
-      for (const { fd, inode } of readDescriptors(this.root, pid)) {
-        if (inode !== undefined) this.sockets.get(inode)?.set(pid, fd);
-        yield;
-      }
+      yield* readDescriptors(this.root, pid, (fd, inode) => this.sockets.get(inode)?.set(pid, fd));
       this.denied.delete(pid);
     } catch (error) {
       if (!isDenied(error)) throw error;
+      if (this.denied.has(pid)) return;
       // The kernel also denies a process that is exiting.
-      if (!this.denied.has(pid) && this.processes.describe(pid)) this.denied.add(pid);
+      this.processes.outdate(pid);
+      if (this.processes.describe(pid)) this.denied.add(pid);
     }
   }
 }

@@ -16,10 +16,10 @@ export function findInstances(root: string, processes: Processes, catalog: Catal
       return false;
     }
   };
-  return processes
-    .running()
-    .filter((process) => catalog.identify(process) && onHostNetwork(process.pid))
-    .flatMap(({ pid }) => processes.describe(pid) ?? [])
+  const candidates = [...processes.wanted].filter(onHostNetwork);
+  for (const pid of candidates) processes.outdate(pid);
+  return candidates
+    .flatMap((pid) => processes.describe(pid) ?? [])
     .filter((process) => catalog.identify(process))
     .sort((a, b) => a.pid - b.pid);
 }

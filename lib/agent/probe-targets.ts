@@ -35,10 +35,9 @@ export function probeTargets(
     const own = isWildcard(address) || isLoopback(address) || node.addresses.includes(address);
     if (protocol !== 'tcp' || !own) continue;
 
-    for (const component of catalog.components) {
-      const probes = component.probes?.filter((probe) => probe.port === port) ?? [];
-      if (probes.length === 0 || !concerns(listener, component, node.running, catalog)) continue;
-      for (const probe of probes) {
+    for (const component of catalog.probedOn(port)) {
+      if (!concerns(listener, component, node.running, catalog)) continue;
+      for (const probe of component.probes!.filter((each) => each.port === port)) {
         const keyOf = (to: string) => `${to} ${port} ${probe.path}`;
         const free = addressesOf(listener).filter((to) => !targets.has(keyOf(to)));
         const target = { ...probe, addresses: free, inode };

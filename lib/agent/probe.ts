@@ -13,6 +13,9 @@ const MAX_BYTES = 16 * 1024;
 // Components sign their own certificates, and a probe sends nothing secret. One context serves every probe, and
 // without authorities it spares the memory of the system's list.
 const UNVERIFIED = { rejectUnauthorized: false, secureContext: createSecureContext({ ca: [] }) };
+// Each probe has a connection of its own, as a kept one would hide a port that accepts no more. TLS sessions resume.
+const PLAIN = new http.Agent({ keepAlive: false });
+const SECURE = new https.Agent({ keepAlive: false, ...UNVERIFIED });
 
 function causeOf(error: unknown): string {
   const code = codeOf(error) ?? '';
@@ -24,17 +27,18 @@ function causeOf(error: unknown): string {
 
 async function ask(address: string, { port, path, tls, reply }: ProbeTarget, timeoutMs: number): Promise<Probe> {
   const probe: Probe = { address, port, path };
-  const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(), timeoutMs);
   const request = (tls ? https : http).get({
     host: address,
     port,
     path,
-    agent: false,
+    agent: tls ? SECURE : PLAIN,
     headers: { 'user-agent': 'portlight-probe' },
-    ...UNVERIFIED,
-    signal: deadline.signal,
   });
+  let late = false;
+  const timer = setTimeout(() => {
+    late = true;
+    request.destroy(new Error('timeout'));
+  }, timeoutMs);
   // Once there is a response, its stream reports the error.
   request.on('error', () => {});
   // Node.js closes the connection without an error when the reply switches protocols.
@@ -52,7 +56,7 @@ async function ask(address: string, { port, path, tls, reply }: ProbeTarget, tim
     }
     return { ...probe, ...replyShape(status, body.toString(), reply?.text) };
   } catch (error) {
-    return { ...probe, error: deadline.signal.aborted ? 'timeout' : causeOf(error) };
+    return { ...probe, error: late ? 'timeout' : causeOf(error) };
   } finally {
     clearTimeout(timer);
     request.destroy();

@@ -4,10 +4,18 @@ import type { ProbeTarget } from './probe-targets';
 
 /** A hanging health port must not hold up the news of a listener. Its result goes with a later scan. */
 const PATIENCE_MS = 400;
+/** A handshake costs as much as several plain probes. */
+const SCANS_PER_PASSING_TLS = 3;
 
-type Slot = { result?: Probe; pending?: Promise<void> };
+type Slot = { result?: Probe; pending?: Promise<void>; skipped?: number };
 
-/** Probes each target once a scan, never twice at once, and gives the latest results. */
+function isDue(slot: Slot, { tls }: ProbeTarget): boolean {
+  const passing = slot.result?.status === 200 && !slot.result.error;
+  slot.skipped = tls && passing ? ((slot.skipped ?? 0) + 1) % SCANS_PER_PASSING_TLS : 0;
+  return slot.skipped === 0;
+}
+
+/** Probes each target that is due, never twice at once, and gives the latest results. */
 export class Prober {
   private slots?: Map<string, Slot>;
 
@@ -17,7 +25,9 @@ export class Prober {
     for (const target of targets) {
       const key = `${target.inode} ${target.addresses} ${target.port} ${target.path}`;
       const slot = before?.get(key) ?? {};
-      slot.pending ??= probe(target).then((result) => void Object.assign(slot, { result, pending: undefined }));
+      if (!slot.pending && isDue(slot, target)) {
+        slot.pending = probe(target).then((result) => void Object.assign(slot, { result, pending: undefined }));
+      }
       this.slots.set(key, slot);
     }
 

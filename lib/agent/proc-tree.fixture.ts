@@ -43,13 +43,19 @@ export class ProcTree {
   start(pid: number, { sockets = [], ownNetwork, ...stat }: Stat & { sockets?: number[]; ownNetwork?: boolean }) {
     this.remove(pid);
     this.write(`${pid}/stat`, statLine(pid, stat));
-    this.write(`${pid}/status`, 'Name:\tx\nUid:\t0\t33\t0\t0\n');
+    this.write(`${pid}/status`, `Name:\tx\nTgid:\t${pid}\nUid:\t0\t33\t0\t0\n`);
     this.write(`${pid}/cgroup`, '0::/system.slice/a.service\n');
     mkdirSync(join(this.root, `${pid}/fd`));
     symlinkSync(`/usr/bin/${stat.name}`, join(this.root, `${pid}/exe`));
     if (ownNetwork) this.write(`${pid}/net/tcp`, '');
     else symlinkSync('../net', join(this.root, `${pid}/net`));
     sockets.forEach((inode, index) => this.open(pid, 3 + index, inode));
+  }
+
+  lastPid(pid: number) {
+    this.remove('self');
+    symlinkSync(String(process.pid), join(this.root, 'self'));
+    this.write('sys/kernel/ns_last_pid', `${pid}\n`);
   }
 
   open(pid: number, fd: number, inode: number) {

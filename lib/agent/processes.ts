@@ -1,5 +1,6 @@
 import { readdirSync, readlinkSync } from 'node:fs';
 import type { Process } from '@/lib/model/socket-table';
+import { NewPids } from './new-pids';
 import { readCgroup } from './proc/cgroup';
 import { isDenied, isGone } from './proc/read';
 import { MS_PER_TICK, readBootTime, readStat, type Stat } from './proc/stat';
@@ -9,37 +10,51 @@ import { readUid } from './proc/status';
 const YOUNG_SCANS = 3;
 /** The others take turns. */
 const REREADS_PER_SCAN = 150;
+/** A listing finds what took a pid out of order, as a restored process does. */
+const SCANS_PER_LISTING = 12;
 
-export type KnownProcess = Stat & { firstScan: number };
+type KnownProcess = Stat & { firstScan: number };
 
-/** The machine's processes, kept current at a cost that hardly grows with their number. */
+/** The machine's processes, kept current at a cost that hardly grows with their number. One may linger after its exit. */
 export class Processes {
   /** Counts from 1. */
   scan = 0;
   /** Some processes are not shown to this user, as when /proc is mounted with hidepid. */
   hidden = false;
+  /** The running processes that this scan is the first to see. */
+  started: number[] = [];
+  /** The running processes whose names are wanted. */
+  readonly wanted = new Set<number>();
   private readonly known = new Map<number, KnownProcess>();
   private readonly described = new Map<number, Process | undefined>();
-  private turn = 0;
+  private readonly newPids: NewPids;
+  private young: number[][] = [];
+  private turns = this.known.keys();
   private bootTime?: number;
 
-  constructor(private readonly root: string) {}
+  constructor(
+    private readonly root: string,
+    private readonly isWanted: (name: string) => boolean = () => false,
+  ) {
+    this.newPids = new NewPids(root);
+  }
 
   refresh() {
+    const listingDue = this.hidden || this.scan % SCANS_PER_LISTING === 0;
     this.scan++;
     this.hidden = false;
-    this.described.clear();
-    const pids = new Set(readdirSync(this.root).map(Number).filter(Number.isInteger));
-    for (const pid of this.known.keys()) if (!pids.has(pid)) this.known.delete(pid);
-
-    const turns = Math.ceil(pids.size / REREADS_PER_SCAN);
-    this.turn = (this.turn + 1) % turns;
-    let index = 0;
-    for (const pid of pids) {
-      const known = this.known.get(pid);
-      const young = !known || (known.firstScan > 1 && this.scan - known.firstScan < YOUNG_SCANS);
-      if (index++ % turns === this.turn || young) this.reread(pid);
+    this.started = [];
+    // Trying a pid costs about as much as listing two.
+    const found = this.newPids.find(listingDue ? -1 : this.known.size / 2) ?? this.list();
+    for (const pid of new Set([...found, ...this.young.flat(), ...this.nextTurn()])) {
+      this.outdate(pid);
+      this.reread(pid);
     }
+    if (this.scan > 1) this.young = [this.started, ...this.young].slice(0, YOUNG_SCANS - 1);
+
+    const parents = new Set([...this.described.values()].map((details) => details?.ppid));
+    const exited = new Set([...parents].filter((ppid) => ppid && !this.reread(ppid)?.running));
+    for (const [pid, details] of this.described) if (!details || exited.has(details.ppid)) this.outdate(pid);
     if (!this.known.has(1)) this.hidden = true;
   }
 
@@ -51,10 +66,36 @@ export class Processes {
     return [...this.known.values()].filter(({ running }) => running);
   }
 
-  /** The process as it is in this scan, or undefined if it has exited. Details that need privilege are left out. */
+  /** Has the next `describe` read the process anew. Else that waits for its turn, or for its parent's exit. */
+  outdate(pid: number) {
+    this.described.delete(pid);
+  }
+
+  /** Undefined if the process has exited. Details that need privilege are left out. */
   describe(pid: number): Process | undefined {
     if (!this.described.has(pid)) this.described.set(pid, this.readDetails(pid));
     return this.described.get(pid);
+  }
+
+  /** Forgets the processes that are gone, and gives the unknown ones. */
+  private list(): number[] {
+    const pids = new Set(readdirSync(this.root).map(Number).filter(Number.isInteger));
+    for (const pid of this.known.keys()) if (!pids.delete(pid)) this.forget(pid);
+    return [...pids];
+  }
+
+  private nextTurn(): number[] {
+    const pids = [];
+    while (pids.length < Math.min(REREADS_PER_SCAN, this.known.size)) {
+      const next = this.turns.next();
+      if (next.done) this.turns = this.known.keys();
+      else pids.push(next.value);
+    }
+    return pids;
+  }
+
+  private forget(pid: number): undefined {
+    for (const index of [this.known, this.described, this.wanted]) index.delete(pid);
   }
 
   private readDetails(pid: number): Process | undefined {
@@ -78,10 +119,13 @@ export class Processes {
       if (isDenied(error)) this.hidden = true;
       else if (!isGone(error)) throw error;
     }
-    if (!stat) return void this.known.delete(pid);
+    if (!stat) return this.forget(pid);
+    if (stat.running && this.isWanted(stat.name)) this.wanted.add(pid);
+    else this.wanted.delete(pid);
     const before = this.known.get(pid);
     if (before?.startTicks === stat.startTicks) return Object.assign(before, stat);
     const process = { ...stat, firstScan: this.scan };
+    if (stat.running) this.started.push(pid);
     this.known.set(pid, process);
     return process;
   }

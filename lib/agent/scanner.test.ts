@@ -2,7 +2,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { Catalog } from '@/lib/catalog/catalog';
 import { socketTableSpecSchema } from '@/lib/model/socket-table';
 import { describePortHolder } from './port-holder';
-import { ProcTree } from './proc-tree.fixture';
+import { ProcTree, statLine } from './proc-tree.fixture';
 import { Scanner } from './scanner';
 
 let proc, scanner;
@@ -89,6 +89,17 @@ describe('owners', () => {
     expect(unread.map(({ part }) => part)).toEqual(['localhost', 'owners', 'processes']);
   });
 
+  test("none is not the kernel's in a container whose init started the agent", async () => {
+    proc.table('udp', [{ port: 8472, inode: 9 }]);
+    proc.start(1, { name: 'tini', ppid: 0 });
+    proc.start(process.pid, { name: 'node', ppid: 10 });
+    expect((await scan()).listeners[1].kernel).toBe(true);
+    proc.start(process.pid, { name: 'node', ppid: 1 });
+    const { listeners, unread } = await scan();
+    expect(listeners[1].kernel).toBeUndefined();
+    expect(unread).toContainEqual({ part: 'owners', reason: expect.stringContaining('PID namespace') });
+  });
+
   test('of a socket that is closing are not said to be the kernel', async () => {
     await scan();
     proc.remove(10);
@@ -102,6 +113,80 @@ describe('owners', () => {
     proc.start(11, { name: 'worker', ppid: 10, sockets: [5] });
     expect(await describePortHolder(80, proc.root)).toBe('web?[2J (pid 10)');
     expect(await describePortHolder(81, proc.root)).toBeUndefined();
+  });
+});
+
+describe('among more processes than one scan rereads', () => {
+  // Their turn comes in the fourth scan, after the others'.
+  const [PARENT, OWNER, COMPONENT] = [709, 712, 715];
+  beforeEach(async () => {
+    for (let pid = 100; pid < 420; pid++) proc.write(`${pid}/stat`, statLine(pid, { name: 'sleep' }));
+    proc.table('tcp', [{ port: 80, inode: 5 }]);
+    proc.start(PARENT, { name: 'runner' });
+    proc.start(OWNER, { name: 'web', ppid: PARENT, sockets: [5] });
+    proc.start(COMPONENT, { name: 'kube-proxy' });
+    await scan();
+  });
+  const owner = async () => (await scan()).listeners[0].owners[0];
+
+  test('an orphan has its new parent at once', async () => {
+    proc.remove(PARENT);
+    proc.write(`${OWNER}/stat`, statLine(OWNER, { name: 'web' }));
+    expect(await owner()).toMatchObject({ ppid: 1 });
+  });
+
+  test("a new listener's owner is read anew", async () => {
+    proc.start(OWNER, { name: 'successor', startTicks: 900, sockets: [6] });
+    proc.table('tcp', [{ port: 80, inode: 6 }]);
+    expect(await owner()).toMatchObject({ name: 'successor' });
+  });
+
+  test("any other change in an owner shows in the owner's turn", async () => {
+    proc.write(`${OWNER}/status`, 'Uid:\t0\t99\t0\t0\n');
+    expect([await owner(), await owner(), await owner()].map(({ uid }) => uid)).toEqual([33, 33, 99]);
+  });
+
+  test('an instance that dies goes at once, and a second one shows in two scans', async () => {
+    const pids = async () => (await scan()).instances.map(({ pid }) => pid);
+    proc.start(COMPONENT, { name: 'kube-proxy', state: 'Z' });
+    proc.start(800, { name: 'kube-proxy' });
+    expect([await pids(), await pids()]).toEqual([[], [800]]);
+  });
+
+  describe('where the kernel tells its last pid', () => {
+    const pids = async () => (await scan()).instances.map(({ pid }) => pid);
+    beforeEach(async () => {
+      proc.lastPid(800);
+      await scan();
+      await scan();
+    });
+
+    test('a process is found by its pid, also if its folder comes late, but a thread is none', async () => {
+      proc.start(801, { name: 'kube-proxy' });
+      proc.start(802, { name: 'kube-proxy' });
+      proc.write('802/status', 'Name:\tx\nTgid:\t801\n');
+      proc.lastPid(805);
+      await scan();
+      proc.start(805, { name: 'kube-proxy' });
+      expect([await pids(), await pids()]).toEqual([
+        [COMPONENT, 801],
+        [COMPONENT, 801, 805],
+      ]);
+    });
+
+    test('one is found at once after pids wrap around', async () => {
+      proc.start(50, { name: 'kube-proxy' });
+      proc.lastPid(50);
+      await scan();
+      expect(await pids()).toEqual([50, COMPONENT]);
+    });
+
+    test('one whose pid is out of order is found by the next listing', async () => {
+      proc.start(50, { name: 'kube-proxy' });
+      for (let count = 4; count <= 12; count++) expect(await pids()).toEqual([COMPONENT]);
+      await scan();
+      expect(await pids()).toEqual([50, COMPONENT]);
+    });
   });
 });
 

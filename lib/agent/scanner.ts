@@ -18,6 +18,7 @@ import { UnreadParts } from './unread';
 
 const NEEDS_PRIVILEGE = "other processes' descriptors may not be read: run as root with SYS_PTRACE and DAC_READ_SEARCH";
 const NEEDS_HOST_PID = "not every process is visible: run in the host's PID namespace, with /proc not hiding any";
+const CONTAINER_INITS = ['tini', 'docker-init', 'dumb-init', 'catatonit', 'podman-init', 'sh', 'bash'];
 
 /** Reads one node, again and again. A part that cannot be read is named in `unread`, and the rest is still reported. */
 export class Scanner {
@@ -32,7 +33,7 @@ export class Scanner {
     private readonly catalog: Catalog,
     private readonly root = '/proc',
   ) {
-    this.processes = new Processes(root);
+    this.processes = new Processes(root, (name) => catalog.identify({ name }) !== undefined);
     this.holders = new Holders(root, this.processes);
     this.listeners = new Listeners(root, catalog, this.holders);
     this.outbound = new Outbound(root, catalog, this.holders);
@@ -99,8 +100,7 @@ export class Scanner {
     const exitedMeanwhile = this.holders.of(row.inode).length > 0;
     if (exitedMeanwhile) return [];
 
-    const inOwnContainer = process.pid === 1 || this.processes.get(1)?.name === 'pause';
-    if (inOwnContainer || this.processes.hidden) {
+    if (this.inOwnContainer() || this.processes.hidden) {
       unread.note('owners', NEEDS_HOST_PID);
       unread.note('processes', NEEDS_HOST_PID);
     } else if (this.holders.incomplete) {
@@ -111,10 +111,17 @@ export class Scanner {
     return [{ ...row, owners }];
   }
 
+  /** A node that is itself a container has such an init too, but there it is not the agent's parent. */
+  private inOwnContainer(): boolean {
+    const init = this.processes.get(1)?.name ?? '';
+    const startedByInit = this.processes.get(process.pid)?.ppid === 1;
+    return process.pid === 1 || init === 'pause' || (startedByInit && CONTAINER_INITS.includes(init));
+  }
+
   /** Without a socket, an instance counts from its second scan: an exec probe or a fork bears the same name. */
   private lasting(instances: Process[], listeners: Socket[]): Process[] {
     const { scan } = this.processes;
-    const owners = new Set(listeners.flatMap((listener) => listener.owners));
-    return instances.filter((one) => scan === 1 || owners.has(one) || this.processes.get(one.pid)?.firstScan !== scan);
+    const owners = new Set(listeners.flatMap((listener) => listener.owners).map(({ pid }) => pid));
+    return instances.filter(({ pid }) => scan === 1 || owners.has(pid) || this.processes.get(pid)?.firstScan !== scan);
   }
 }

@@ -3,9 +3,9 @@ import { isDenied, isGone } from './read';
 
 const SOCKET = 'socket:[';
 
-function readSocketInode(root: string, pid: number, fd: number): number | undefined {
+function readSocketInode(link: string): number | undefined {
   try {
-    const target = readlinkSync(`${root}/${pid}/fd/${fd}`);
+    const target = readlinkSync(link);
     return target.startsWith(SOCKET) ? Number(target.slice(SOCKET.length, -1)) : undefined;
   } catch (error) {
     if (isDenied(error)) throw error;
@@ -16,20 +16,26 @@ function readSocketInode(root: string, pid: number, fd: number): number | undefi
 
 export function holdsSocket(root: string, pid: number, fd: number, inode: number): boolean {
   try {
-    return readSocketInode(root, pid, fd) === inode;
+    return readSocketInode(`${root}/${pid}/fd/${fd}`) === inode;
   } catch {
     return false;
   }
 }
 
-/** Every descriptor of a process, with an inode if it is a socket. Throws if they may not be read. */
-export function* readDescriptors(root: string, pid: number): Generator<{ fd: number; inode?: number }> {
+/** Finds a process's sockets, pausing after each descriptor. Throws if they may not be read. */
+export function* readDescriptors(
+  root: string,
+  pid: number,
+  found: (fd: number, inode: number) => void,
+): Generator<void> {
+  const path = `${root}/${pid}/fd/`;
   let folder;
   try {
-    folder = opendirSync(`${root}/${pid}/fd`, { bufferSize: 128 });
+    folder = opendirSync(path, { bufferSize: 128 });
     for (let entry; (entry = folder.readSync());) {
-      const fd = Number(entry.name);
-      yield { fd, inode: readSocketInode(root, pid, fd) };
+      const inode = readSocketInode(path + entry.name);
+      if (inode !== undefined) found(Number(entry.name), inode);
+      yield;
     }
   } catch (error) {
     if (!isGone(error)) throw error;

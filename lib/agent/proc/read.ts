@@ -2,6 +2,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 
 const chunk = Buffer.allocUnsafeSlow(16 * 1024);
+const sizeAfter = (total: number) => Math.min(128 + Math.floor(total / 8), chunk.length);
 
 export const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code;
 
@@ -19,12 +20,15 @@ export function readSmall(path: string): string {
   }
 }
 
-/** The kernel renders a table as it is read, so a reader that stops early saves its work too. */
+/**
+ * The kernel renders a table as it is read, so a reader that stops early saves its work too. Reads start at less than a
+ * row and grow slowly, since to fill a page with IPv6 rows it may have to pass every IPv4 connection.
+ */
 export function* readLines(path: string): Generator<string> {
   const fd = openSync(path, 'r');
   try {
     let rest = '';
-    for (let size; (size = readSync(fd, chunk, 0, chunk.length, null)) > 0;) {
+    for (let total = 0, size; (size = readSync(fd, chunk, 0, sizeAfter(total), null)) > 0; total += size) {
       const lines = (rest + chunk.toString('latin1', 0, size)).split('\n');
       rest = lines.pop()!;
       yield* lines;
