@@ -1,7 +1,7 @@
+import { groupBy } from '@/lib/model/group-by';
 import { portKey, type PortRange } from '@/lib/model/port';
 import type { CheckResult } from '@/lib/model/preflight';
 import { readManifests } from '@/lib/preflight/read-manifests';
-import { groupBy } from '@/lib/views/group-by';
 import { readInputFiles } from './input-files';
 import { COULD_NOT_SEE, Remote, ServerUnseen, type RemoteFlags } from './remote';
 import { printFindings } from './terminal/findings';

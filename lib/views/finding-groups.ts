@@ -1,6 +1,6 @@
 import { compareSeverity, FINDING_KINDS, type Finding, type FindingGroup } from '@/lib/model/finding';
+import { groupBy } from '@/lib/model/group-by';
 import { digest } from './digest';
-import { groupBy } from './group-by';
 import { compareNames } from './snapshot';
 
 const STATE_ORDER: Finding['state'][] = ['open', 'pending', 'silenced'];

@@ -1,9 +1,9 @@
+import { groupBy } from '@/lib/model/group-by';
 import type { InventoryRow } from '@/lib/model/inventory';
 import { ownerName, type NodeView } from '@/lib/model/node-view';
 import { qualifiedName } from '@/lib/model/objects';
 import { comparePorts, portKey, samePort } from '@/lib/model/port';
 import { Refusal } from '@/lib/model/refusal';
-import { groupBy } from './group-by';
 import type { SelectedNode, Selection } from './selection';
 import type { ServiceClaim } from './service-claims';
 import type { Snapshot } from './snapshot';

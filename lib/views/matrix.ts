@@ -1,11 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { compareSeverity, SEVERITIES } from '@/lib/model/finding';
+import { groupBy } from '@/lib/model/group-by';
 import type { Cell, Matrix, MatrixRow, NodeFilter, NodeRow } from '@/lib/model/matrix';
 import type { Sight } from '@/lib/model/node-view';
 import { digest } from './digest';
 import { groupFindings } from './finding-groups';
-import { groupBy } from './group-by';
 import { matrixColumns } from './matrix-columns';
 import { isOpenFault } from './overlay';
 import { select, type SelectedNode } from './selection';

@@ -1,11 +1,11 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import { judgeProbes } from '@/lib/diagnosis/probes';
 import { isFault } from '@/lib/model/finding';
+import { groupBy } from '@/lib/model/group-by';
 import type { NodeRow } from '@/lib/model/matrix';
 import type { NodeReport } from '@/lib/model/node-report';
 import { comparePorts, portKey } from '@/lib/model/port';
 import { sortFindings } from './finding-groups';
-import { groupBy } from './group-by';
 import { isFullySeen } from './node-row';
 import { overlayFindings } from './overlay';
 import { serviceClaims } from './service-claims';

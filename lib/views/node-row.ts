@@ -2,12 +2,12 @@ import { LRUCache } from 'lru-cache';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { judgeProbes } from '@/lib/diagnosis/probes';
 import { isLoopback } from '@/lib/model/address';
+import { groupBy } from '@/lib/model/group-by';
 import { probeVerdictSchema, type Cell, type NodeRow } from '@/lib/model/matrix';
 import { ownerName, type NodeView } from '@/lib/model/node-view';
 import type { Pod } from '@/lib/model/objects';
 import { comparePorts, DEFAULT_EPHEMERAL_RANGE, portKey } from '@/lib/model/port';
 import { digest } from './digest';
-import { groupBy } from './group-by';
 
 /** Past this many unremarkable ports, the rest fold in with the random ones, so that one node cannot flood the matrix. */
 const MAX_PLAIN_CELLS = 250;

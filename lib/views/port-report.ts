@@ -1,11 +1,11 @@
 import type { Catalog } from '@/lib/catalog/catalog';
+import { groupBy } from '@/lib/model/group-by';
 import type { HolderGroup, PortReport } from '@/lib/model/inventory';
 import { CELL_STATES, type Cell, type NodeFilter } from '@/lib/model/matrix';
 import type { NodeView, Owner } from '@/lib/model/node-view';
 import type { Pod } from '@/lib/model/objects';
 import { portKey, samePort, type Port } from '@/lib/model/port';
 import { groupFindings } from './finding-groups';
-import { groupBy } from './group-by';
 import { workloadName } from './node-row';
 import { select } from './selection';
 import { serviceClaims } from './service-claims';
@@ -24,7 +24,7 @@ function placeOf(owner: Owner, view: NodeView) {
   return pod ? workloadOf(pod) : owner.unit;
 }
 
-function useOn(
+function holdingOn(
   view: NodeView,
   cell: Cell | undefined,
   port: Port,
@@ -66,7 +66,7 @@ export async function portReport(
     if (view && (cell || claims.length > 0 || here.length > 0)) {
       uses.push({
         node: row.name,
-        use: useOn(
+        use: holdingOn(
           view,
           cell,
           port,

@@ -1,7 +1,7 @@
 import type { Finding } from '@/lib/model/finding';
+import { groupBy } from '@/lib/model/group-by';
 import type { Cell, NodeFilter, NodeRow } from '@/lib/model/matrix';
 import { matchesPortFilter, parsePortFilter, portKey, type Port } from '@/lib/model/port';
-import { groupBy } from './group-by';
 import { parseLabelSelector } from './label-selector';
 import { isFullySeen } from './node-row';
 import { isOpenFault, overlayFindings } from './overlay';
