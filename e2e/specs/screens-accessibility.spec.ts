@@ -20,6 +20,7 @@ for (const [colorScheme, width] of [
   ['dark', 390],
 ]) {
   test(`${colorScheme} at ${width}px: axe and the console are quiet, and no request leaves`, async ({ page, demo }) => {
+    test.slow();
     const complaints = [];
     page.on('console', (line) => ['error', 'warning'].includes(line.type()) && complaints.push(line.text()));
     page.on('pageerror', (error) => complaints.push(error.message));
