@@ -1,4 +1,5 @@
 'use client';
+import { isImport } from '@/components/api/query';
 import { nodePath } from '@/lib/model/paths';
 import { LiveTimeline } from './live-timeline';
 import { nodeChart } from './node-lanes';
@@ -6,6 +7,7 @@ import { nodeChart } from './node-lanes';
 export const NO_RECORD = 'No ports, findings or events were recorded in this range.';
 
 export function NodeTimeline({ cluster, node }: { cluster: string; node: string }) {
+  if (isImport(cluster)) return null;
   return (
     <LiveTimeline
       path={`${nodePath(cluster, node)}/timeline`}
