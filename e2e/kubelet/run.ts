@@ -1,0 +1,47 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { demand } from '@/e2e/lab/needs';
+import { run } from '@/e2e/lab/program';
+import { scratchFolder } from '@/e2e/lab/tether';
+import { tool } from '@/e2e/lab/tools';
+import { hasCgroupV1 } from './cgroups';
+import { checkChart } from './checks';
+import { startCluster, type Cluster } from './cluster';
+import { buildImages } from './images';
+import { CNI_PLUGINS } from './kubelet';
+
+// These are not installed unasked, because containerd's package starts a service.
+const PROGRAMS = ['containerd', 'ctr', 'runc', 'buildah', 'g++', 'make', 'python3', 'micromamba'];
+const PACKAGES = 'containerd runc containernetworking-plugins buildah g++ make python3';
+
+function checkMachine() {
+  demand('nodes', 'helm', 'kubectl');
+  if (!hasCgroupV1()) throw new Error('This test takes cgroup v1. Boot a VM with systemd.unified_cgroup_hierarchy=0.');
+  const missing = PROGRAMS.filter((program) => spawnSync(program, ['--version']).error);
+  if (!existsSync(CNI_PLUGINS)) missing.push(CNI_PLUGINS);
+  if (missing.length > 0)
+    throw new Error(`Missing: ${missing.join(', ')}. Install micromamba, and run \`apt-get install ${PACKAGES}\`.`);
+}
+
+async function explain({ plane, node, kubelet }: Cluster) {
+  const kubectl = [`--kubeconfig=${plane.kubeconfig}`, `--cache-dir=${plane.folder}/cache`];
+  console.error(kubelet.output.slice(-6000));
+  console.error(await run(tool('kubectl'), [...kubectl, 'get', 'pods,events', '--all-namespaces']));
+  console.error(await node.run(['sh', '-c', 'tail -n 20 /var/log/pods/*/*/*.log || true']));
+}
+
+checkMachine();
+const scratch = scratchFolder('kubelet');
+console.log('Building the image, which takes a few minutes.');
+const images = await buildImages(scratch.path);
+console.log('Starting the cluster.');
+const cluster = await startCluster(scratch.path, images);
+try {
+  await checkChart(cluster);
+} catch (error) {
+  await explain(cluster);
+  throw error;
+} finally {
+  await cluster.stop();
+  await scratch.remove();
+}
