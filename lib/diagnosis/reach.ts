@@ -1,5 +1,6 @@
 import type { ComponentPort } from '@/lib/catalog/component';
-import { addressesOverlap, isLoopback, isWildcard } from '@/lib/model/address';
+import { addressesOverlap, isIPv6, isLoopback, isWildcard } from '@/lib/model/address';
+import type { NodeView } from '@/lib/model/node-view';
 
 /** Where something binds: an address, or a kind of address where the exact one differs by node or is not known. */
 export type Reach = string;
@@ -28,4 +29,15 @@ export function blocks(address: string, reach: Reach): boolean {
   if (reach === LINK_LOCAL || reach === NODE_ADDRESS) return isWildcard(address) || portableReach(address) === reach;
   // Go opens a dual-stack socket when asked for 0.0.0.0, and still reports 0.0.0.0 in its error.
   return addressesOverlap(address, reach === '0.0.0.0' ? EVERY_ADDRESS : reach);
+}
+
+export const isLoopback4 = (address: string) => isLoopback(address) && !isIPv6(address);
+
+/** Whether localhost is known to resolve to no address that the node has. */
+export function cannotBindLocalhost({ localhost, addresses }: NodeView): boolean {
+  if (!localhost?.length || !addresses?.length) return false;
+  // The kernel accepts all of 127.0.0.0/8 once the loopback interface has one such address.
+  const isBindable = (address: string) =>
+    addresses.includes(address) || isWildcard(address) || (isLoopback4(address) && addresses.some(isLoopback4));
+  return !localhost.some(isBindable);
 }

@@ -1,14 +1,7 @@
 import type { Component } from '@/lib/catalog/component';
 import { PS } from '@/lib/diagnosis/commands';
 import { isDualStackEcho, type Complaint } from '@/lib/diagnosis/complaints';
-import {
-  compareSockets,
-  errorEvidence,
-  gather,
-  probeEvidence,
-  processEvidence,
-  socketEvidence,
-} from '@/lib/diagnosis/evidence';
+import { errorEvidence, gather, probeEvidence, processEvidence } from '@/lib/diagnosis/evidence';
 import { independentInstances, type Instance } from '@/lib/diagnosis/instances';
 import { staleness, type Rule } from '@/lib/diagnosis/leads';
 import { defaultPort, requiredPorts } from '@/lib/diagnosis/rights';
@@ -66,7 +59,6 @@ export const duplicateOwner: Rule = (scene, leads) =>
               ),
             ),
         ),
-        [...sockets].sort(compareSockets).map(socketEvidence),
         errors.map(errorEvidence),
         probes.map(({ probe }) => probeEvidence(probe)),
       ),

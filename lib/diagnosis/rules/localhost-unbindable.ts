@@ -1,22 +1,15 @@
 import { errorEvidence, gather } from '@/lib/diagnosis/evidence';
 import { staleness, type Rule } from '@/lib/diagnosis/leads';
+import { cannotBindLocalhost, isLoopback4 } from '@/lib/diagnosis/reach';
 import { distinctPorts, listOf } from '@/lib/diagnosis/wording';
-import { isIPv6, isLoopback, isWildcard } from '@/lib/model/address';
 
 export const localhostUnbindable: Rule = (scene, leads) => {
-  const { localhost, addresses } = scene.view;
-  if (!localhost?.length || !addresses?.length) return [];
-  // The kernel accepts all of 127.0.0.0/8 once the loopback interface has one such address.
-  const isLoopback4 = (address: string) => isLoopback(address) && !isIPv6(address);
-  const isBindable = (address: string) =>
-    addresses.includes(address) || isWildcard(address) || (isLoopback4(address) && addresses.some(isLoopback4));
-  if (localhost.some(isBindable)) return [];
-
+  if (!cannotBindLocalhost(scene.view)) return [];
+  const { localhost = [], addresses = [] } = scene.view;
   const complaints = leads.takeComplaints(
     ({ error }) =>
       error.cause === 'address-unavailable' && (error.address === 'localhost' || localhost.includes(error.address)),
   );
-  for (const { claimant } of complaints) leads.explained.add(claimant.key);
   const errors = complaints.map(({ error }) => error);
   const resolved = listOf(localhost.toSorted());
   return [

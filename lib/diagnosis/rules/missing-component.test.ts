@@ -99,3 +99,18 @@ it('leaves a failed bind to bind-failure while the component may be running and 
   const node = pasted(KUBELET_SOCKETS, { errors, complete: { ...FILTERED, tcp: true } });
   expect(kindsOf([node, ...peers(2, HEALTHY)])).toEqual(['bind-failure']);
 });
+
+it.each([[[]], [[bindError('[::1]:0', { program: 'kubelet', cause: 'address-unavailable' })]]])(
+  'points from an absent kubelet to localhost, given the errors %j',
+  (errors) => {
+    const node = live([], { errors, instances: [], localhost: ['::1'], addresses: ['127.0.0.1', '10.0.0.4'] });
+    expect(diagnose([node, ...peers(2, HEALTHY)])).toMatchObject([
+      {
+        title: 'kubelet is missing',
+        summary: expect.stringContaining('likely cause is that localhost'),
+        remedy: expect.stringContaining('Correct localhost first'),
+      },
+      { kind: 'localhost-unbindable' },
+    ]);
+  },
+);

@@ -7,6 +7,7 @@ import { compareText, groupBy } from '@/lib/diagnosis/grouping';
 import type { Rule } from '@/lib/diagnosis/leads';
 import { pairOf, type Peers } from '@/lib/diagnosis/peers';
 import { isDown } from '@/lib/diagnosis/pod-identity';
+import { cannotBindLocalhost } from '@/lib/diagnosis/reach';
 import { embeds, KUBELET, replaces, requiredPorts } from '@/lib/diagnosis/rights';
 import type { Scene } from '@/lib/diagnosis/scene';
 import { distinctPorts, listOf, paragraph, workloadName } from '@/lib/diagnosis/wording';
@@ -42,6 +43,10 @@ export const missingComponent: Rule = (scene, leads, peers) => {
       const pod = podOf(component, scene);
       const complaints = leads.takeComplaints(isOpenBy(name));
       const [failed] = groupBy(complaints, ({ error }) => error.cause).map((alike) => explainBind(alike, scene));
+      const blameLocalhost = root !== undefined && cannotBindLocalhost(view);
+      const firstStep = blameLocalhost
+        ? "Correct localhost first, as this node's localhost-unbindable finding says."
+        : failed?.remedy;
       const proof = view.complete.processes
         ? `No ${name} process runs on this node`
         : `${name} holds no socket on this node`;
@@ -55,11 +60,12 @@ export const missingComponent: Rule = (scene, leads, peers) => {
         summary: paragraph(
           `${proof}, though other nodes of its pool run it.`,
           failed && `It failed to bind ${failed.endpoints}. ${failed.why}`,
+          blameLocalhost && 'The likely cause is that localhost resolves to an address that the node lacks.',
           others.length > 0 &&
             `${listOf(others)} ${others.length > 1 ? 'are' : 'is'} absent too, as no pod starts without it.`,
           view.node?.ready === false && 'The Node is not Ready.',
         ),
-        remedy: failed ? `${failed.remedy} Then check that ${name} starts.` : remedyFor(component, pod),
+        remedy: firstStep ? `${firstStep} Then check that ${name} starts.` : remedyFor(component, pod),
         command: failed?.command ?? (root || !view.node ? showProcesses(component) : showPodsOn(view.name)),
         evidence: gather(
           [{ type: view.complete.processes ? 'process' : 'socket', text: proof }],
