@@ -2,7 +2,14 @@ import { MAX_INPUT_BYTES } from '@/lib/model/import';
 import { InputError } from '@/lib/model/input-error';
 
 /** Far more than a real fleet's output has in 64 MiB. Input made of tiny rows would take minutes, or all the heap. */
-const MOST = { lines: 4_000_000, listeners: 500_000, listings: 50_000, nodes: 50_000, 'different bind errors': 50_000 };
+const MOST = {
+  lines: 4_000_000,
+  listeners: 500_000,
+  'lines with a bind error': 500_000,
+  listings: 50_000,
+  nodes: 50_000,
+  'different bind errors': 50_000,
+};
 
 /** What all the files of one input may hold between them. */
 export class Limits {

@@ -1,5 +1,5 @@
 import { decodeText } from '@/lib/model/text';
-import type { Capture } from './capture';
+import type { Capture, Place } from './capture';
 import { Gaps } from './gaps';
 import { readDescription } from './kubectl/describe';
 import { readDump } from './kubectl/dump';
@@ -50,6 +50,13 @@ export function readCapture(file: string, bytes: Uint8Array, limits: Limits): Ca
     return raw !== undefined || EVENT_FILLER.test(line.head);
   }
 
+  function readLog(line: Line, place: Place): boolean {
+    const before = capture.errors.length;
+    const isLog = readLogLine(unwrapLogLine(line, lines), place, capture);
+    if (capture.errors.length > before) limits.count(file, 'lines with a bind error');
+    return isLog;
+  }
+
   for (let line; (line = lines.next());) {
     if (WORD.test(line.head)) {
       gaps.prose(line.number);
@@ -63,7 +70,7 @@ export function readCapture(file: string, bytes: Uint8Array, limits: Limits): Ca
       gaps.close();
     } else if (processes.read(line) || readEvent(line)) gaps.close();
     else if (readDump(line, lines, place, capture) || readDescription(line, lines, place, capture)) sockets.close();
-    else if (readLogLine(unwrapLogLine(line, lines), place, capture)) gaps.close();
+    else if (readLog(line, place)) gaps.close();
     else if (ELISION.test(line.head)) {
       sockets.damage(line);
       processes.damage(line);
