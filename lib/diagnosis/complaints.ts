@@ -2,7 +2,7 @@ import type { BindError } from '@/lib/model/bind-error';
 import type { Pod } from '@/lib/model/objects';
 import { comparePorts, portKey } from '@/lib/model/port';
 import { complainerOf, isClaimant, type Claimant } from './claimant';
-import { compareText, groupBy } from './grouping';
+import { compareText, groupsOf } from './grouping';
 import { isDown } from './pod-identity';
 import { KUBE_PROXY, replaces } from './rights';
 import type { Holder, Scene } from './scene';
@@ -27,7 +27,7 @@ export function readComplaints(scene: Scene): Complaint[] {
   const sorted = view.bindErrors.toSorted(
     (a, b) => comparePorts(a, b) || compareText(JSON.stringify(a), JSON.stringify(b)),
   );
-  return groupBy(sorted, (error) => `${portKey(error)} ${error.cause}`)
+  return groupsOf(sorted, (error) => `${portKey(error)} ${error.cause}`)
     .flatMap((errors) => errors.slice(0, MOST_ERRORS_A_PORT))
     .flatMap((error) => {
       const pod = podOf(error, view.pods);

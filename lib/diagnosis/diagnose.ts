@@ -2,7 +2,7 @@ import type { Catalog } from '@/lib/catalog/catalog';
 import { compareSeverity, FINDING_KINDS, type Finding, type Verdict } from '@/lib/model/finding';
 import type { ClusterFacts, NodeView } from '@/lib/model/node-view';
 import { findingId } from './finding-id';
-import { compareText, groupBy } from './grouping';
+import { compareText, groupsOf } from './grouping';
 import { Leads, type Rule } from './leads';
 import { PeerTally, poolOf, type Peers } from './peers';
 import { agentSilent } from './rules/agent-silent';
@@ -59,7 +59,7 @@ export function diagnoseCluster(
   { catalog, poolLabel }: { catalog: Catalog; poolLabel?: string },
 ): Finding[] {
   const services = new ServicePorts(facts.services);
-  const onNodes = groupBy(facts.nodes, (view) => poolOf(view, poolLabel)).flatMap((pool) => {
+  const onNodes = groupsOf(facts.nodes, (view) => poolOf(view, poolLabel)).flatMap((pool) => {
     const tally = new PeerTally(catalog);
     for (const view of pool) tally.add(view);
     return pool.flatMap((view) => diagnoseNode(view, { catalog, peers: tally.peers(), services }));

@@ -4,7 +4,7 @@ import type { Evidence } from '@/lib/model/finding';
 import type { JudgedProbe } from '@/lib/model/node-report';
 import type { Owner } from '@/lib/model/node-view';
 import { qualifiedName, type Pod } from '@/lib/model/objects';
-import { compareText, groupBy, uniqueBy } from './grouping';
+import { compareText, groupsOf, uniqueBy } from './grouping';
 import { mainOwner, type Holder } from './scene';
 import type { AllocatedPort } from './service-ports';
 import { describeHolder, describeOwner, listOf, shortId } from './wording';
@@ -14,7 +14,7 @@ const MAX_PER_TYPE = 12;
 /** Drops repeats, and counts what is past the limit, so that a finding stays small on a node of any size. */
 export function gather(...lists: Evidence[][]): Evidence[] {
   const distinct = uniqueBy(lists.flat(), ({ text, count }) => `${count} ${text}`);
-  return groupBy(distinct, ({ type }) => type).flatMap((items) => {
+  return groupsOf(distinct, ({ type }) => type).flatMap((items) => {
     const rest = items.length - MAX_PER_TYPE;
     return rest > 0
       ? [...items.slice(0, MAX_PER_TYPE), { type: items[0].type, text: `${rest} more like these` }]

@@ -1,3 +1,5 @@
+import { groupBy } from '@/lib/model/group-by';
+
 export function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
   const group = groups.get(key);
   if (group) group.push(value);
@@ -8,14 +10,11 @@ export type Group<T> = [T, ...T[]];
 
 export const isGroup = <T>(items: T[]): items is Group<T> => items.length > 0;
 
-/** Node 20 has no `Map.groupBy`. */
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): Group<T>[] {
-  const groups = new Map<unknown, Group<T>>();
-  for (const item of items) addTo(groups, keyOf(item), item);
-  return [...groups.values()];
-}
+export const groupsOf = <T>(items: Iterable<T>, keyOf: (item: T) => unknown): Group<T>[] => [
+  ...groupBy(items, keyOf).values(),
+];
 
 export const uniqueBy = <T>(items: Iterable<T>, keyOf: (item: T) => unknown) =>
-  groupBy(items, keyOf).map(([first]) => first);
+  groupsOf(items, keyOf).map(([first]) => first);
 
 export const compareText = (a: string, b: string) => Number(a > b) - Number(a < b);

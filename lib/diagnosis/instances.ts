@@ -1,6 +1,6 @@
 import type { Component } from '@/lib/catalog/component';
 import type { Listener, Owner } from '@/lib/model/node-view';
-import { groupBy, type Group } from './grouping';
+import { groupsOf, type Group } from './grouping';
 import { embeds, requiredPorts } from './rights';
 import type { Scene } from './scene';
 
@@ -29,7 +29,7 @@ export function independentInstances(scene: Scene, component: Component): Instan
 
   const counted = [...processes.values()].filter(({ containerId }) => containerId || !byContainer);
   const instances = new Map<unknown, Instance>();
-  for (const group of groupBy(
+  for (const group of groupsOf(
     counted.sort((a, b) => a.pid - b.pid),
     ({ pid }) => kin.root(pid),
   )) {

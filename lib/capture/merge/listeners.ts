@@ -1,20 +1,12 @@
 import ipaddr from 'ipaddr.js';
 import type { Listing } from '@/lib/capture/capture';
+import { groupBy } from '@/lib/model/group-by';
 import { portKey, type Protocol } from '@/lib/model/port';
 import type { Socket } from '@/lib/model/socket-table';
 
 type Held = { sockets: Socket[]; listing: number; pids?: Set<number> };
 
 const pidsOf = (sockets: Socket[]) => new Set(sockets.flatMap(({ owners }) => owners.map(({ pid }) => pid)));
-
-function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
 
 /** A host name or a cut address repeats a socket that another tool gave in full. */
 function withoutVagueCopies(held: Held[]): Socket[] {

@@ -2,13 +2,13 @@ import { explainBind } from '@/lib/diagnosis/bind-explanation';
 import { describeClaimant } from '@/lib/diagnosis/claimant';
 import { isDualStackEcho } from '@/lib/diagnosis/complaints';
 import { compareSockets, errorEvidence, gather, podEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
-import { groupBy } from '@/lib/diagnosis/grouping';
+import { groupsOf } from '@/lib/diagnosis/grouping';
 import type { Rule } from '@/lib/diagnosis/leads';
 import { paragraph, sentence } from '@/lib/diagnosis/wording';
 
 export const bindFailure: Rule = (scene, leads) => {
   const open = leads.takeComplaints((complaint) => !complaint.settled && !isDualStackEcho(complaint, scene));
-  return groupBy(open, ({ claimant, error }) => `${claimant.key} ${error.cause}`).map((complaints) => {
+  return groupsOf(open, ({ claimant, error }) => `${claimant.key} ${error.cause}`).map((complaints) => {
     const { claimant, error } = complaints.find(({ claimant }) => !claimant.unnamed) ?? complaints[0];
     const errors = complaints.map((complaint) => complaint.error);
     const { ports, endpoints, title, why, ...advice } = explainBind(complaints, scene);

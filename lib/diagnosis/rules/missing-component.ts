@@ -3,7 +3,7 @@ import { explainBind } from '@/lib/diagnosis/bind-explanation';
 import { showPodsOn, showProcesses } from '@/lib/diagnosis/commands';
 import type { Complaint } from '@/lib/diagnosis/complaints';
 import { errorEvidence, gather, podEvidence } from '@/lib/diagnosis/evidence';
-import { compareText, groupBy } from '@/lib/diagnosis/grouping';
+import { compareText, groupsOf } from '@/lib/diagnosis/grouping';
 import type { Rule } from '@/lib/diagnosis/leads';
 import { pairOf, type Peers } from '@/lib/diagnosis/peers';
 import { isDown } from '@/lib/diagnosis/pod-identity';
@@ -42,7 +42,7 @@ export const missingComponent: Rule = (scene, leads, peers) => {
       const others = gone.filter((other) => other !== component).map((other) => other.name);
       const pod = podOf(component, scene);
       const complaints = leads.takeComplaints(isOpenBy(name));
-      const [failed] = groupBy(complaints, ({ error }) => error.cause).map((alike) => explainBind(alike, scene));
+      const [failed] = groupsOf(complaints, ({ error }) => error.cause).map((alike) => explainBind(alike, scene));
       const blameLocalhost = root !== undefined && cannotBindLocalhost(view);
       const firstStep = blameLocalhost
         ? "Correct localhost first, as this node's localhost-unbindable finding says."

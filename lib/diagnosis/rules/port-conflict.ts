@@ -10,7 +10,7 @@ import {
 import { showSockets } from '@/lib/diagnosis/commands';
 import { adviseOn, type Advice } from '@/lib/diagnosis/conflict-remedy';
 import { compareSockets, gather, probeEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
-import { compareText, groupBy, type Group } from '@/lib/diagnosis/grouping';
+import { compareText, groupsOf, type Group } from '@/lib/diagnosis/grouping';
 import { staleness, type Leads, type Rule } from '@/lib/diagnosis/leads';
 import { podClaims } from '@/lib/diagnosis/pod-claims';
 import { RIGHT, rightTo } from '@/lib/diagnosis/rights';
@@ -48,7 +48,7 @@ export const portConflict: Rule = (scene, leads, peers) => {
     return true;
   });
 
-  return groupBy([...seen, ...inferred], ({ claimant }) => claimant.key).map((claims) =>
+  return groupsOf([...seen, ...inferred], ({ claimant }) => claimant.key).map((claims) =>
     conflictOf(claims, scene, leads),
   );
 };
@@ -69,7 +69,7 @@ function conflictOf(claims: Group<Claim>, scene: Scene, leads: Leads) {
   const keys = new Set(ports.map(portKey));
   const probes = leads.takeReadings(({ probe }) => keys.has(`tcp/${probe.port}`));
   const advice = adviseOn(lead, holder, scene);
-  const holdings = groupBy(holders, describeHolder)
+  const holdings = groupsOf(holders, describeHolder)
     .slice(0, 4)
     .map(
       (sockets) =>

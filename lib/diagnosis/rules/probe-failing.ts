@@ -1,6 +1,6 @@
 import { repeatProbe } from '@/lib/diagnosis/commands';
 import { compareSockets, gather, probeEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
-import { groupBy } from '@/lib/diagnosis/grouping';
+import { groupsOf } from '@/lib/diagnosis/grouping';
 import { staleness, type Rule } from '@/lib/diagnosis/leads';
 import type { Reading } from '@/lib/diagnosis/probes';
 import { KUBE_PROXY } from '@/lib/diagnosis/rights';
@@ -13,7 +13,7 @@ const suffererOf = (reading: Reading) =>
 
 export const probeFailing: Rule = (scene, leads) => {
   const failing = leads.takeReadings(({ probe }) => probe.verdict === 'failing');
-  return groupBy(failing, suffererOf).map((readings) => {
+  return groupsOf(failing, suffererOf).map((readings) => {
     const [first] = readings;
     const { probe, tls } = first;
     const name = suffererOf(first);

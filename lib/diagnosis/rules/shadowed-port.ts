@@ -1,6 +1,6 @@
 import { describeObject } from '@/lib/diagnosis/commands';
 import { compareSockets, gather, podEvidence, serviceEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
-import { compareText, groupBy } from '@/lib/diagnosis/grouping';
+import { compareText, groupsOf } from '@/lib/diagnosis/grouping';
 import type { Rule } from '@/lib/diagnosis/leads';
 import { isInPod } from '@/lib/diagnosis/pod-identity';
 import { KUBE_PROXY, RIGHT, rightTo, standsInFor } from '@/lib/diagnosis/rights';
@@ -47,7 +47,7 @@ export const shadowedPort: Rule = (scene, leads) => {
   }
   shadows.sort((a, b) => compareSockets(a.listener, b.listener));
 
-  return groupBy(shadows, ({ subject }) => subject).map((group) => {
+  return groupsOf(shadows, ({ subject }) => subject).map((group) => {
     const [{ subject, via, name, fullName, command, listener }] = group;
     const listeners = group.map((shadow) => shadow.listener);
     const victims = listOf(listeners.map(holderName), 3);

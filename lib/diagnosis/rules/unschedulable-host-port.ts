@@ -1,6 +1,6 @@
 import { describeObject } from '@/lib/diagnosis/commands';
 import { gather } from '@/lib/diagnosis/evidence';
-import { addTo, compareText, groupBy, type Group } from '@/lib/diagnosis/grouping';
+import { addTo, compareText, groupsOf, type Group } from '@/lib/diagnosis/grouping';
 import { distinctPorts, listOf, paragraph, portsPhrase, workloadKey, workloadName } from '@/lib/diagnosis/wording';
 import type { Evidence, Verdict } from '@/lib/model/finding';
 import type { NodeView } from '@/lib/model/node-view';
@@ -30,7 +30,7 @@ export function unschedulableHostPort(pods: Pod[], views: Iterable<NodeView>): V
         if (wanted.has(portKey(port))) addTo(taken, portKey(port), { ...port, pod, view });
     }
   }
-  return groupBy(stuck.sort(byName), workloadKey).map((replicas) => verdictOn(replicas, taken));
+  return groupsOf(stuck.sort(byName), workloadKey).map((replicas) => verdictOn(replicas, taken));
 }
 
 function rivalsOf(replicas: Group<Pod>, taken: Map<string, Taken[]>): Taken[] {

@@ -1,6 +1,6 @@
 import { repeatProbe } from '@/lib/diagnosis/commands';
 import { compareSockets, errorEvidence, gather, probeEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
-import { groupBy } from '@/lib/diagnosis/grouping';
+import { groupsOf } from '@/lib/diagnosis/grouping';
 import { staleness, type Rule } from '@/lib/diagnosis/leads';
 import { describeHolder, distinctPorts, portsPhrase } from '@/lib/diagnosis/wording';
 import { samePort } from '@/lib/model/port';
@@ -10,7 +10,7 @@ export const wrongResponder: Rule = (scene, leads) => {
   const wrong = leads.takeReadings(
     ({ probe, responder }) => probe.verdict === 'wrong-responder' && responder !== 'stranger',
   );
-  return groupBy(wrong, ({ component }) => component).map((readings) => {
+  return groupsOf(wrong, ({ component }) => component).map((readings) => {
     const [
       {
         component: { name },
