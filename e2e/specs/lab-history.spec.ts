@@ -42,7 +42,7 @@ test('the timeline shows when a duplicate started and was killed, and ?at= betwe
   expect(await idsAt(span.to)).toEqual([]);
 
   await scene.openNode('once-twice');
-  await expect(scene.findings).toContainText('No port on this node is contested');
+  await expect(scene.findings).toContainText('None were found.');
   const timeline = page.getByRole('region', { name: 'Timeline' });
   await timeline.getByRole('button', { name: 'Table' }).click();
   const times = timeline.getByRole('row').filter({ hasText: finding.title }).getByRole('time');

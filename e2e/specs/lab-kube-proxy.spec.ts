@@ -29,7 +29,7 @@ test('a second kube-proxy 1.34, with no socket and no event, is one finding unti
   for (const { pid } of [proxy, second]) await expect(scene.card(finding)).toContainText(new RegExp(`pid ${pid}\\b`));
 
   await second.kill();
-  await expect(scene.findings).toContainText('No port on this node is contested');
+  await expect(scene.findings).toContainText('None were found.');
   await scene.expectHealthy('twice');
 });
 

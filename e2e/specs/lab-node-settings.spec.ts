@@ -70,7 +70,7 @@ test('a NodePort in the ephemeral range is a warning until it is reserved', asyn
     await expect(scene.card(finding)).toContainText(/20000.60999/);
 
     await node.write('/proc/sys/net/ipv4/ip_local_reserved_ports', '30000-32767');
-    await expect(scene.findings).toContainText('No port on this node is contested');
+    await expect(scene.findings).toContainText('None were found.');
     await scene.expectHealthy(witness);
   } finally {
     await lab.plane.api.delete(service);
