@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promises';
 import { escapeText, unescapeText } from './encoding';
 import type { Entry, StateEntry } from './journal';
 import type { Lease } from './lease';
@@ -10,6 +10,8 @@ import { writeVersions, type Revision } from './versions';
 /** A transaction's share, in listeners: about 25 usual nodes. SQLite holds the event loop while it lasts. */
 const BATCH_WEIGHT = 2000;
 const STEP_WEIGHT = 20;
+/** A snapshot takes seconds. A request needs many turns of the event loop, and would wait for a transaction in each. */
+const SNAPSHOT_PAUSE_MS = 15;
 
 const emptyBatch = () => ({
   weight: 0,
@@ -85,12 +87,13 @@ export class ClusterWriter {
     this.setWatch({ cluster_id: this.id, began_at: at, ended_at: at, term: this.lease.term ?? null });
   }
 
-  private async addState({ nodes, services, counts }: StateEntry, wanted: number): Promise<number> {
+  private async addState({ type, nodes, services, counts }: StateEntry, wanted: number): Promise<number> {
     // While the clock is behind what is stored, changes keep their order, a millisecond apart.
     const at = (this.latest = wanted < this.latest ? this.latest + 1 : wanted);
     for (const node of nodes) {
       this.batch.nodes.push({ ...node, at });
       await this.weigh(STEP_WEIGHT + (node.record?.view.listeners.length ?? 0));
+      if (type === 'snapshot' && this.batch.weight === 0) await pause(SNAPSHOT_PAUSE_MS);
     }
     if (nodes.length === 0) await this.weigh(STEP_WEIGHT);
     if (services) this.batch.services.push({ subject: WHOLE_CLUSTER, at, value: services });
