@@ -1,5 +1,5 @@
 import { Age } from '@/components/time/time';
-import { formatCount } from '@/components/ui/count';
+import { formatCount } from '@/lib/model/count';
 import type { Evidence } from '@/lib/model/finding';
 
 export function EvidenceList({ evidence, asOf }: { evidence: Evidence[]; asOf: string }) {

@@ -1,8 +1,8 @@
 'use client';
 import { useQueryState } from 'nuqs';
 import { useState, type ReactNode } from 'react';
-import { plural } from '@/components/ui/count';
 import { Card } from '@/components/ui/section';
+import { plural } from '@/lib/model/count';
 import type { FindingGroup } from '@/lib/model/finding';
 import { GroupRow } from './group-row';
 

@@ -2,8 +2,8 @@
 import { useState } from 'react';
 import { MomentLink } from '@/components/time/at';
 import { Button } from '@/components/ui/button';
-import { formatCount } from '@/components/ui/count';
 import type { Port } from '@/lib/model/port';
+import { formatCount } from '@/lib/model/count';
 import { findingPath } from './finding-path';
 
 const FIRST = 12;

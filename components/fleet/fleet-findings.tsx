@@ -1,10 +1,10 @@
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import { FindingActions } from '@/components/findings/finding-actions';
 import { FindingGroups } from '@/components/findings/finding-groups';
-import { formatCount, plural } from '@/components/ui/count';
 import { Card, Section } from '@/components/ui/section';
 import { Segments } from '@/components/ui/segments';
 import type { MatrixResponse } from '@/lib/model/api';
+import { formatCount, plural } from '@/lib/model/count';
 import type { FindingGroup } from '@/lib/model/finding';
 
 const SHELVES = {

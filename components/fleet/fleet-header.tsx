@@ -2,10 +2,10 @@ import { CircleCheck, CircleHelp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { SEVERITY_LOOKS } from '@/components/status/looks';
 import { Time } from '@/components/time/time';
-import { formatCount } from '@/components/ui/count';
 import { PageHeader } from '@/components/ui/page';
 import { TONE_TEXT } from '@/components/ui/tone';
 import type { MatrixResponse } from '@/lib/model/api';
+import { formatCount } from '@/lib/model/count';
 import { tallyNodes, type Verdict } from './verdict';
 
 const STANDINGS = {

@@ -1,6 +1,6 @@
 import { isBlank, isSeen } from '@/components/matrix/lines';
-import { formatCount, plural } from '@/components/ui/count';
 import type { Severity } from '@/lib/model/finding';
+import { formatCount, plural } from '@/lib/model/count';
 import type { Matrix, MatrixRow } from '@/lib/model/matrix';
 
 /** Each shown node is counted once. */

@@ -6,9 +6,9 @@ import { NodeLinks } from '@/components/findings/node-links';
 import { SEVERITY_LOOKS } from '@/components/status/looks';
 import { StatusIcon } from '@/components/status/status';
 import { CommandBlock } from '@/components/ui/command-block';
-import { formatCount, plural } from '@/components/ui/count';
 import { Card, Section } from '@/components/ui/section';
 import { SkeletonRows } from '@/components/ui/skeleton';
+import { formatCount, plural } from '@/lib/model/count';
 import type { CaptureReport, Import } from '@/lib/model/import';
 import { importPath } from './recent-imports';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MAX_INPUT_BYTES } from '@/lib/model/import';
+import { MAX_INPUT_BYTES } from '@/lib/model/limits';
 import { sizeRefusal } from './input-size';
 
 test('input of exactly the limit is sent', () => {

@@ -1,4 +1,4 @@
-import { MAX_INPUT_BYTES } from '@/lib/model/import';
+import { MAX_INPUT_BYTES } from '@/lib/model/limits';
 
 const KIB = 1024;
 const MIB = 1024 * KIB;

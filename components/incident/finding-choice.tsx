@@ -2,7 +2,7 @@ import { nodesOf } from '@/components/findings/group-row';
 import { NodeLinks } from '@/components/findings/node-links';
 import { SEVERITY_LOOKS } from '@/components/status/looks';
 import { StatusIcon } from '@/components/status/status';
-import { plural } from '@/components/ui/count';
+import { plural } from '@/lib/model/count';
 import type { FindingGroup } from '@/lib/model/finding';
 
 type Props = { groups: FindingGroup[]; nodes?: string[]; unticked: string[]; onChange: (unticked: string[]) => void };

@@ -12,10 +12,10 @@ import { SkeletonRows } from '@/components/ui/skeleton';
 import { WriteError } from '@/components/write/write-error';
 import type { MatrixResponse } from '@/lib/model/api';
 import type { NewIncident } from '@/lib/model/incident';
+import { MAX_TITLE_LENGTH } from '@/lib/model/limits';
 import { clusterPath, incidentPath } from '@/lib/model/paths';
 import { FindingChoice } from './finding-choice';
 import { chosenScope, groupsWithin, type Scope } from './incident-scope';
-import { MAX_TITLE_LENGTH } from './text-limits';
 
 /** `title` is absent until the user edits the proposed one. */
 export type Draft = { title?: string; note: string };

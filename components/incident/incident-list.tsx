@@ -6,12 +6,12 @@ import { Loaded } from '@/components/api/loaded';
 import { isImport, useApi } from '@/components/api/query';
 import { Time } from '@/components/time/time';
 import { Button } from '@/components/ui/button';
-import { plural } from '@/components/ui/count';
 import { EmptyState } from '@/components/ui/empty-state';
 import { FilterInput } from '@/components/ui/filter-input';
 import { LongName } from '@/components/ui/long-name';
 import { Page, PageHeader } from '@/components/ui/page';
 import { Card } from '@/components/ui/section';
+import { plural } from '@/lib/model/count';
 import type { IncidentSummary } from '@/lib/model/incident';
 import { incidentPath } from '@/lib/model/paths';
 

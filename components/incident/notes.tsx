@@ -3,14 +3,14 @@ import { useState, type SyntheticEvent } from 'react';
 import { api } from '@/components/api/client';
 import { Time } from '@/components/time/time';
 import { Button } from '@/components/ui/button';
-import { formatCount } from '@/components/ui/count';
 import { Textarea } from '@/components/ui/input';
 import { Card, Section } from '@/components/ui/section';
 import { useWrite } from '@/components/write/use-write';
 import { WriteError } from '@/components/write/write-error';
+import { formatCount } from '@/lib/model/count';
 import type { Incident } from '@/lib/model/incident';
+import { MAX_NOTE_LENGTH } from '@/lib/model/limits';
 import { incidentPath } from '@/lib/model/paths';
-import { MAX_NOTE_LENGTH } from './text-limits';
 
 export function Notes({ incident: { id, notes } }: { incident: Incident }) {
   const [text, setText] = useState('');

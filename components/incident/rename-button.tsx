@@ -7,8 +7,8 @@ import { Dialog, DialogActions } from '@/components/ui/dialog';
 import { Field, Input } from '@/components/ui/input';
 import { useWrite } from '@/components/write/use-write';
 import { WriteError } from '@/components/write/write-error';
+import { MAX_TITLE_LENGTH } from '@/lib/model/limits';
 import { incidentPath } from '@/lib/model/paths';
-import { MAX_TITLE_LENGTH } from './text-limits';
 
 export function RenameButton({ id, title }: { id: string; title: string }) {
   const [draft, setDraft] = useState<string>();

@@ -1,6 +1,6 @@
 import { CELL_LOOKS, PARTIAL_LOOK, PROBE_LOOKS, SIGHT_LOOKS } from '@/components/status/looks';
-import { plural } from '@/components/ui/count';
 import type { Cell, Column, MatrixRow } from '@/lib/model/matrix';
+import { plural } from '@/lib/model/count';
 import { portKey } from '@/lib/model/port';
 import { isBlank, isSeen, type Line } from './lines';
 

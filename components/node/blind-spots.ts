@@ -1,4 +1,4 @@
-import { plural } from '@/components/ui/count';
+import { plural } from '@/lib/model/count';
 import type { NodeView } from '@/lib/model/node-view';
 
 const LISTS = { tcp: 'TCP sockets', udp: 'UDP sockets', processes: 'processes' } as const;

@@ -1,4 +1,5 @@
-import { ownerName, type Listener, type Owner } from '@/lib/model/node-view';
+import { ownerName } from '@/lib/model/names';
+import type { Listener, Owner } from '@/lib/model/node-view';
 
 /** Processes that an operator thinks of as one: a server and its workers, on all of its addresses. */
 export type Holder = {

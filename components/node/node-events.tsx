@@ -1,11 +1,11 @@
 import { TriangleAlert } from 'lucide-react';
 import { Age } from '@/components/time/time';
 import { Badge } from '@/components/ui/badge';
-import { formatCount } from '@/components/ui/count';
 import { Card, Section } from '@/components/ui/section';
 import { Table, Td } from '@/components/ui/table';
+import { formatCount } from '@/lib/model/count';
+import { qualifiedName } from '@/lib/model/names';
 import type { NodeReport } from '@/lib/model/node-report';
-import { qualifiedName } from '@/lib/model/objects';
 
 /** Events, and the bind errors that came from logs rather than from one of them. Latest first. */
 function entriesOf({ events, bindErrors }: NodeReport) {

@@ -1,9 +1,9 @@
 import { useMemo } from 'react';
 import { isSeen } from '@/components/matrix/lines';
 import { Banner } from '@/components/ui/banner';
-import { formatCount, plural } from '@/components/ui/count';
 import { FilterInput } from '@/components/ui/filter-input';
 import { Card, Section } from '@/components/ui/section';
+import { formatCount, plural } from '@/lib/model/count';
 import type { NodeReport } from '@/lib/model/node-report';
 import type { Port } from '@/lib/model/port';
 import { CLAIM_HEAD, ClaimRows } from './claim-rows';

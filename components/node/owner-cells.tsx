@@ -2,8 +2,8 @@ import { Ghost } from 'lucide-react';
 import { Age } from '@/components/time/time';
 import { Badge } from '@/components/ui/badge';
 import { Td } from '@/components/ui/table';
-import { ownerName, type Owner } from '@/lib/model/node-view';
-import { qualifiedName } from '@/lib/model/objects';
+import { ownerName, qualifiedName } from '@/lib/model/names';
+import type { Owner } from '@/lib/model/node-view';
 
 const SHOWN_PIDS = 3;
 

@@ -1,7 +1,7 @@
 import { MomentLink } from '@/components/time/at';
-import { formatCount } from '@/components/ui/count';
 import { Card, Section } from '@/components/ui/section';
 import { Table, Td } from '@/components/ui/table';
+import { formatCount } from '@/lib/model/count';
 import type { NodeReport } from '@/lib/model/node-report';
 import { nodePath } from '@/lib/model/paths';
 import { portKey } from '@/lib/model/port';

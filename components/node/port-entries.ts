@@ -1,8 +1,8 @@
 import { CELL_LOOKS } from '@/components/status/looks';
 import type { Cell } from '@/lib/model/matrix';
+import { ownerName, qualifiedName } from '@/lib/model/names';
 import type { JudgedProbe, NodeReport } from '@/lib/model/node-report';
-import { ownerName, type Listener } from '@/lib/model/node-view';
-import { qualifiedName } from '@/lib/model/objects';
+import type { Listener } from '@/lib/model/node-view';
 import { comparePorts, portKey, type Port } from '@/lib/model/port';
 
 /** A pod's or a Service's hold on a port, which needs no socket. */

@@ -2,9 +2,9 @@ import clsx from 'clsx';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
-import { formatCount } from '@/components/ui/count';
 import { Card } from '@/components/ui/section';
 import { Table } from '@/components/ui/table';
+import { formatCount } from '@/lib/model/count';
 import type { PortEntry } from './port-entries';
 
 const PAGE_SIZE = 50;

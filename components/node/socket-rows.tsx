@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { PROBE_LOOKS } from '@/components/status/looks';
 import { StatusBadge } from '@/components/status/status';
-import { formatCount } from '@/components/ui/count';
 import { Td } from '@/components/ui/table';
 import { isWildcard } from '@/lib/model/address';
+import { formatCount } from '@/lib/model/count';
 import type { JudgedProbe } from '@/lib/model/node-report';
 import { holdersOf, type Holder } from './holders';
 import { OWNER_HEAD, OwnerCells } from './owner-cells';

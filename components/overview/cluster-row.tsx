@@ -5,9 +5,9 @@ import { CONNECTION_LOOKS, SEVERITY_LOOKS } from '@/components/status/looks';
 import { StatusBadge } from '@/components/status/status';
 import { Age } from '@/components/time/time';
 import { Badge } from '@/components/ui/badge';
-import { formatCount, plural } from '@/components/ui/count';
 import { TONE_FILL } from '@/components/ui/tone';
 import type { ClusterSummary } from '@/lib/model/cluster';
+import { formatCount, plural } from '@/lib/model/count';
 import { clusterPath } from '@/lib/model/paths';
 import { isWhollySeen, unseenNodes } from './standing';
 

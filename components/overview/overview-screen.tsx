@@ -2,11 +2,11 @@
 import { Server } from 'lucide-react';
 import { Loaded } from '@/components/api/loaded';
 import { useClusters } from '@/components/api/query';
-import { formatCount, plural } from '@/components/ui/count';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page, PageHeader } from '@/components/ui/page';
 import { Card } from '@/components/ui/section';
 import type { ClusterSummary } from '@/lib/model/cluster';
+import { formatCount, plural } from '@/lib/model/count';
 import { ClusterRow, COLUMNS } from './cluster-row';
 import { byUrgency } from './standing';
 

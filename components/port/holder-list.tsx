@@ -5,9 +5,9 @@ import { NodeLinks } from '@/components/findings/node-links';
 import { CELL_LOOKS } from '@/components/status/looks';
 import { StatusBadge } from '@/components/status/status';
 import { Badge } from '@/components/ui/badge';
-import { plural } from '@/components/ui/count';
 import { Card } from '@/components/ui/section';
 import { useShowMore } from '@/components/ui/show-more';
+import { plural } from '@/lib/model/count';
 import type { HolderGroup } from '@/lib/model/inventory';
 import type { Port } from '@/lib/model/port';
 

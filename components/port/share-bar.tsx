@@ -1,6 +1,6 @@
 import clsx from 'clsx';
-import { formatCount } from '@/components/ui/count';
 import { Card } from '@/components/ui/section';
+import { formatCount } from '@/lib/model/count';
 import type { Shares } from './shares';
 
 const LOOKS: Record<keyof Shares, { label: string; fill: string }> = {

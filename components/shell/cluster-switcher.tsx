@@ -4,10 +4,10 @@ import { isImport, useClusters } from '@/components/api/query';
 import { CONNECTION_LOOKS, SEVERITY_LOOKS } from '@/components/status/looks';
 import { StatusBadge, StatusIcon } from '@/components/status/status';
 import { Button } from '@/components/ui/button';
-import { formatCount, plural } from '@/components/ui/count';
 import { LongName } from '@/components/ui/long-name';
 import { Menu, MenuItem, MenuLabel } from '@/components/ui/menu';
 import type { ClusterSummary, Connection } from '@/lib/model/cluster';
+import { formatCount, plural } from '@/lib/model/count';
 import { clusterPath } from '@/lib/model/paths';
 
 /** A dot while connected, since a tick beside a cluster would read as "healthy". */

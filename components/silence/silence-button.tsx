@@ -4,8 +4,8 @@ import { useState } from 'react';
 import { isImport } from '@/components/api/query';
 import { useAt } from '@/components/time/at';
 import { Button } from '@/components/ui/button';
-import { plural } from '@/components/ui/count';
 import { Dialog } from '@/components/ui/dialog';
+import { plural } from '@/lib/model/count';
 import { ExistingSilences } from './existing-silences';
 import { SilenceForm } from './silence-form';
 

@@ -1,5 +1,5 @@
-import { plural } from '@/components/ui/count';
 import type { FindingKind } from '@/lib/model/finding';
+import { plural } from '@/lib/model/count';
 import type { FleetTimeline } from '@/lib/model/timeline';
 import { gapMarks, type Chart, type Lane, type Mark } from './lanes';
 import { toSpan, touches, type Span } from './spans';

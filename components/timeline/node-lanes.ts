@@ -1,7 +1,7 @@
 import { Diamond, Server, TriangleAlert } from 'lucide-react';
 import { PROBE_LOOKS, SEVERITY_LOOKS } from '@/components/status/looks';
-import { formatCount, plural } from '@/components/ui/count';
 import { comparePorts, portKey, type Port } from '@/lib/model/port';
+import { formatCount, plural } from '@/lib/model/count';
 import type { NodeTimeline } from '@/lib/model/timeline';
 import { gapMarks, type Chart, type Lane, type Mark } from './lanes';
 import { countOverlaps, packRows, toSpan, touches, type Span } from './spans';

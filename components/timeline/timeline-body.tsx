@@ -1,8 +1,8 @@
 'use client';
 import dynamic from 'next/dynamic';
 import { Time } from '@/components/time/time';
-import { plural } from '@/components/ui/count';
 import type { Chart } from './lanes';
+import { plural } from '@/lib/model/count';
 import { Legend } from './legend';
 import type { Span } from './spans';
 import { TimelineTable } from './timeline-table';

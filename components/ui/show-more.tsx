@@ -1,6 +1,6 @@
 import { useState } from 'react';
+import { formatCount } from '@/lib/model/count';
 import { Button } from './button';
-import { formatCount } from './count';
 
 /** The first `step` items and, while some are left, a button that shows as many again. */
 export function useShowMore<T>(items: T[], step: number) {

@@ -1,5 +1,5 @@
 import { rm, writeFile } from 'node:fs/promises';
-import { MAX_INPUT_BYTES } from '@/lib/model/import';
+import { MAX_INPUT_BYTES } from '@/lib/model/limits';
 import { expect, test } from '@/e2e/lab/fixtures';
 
 const SPLIT_PROXY = `Netid State  Recv-Q Send-Q Local Address:Port Peer Address:Port Process

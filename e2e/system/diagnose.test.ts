@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { BASE, PROXY, ssTable } from '@/lib/capture/captures.fixture';
-import { MAX_INPUT_BYTES } from '@/lib/model/import';
+import { MAX_INPUT_BYTES } from '@/lib/model/limits';
 
 const CLI = join(import.meta.dirname, '../../bin/portlight.js');
 const folder = mkdtempSync(join(tmpdir(), 'diagnose-'));

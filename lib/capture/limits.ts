@@ -1,4 +1,4 @@
-import { MAX_INPUT_BYTES } from '@/lib/model/import';
+import { MAX_INPUT_BYTES } from '@/lib/model/limits';
 import { InputError } from '@/lib/model/input-error';
 
 /** Far more than a real fleet's output has in 64 MiB. Input made of tiny rows would take minutes, or all the heap. */

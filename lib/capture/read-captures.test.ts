@@ -2,8 +2,9 @@ import fc from 'fast-check';
 import { dump } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
 import { formatEndpoint, normalizeAddress } from '@/lib/model/address';
-import { captureReportSchema, MAX_INPUT_BYTES } from '@/lib/model/import';
+import { captureReportSchema } from '@/lib/model/import';
 import { InputError } from '@/lib/model/input-error';
+import { MAX_INPUT_BYTES } from '@/lib/model/limits';
 import { clusterFactsSchema } from '@/lib/model/node-view';
 import { BASE, brief, inUse, PROXY, read, ssRow, ssTable, viewOf } from './captures.fixture';
 

@@ -1,3 +1,4 @@
+import { plural, someOf } from '@/lib/model/count';
 import { groupBy } from '@/lib/model/group-by';
 import { portKey, type PortRange } from '@/lib/model/port';
 import type { CheckResult } from '@/lib/model/preflight';
@@ -7,7 +8,6 @@ import { COULD_NOT_SEE, Remote, ServerUnseen, type RemoteFlags } from './remote'
 import { printFindings } from './terminal/findings';
 import { Page } from './terminal/page';
 import { safeJson, safeText } from './terminal/safe-text';
-import { counted, someOf } from './terminal/wording';
 
 export type CheckFlags = RemoteFlags & { namespace?: string; nodePortRange?: PortRange; output: string };
 
@@ -24,13 +24,13 @@ function printResult(result: CheckResult): string {
     page.table(['MANIFEST', 'PORTS', 'NODES'], rows);
   }
   printFindings(page, findings);
-  if (unchecked.length) page.heading(`Unchecked: ${counted(unchecked.length, 'node')}`);
+  if (unchecked.length) page.heading(`Unchecked: ${plural(unchecked.length, 'node')}`);
   for (const [reason, nodes] of groupBy(unchecked, (node) => uncheckedBecause[node])) {
     page.paragraph(`${someOf(nodes, 40)}: ${reason}.`, { indent: 2 });
   }
   page.blank();
   const code = exitCodeOf(result);
-  if (code === 1) page.paragraph(`${counted(findings.length, 'collision')}.`, { style: 'critical' });
+  if (code === 1) page.paragraph(`${plural(findings.length, 'collision')}.`, { style: 'critical' });
   else if (code) page.paragraph('No collision was found, but not everything could be checked.', { style: 'warning' });
   else
     page.paragraph(checked.length ? 'No collisions.' : 'These manifests take no fixed port on a node.', {

@@ -1,30 +1,30 @@
+import { plural, someOf } from '@/lib/model/count';
 import { isFault, SEVERITIES, type Finding } from '@/lib/model/finding';
 import type { CaptureReport } from '@/lib/model/import';
 import type { NodeView } from '@/lib/model/node-view';
 import { printFindings } from './terminal/findings';
 import type { Page } from './terminal/page';
-import { counted, someOf } from './terminal/wording';
 
 export type Diagnosis = { nodes: NodeView[]; findings: Finding[]; report: CaptureReport };
 
 const MOST_ROWS = 30;
 
 function printVerdict(page: Page, { nodes, findings, report }: Diagnosis) {
-  const seen = nodes.length ? `the input, which covers ${counted(nodes.length, 'node')}` : 'the input';
+  const seen = nodes.length ? `the input, which covers ${plural(nodes.length, 'node')}` : 'the input';
   if (findings.some(isFault)) {
     const counts = SEVERITIES.map((severity) => [
       findings.filter((found) => found.severity === severity).length,
       severity,
     ]);
     const bySeverity = counts.filter(([count]) => count).map((pair) => pair.join(' '));
-    page.paragraph(`${counted(findings.length, 'finding')} (${bySeverity.join(', ')}) in ${seen}.`, { style: 'bold' });
+    page.paragraph(`${plural(findings.length, 'finding')} (${bySeverity.join(', ')}) in ${seen}.`, { style: 'bold' });
     return;
   }
   const partial = nodes.filter(({ sight, complete }) => sight !== 'not-covered' && !complete.tcp).length;
   const unreadable = report.notUnderstood.some(({ suspect }) => suspect);
   page.paragraph(`No faults in ${seen}.`, { style: partial || unreadable ? 'bold' : 'ok' });
   if (partial)
-    page.paragraph(`That is no proof of health: there is no whole socket listing of ${counted(partial, 'node')}.`);
+    page.paragraph(`That is no proof of health: there is no whole socket listing of ${plural(partial, 'node')}.`);
   if (unreadable) page.paragraph('Some lines that look like data could not be read.');
   if (report.unknowns.length) page.paragraph('What the input does not show is under Unknown.');
 }
@@ -38,7 +38,7 @@ function printGaps(page: Page, { notUnderstood, moreNotUnderstood }: CaptureRepo
     page.paragraph(`${file}:${lines}: ${reason}`, { indent: 2, style: suspect ? 'warning' : undefined });
   }
   const more = notUnderstood.length - shown.length + moreNotUnderstood;
-  if (more) page.paragraph(`and ${counted(more, 'more place')}`, { indent: 2 });
+  if (more) page.paragraph(`and ${plural(more, 'more place')}`, { indent: 2 });
 }
 
 export function printDiagnosis(page: Page, diagnosis: Diagnosis): string {
@@ -52,7 +52,7 @@ export function printDiagnosis(page: Page, diagnosis: Diagnosis): string {
     .map(({ file, format, node, count }) => [file, format, count.toLocaleString('en'), node ?? '']);
   page.table(['FILE', 'WHAT', 'COUNT', 'NODE'], rows, { indent: 2 });
   if (report.read.length > rows.length)
-    page.paragraph(`and ${counted(report.read.length - rows.length, 'more part')}`, { indent: 2 });
+    page.paragraph(`and ${plural(report.read.length - rows.length, 'more part')}`, { indent: 2 });
 
   printGaps(page, report);
 

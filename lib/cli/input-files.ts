@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { getSystemErrorMap } from 'node:util';
-import { MAX_INPUT_BYTES } from '@/lib/model/import';
+import { MAX_INPUT_BYTES } from '@/lib/model/limits';
 import { InputError, messageOf } from '@/lib/model/input-error';
 
 export type InputFile = { name: string; bytes: Uint8Array };

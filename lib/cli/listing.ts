@@ -2,13 +2,13 @@ import { dump } from 'js-yaml';
 import ms from 'ms';
 import type { FindingsResponse, InventoryResponse } from '@/lib/model/api';
 import type { ClusterSummary } from '@/lib/model/cluster';
+import { plural } from '@/lib/model/count';
 import type { Finding } from '@/lib/model/finding';
 import type { InventoryRow } from '@/lib/model/inventory';
 import { portKey } from '@/lib/model/port';
 import { COULD_NOT_SEE, Remote, ServerUnseen, type RemoteFlags } from './remote';
 import { Page } from './terminal/page';
 import { safeJson, safeText } from './terminal/safe-text';
-import { counted } from './terminal/wording';
 
 type Filters = Partial<Record<'selector' | 'node' | 'owner' | 'at' | 'state' | 'kind' | 'severity', string>>;
 export type ListingFlags = RemoteFlags & Filters & { output: string; headers: boolean };
@@ -21,7 +21,7 @@ const warn = (text: string) => process.stderr.write(`${safeText(text)}\n`);
 function warnOfBlindSpots({ connection, sight, nodes }: ClusterSummary) {
   for (const { message } of connection.problems) warn(`Warning: ${message}`);
   const unseen = nodes - sight.live - sight.capture;
-  if (unseen > 0) warn(`Warning: no fresh sockets from ${unseen} of ${counted(nodes, 'node')}.`);
+  if (unseen > 0) warn(`Warning: no fresh sockets from ${unseen} of ${plural(nodes, 'node')}.`);
   if (connection.state === 'connected' || connection.state === 'degraded') return;
   warn(
     `Warning: the cluster cannot be seen${connection.dataAt ? `; this is how it stood at ${connection.dataAt}` : ''}.`,

@@ -1,5 +1,5 @@
 import type { Change } from '@/lib/model/change';
-import { qualifiedName } from '@/lib/model/objects';
+import { qualifiedName } from '@/lib/model/names';
 import type { KubeObject, Projection, Resource } from './resources';
 
 type Passed = Projection & { revisions: Map<string, string> };

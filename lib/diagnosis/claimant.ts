@@ -1,7 +1,8 @@
 import type { Component } from '@/lib/catalog/component';
 import type { BindError } from '@/lib/model/bind-error';
+import { qualifiedName } from '@/lib/model/names';
 import type { Owner } from '@/lib/model/node-view';
-import { qualifiedName, type Pod } from '@/lib/model/objects';
+import type { Pod } from '@/lib/model/objects';
 import { DEFAULT_NODE_PORT_RANGE, inRange } from '@/lib/model/port';
 import { compareText } from './grouping';
 import { componentByPodName, componentOfPod, mayBeInPod, resembles, type PodNeed } from './pod-identity';

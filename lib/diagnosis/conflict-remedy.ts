@@ -1,7 +1,7 @@
 import type { Component, ComponentPort } from '@/lib/catalog/component';
 import { isLoopback, isWildcard } from '@/lib/model/address';
-import { ownerName } from '@/lib/model/node-view';
 import type { Port } from '@/lib/model/port';
+import { ownerName } from '@/lib/model/names';
 import { describeClaimant } from './claimant';
 import type { Claim } from './claims';
 import { defaultPort, embeds, KUBE_PROXY, requiredPorts, RIGHT, rightTo, standsInFor } from './rights';

@@ -1,9 +1,10 @@
 import { formatEndpoint } from '@/lib/model/address';
 import type { BindError } from '@/lib/model/bind-error';
 import type { Evidence } from '@/lib/model/finding';
+import { qualifiedName } from '@/lib/model/names';
 import type { JudgedProbe } from '@/lib/model/node-report';
 import type { Owner } from '@/lib/model/node-view';
-import { qualifiedName, type Pod } from '@/lib/model/objects';
+import type { Pod } from '@/lib/model/objects';
 import { compareText, groupsOf, uniqueBy } from './grouping';
 import { mainOwner, type Holder } from './scene';
 import type { AllocatedPort } from './service-ports';

@@ -1,6 +1,7 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import type { Component } from '@/lib/catalog/component';
-import { ownerName, type Owner } from '@/lib/model/node-view';
+import { ownerName } from '@/lib/model/names';
+import type { Owner } from '@/lib/model/node-view';
 import type { Pod } from '@/lib/model/objects';
 import type { Port } from '@/lib/model/port';
 import { defaultPort, mayBeProcessOf, RIGHT, rightTo } from './rights';

@@ -1,8 +1,9 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import type { Component, ComponentProbe } from '@/lib/catalog/component';
 import { addressesOverlap } from '@/lib/model/address';
+import { ownerName } from '@/lib/model/names';
 import type { JudgedProbe } from '@/lib/model/node-report';
-import { ownerName, type NodeView } from '@/lib/model/node-view';
+import type { NodeView } from '@/lib/model/node-view';
 import type { Probe } from '@/lib/model/socket-table';
 import { componentClaimant, isClaimant } from './claimant';
 import { compareSockets } from './evidence';

@@ -1,4 +1,5 @@
-import { qualifiedName, type Service, type ServicePort } from '@/lib/model/objects';
+import { qualifiedName } from '@/lib/model/names';
+import type { Service, ServicePort } from '@/lib/model/objects';
 import { comparePorts, inRange, type Port, type PortRange } from '@/lib/model/port';
 import { addTo, compareText } from './grouping';
 

@@ -1,5 +1,6 @@
-import { ownerName, type Owner } from '@/lib/model/node-view';
-import { qualifiedName, type Pod } from '@/lib/model/objects';
+import { ownerName, qualifiedName } from '@/lib/model/names';
+import type { Owner } from '@/lib/model/node-view';
+import type { Pod } from '@/lib/model/objects';
 import { comparePorts, portKey, type Port } from '@/lib/model/port';
 import { uniqueBy } from './grouping';
 import { mainOwner, type Holder } from './scene';

@@ -1,5 +1,6 @@
+import { ownerName } from '@/lib/model/names';
 import { portKey } from '@/lib/model/port';
-import { ownerName, type NodeView } from '@/lib/model/node-view';
+import type { NodeView } from '@/lib/model/node-view';
 import type { NodeEvent } from '@/lib/model/objects';
 import type { NodeTimeline } from '@/lib/model/timeline';
 import { canonicalJson } from './encoding';

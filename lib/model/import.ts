@@ -1,8 +1,6 @@
 import { z } from 'zod';
 import { timeSchema } from './primitives';
 
-export const MAX_INPUT_BYTES = 64 * 1024 * 1024;
-
 /** What was made of the input. It quotes none of it, since a paste may hold secrets. */
 export const captureReportSchema = z.object({
   read: z.array(z.object({ file: z.string(), format: z.string(), node: z.string().optional(), count: z.int() })),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { findingSchema } from './finding';
+import { MAX_NOTE_LENGTH, MAX_TITLE_LENGTH } from './limits';
 import { matrixSchema } from './matrix';
 import { nodeReportSchema } from './node-report';
 import { timeSchema } from './primitives';
@@ -7,8 +8,8 @@ import { fleetTimelineSchema, nodeTimelineSchema } from './timeline';
 
 export const MAX_INCIDENT_NODES = 200;
 
-export const incidentTitleSchema = z.string().trim().min(1).max(200);
-export const noteTextSchema = z.string().trim().min(1).max(20_000);
+export const incidentTitleSchema = z.string().trim().min(1).max(MAX_TITLE_LENGTH);
+export const noteTextSchema = z.string().trim().min(1).max(MAX_NOTE_LENGTH);
 
 export const newIncidentSchema = z.object({
   cluster: z.string(),

@@ -17,8 +17,6 @@ export const ownerSchema = processSchema.extend({
 });
 export type Owner = z.infer<typeof ownerSchema>;
 
-export const ownerName = (owner: Owner) => owner.component ?? owner.name;
-
 export const listenerSchema = socketSchema.extend({ owners: z.array(ownerSchema) });
 export type Listener = z.infer<typeof listenerSchema>;
 

@@ -102,6 +102,3 @@ export type NodeEvent = z.infer<typeof nodeEventSchema>;
 /** `writtenAt` is the API server's time of the last write, in epoch milliseconds: it does not depend on the node's clock. */
 export type Heartbeat = { node: string; renewTime?: string; writtenAt?: number };
 export type Table = { node: string; writtenAt?: number } & ({ spec: SocketTableSpec } | { malformed: string });
-
-export const qualifiedName = ({ namespace, name }: { namespace?: string; name: string }) =>
-  namespace ? `${namespace}/${name}` : name;

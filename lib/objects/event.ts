@@ -1,5 +1,6 @@
 import type { BindError } from '@/lib/model/bind-error';
-import { qualifiedName, type NodeEvent } from '@/lib/model/objects';
+import { qualifiedName } from '@/lib/model/names';
+import type { NodeEvent } from '@/lib/model/objects';
 import { parseBindError } from './bind-error';
 import { integer, metadataOf, record, text, time } from './raw';
 

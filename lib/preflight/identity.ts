@@ -1,4 +1,5 @@
-import { qualifiedName, type Pod, type Service } from '@/lib/model/objects';
+import { qualifiedName } from '@/lib/model/names';
+import type { Pod, Service } from '@/lib/model/objects';
 import type { Manifest } from '@/lib/model/preflight';
 
 export const manifestName = (manifest: Manifest) => `${manifest.kind} ${qualifiedName(manifest)}`;

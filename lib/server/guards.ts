@@ -6,7 +6,7 @@ import { RateLimiterMemory, RateLimiterRes } from 'rate-limiter-flexible';
 import { API_PREFIX } from '@/lib/api/api';
 import type { Env } from '@/lib/api/route';
 import { normalizeAddress } from '@/lib/model/address';
-import { MAX_INPUT_BYTES } from '@/lib/model/import';
+import { MAX_INPUT_BYTES } from '@/lib/model/limits';
 import { Refusal } from '@/lib/model/refusal';
 
 type Guard = MiddlewareHandler<Env>;

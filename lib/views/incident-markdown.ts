@@ -1,9 +1,8 @@
 import { formatEndpoint } from '@/lib/model/address';
 import type { Finding } from '@/lib/model/finding';
 import type { Incident } from '@/lib/model/incident';
+import { ownerName, qualifiedName } from '@/lib/model/names';
 import type { NodeReport } from '@/lib/model/node-report';
-import { ownerName } from '@/lib/model/node-view';
-import { qualifiedName } from '@/lib/model/objects';
 import { portKey, samePort } from '@/lib/model/port';
 import type { NodeTimeline } from '@/lib/model/timeline';
 

@@ -1,7 +1,7 @@
 import { groupBy } from '@/lib/model/group-by';
 import type { InventoryRow } from '@/lib/model/inventory';
-import { ownerName, type NodeView } from '@/lib/model/node-view';
-import { qualifiedName } from '@/lib/model/objects';
+import { ownerName, qualifiedName } from '@/lib/model/names';
+import type { NodeView } from '@/lib/model/node-view';
 import { comparePorts, portKey, samePort } from '@/lib/model/port';
 import { Refusal } from '@/lib/model/refusal';
 import type { SelectedNode, Selection } from './selection';

@@ -1,5 +1,5 @@
+import { qualifiedName } from '@/lib/model/names';
 import type { NodeView, Owner } from '@/lib/model/node-view';
-import { qualifiedName } from '@/lib/model/objects';
 import { portKey } from '@/lib/model/port';
 
 const namesOf = (owner: Owner) => [owner.name, owner.component, owner.unit, owner.pod && qualifiedName(owner.pod)];

@@ -1,6 +1,7 @@
+import { plural } from '@/lib/model/count';
 import type { SearchResult } from '@/lib/model/inventory';
-import { ownerName, type NodeView } from '@/lib/model/node-view';
-import { qualifiedName } from '@/lib/model/objects';
+import { ownerName, qualifiedName } from '@/lib/model/names';
+import type { NodeView } from '@/lib/model/node-view';
 import { clusterPath, nodePath, portPath } from '@/lib/model/paths';
 import { matchesPortFilter, parsePortFilter, portKey, PROTOCOLS, type Port, type PortFilter } from '@/lib/model/port';
 import { workloadName } from './node-row';
@@ -12,7 +13,7 @@ const PER_TYPE = 6;
 type Hit = Omit<SearchResult, 'cluster'>;
 type Named = { type: 'process' | 'unit' | 'pod'; name: string; detail?: string; port?: Port };
 
-const onNodes = (count: number) => `on ${count} ${count === 1 ? 'node' : 'nodes'}`;
+const onNodes = (count: number) => `on ${plural(count, 'node')}`;
 const filteredFleet = (cluster: string, filter: Record<string, string>) =>
   `${clusterPath(cluster)}?${new URLSearchParams(filter)}`;
 

@@ -1,4 +1,5 @@
-import { qualifiedName, type Service, type ServicePort } from '@/lib/model/objects';
+import { qualifiedName } from '@/lib/model/names';
+import type { Service, ServicePort } from '@/lib/model/objects';
 
 export type ServiceClaim = ServicePort & { service: string };
 

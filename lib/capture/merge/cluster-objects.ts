@@ -1,5 +1,6 @@
 import type { RawObject } from '@/lib/capture/capture';
-import { qualifiedName, type KubeNode, type NodeEvent, type Pod, type Service, type Table } from '@/lib/model/objects';
+import { qualifiedName } from '@/lib/model/names';
+import type { KubeNode, NodeEvent, Pod, Service, Table } from '@/lib/model/objects';
 import { trimNode } from '@/lib/objects/node';
 import { trimPod } from '@/lib/objects/pod';
 import { metadataOf, record, text } from '@/lib/objects/raw';

@@ -1,7 +1,7 @@
+import { plural, someOf } from '@/lib/model/count';
 import { compareSeverity, type Evidence, type Finding } from '@/lib/model/finding';
 import { portKey } from '@/lib/model/port';
 import type { Page } from './page';
-import { counted, someOf } from './wording';
 
 /** The little that printing needs, so that a manifest's collisions print as findings do. */
 export type Printable = Pick<
@@ -16,7 +16,7 @@ const IN_FULL = 3;
 const FIELD = { indent: 4, labelWidth: 10 };
 
 function evidenceText({ text, count, at }: Evidence): string {
-  const notes = [count && count > 1 ? counted(count, 'time') : '', at ?? ''].filter(Boolean);
+  const notes = [count && count > 1 ? plural(count, 'time') : '', at ?? ''].filter(Boolean);
   return notes.length ? `${text} (${notes.join(', ')})` : text;
 }
 
@@ -48,8 +48,8 @@ export function printFindings(page: Page, findings: Printable[], totalNodes?: nu
     const nodes = new Set(members.flatMap(({ node }) => node ?? [])).size;
     const among =
       totalNodes && totalNodes > 1
-        ? `${nodes.toLocaleString('en')} of ${counted(totalNodes, 'node')}`
-        : counted(nodes, 'node');
+        ? `${nodes.toLocaleString('en')} of ${plural(totalNodes, 'node')}`
+        : plural(nodes, 'node');
     const where = nodes > 1 || (nodes === 1 && (totalNodes ?? 1) > 1) ? ` on ${among}` : '';
     page.blank();
     page.paragraph(`${title}${where} (${state === 'open' ? kind : `${kind}, ${state}`})`, {

@@ -12,7 +12,8 @@ import { embeds, KUBELET, replaces, requiredPorts } from '@/lib/diagnosis/rights
 import type { Scene } from '@/lib/diagnosis/scene';
 import { distinctPorts, listOf, paragraph, workloadName } from '@/lib/diagnosis/wording';
 import type { Evidence } from '@/lib/model/finding';
-import { qualifiedName, type Pod } from '@/lib/model/objects';
+import { qualifiedName } from '@/lib/model/names';
+import type { Pod } from '@/lib/model/objects';
 import type { Port } from '@/lib/model/port';
 
 const startsPods = (component: Component) => component.name === KUBELET || embeds(component, KUBELET);

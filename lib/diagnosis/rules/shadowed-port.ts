@@ -17,8 +17,8 @@ import {
 } from '@/lib/diagnosis/wording';
 import { addressesOverlap, isIPv6, isLoopback, isWildcard } from '@/lib/model/address';
 import type { Evidence } from '@/lib/model/finding';
+import { qualifiedName } from '@/lib/model/names';
 import type { Listener, Owner } from '@/lib/model/node-view';
-import { qualifiedName } from '@/lib/model/objects';
 import { portKey } from '@/lib/model/port';
 
 /** A forwarding rule that takes a listener's traffic. */

@@ -3,8 +3,9 @@ import { gather } from '@/lib/diagnosis/evidence';
 import { addTo, compareText, groupsOf, type Group } from '@/lib/diagnosis/grouping';
 import { distinctPorts, listOf, paragraph, portsPhrase, workloadKey, workloadName } from '@/lib/diagnosis/wording';
 import type { Evidence, Verdict } from '@/lib/model/finding';
+import { qualifiedName } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
-import { qualifiedName, type Pod, type PodPort } from '@/lib/model/objects';
+import type { Pod, PodPort } from '@/lib/model/objects';
 import { portKey } from '@/lib/model/port';
 
 type Taken = PodPort & { pod: Pod; view: NodeView };

@@ -3,3 +3,7 @@ export const formatCount = (count: number) => count.toLocaleString('en-US');
 /** `1 node`, `5,000 nodes`. */
 export const plural = (count: number, one: string, many = `${one}s`) =>
   `${formatCount(count)} ${count === 1 ? one : many}`;
+
+/** The first few, and how many are left. */
+export const someOf = (names: string[], most = 12) =>
+  names.slice(0, most).join(', ') + (names.length > most ? ` and ${formatCount(names.length - most)} more` : '');

@@ -1,0 +1,4 @@
+// Apart from the schemas that enforce them, so that a page can state a limit without loading zod.
+export const MAX_INPUT_BYTES = 64 * 1024 * 1024;
+export const MAX_TITLE_LENGTH = 200;
+export const MAX_NOTE_LENGTH = 20_000;
