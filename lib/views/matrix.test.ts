@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { HEALTHY, live, proc, service, socket } from '@/lib/diagnosis/node.fixture';
+import { HEALTHY, live, pod, proc, service, socket } from '@/lib/diagnosis/node.fixture';
 import { FLEET, matrixOf, snapshotOf } from './snapshot.fixture';
 
 const snapshot = snapshotOf(FLEET);
@@ -106,4 +106,14 @@ describe('filters', () => {
   ])('%j is refused by name', (filter) =>
     expect(matrixOf(snapshot, filter)).rejects.toThrow(`"${Object.values(filter)[0]}" is not a`),
   );
+});
+
+test('static pods, which are named after their nodes, fold like any other workload', async () => {
+  const withStaticPod = (node) => {
+    const mirror = pod('haproxy', [8443], { name: `haproxy-${node}`, node, workload: { kind: 'Node', name: node } });
+    return live(HEALTHY, { name: node, pods: [mirror] });
+  };
+  const { rows } = await matrixOf(snapshotOf(['a', 'b'].map(withStaticPod)));
+  expect(rows.map(({ nodes }) => nodes)).toEqual([['a', 'b']]);
+  expect(rows[0].cells[0]).toMatchObject({ port: 8443, state: 'declared', owners: ['haproxy'] });
 });

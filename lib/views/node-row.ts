@@ -1,12 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { judgeProbes } from '@/lib/diagnosis/probes';
+import { workloadName } from '@/lib/diagnosis/wording';
 import { isLoopback } from '@/lib/model/address';
 import { groupBy } from '@/lib/model/group-by';
 import { probeVerdictSchema, type Cell, type NodeRow } from '@/lib/model/matrix';
 import { ownerName } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
-import type { Pod } from '@/lib/model/objects';
 import { comparePorts, DEFAULT_EPHEMERAL_RANGE, portKey } from '@/lib/model/port';
 import { digest } from './digest';
 
@@ -15,8 +15,6 @@ const MAX_PLAIN_CELLS = 250;
 
 /** A fleet has few patterns, so its rows share their cells. */
 const patterns = new LRUCache<string, Cell[]>({ max: 1000 });
-
-export const workloadName = (pod: Pod) => pod.workload?.name ?? pod.name;
 
 /** Whether a port without a socket on this node is known to be unused. */
 export const isFullySeen = ({ sight, partial }: Pick<NodeRow, 'sight' | 'partial'>) =>

@@ -1,27 +1,25 @@
 import type { Catalog } from '@/lib/catalog/catalog';
+import { workloadKey } from '@/lib/diagnosis/wording';
 import { groupBy } from '@/lib/model/group-by';
 import type { HolderGroup, PortReport } from '@/lib/model/inventory';
-import { CELL_STATES, type Cell, type NodeFilter } from '@/lib/model/matrix';
+import { CELL_STATES, type Cell } from '@/lib/model/matrix';
 import type { NodeView, Owner } from '@/lib/model/node-view';
-import type { Pod } from '@/lib/model/objects';
 import { portKey, samePort, type Port } from '@/lib/model/port';
 import { groupFindings } from './finding-groups';
-import { workloadName } from './node-row';
-import { select } from './selection';
+import { select, selectRows, type RowFilter } from './selection';
 import { serviceClaims } from './service-claims';
 import type { Snapshot } from './snapshot';
 
 /** A way of holding a port is odd when another is this many times as common. */
 const ODD_RATIO = 4;
 
-const workloadOf = (pod: Pod) => `${pod.namespace}/${workloadName(pod)}`;
 const faultRank = ({ state }: Pick<Cell, 'state'>) =>
   Math.min(CELL_STATES.indexOf(state), CELL_STATES.indexOf('no-data'));
 const isFaulty = (use: Pick<Cell, 'state'>) => faultRank(use) < CELL_STATES.indexOf('no-data');
 
 function placeOf(owner: Owner, view: NodeView) {
   const pod = view.pods.find(({ namespace, name }) => namespace === owner.pod?.namespace && name === owner.pod.name);
-  return pod ? workloadOf(pod) : owner.unit;
+  return pod ? workloadKey(pod) : owner.unit;
 }
 
 function holdingOn(
@@ -38,28 +36,28 @@ function holdingOn(
     runsIn: [...new Set(places)].sort().join(', ') || undefined,
     binding: sockets.length === 0 ? 'unbound' : cell?.loopback ? 'loopback' : 'exposed',
     state: cell?.state ?? 'forwarded',
-    declaredBy: [...new Set([...declaring.map(workloadOf), ...services])].sort(),
+    declaredBy: [...new Set([...declaring.map(workloadKey), ...services])].sort(),
   };
 }
 
 export async function portReport(
   snapshot: Snapshot,
   port: Port,
-  filter: NodeFilter,
+  filter: RowFilter,
   catalog: Catalog,
 ): Promise<PortReport> {
-  const everyNode = await select(snapshot, filter);
+  const rows = selectRows(snapshot, filter);
   const { nodes, findings, claims } = await select(snapshot, { ...filter, port: portKey(port) });
   const cells = new Map(nodes.map(({ row, cells }) => [row.name, cells[0]]));
   const services = serviceClaims(snapshot.services).filter((claim) => samePort(claim, port));
   const views = new Map(
-    (await snapshot.views(everyNode.nodes.map(({ row }) => row.name))).map((view) => [view.name, view]),
+    (await snapshot.views(rows.map(({ name }) => name))).map((view) => [view.name, view]),
   );
 
   const uses = [];
   const free = [];
   const unknown = [];
-  for (const { row } of everyNode.nodes) {
+  for (const row of rows) {
     const view = views.get(row.name);
     const cell = cells.get(row.name);
     const here = services.filter(({ address }) => !address || view?.addresses?.includes(address));

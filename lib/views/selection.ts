@@ -12,6 +12,7 @@ import type { Snapshot } from './snapshot';
 /** A node that passed the filter, with those of its cells and findings that did. */
 export type SelectedNode = { row: NodeRow; cells: Cell[]; randomCells: Cell[]; findings: Finding[] };
 export type Selection = { nodes: SelectedNode[]; findings: Finding[]; claims: ServiceClaim[] };
+export type RowFilter = Pick<NodeFilter, 'node' | 'selector'>;
 
 const NO_FINDINGS: Finding[] = [];
 
@@ -34,14 +35,16 @@ function hasState({ row, cells, randomCells, findings }: SelectedNode, state: No
   }
 }
 
-function rowTest({ node = '', selector = '' }: NodeFilter) {
+export function selectRows({ rows }: Snapshot, { node = '', selector = '' }: RowFilter): NodeRow[] {
   const parts = node
     .toLowerCase()
     .split(/[\s,]+/)
     .filter(Boolean);
   const matchesLabels = parseLabelSelector(selector);
-  return ({ name, labels }: NodeRow) =>
-    (parts.length === 0 || parts.some((part) => name.toLowerCase().includes(part))) && matchesLabels(labels);
+  return rows.filter(
+    ({ name, labels }) =>
+      (parts.length === 0 || parts.some((part) => name.toLowerCase().includes(part))) && matchesLabels(labels),
+  );
 }
 
 /** Applies a filter. `node` and `selector` choose nodes; `port` and `owner` choose cells, and the nodes that have one. */
@@ -53,7 +56,7 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
   const concernsOwner = ({ subject, component }: Finding) =>
     !owner || `${subject} ${component ?? ''}`.toLowerCase().includes(owner);
 
-  const rows = snapshot.rows.filter(rowTest(filter));
+  const rows = selectRows(snapshot, filter);
   const findingsOf = groupBy(snapshot.findings, (finding) => finding.node);
   const views = new Map(
     owner ? (await snapshot.views(rows.map(({ name }) => name))).map((view) => [view.name, view]) : [],

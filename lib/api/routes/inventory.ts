@@ -11,7 +11,7 @@ import { inventory } from '@/lib/views/inventory';
 import { isFullySeen } from '@/lib/views/node-row';
 import { portReport } from '@/lib/views/port-report';
 import { searchCluster } from '@/lib/views/search';
-import { select } from '@/lib/views/selection';
+import { select, selectRows } from '@/lib/views/selection';
 
 const FIELDS = ['node', 'protocol', 'port', 'address', 'state', 'owner', 'pod', 'unit', 'sight'] as const;
 const COLUMNS = {
@@ -48,8 +48,7 @@ export function inventoryRoutes(api: Api, fleet: Fleet) {
       const rows = await inventory(snapshot, await select(snapshot, filter));
       const name = `${cluster}-ports`;
       if (format === 'csv') return csvDownload(c, name, COLUMNS, rows);
-      const { nodes } = await select(snapshot, { node: filter.node, selector: filter.selector });
-      const unseen = nodes.filter(({ row }) => !isFullySeen(row)).map(({ row }) => row.name);
+      const unseen = selectRows(snapshot, filter).flatMap((row) => (isFullySeen(row) ? [] : row.name));
       return jsonStream(c, { ...snapshot.moment, unseen }, 'ports', rows, format && attachment(name, 'json'));
     },
   );
