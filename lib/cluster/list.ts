@@ -24,25 +24,48 @@ async function forEachInTurns<T>(items: Iterable<T>, signal: AbortSignal, visit:
 export const removeAll = (mirror: Mirror, keys: Set<string>, signal: AbortSignal) =>
   forEachInTurns(keys, signal, (key) => mirror.remove(key));
 
-/** Makes the mirror equal to the cluster, and gives the version to watch from. A list that fails removes nothing. */
-export async function listInto(mirror: Mirror, client: KubeClient, resource: Resource, signal: AbortSignal) {
-  const { pageSize = PAGE_SIZE, pageTimeoutMs: timeoutMs = PAGE_TIMEOUT_MS } = resource;
-  const fetchPage = (token?: string) =>
-    client.request<Page>('GET', queryPath(resource, { limit: pageSize, continue: token }), { timeoutMs, signal });
+/**
+ * One list of a resource, which makes the mirror equal to the cluster. It removes nothing until it is whole.
+ * A large cluster has a hundred pages of pods, so a list that fails can go on from its last page: starting again, it
+ * might never get past an API server that refuses or drops a few requests in a hundred.
+ */
+export class Listing {
+  private readonly unseen: Set<string>;
+  private token?: string;
 
-  const unseen = mirror.keys();
-  let page = await fetchPage();
-  for (;;) {
-    // The API server prepares the next page while this one is trimmed.
-    const next = page.metadata.continue ? fetchPage(page.metadata.continue) : undefined;
-    next?.catch(() => {});
-    await forEachInTurns(page.items ?? [], signal, (object) => {
-      unseen.delete(mirror.keyOf(object));
-      mirror.put(object);
-    });
-    if (!next) break;
-    page = await next;
+  constructor(
+    private readonly mirror: Mirror,
+    private readonly client: KubeClient,
+    private readonly resource: Resource,
+  ) {
+    this.unseen = mirror.keys();
   }
-  await removeAll(mirror, unseen, signal);
-  return page.metadata.resourceVersion;
+
+  get isPartDone() {
+    return this.token !== undefined;
+  }
+
+  /** Gives the version to watch from. */
+  async finish(signal: AbortSignal): Promise<string> {
+    const { mirror, client, resource, unseen } = this;
+    const { pageSize = PAGE_SIZE, pageTimeoutMs: timeoutMs = PAGE_TIMEOUT_MS } = resource;
+    const fetchPage = (token?: string) =>
+      client.request<Page>('GET', queryPath(resource, { limit: pageSize, continue: token }), { timeoutMs, signal });
+
+    let page = await fetchPage(this.token);
+    for (;;) {
+      // The API server prepares the next page while this one is trimmed.
+      const next = page.metadata.continue ? fetchPage(page.metadata.continue) : undefined;
+      next?.catch(() => {});
+      await forEachInTurns(page.items ?? [], signal, (object) => {
+        unseen.delete(mirror.keyOf(object));
+        mirror.put(object);
+      });
+      if (!next) break;
+      this.token = page.metadata.continue;
+      page = await next;
+    }
+    await removeAll(mirror, unseen, signal);
+    return page.metadata.resourceVersion;
+  }
 }

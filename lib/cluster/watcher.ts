@@ -1,7 +1,7 @@
 import { Backoff } from '@/lib/kube/backoff';
 import { KubeError, type KubeClient } from '@/lib/kube/client';
 import { failure, hasStatus } from '@/lib/kube/kube-error';
-import { listInto, removeAll } from './list';
+import { Listing, removeAll } from './list';
 import type { Mirror } from './mirror';
 import { pause } from './pause';
 import { queryPath, type KubeObject, type Resource } from './resources';
@@ -31,7 +31,7 @@ const errorOf = ({ code, reason, message, details }: Status) =>
  *
  * - Every watch is short and has a deadline here too, since only its punctual end shows that a quiet one was alive.
  *   Bookmarks keep its version fresh, so renewing it costs little.
- * - After a failure it resumes from its version, with jittered backoff and never before Retry-After. Only when the
+ * - After a failure it resumes from its page or version, with jittered backoff and never before Retry-After. Only when the
  *   server no longer has that version does it list again, passing on just the differences, removals included.
  * - It is `current` only once it has caught up, and a failure that it mends at once never shows in `state`.
  * - No error ends it, and it yields to the event loop throughout a list.
@@ -41,6 +41,7 @@ export class Watcher {
   /** When a watch last showed a sign of life, in epoch milliseconds. */
   heardAt?: number;
   private version?: string;
+  private listing?: Listing;
   private failingSince?: number;
   private readonly backoff = new Backoff(250, 10_000);
 
@@ -60,21 +61,29 @@ export class Watcher {
   async run(signal: AbortSignal, resume: boolean) {
     this.state = 'behind';
     this.recovered();
-    if (!resume) this.version = undefined;
+    if (!resume) this.version = this.listing = undefined;
     let verified = false;
     while (!signal.aborted) {
       let verb: Failure['verb'] = 'list';
       try {
         if (!verified) await this.verifyVersion(signal);
         verified = true;
-        const listed = this.version === undefined;
-        this.version ??= await listInto(this.mirror, this.options.client, this.resource, signal);
+        // A list that was interrupted shows the moment at which it began, so its watch has to catch up.
+        const listed = this.version === undefined && !this.listing?.isPartDone;
+        this.version ??= await this.list(signal);
         verb = 'watch';
         await this.watch(signal, listed);
       } catch (error) {
         if (!signal.aborted) await this.retreat({ verb, error: failure(error) }, signal).catch(() => {});
       }
     }
+  }
+
+  private async list(signal: AbortSignal): Promise<string> {
+    if (!this.listing?.isPartDone) this.listing = new Listing(this.mirror, this.options.client, this.resource);
+    const version = await this.listing.finish(signal);
+    this.listing = undefined;
+    return version;
   }
 
   /** After etcd is restored from a backup, a watch from a version in its future would stay empty without an error. */
@@ -120,6 +129,8 @@ export class Watcher {
     const { error } = failed;
     this.failingSince ??= performance.now();
     if (error.status === 410 || error.status === 404 || error.status === 504) this.version = undefined;
+    // Any other refusal may be of the list's place, which expires, or is unknown to a restored etcd.
+    if (error.status && error.status !== 429 && error.status !== 503) this.listing = undefined;
     await this.options.onFailure(error);
     signal.throwIfAborted();
 
