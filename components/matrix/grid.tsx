@@ -53,7 +53,11 @@ export function Grid({ label, lines, columns, asOf, links, corner, onToggle }: P
 
   function follow(event: MouseEvent) {
     hide();
-    const href = (event.target as Element).closest('a')?.getAttribute('href');
+    const { row = 0, column = 0 } = cellOf(event.target)?.position ?? {};
+    const href =
+      row > 0 && column > 0
+        ? links?.node(lines[row - 1]!.node, columns[column - 1])
+        : (event.target as Element).closest('a')?.getAttribute('href');
     if (!href || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
     router.push(href);
@@ -87,14 +91,16 @@ export function Grid({ label, lines, columns, asOf, links, corner, onToggle }: P
           style={{ width: view.width, height: view.height, '--cell-width': `${view.widths.cell}px` } as CSSProperties}
         >
           <HeaderRow {...shared} corner={corner} activeColumn={activeIn(0)} />
-          {view.rows.map(({ key, index, start }) => (
+          {view.rows.map(({ index, start }) => (
             <LineRow
-              key={key}
+              // By place, so that a new filter changes the rows in view instead of replacing them.
+              key={index}
               {...shared}
               line={lines[index]!}
               row={index + 1}
               top={start}
               activeColumn={activeIn(index + 1)}
+              pointedColumn={tip?.position.row === index + 1 ? tip.position.column : undefined}
               // Only a stale row shows an age, so the others need not be drawn again on each poll.
               asOf={lines[index]!.row.heardAt && asOf}
               onToggle={onToggle}

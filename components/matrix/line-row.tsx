@@ -7,7 +7,7 @@ import { lineHeight } from './geometry';
 import { GridLink } from './grid-link';
 import { cellAt, isSeen, type Line } from './lines';
 import type { Links } from './links';
-import { fillOf, PortCell } from './port-cell';
+import { cellGlyphs, fillOf } from './port-cell';
 import { RowHeader } from './row-header';
 import { gridCell } from './use-grid-focus';
 
@@ -20,13 +20,14 @@ type Props = {
   visible: VirtualItem[];
   namesWidth: number;
   activeColumn?: number;
+  pointedColumn?: number;
   links?: Links;
   asOf?: string;
   onToggle: (key: string) => void;
 };
 
 export const LineRow = memo(function LineRow(props: Props) {
-  const { line, row, top, columns, visible, namesWidth, activeColumn, links, asOf, onToggle } = props;
+  const { line, row, top, columns, visible, namesWidth, activeColumn, pointedColumn, links, asOf, onToggle } = props;
   const seen = isSeen(line.row);
   return (
     <div
@@ -52,7 +53,8 @@ export const LineRow = memo(function LineRow(props: Props) {
         const label = column
           ? describeCell(line, column, cell)
           : `Random high ports on ${lineName(line)}: ${randomCount(line)}`;
-        const href = links?.node(line.node, column);
+        // The grid follows a click on any cell. The link is for a new tab, the status bar and the context menu.
+        const href = (index + 1 === activeColumn || index + 1 === pointedColumn) && links?.node(line.node, column);
         // Cells flow, as that is cheaper than placing each; a margin stands for the columns out of view.
         const skipped = start - (visible[place - 1]?.end ?? namesWidth);
         return (
@@ -63,19 +65,16 @@ export const LineRow = memo(function LineRow(props: Props) {
             data-state={cell?.state}
             {...gridCell(row, index + 1, activeColumn)}
             style={skipped ? { marginLeft: skipped } : undefined}
-            className={clsx('w-(--cell-width) shrink-0 -outline-offset-2', fillOf(cell), !column && !seen && 'hatched')}
-          >
-            {column ? (
-              <PortCell cell={cell} seen={seen} href={href} label={label} />
-            ) : (
-              <GridLink
-                href={href}
-                aria-label={label}
-                className="flex items-center justify-center font-mono text-xs text-muted"
-              >
-                {randomCount(line)}
-              </GridLink>
+            className={clsx(
+              'w-(--cell-width) shrink-0 -outline-offset-2',
+              fillOf(cell),
+              href && 'relative',
+              !column && 'grid place-items-center font-mono text-xs text-muted',
+              !column && !seen && 'hatched',
             )}
+          >
+            {column ? cellGlyphs(cell, seen) : randomCount(line)}
+            {href && <GridLink href={href} aria-label={label} className="absolute inset-0" />}
           </div>
         );
       })}

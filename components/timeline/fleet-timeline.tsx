@@ -1,11 +1,13 @@
 'use client';
+import { memo } from 'react';
 import { clusterPath } from '@/lib/model/paths';
 import { fleetChart } from './fleet-lanes';
 import { LiveTimeline } from './live-timeline';
 
 export const NO_FAULTS = 'No faults were recorded in this range.';
 
-export function FleetTimeline({ cluster }: { cluster: string }) {
+/** Its screen is drawn again every second, and the chart is the dearest part. */
+export const FleetTimeline = memo(function FleetTimeline({ cluster }: { cluster: string }) {
   return (
     <LiveTimeline
       path={`${clusterPath(cluster)}/timeline`}
@@ -15,4 +17,4 @@ export function FleetTimeline({ cluster }: { cluster: string }) {
       chartOf={fleetChart}
     />
   );
-}
+});

@@ -1,4 +1,5 @@
 'use client';
+import { memo } from 'react';
 import { isImport } from '@/components/api/query';
 import { nodePath } from '@/lib/model/paths';
 import { LiveTimeline } from './live-timeline';
@@ -6,7 +7,7 @@ import { nodeChart } from './node-lanes';
 
 export const NO_RECORD = 'No ports, findings or events were recorded in this range.';
 
-export function NodeTimeline({ cluster, node }: { cluster: string; node: string }) {
+export const NodeTimeline = memo(function NodeTimeline({ cluster, node }: { cluster: string; node: string }) {
   if (isImport(cluster)) return null;
   return (
     <LiveTimeline
@@ -17,4 +18,4 @@ export function NodeTimeline({ cluster, node }: { cluster: string; node: string 
       chartOf={nodeChart}
     />
   );
-}
+});

@@ -1,4 +1,6 @@
-export const formatCount = (count: number) => count.toLocaleString('en-US');
+const COUNTS = new Intl.NumberFormat('en-US');
+
+export const formatCount = (count: number) => COUNTS.format(count);
 
 /** `1 node`, `5,000 nodes`. */
 export const plural = (count: number, one: string, many = `${one}s`) =>
