@@ -1,4 +1,3 @@
-import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono, type Context, type MiddlewareHandler } from 'hono';
 import { compress } from 'hono/compress';
 import { html } from 'hono/html';
@@ -14,13 +13,12 @@ import type { Fleet } from '@/lib/fleet/fleet';
 import { clusterPath } from '@/lib/model/paths';
 import { Refusal, REFUSAL_STATUS } from '@/lib/model/refusal';
 import { boundedBody, boundedWrites, knownHost, sameOriginWrites, securityHeaders } from './guards';
-import type { PageHandler } from './pages';
 
 export type HttpFlags = Pick<AuthFlags, 'auth' | 'host' | 'externalUrl'> & {
   allowedHost?: string[];
   writeLimit: number;
 };
-type Parts = { fleet: Fleet; signIn: SignIn | undefined; pages: PageHandler; log: Logger };
+type Parts = { fleet: Fleet; signIn: SignIn | undefined; pages: Hono<Env>; log: Logger };
 
 const isApi = (c: Context) => c.req.path.startsWith('/api/');
 
@@ -88,15 +86,14 @@ export function createHttpApp(flags: HttpFlags, { fleet, signIn, pages, log }: P
   });
   app.route(API_PREFIX, createApi(fleet, { auth, externalUrl }));
   app.get('/', (c) => c.redirect(homePath(fleet)));
-  app.all('*', async (c) => {
+  app.use((c, next) => {
     if (isApi(c) || (c.req.method !== 'GET' && c.req.method !== 'HEAD')) {
       throw new Refusal(
         'not-found',
         `There is no route ${c.req.method} ${c.req.path}. ${API_PREFIX}/openapi.json lists them.`,
       );
     }
-    await pages(c.env.incoming, c.env.outgoing);
-    return RESPONSE_ALREADY_SENT;
+    return next();
   });
-  return app;
+  return app.route('/', pages);
 }

@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs';
-import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join } from 'node:path';
+import { serveStatic } from '@hono/node-server/serve-static';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
+import { Hono } from 'hono';
+import type { Env } from '@/lib/api/route';
 import { InputError } from '@/lib/model/input-error';
 
-export type PageHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
-
 /** The screens, from the Next.js build in the package's folder. */
-export async function loadPages(packageRoot: string): Promise<PageHandler> {
-  if (!existsSync(join(packageRoot, '.next', 'BUILD_ID'))) {
+export async function loadPages(packageRoot: string): Promise<Hono<Env>> {
+  const build = join(packageRoot, '.next');
+  if (!existsSync(join(build, 'BUILD_ID'))) {
     throw new InputError(`The screens are not built. Run \`npm run build\` in ${packageRoot}.`);
   }
   process.env.NEXT_TELEMETRY_DISABLED = '1';
@@ -17,5 +19,16 @@ export async function loadPages(packageRoot: string): Promise<PageHandler> {
   const { log } = console;
   console.log = () => undefined;
   await app.prepare().finally(() => (console.log = log));
-  return app.getRequestHandler();
+  const handle = app.getRequestHandler();
+
+  const assets = serveStatic({
+    root: join(build, 'static'),
+    rewriteRequestPath: (path) => path.replace('/_next/static', ''),
+    precompressed: true,
+    onFound: (_, c) => c.header('Cache-Control', 'public, max-age=31536000, immutable'),
+  });
+  return new Hono<Env>().get('/_next/static/*', assets).get('*', async (c) => {
+    await handle(c.env.incoming, c.env.outgoing);
+    return RESPONSE_ALREADY_SENT;
+  });
 }
