@@ -68,7 +68,7 @@ export class ClusterPast implements Timelines {
     }
     const key = this.knownKey();
     if (!key) throw new Refusal('unavailable', 'This cluster has never been reached, so it has no history yet.');
-    await this.history.flush();
+    await this.history.flush(at);
     return { key, earliest: await this.history.earliest(key) };
   }
 }

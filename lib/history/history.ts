@@ -51,8 +51,8 @@ export type ImportContent = { facts: ClusterFacts; findings: Finding[]; report: 
 export interface History {
   status(): HistoryStatus;
   track(cluster: string, live: LiveState): Recorder;
-  /** Resolves once all that was recorded so far is written, or has failed. */
-  flush(): Promise<void>;
+  /** Resolves once all that was recorded so far, or all of it up to a moment, is written or has failed. */
+  flush(upTo?: number): Promise<void>;
   close(): Promise<void>;
 
   /** The findings that had not ended when history was last written, so that a restart keeps their `since`. */

@@ -2,8 +2,8 @@ import type { Service } from '@/lib/model/objects';
 import type { LiveState, Recorder, StateChange } from './history';
 import { Mirror, type FaultCounts, type NodeState } from './mirror';
 
-/** Node changes that may wait, beyond one for each node. Past that they give way to a snapshot, and a gap. */
-export const MAX_BACKLOG = 10_000;
+/** Node changes that may wait, beyond one for each node. Each holds some 25 kB; more give way to a snapshot, and a gap. */
+export const MAX_BACKLOG = 2500;
 
 export type StateEntry = {
   type: 'snapshot' | 'change';
@@ -16,7 +16,7 @@ export type Entry = StateEntry | { type: 'heartbeat' | 'blind'; at: number };
 
 /** What one cluster has recorded and the writer has not yet taken. It holds nothing while this process does not write. */
 export class Journal implements Recorder {
-  private readonly entries: Entry[] = [];
+  readonly entries: Entry[] = [];
   private backlog = 0;
   private sees = false;
   private writing = false;

@@ -95,3 +95,19 @@ test('a replay into memory, faster than any heartbeat, has no gaps', async () =>
   expect(await history.fleetTimeline(KEY, second(0), now)).toMatchObject({ gaps: [] });
   await history.close();
 });
+
+test('a flush up to a moment waits for what was recorded by then, and for nothing later', async () => {
+  const history = await sqliteStore().open();
+  const live = new LiveCluster({ nodes: [nodeRecord('a')] }).watch(history, second(0));
+  await history.flush(second(0));
+  const namesAt = async (at) => (await history.stateAt(KEY, at)).rows.map(({ name }) => name);
+  expect(await namesAt(second(0))).toEqual(['a']);
+
+  live.change(second(10), { nodes: Array.from({ length: 500 }, (_, index) => nodeRecord(`new-${index}`)) });
+  const all = history.flush();
+  await history.flush(second(9));
+  expect(await namesAt(second(10))).not.toHaveLength(501);
+  await history.flush(second(10));
+  expect(await namesAt(second(10))).toHaveLength(501);
+  await all;
+});

@@ -45,7 +45,7 @@ export async function openHistory(options: HistoryOptions): Promise<History> {
   return {
     status: () => ({ ...writer.status(), retentionMs }),
     track: (cluster, live) => writer.track(cluster, live),
-    flush: () => writer.flush(),
+    flush: (upTo) => writer.flush(upTo),
     close: () => (closing ??= writer.close().then(() => engine.close())),
     ...historyReader(database, lease, windowStart),
     ...namedValues(database),

@@ -2,7 +2,7 @@ import type { HistoryStatus } from '@/lib/model/cluster';
 import { messageOf } from '@/lib/model/input-error';
 import { ClusterWriter } from './cluster-writer';
 import type { LiveState, Recorder } from './history';
-import { Journal } from './journal';
+import { Journal, type Entry } from './journal';
 import { LeaseLost, type Lease } from './lease';
 import type { Retention } from './retention';
 
@@ -20,6 +20,7 @@ export class Writer {
   private readonly clusters = new Map<string, Tracked>();
   private failure?: string;
   private last: Promise<void> = Promise.resolve();
+  private writing: Entry[] = [];
   private waiting?: Promise<void>;
   private heartbeats?: NodeJS.Timeout;
   private gathering?: NodeJS.Timeout;
@@ -52,9 +53,12 @@ export class Writer {
     return journal;
   }
 
-  async flush() {
+  /** A large fleet's first snapshot takes seconds, for which a link to an earlier moment need not wait. */
+  async flush(upTo = Infinity) {
     if (!this.leads) return;
-    await ([...this.clusters.values()].every(({ journal }) => journal.isEmpty) ? this.last : this.schedule());
+    const reaches = (entries: Entry[]) => entries.some(({ at }) => Math.floor(at) <= upTo);
+    if ([...this.clusters.values()].some(({ journal }) => reaches(journal.entries))) await this.schedule();
+    else if (upTo === Infinity || reaches(this.writing)) await this.last;
   }
 
   async close() {
@@ -120,7 +124,8 @@ export class Writer {
     for (const [key, cluster] of this.clusters) {
       if (cluster.journal.isEmpty) continue;
       cluster.writer ??= await ClusterWriter.open(this.lease, key);
-      await cluster.writer.write(cluster.journal.take());
+      this.writing = cluster.journal.take();
+      await cluster.writer.write(this.writing).finally(() => (this.writing = []));
       wrote = true;
     }
     if (!wrote) await this.lease.write(async () => {});
