@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { KubeError } from '@/lib/kube/client';
 import { problemOf } from './problem';
+import { watchedResources } from './resources';
 
 const server = 'https://api.example:6443';
 
@@ -26,9 +27,11 @@ it.each([
 
 it('blames a missing CRD only for SocketTables', () => {
   const error = new KubeError('not found', { status: 404 });
-  expect(problemOf(error, server, { verb: 'list', name: 'sockettables', group: 'portlight.dev' }).cause).toBe(
-    'missing-crd',
-  );
+  const tables = watchedResources('ops').find(({ name }) => name === 'sockettables');
+  expect(problemOf(error, server, { ...tables, verb: 'list' })).toMatchObject({
+    cause: 'missing-crd',
+    message: expect.stringContaining('helm install portlight deploy/chart -n ops '),
+  });
   expect(problemOf(error, server, { verb: 'list', name: 'pods' })).toMatchObject({
     cause: 'error',
     resource: 'pods',

@@ -1,11 +1,8 @@
 import type { KubeError } from '@/lib/kube/client';
 import type { ConnectionProblem } from '@/lib/model/cluster';
-import { API_GROUP } from '@/lib/model/kubernetes-names';
-
-const INSTALL_COMMAND = 'helm install portlight deploy/chart -n portlight --create-namespace';
 
 /** What was asked of the API server. */
-export type Attempt = { verb: string; name: string; group?: string; namespace?: string };
+export type Attempt = { verb: string; name: string; group?: string; namespace?: string; agentsNamespace?: string };
 
 type Explanation = Omit<ConnectionProblem, 'resource'>;
 
@@ -67,10 +64,10 @@ function explain(error: KubeError, server: string, attempt?: Attempt): Explanati
     };
   }
   if (status === 403 && attempt) return forbidden(error, attempt);
-  if (status === 404 && attempt?.group === API_GROUP) {
+  if (status === 404 && attempt?.agentsNamespace) {
     return {
       cause: 'missing-crd',
-      message: `The SocketTable CRD is not installed, so no agent reports sockets. Install the agent: ${INSTALL_COMMAND}`,
+      message: `The SocketTable CRD is not installed, so no agent reports sockets. Install the agent, as docs/install.md describes: helm install portlight deploy/chart -n ${attempt.agentsNamespace} --create-namespace --set image.repository=IMAGE`,
     };
   }
   if (status === 429) {

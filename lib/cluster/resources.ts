@@ -25,6 +25,8 @@ export type Resource = {
   group?: string;
   /** The one namespace that is watched. Keys then leave it out. */
   namespace?: string;
+  /** Set on the resource that comes with the chart, which is to be installed there. */
+  agentsNamespace?: string;
   path: string;
   fieldSelector?: string;
   pageSize?: number;
@@ -55,6 +57,7 @@ export const watchedResources = (namespace: string): Resource[] => [
   {
     name: 'sockettables',
     group: API_GROUP,
+    agentsNamespace: namespace,
     path: SOCKET_TABLES_PATH,
     pageSize: 250,
     projections: [
