@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { created, done, idParams, ok, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
+import { someOf } from '@/lib/model/count';
 import { importSchema, importSummarySchema } from '@/lib/model/import';
 import { Refusal } from '@/lib/model/refusal';
 
@@ -14,8 +15,8 @@ const query = z.object({
 });
 
 function defaultTitle(nodes: { name: string }[], files: { name: string }[]) {
-  const [first, ...rest] = nodes.length ? nodes : files;
-  return `${first?.name.slice(0, 150)}${rest.length ? ` and ${rest.length} more` : ''}`;
+  const names = (nodes.length ? nodes : files).map(({ name }) => name.slice(0, 150));
+  return someOf(names, 1);
 }
 
 export function importRoutes(api: Api, fleet: Fleet) {
