@@ -35,7 +35,7 @@ export class ControlPlane {
   /** The path of the administrator's kubeconfig, whose context is `lab`. */
   kubeconfig!: string;
   apiServer!: Program;
-  private etcd?: Awaited<ReturnType<typeof startEtcd>>;
+  etcd?: Awaited<ReturnType<typeof startEtcd>>;
   private readonly scratch = scratchFolder('lab');
   /** Removed when the control plane stops. */
   readonly folder = this.scratch.path;
