@@ -8,6 +8,7 @@ import { freePort, retryWhilePortTaken } from './ports';
 import { startProgram, type Program } from './program';
 import { ROOT } from './root';
 import { createServiceAccount, type Rule } from './service-account';
+import { started } from './started';
 import { scratchFolder } from './tether';
 import { tool } from './tools';
 import { waitFor } from './wait';
@@ -150,13 +151,6 @@ export class ControlPlane {
   }
 }
 
-export async function startControlPlane(options: ControlPlaneOptions = {}): Promise<ControlPlane> {
-  const plane = new ControlPlane(options);
-  try {
-    await plane.start();
-    return plane;
-  } catch (error) {
-    await plane.stop();
-    throw error;
-  }
+export function startControlPlane(options: ControlPlaneOptions = {}): Promise<ControlPlane> {
+  return started(new ControlPlane(options), (plane) => plane.start());
 }

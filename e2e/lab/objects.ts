@@ -9,7 +9,7 @@ export type NodeDescription = {
   kubeletVersion?: string;
 };
 
-export const readyCondition = (ready: boolean) => ({
+const readyCondition = (ready: boolean) => ({
   type: 'Ready',
   status: ready ? 'True' : 'False',
   reason: ready ? 'KubeletReady' : 'KubeletNotReady',

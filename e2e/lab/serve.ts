@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { retryWhilePortTaken } from './ports';
 import { startProgram, type Program } from './program';
 import { PORTLIGHT } from './root';
+import { started } from './started';
 import { scratchFolder } from './tether';
 
 export type ServerOptions = {
@@ -11,6 +12,12 @@ export type ServerOptions = {
   flags?: string[];
   env?: Record<string, string>;
 };
+
+/** Gives the origin of a running `portlight serve`. */
+export async function untilListening(program: Program): Promise<string> {
+  const [line] = await program.untilOutput(/^.*"msg":"listening".*\n/m);
+  return new URL(JSON.parse(line).url).origin;
+}
 
 /** The built `portlight serve`, with an empty home folder and none of the user's settings. */
 export class PortlightServer {
@@ -36,8 +43,7 @@ export class PortlightServer {
         cwd: this.home.path,
         env: { NODE_ENV: 'production', PATH: process.env.PATH, HOME: this.home.path, ...env },
       });
-      const [line] = await this.program.untilOutput(/^.*"msg":"listening".*\n/m);
-      this.url = new URL(JSON.parse(line).url).origin;
+      this.url = await untilListening(this.program);
     });
     await this.program.until('/readyz', async () => (await fetch(`${this.url}/readyz`)).ok);
   }
@@ -59,13 +65,6 @@ export class PortlightServer {
   }
 }
 
-export async function startServer(options: ServerOptions = {}): Promise<PortlightServer> {
-  const server = new PortlightServer(options);
-  try {
-    await server.restart();
-    return server;
-  } catch (error) {
-    await server.stop();
-    throw error;
-  }
+export function startServer(options: ServerOptions = {}): Promise<PortlightServer> {
+  return started(new PortlightServer(options), (server) => server.restart());
 }

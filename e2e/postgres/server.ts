@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import pg from 'pg';
 import { freePort, retryWhilePortTaken } from '@/e2e/lab/ports';
 import { startProgram, type Program } from '@/e2e/lab/program';
+import { started } from '@/e2e/lab/started';
 import { scratchFolder } from '@/e2e/lab/tether';
 import { isRoot, tool } from '@/e2e/lab/tools';
 
@@ -95,13 +96,6 @@ export async function queryPostgres(url: string, text: string) {
   }
 }
 
-export async function startPostgres(): Promise<Postgres> {
-  const postgres = new Postgres();
-  try {
-    await postgres.initialize();
-    return postgres;
-  } catch (error) {
-    await postgres.stop();
-    throw error;
-  }
+export function startPostgres(): Promise<Postgres> {
+  return started(new Postgres(), (postgres) => postgres.initialize());
 }

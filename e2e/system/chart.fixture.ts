@@ -9,7 +9,7 @@ import { tool } from '@/e2e/lab/tools';
 export const CHART = join(ROOT, 'deploy/chart');
 
 /** Values are given by their paths, such as `{ 'auth.mode': 'none' }`. */
-export const setFlags = (values) =>
+const setFlags = (values) =>
   Object.entries(values).map(([path, value]) => `--set-json=${path}=${JSON.stringify(value)}`);
 
 export function template(values = {}, namespace = 'portlight') {

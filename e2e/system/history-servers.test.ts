@@ -6,7 +6,7 @@ import { lacks } from '@/e2e/lab/needs';
 import { startControlPlane } from '@/e2e/lab/control-plane';
 import { startProgram } from '@/e2e/lab/program';
 import { PORTLIGHT } from '@/e2e/lab/root';
-import { startServer } from '@/e2e/lab/serve';
+import { startServer, untilListening } from '@/e2e/lab/serve';
 import { scratchFolder } from '@/e2e/lab/tether';
 import { tool } from '@/e2e/lab/tools';
 import { waitFor } from '@/e2e/lab/wait';
@@ -96,7 +96,7 @@ test.skipIf(lacks('nodes'))(
       env: { PATH: process.env.PATH, HOME: folder.path },
     });
     onTestFinished(() => program.kill().then(folder.remove));
-    const { origin: url } = new URL(JSON.parse((await program.untilOutput(/^.*"msg":"listening".*\n/m))[0]).url);
+    const url = await untilListening(program);
     const timeline = async () =>
       get(url, `/clusters/local/nodes/${(await get(url, '/clusters/local/matrix')).rows[0].nodes[0]}/timeline`);
     await waitFor('the first write', async () => (await timeline()).intervals.length);

@@ -86,7 +86,7 @@ export function observe(url: string, cluster = 'lab') {
 
 /** Runs the built server until the test ends. */
 export async function serve(kubeconfig: string, ...flags: string[]) {
-  const server = await startServer({ kubeconfig, flags: ['--grace', '1s', ...flags] });
+  const server = await startServer({ kubeconfig, flags });
   onTestFinished(() => server.stop());
   return server.url;
 }
