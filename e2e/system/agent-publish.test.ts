@@ -36,7 +36,6 @@ describe.skipIf(lacks('nodes'))('publishing', () => {
       'healthy probes',
       ({ probes }) => probes.filter(({ status }) => status === 200).length === 3,
     );
-    const writes = agent.output.match(/table written/g).length;
     await startPerl(
       node,
       `fork or do { while (1) { $u = IO::Socket::INET->new(Proto => 'udp', LocalAddr => '0.0.0.0'); sleep 2 } }`,
@@ -44,7 +43,7 @@ describe.skipIf(lacks('nodes'))('publishing', () => {
 
     await heartbeats(7);
     expect((await table()).metadata.resourceVersion).toBe(first.metadata.resourceVersion);
-    expect(agent.output.match(/table written/g)).toHaveLength(writes);
+    expect(agent.output.match(/table written/g)).toHaveLength(first.metadata.generation);
     expect(first.metadata.managedFields[0].fieldsV1['f:spec']).toEqual({});
     for (const { metadata } of [first, await lease()]) {
       expect(metadata.ownerReferences).toMatchObject([{ kind: 'Node', uid: node.object.metadata.uid }]);

@@ -41,6 +41,6 @@ export async function startPerl(node: LabNode, script: string, prefix: string[] 
     '-e',
     `${prelude}\n${script};\nprint "ready\\n"; sleep while 1`,
   ]);
-  await program.untilOutput(/ready/);
+  await program.untilOutput(/^ready$/m);
   return program;
 }

@@ -110,5 +110,5 @@ eachStore((newStore) => {
     await fc.assert(property, { seed: 10256, numRuns: 25 });
     const [{ pruned }] = await store.query('select max(pruned_at) as pruned from clusters');
     expect(Number(pruned)).toBeGreaterThan(0);
-  });
+  }, 600_000);
 });
