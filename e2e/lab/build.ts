@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from './root';
@@ -12,9 +11,9 @@ function changedAt(path: string): number {
   return Math.max(stats?.mtimeMs ?? 0, ...entries.map((entry) => changedAt(join(path, entry))));
 }
 
-/** Builds the command, which takes a second, and the interface if it is older than its sources. Throws on failure. */
-export function buildWhatChanged() {
+/** Builds the command, which takes a second, and the interface if it is older than its sources. */
+export function buildCommand(): [string, ...string[]] {
   const builtAt = changedAt(join(ROOT, '.next/BUILD_ID'));
   const current = INTERFACE_SOURCES.every((source) => changedAt(join(ROOT, source)) < builtAt);
-  execFileSync('npm', ['run', '--silent', current ? 'build:cli' : 'build'], { cwd: ROOT, stdio: 'inherit' });
+  return ['npm', 'run', '--silent', current ? 'build:cli' : 'build'];
 }

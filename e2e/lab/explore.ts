@@ -1,8 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { buildWhatChanged } from './build';
+import { buildCommand } from './build';
 import { startLab } from './lab';
 import { unmet } from './needs';
 import type { LabNode, NodeOptions } from './node';
+import { ROOT } from './root';
 import { startServer } from './serve';
 
 const reason = unmet('nodes');
@@ -10,7 +12,8 @@ if (reason) {
   console.error(reason);
   process.exit(1);
 }
-buildWhatChanged();
+const [npm, ...args] = buildCommand();
+execFileSync(npm, args, { cwd: ROOT, stdio: 'inherit' });
 console.log('Starting a control plane and six nodes…');
 const lab = await startLab();
 

@@ -1,8 +1,6 @@
 import { expect, test, vi } from 'vitest';
-import { probe } from './probe';
+import * as probes from './probe';
 import { Prober } from './prober';
-
-vi.mock('./probe');
 
 test.each([
   ['a plain probe is sent in every scan', false, [200, 500, 500, 500, 200]],
@@ -15,7 +13,7 @@ test.each([
   const prober = new Prober();
   const seen = [];
   for (const status of [200, 500, 500, 500, 200]) {
-    probe.mockResolvedValue({ status });
+    vi.spyOn(probes, 'probe').mockResolvedValue({ status });
     const [result] = await prober.results([{ addresses: ['127.0.0.1'], port: 1, path: '/healthz', tls }]);
     seen.push(result.status);
   }
