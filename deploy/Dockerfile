@@ -11,9 +11,12 @@ COPY package.json package-lock.json .npmrc ./
 RUN npm pkg delete scripts.prepare && npm ci --no-audit --no-fund
 COPY . .
 # The image holds what the npm package holds, so `files` in package.json is the one list of it.
+# Next.js's optional packages (its compiler, sharp, Playwright) and SQLite's sources have no use once all is built.
 RUN npm pkg delete scripts.prepare \
   && npm run build \
-  && npm prune --omit=dev --ignore-scripts --no-audit --no-fund \
+  && npm prune --omit=dev --omit=optional --ignore-scripts --no-audit --no-fund \
+  && find node_modules -type f \( -name '*.map' -o -name '*.d.ts' \) -delete \
+  && find node_modules/better-sqlite3/build node_modules/better-sqlite3/deps -type f ! -name better_sqlite3.node -delete \
   && mkdir /app /data \
   && tar -xzf "$(npm pack --silent)" -C /app --strip-components=1 \
   && mv node_modules /app/

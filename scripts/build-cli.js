@@ -1,4 +1,4 @@
-import { rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 
 /** KubeConfig imports the generated API client and a fetch for it, which Portlight never calls but would keep in memory. */
@@ -14,6 +14,8 @@ const withoutGeneratedClient = {
   },
 };
 
+const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'));
+
 const common = {
   bundle: true,
   splitting: true,
@@ -22,8 +24,8 @@ const common = {
   target: 'node20',
   logLevel: 'warning',
   plugins: [withoutGeneratedClient],
-  // These find files or native code relative to their own folders.
-  external: ['next', 'better-sqlite3', 'pg', 'pino'],
+  // These find files or native code relative to their own folders. Whatever is bundled is a devDependency.
+  external: Object.keys(dependencies),
   banner: { js: "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);" },
 };
 
