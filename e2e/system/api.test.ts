@@ -239,6 +239,7 @@ test.each([
   [['--auth', 'proxy', '--trusted-proxy', '127.0.0.1/40'], '"127.0.0.1/40"'],
   [['--auth', 'oidc', '--oidc-issuer', 'https://127.0.0.1', '--oidc-client-id', 'p'], '--allowed-group'],
   [['--allowed-group', 'sre'], 'applies only to'],
+  [['--auth', 'proxy', '--trusted-proxy', '127.0.0.1', '--allowed-group', 'cn=a\\,dc=b'], '"cn=a,dc=b" can never'],
   [['--grace', '30'], 'with its unit'],
   [['--kubeconfig', 'absent.yaml'], 'absent.yaml'],
 ])('serve %j is refused', async (flags, cause) => {

@@ -82,6 +82,11 @@ describe.skipIf(lacks('helm'))('the rendered chart', () => {
     expect(server.spec.securityContext).toEqual({ runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } });
   });
 
+  test('hands the server a group whose name has commas as one', async () => {
+    const { server } = await render({ ...OIDC, 'auth.allowedGroups': ['cn=sre,dc=example'] });
+    expect(server.spec.containers[0].args).toContain(String.raw`--allowed-group=cn=sre\,dc=example`);
+  });
+
   test.each([
     [{ 'agent.apiServer': '' }, /Set agent\.apiServer/],
     [{ 'agent.apiServer': 'http://10.0.0.1:8080' }, /agent.apiServer/],
@@ -94,7 +99,7 @@ describe.skipIf(lacks('helm'))('the rendered chart', () => {
     [{ 'ingress.enabled': true }, /needs externalUrl/],
     [{ 'auth.allowedGroups': ['sre'] }, /applies only to/],
     [{ 'auth.mode': 'proxy' }, /needs auth\.proxy\.trusted/],
-    [{ ...OIDC, 'auth.allowedGroups': ['cn=sre,dc=example'] }, /auth.allowedGroups/],
+    [{ 'auth.mode': 'proxy', 'auth.allowedGroups': ['cn=sre,dc=example'] }, /cannot hold a comma/],
     [{ ...OIDC, 'auth.allowedGroups': [] }, /needs auth\.allowedGroups/],
     [{ ...OIDC, 'auth.oidc.issuer': '' }, /needs auth\.oidc\.issuer/],
     [{ ...OIDC, externalUrl: '' }, /needs externalUrl/],

@@ -23,6 +23,11 @@ function addressList(ranges: string[]): BlockList {
 /** An authenticating proxy names the user. Only the connection's own address decides whether to believe it. */
 export function proxySignIn({ trusted, userHeader, groupsHeader, allowedGroups }: ProxySettings): SignIn {
   const proxies = addressList(trusted);
+  const unmatchable = allowedGroups.find((group) => group.includes(','));
+  if (unmatchable)
+    throw new InputError(
+      `--allowed-group: "${unmatchable}" can never match, since commas separate the groups in ${groupsHeader}.`,
+    );
   return {
     async identify(c) {
       const peer = normalizeAddress(c.env.incoming.socket.remoteAddress ?? '');

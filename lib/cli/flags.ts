@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import ms from 'ms';
 
-export function parseDuration(text: string): number {
+function parseDuration(text: string): number {
   if (!/^(0|\d+(\.\d+)?(ms|s|m|h|d|w))$/.test(text)) {
     throw new InvalidArgumentError('Write a duration with its unit, such as 500ms, 30s, 12h or 7d.');
   }
@@ -16,13 +16,13 @@ export const durationOption = (flags: string, description: string, fallback: str
     return value;
   });
 
-/** A flag that may be repeated, or given values separated by commas, as its variable must be. */
+/** A flag that may be repeated, or given values separated by commas, as its variable must be. `\,` is a comma in a value. */
 export const listOption = (flags: string, description: string) =>
   new Option(flags, description).argParser((text, earlier: string[] = []) => [
     ...earlier,
     ...text
-      .split(',')
-      .map((value) => value.trim())
+      .split(/(?<!\\),/)
+      .map((value) => value.replaceAll('\\,', ',').trim())
       .filter(Boolean),
   ]);
 

@@ -35,7 +35,10 @@
   {{- fail "auth.allowedGroups applies only to auth.mode oidc and proxy. With tokens, bind the ClusterRole portlight-viewer." }}
 {{- end }}
 {{- range $auth.allowedGroups }}
-- {{ print "--allowed-group=" . | quote }}
+  {{- if and (contains "," .) (eq $auth.mode "proxy") }}
+    {{- fail "With auth.mode proxy, a name in auth.allowedGroups cannot hold a comma: commas separate the groups in the proxy's header." }}
+  {{- end }}
+- {{ print "--allowed-group=" (replace "," "\\," .) | quote }}
 {{- end }}
 {{- if $auth.allowTokens }}
 - --allow-tokens
