@@ -16,6 +16,7 @@ import { TokenReviews } from './token-review';
 export type AuthFlags = {
   auth?: Session['auth'];
   host: string;
+  namespace: string;
   externalUrl?: string;
   sessionTtl: number;
   allowTokens?: boolean;
@@ -39,7 +40,7 @@ function chosenSignIn(flags: AuthFlags, cookies: SealedCookies, reviews: () => T
     return value;
   }
 
-  if (flags.auth === 'token') return tokenSignIn(reviews(), cookies, flags.sessionTtl);
+  if (flags.auth === 'token') return tokenSignIn(reviews(), cookies, flags);
   if (flags.auth === 'proxy') {
     return proxySignIn({
       trusted: needed(flags.trustedProxy, "--trusted-proxy, the proxy's addresses"),

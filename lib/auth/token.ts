@@ -6,7 +6,7 @@ import { plainPage } from './page';
 import { returnPath, SIGN_IN_PATH, type AuthEnv, type SignIn } from './sign-in';
 import type { KubeUser, TokenReviews } from './token-review';
 
-const form = (next: string, problem?: string) =>
+const form = (namespace: string, next: string, problem?: string) =>
   plainPage(
     'Sign in',
     html`<form method="post" action="${SIGN_IN_PATH}">
@@ -18,7 +18,7 @@ const form = (next: string, problem?: string) =>
       </form>
       <p>
         Use the token of any account that may list SocketTables. The chart makes one:<br />
-        <code>kubectl -n portlight create token portlight-viewer</code>
+        <code>kubectl -n ${namespace} create token portlight-viewer</code>
       </p>`,
   );
 
@@ -31,20 +31,24 @@ export const bearerSignIn = (reviews: TokenReviews): SignIn => ({
 });
 
 /** For browsers: the token is pasted once, and only the identity behind it is kept. */
-export function tokenSignIn(reviews: TokenReviews, cookies: SealedCookies, sessionMs: number): SignIn {
+export function tokenSignIn(
+  reviews: TokenReviews,
+  cookies: SealedCookies,
+  { sessionTtl, namespace }: { sessionTtl: number; namespace: string },
+): SignIn {
   const pages = new Hono<AuthEnv>();
-  pages.get('/sign-in', (c) => c.html(form(returnPath(c.req.query('next')))));
+  pages.get('/sign-in', (c) => c.html(form(namespace, returnPath(c.req.query('next')))));
   pages.post('/sign-in', async (c) => {
     const body = await c.req.parseBody();
     const next = returnPath(body.next);
     try {
       const token = String(body.token ?? '').replace(/^\s*Bearer\s|\s/gi, '');
       if (!token) throw new Refusal('bad-request', 'Paste a token.');
-      await cookies.set(c, SESSION_COOKIE, { user: await reviews.admit(token) }, sessionMs);
+      await cookies.set(c, SESSION_COOKIE, { user: await reviews.admit(token) }, sessionTtl);
       return c.redirect(next, 303);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      return c.html(form(next, error.message), REFUSAL_STATUS[error.code]);
+      return c.html(form(namespace, next, error.message), REFUSAL_STATUS[error.code]);
     }
   });
 
