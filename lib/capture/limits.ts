@@ -1,5 +1,8 @@
-import { MAX_INPUT_BYTES } from '@/lib/model/limits';
+import { formatCount } from '@/lib/model/count';
 import { InputError } from '@/lib/model/input-error';
+import { MAX_INPUT_BYTES } from '@/lib/model/limits';
+import { bindErrorKey } from '@/lib/objects/bind-error';
+import type { Capture } from './capture';
 
 /** Far more than a real fleet's output has in 64 MiB. Input made of tiny rows would take minutes, or all the heap. */
 const MOST = {
@@ -9,12 +12,16 @@ const MOST = {
   listings: 50_000,
   nodes: 50_000,
   'different bind errors': 50_000,
+  'pods with host ports on one node': 1000,
+  'pairs of a process and a pod or bind error on one port': 250_000,
+  'pairs of a listener and a Service on one port': 20_000_000,
 };
 
 /** What all the files of one input may hold between them. */
 export class Limits {
   private bytes = 0;
   private readonly counts = new Map<keyof typeof MOST, number>();
+  private readonly errors = new Set<string>();
 
   /** Refuses a file by its size, before any of it is parsed. */
   admit(file: string, bytes: Uint8Array) {
@@ -26,10 +33,20 @@ export class Limits {
   }
 
   count(file: string, what: keyof typeof MOST, more = 1) {
-    const most = MOST[what];
     const total = (this.counts.get(what) ?? 0) + more;
     this.counts.set(what, total);
-    if (total > most)
-      throw new InputError(`${file} takes the input over the limit of ${most.toLocaleString('en')} ${what}.`);
+    this.check(file, what, total);
+  }
+
+  /** Counts the errors of one line as it is read, so that a flood of them is refused before the rest is parsed. */
+  countErrors(file: string, errors: Capture['errors']) {
+    this.count(file, 'lines with a bind error');
+    for (const { place, error } of errors) this.errors.add(`${place.host} ${bindErrorKey(error)}`);
+    this.check(file, 'different bind errors', this.errors.size);
+  }
+
+  check(file: string, what: keyof typeof MOST, total: number) {
+    if (total > MOST[what])
+      throw new InputError(`${file} takes the input over the limit of ${formatCount(MOST[what])} ${what}.`);
   }
 }

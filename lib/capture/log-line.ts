@@ -52,8 +52,8 @@ export function readLogLine(text: string, around: Place, capture: Capture): bool
   for (let rest = text, error; phrases.size < MOST_ERRORS_A_LINE && (error = parseBindError(rest));) {
     // What is left of an error that was read already gives only the loose form of it.
     if (phrases.size && !rest.includes(error.message)) break;
-    const place: Place = host && host !== 'localhost' ? { host } : { ...around, pod: error.pod ?? around.pod };
-    capture.errors.push({ place, error: { ...error, pod: place.pod, source: 'log', count: 1 } });
+    const place: Place = host && host !== 'localhost' ? { host } : error.pod ? { ...around, pod: error.pod } : around;
+    capture.errors.push({ place, error: Object.assign(error, { pod: place.pod, source: 'log' as const, count: 1 }) });
     if (phrases.has(error.message)) break;
     phrases.add(error.message);
     rest = rest.replaceAll(error.message, '');

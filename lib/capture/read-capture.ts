@@ -53,7 +53,7 @@ export function readCapture(file: string, bytes: Uint8Array, limits: Limits): Ca
   function readLog(line: Line, place: Place): boolean {
     const before = capture.errors.length;
     const isLog = readLogLine(unwrapLogLine(line, lines), place, capture);
-    if (capture.errors.length > before) limits.count(file, 'lines with a bind error');
+    if (capture.errors.length > before) limits.countErrors(file, capture.errors.slice(before));
     return isLog;
   }
 

@@ -112,6 +112,11 @@ describe('refuses', () => {
     expect(() => read({ 'good.txt': ssTable(...BASE), 'other.txt': text })).toThrow('other.txt holds nothing to read');
   });
 
+  test('every unreadable file at once', () => {
+    const files = { 'a.png': '\0', 'good.txt': ssTable(...BASE), 'b.yaml': 'kind: Pod\nspec: [', 'c.txt': '' };
+    expect(() => read(files)).toThrow(/^b\.yaml:1: nothing could be read.*\na\.png, c\.txt hold nothing to read/);
+  });
+
   test('a log without bind errors, unless another file shows a node', () => {
     const log = { 'kubelet.log': 'Jun 11 10:00:00 n1 kubelet[5]: Started' };
     expect(() => read(log)).toThrow('Nothing in kubelet.log');

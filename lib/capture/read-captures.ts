@@ -1,8 +1,12 @@
 import type { Catalog } from '@/lib/catalog/catalog';
+import { someOf } from '@/lib/model/count';
+import { groupBy } from '@/lib/model/group-by';
 import type { CaptureReport } from '@/lib/model/import';
 import { InputError } from '@/lib/model/input-error';
 import type { ClusterFacts } from '@/lib/model/node-view';
+import { portKey } from '@/lib/model/port';
 import type { Capture } from './capture';
+import { crowdingOf } from './crowding';
 import { Limits } from './limits';
 import { gather } from './merge/gather';
 import { toNodeView } from './merge/node-view';
@@ -12,13 +16,24 @@ import { unknownsOf } from './unknowns';
 const EXPECTED =
   'Portlight reads the output of ss, netstat, lsof -i, ps, kubectl describe, kubectl get events and kubectl get -o yaml or json, and logs with bind errors.';
 
-function refuseIfEmpty({ file, listings, processLists, errors, objects, quietLines, emptyLists, gaps }: Capture) {
+function isUnreadable({ listings, processLists, errors, objects, quietLines, emptyLists, gaps }: Capture): boolean {
   const rows = listings.some(({ listeners, connections }) => listeners.length + connections.length > 0);
-  if (rows || processLists.length || errors.length || objects.length) return;
-  const suspect = gaps.kept.find((gap) => gap.suspect);
-  if (suspect) throw new InputError(`${file}:${suspect.line}: nothing could be read: ${suspect.reason}.`);
-  if (!listings.length && !quietLines && !emptyLists)
-    throw new InputError(`${file} holds nothing to read. ${EXPECTED}`);
+  if (rows || processLists.length || errors.length || objects.length) return false;
+  return gaps.kept.some((gap) => gap.suspect) || (!listings.length && !quietLines && !emptyLists);
+}
+
+/** Names them all, so that one more try is enough. */
+function refuseUnreadable(captures: Capture[]) {
+  const faults: string[] = [];
+  const foreign: string[] = [];
+  for (const { file, gaps } of captures.filter(isUnreadable)) {
+    const suspect = gaps.kept.find((gap) => gap.suspect);
+    if (suspect) faults.push(`${file}:${suspect.line}: nothing could be read: ${suspect.reason}.`);
+    else foreign.push(file);
+  }
+  if (foreign.length)
+    faults.push(`${foreign.join(', ')} ${foreign.length > 1 ? 'hold' : 'holds'} nothing to read. ${EXPECTED}`);
+  if (faults.length) throw new InputError(faults.join('\n'));
 }
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
@@ -31,15 +46,25 @@ export function readCaptures(
   const limits = new Limits();
   for (const { name, bytes } of files) limits.admit(name, bytes);
   const captures = files.map(({ name, bytes }) => readCapture(name, bytes, limits));
-  captures.forEach(refuseIfEmpty);
+  refuseUnreadable(captures);
 
   const { nodes, services, pendingPods, read, guessed } = gather(captures, node?.trim() || undefined);
-  const names = files.map(({ name }) => name).join(', ') || 'the input';
+  const names = someOf(files.map(({ name }) => name)) || 'the input';
   if (!nodes.length && !pendingPods.length)
     throw new InputError(`Nothing in ${names} is about a node's ports. ${EXPECTED}`);
   limits.count(names, 'nodes', nodes.length);
+  for (const { pods } of nodes) limits.check(names, 'pods with host ports on one node', pods.length);
   const merged = nodes.sort((a, b) => byName(a.name, b.name)).map((facts) => toNodeView(facts, catalog));
-  for (const { view } of merged) limits.count(names, 'different bind errors', view.bindErrors.length);
+  const servicePorts = groupBy(
+    services.flatMap(({ ports }) => ports),
+    portKey,
+  );
+  for (const { view } of merged) {
+    const { claims, forwards } = crowdingOf(view, servicePorts);
+    limits.count(names, 'different bind errors', view.bindErrors.length);
+    limits.count(names, 'pairs of a process and a pod or bind error on one port', claims);
+    limits.count(names, 'pairs of a listener and a Service on one port', forwards);
+  }
   const facts = { nodes: merged.map(({ view }) => view), services, pendingPods };
   const changed = new Set(merged.filter((entry) => entry.changed).map(({ view }) => view.name));
   return {

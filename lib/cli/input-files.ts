@@ -1,29 +1,34 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { getSystemErrorMap } from 'node:util';
-import { MAX_INPUT_BYTES } from '@/lib/model/limits';
 import { InputError, messageOf } from '@/lib/model/input-error';
+import { MAX_INPUT_BYTES } from '@/lib/model/limits';
 
 export type InputFile = { name: string; bytes: Uint8Array };
 
 const tooLarge = (name: string) =>
   new InputError(`${name} takes the input over the limit of 64 MiB. Cut it down to the part that matters.`);
 
-function unreadable(name: string, error: unknown): never {
-  if (error instanceof InputError) throw error;
+function cannotRead(name: string, error: unknown): string {
   const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
-  throw new InputError(`Cannot read ${name}: ${cause}.`);
+  return `Cannot read ${name}: ${cause}.`;
+}
+
+async function checkPaths(paths: string[]) {
+  const faults: string[] = [];
+  let expected = 0;
+  for (const path of paths) {
+    const stats = await stat(path).catch((error) => void faults.push(cannotRead(path, error)));
+    if (stats?.isDirectory()) faults.push(`${path} is a folder. Name the files in it.`);
+    else if ((expected += stats?.size ?? 0) > MAX_INPUT_BYTES) throw tooLarge(path);
+  }
+  if (faults.length) throw new InputError(faults.join('\n'));
 }
 
 /** Reads FILE... and `-`. Files are refused by their size before any is read, and pipes as soon as they pass the limit. */
 export async function readInputFiles(paths: string[]): Promise<InputFile[]> {
   const distinct = [...new Set(paths)];
-  let expected = 0;
-  for (const path of distinct.filter((path) => path !== '-')) {
-    const stats = await stat(path).catch((error) => unreadable(path, error));
-    if (stats.isDirectory()) throw new InputError(`${path} is a folder. Name the files in it.`);
-    if ((expected += stats.size) > MAX_INPUT_BYTES) throw tooLarge(path);
-  }
+  await checkPaths(distinct.filter((path) => path !== '-'));
 
   const files: InputFile[] = [];
   let size = 0;
@@ -37,7 +42,7 @@ export async function readInputFiles(paths: string[]): Promise<InputFile[]> {
         chunks.push(chunk);
       }
     } catch (error) {
-      unreadable(name, error);
+      throw error instanceof InputError ? error : new InputError(cannotRead(name, error));
     }
     files.push({ name, bytes: Buffer.concat(chunks) });
   }
