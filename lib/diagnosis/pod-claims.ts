@@ -2,7 +2,7 @@ import { portKey } from '@/lib/model/port';
 import { podClaimant, type Claimant } from './claimant';
 import type { Claim } from './claims';
 import { podEvidence } from './evidence';
-import { isDown, isInPod, isReady, mayBeInPod } from './pod-identity';
+import { isDown, isReady, mayBeInPod } from './pod-identity';
 import { defaultReach } from './reach';
 import { defaultPort, RIGHT, rightTo, standsInFor } from './rights';
 import type { DeclaredPort, Holder, Scene } from './scene';
@@ -44,10 +44,5 @@ function doesWithout(need: DeclaredPort, { component, key }: Claimant, rivals: H
   if (need.via === 'probe' && holders.some((holder) => rightTo(need, holder, scene.catalog) === RIGHT.full))
     return true;
   if (component && defaultPort(component, need)) return scene.listensElsewhere(component, need);
-  return scene.view.listeners.some(
-    (listener) =>
-      listener.protocol === need.protocol &&
-      listener.owners.some((owner) => isInPod(owner, need.pod)) &&
-      !need.pod.ports.some(({ port }) => port === listener.port),
-  );
+  return scene.undeclaredListeners(need.pod).some(({ protocol }) => protocol === need.protocol);
 }

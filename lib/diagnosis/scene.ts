@@ -5,6 +5,7 @@ import type { Listener, NodeView, Owner } from '@/lib/model/node-view';
 import type { Pod, PodPort } from '@/lib/model/objects';
 import { DEFAULT_NODE_PORT_RANGE, inRange, samePort, type Port } from '@/lib/model/port';
 import { addTo } from './grouping';
+import { isInPod } from './pod-identity';
 import { blocks, type Reach } from './reach';
 import { defaultPort } from './rights';
 import type { ServicePorts } from './service-ports';
@@ -25,6 +26,7 @@ export class Scene {
   private readonly outbound = new Map<number, Holder[]>();
   private readonly declared = new Map<number, DeclaredPort[]>();
   private readonly spare = new Map<Presence, Listener[]>();
+  private readonly undeclared = new Map<Pod, Listener[]>();
 
   constructor(
     readonly view: NodeView,
@@ -76,6 +78,18 @@ export class Scene {
     return this.spareListeners(presence).some(
       (spare) => spare.protocol === port.protocol && (listed.scope === 'loopback' || !isPrivate(spare)),
     );
+  }
+
+  /** A pod's listeners on ports that it does not declare. */
+  undeclaredListeners(pod: Pod): Listener[] {
+    const known = this.undeclared.get(pod);
+    if (known) return known;
+    const declared = new Set(pod.ports.map(({ port }) => port));
+    const found = this.view.listeners.filter(
+      ({ port, owners }) => !declared.has(port) && owners.some((owner) => isInPod(owner, pod)),
+    );
+    this.undeclared.set(pod, found);
+    return found;
   }
 
   private spareListeners(presence: Presence): Listener[] {

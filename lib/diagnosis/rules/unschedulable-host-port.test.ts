@@ -39,3 +39,17 @@ it('reports a pod that is known only from its event', () => {
     { title: 'files is Pending for a host port', ports: [] },
   ]);
 });
+
+it('gives each workload that waits for one port its own rivals and advice', () => {
+  const waiting = (name, rest) => pod(name, [9808], { phase: 'Pending', containers: [], unschedulable, ...rest });
+  const pendingPods = [
+    waiting('disks', { pinnedTo: 'a' }),
+    waiting('jobs', { pinnedTo: 'a' }),
+    waiting('logs', { pinnedTo: 'b' }),
+  ];
+  expect(diagnose(nodes, { pendingPods })).toMatchObject([
+    { summary: expect.stringContaining('way: apps/disks-x1.'), remedy: expect.stringContaining('maxSurge') },
+    { summary: expect.stringContaining('way: apps/disks-x1.'), remedy: expect.stringContaining('Give jobs another') },
+    { summary: expect.stringContaining('way: apps/tapes-x1.') },
+  ]);
+});

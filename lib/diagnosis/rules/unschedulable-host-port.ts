@@ -31,8 +31,20 @@ export function unschedulableHostPort(pods: Pod[], views: Iterable<NodeView>): V
         if (wanted.has(portKey(port))) addTo(taken, portKey(port), { ...port, pod, view });
     }
   }
-  return groupsOf(stuck.sort(byName), workloadKey).map((replicas) => verdictOn(replicas, taken));
+  // Each of a thousand Jobs is a workload, and all may wait for a port that a pod has on every node.
+  return groupsOf(groupsOf(stuck.sort(byName), workloadKey), wishOf).flatMap((alike) => {
+    const obstacle = obstacleOf(rivalsOf(alike[0], taken));
+    return alike.map((replicas) => verdictOn(replicas, obstacle));
+  });
 }
+
+/** All that decides who a workload's rivals are. */
+const wishOf = (replicas: Group<Pod>) =>
+  JSON.stringify([
+    scheduledPorts(replicas[0]).map((port) => [portKey(port), port.hostIP]),
+    replicas[0].nodeSelector,
+    [...new Set(replicas.map(({ pinnedTo }) => pinnedTo))],
+  ]);
 
 function rivalsOf(replicas: Group<Pod>, taken: Map<string, Taken[]>): Taken[] {
   const [pod] = replicas;
@@ -49,13 +61,27 @@ function rivalsOf(replicas: Group<Pod>, taken: Map<string, Taken[]>): Taken[] {
     .sort((a, b) => byName(a.pod, b.pod) || a.port - b.port);
 }
 
-function verdictOn(replicas: Group<Pod>, taken: Map<string, Taken[]>): Verdict {
+const obstacleOf = (rivals: Taken[]) => ({
+  ports: distinctPorts(rivals),
+  workloads: new Set(rivals.map(({ pod }) => workloadKey(pod))),
+  names: listOf(
+    rivals.map(({ pod }) => qualifiedName(pod)),
+    3,
+  ),
+  evidence: gather(
+    rivals.map((rival): Evidence => ({
+      type: 'pod',
+      text: `Pod ${qualifiedName(rival.pod)} has ${portKey(rival)} on ${rival.view.name}`,
+    })),
+  ),
+});
+
+function verdictOn(replicas: Group<Pod>, obstacle: ReturnType<typeof obstacleOf>): Verdict {
   const [pod] = replicas;
-  const rivals = rivalsOf(replicas, taken);
-  const ports = distinctPorts(rivals.length ? rivals : scheduledPorts(pod));
+  const ports = obstacle.ports.length ? obstacle.ports : distinctPorts(scheduledPorts(pod));
   const phrase = ports.length ? `host ${portsPhrase(ports)}` : 'a host port';
   const name = workloadName(pod);
-  const ownReplicas = rivals.length > 0 && rivals.every((rival) => workloadKey(rival.pod) === workloadKey(pod));
+  const ownReplicas = obstacle.workloads.size === 1 && obstacle.workloads.has(workloadKey(pod));
   return {
     kind: 'unschedulable-host-port',
     severity: 'warning',
@@ -65,23 +91,15 @@ function verdictOn(replicas: Group<Pod>, taken: Map<string, Taken[]>): Verdict {
     title: `${name} is Pending for ${phrase}`,
     summary: paragraph(
       `${replicas.length > 1 ? 'pods' : 'pod'} ${listOf(replicas.map(qualifiedName), 3)} cannot be scheduled for want of ${phrase}.`,
-      rivals.length
-        ? `In the way: ${listOf(
-            rivals.map((rival) => qualifiedName(rival.pod)),
-            3,
-          )}.`
-        : 'The pods in its way are not in sight.',
+      obstacle.names ? `In the way: ${obstacle.names}.` : 'The pods in its way are not in sight.',
     ),
     remedy: ownReplicas
       ? `Only one pod of ${name} fits on a node. Run fewer replicas or add nodes; in a rollout, set maxSurge to 0 so that the old pod goes first.`
       : `Give ${name} another port${pod.hostNetwork ? ' (under hostNetwork every containerPort is a host port)' : ' as its hostPort'}, or let it run on nodes where the port is free.`,
     command: describeObject('pod', pod),
-    evidence: gather(
-      [{ type: 'event', text: `The scheduler on ${qualifiedName(pod)}: ${pod.unschedulable}` }],
-      rivals.map((rival): Evidence => ({
-        type: 'pod',
-        text: `Pod ${qualifiedName(rival.pod)} has ${portKey(rival)} on ${rival.view.name}`,
-      })),
-    ),
+    evidence: [
+      { type: 'event', text: `The scheduler on ${qualifiedName(pod)}: ${pod.unschedulable}` },
+      ...obstacle.evidence,
+    ],
   };
 }
