@@ -2,7 +2,7 @@ import nextVitals from 'eslint-config-next/core-web-vitals';
 import nextTypeScript from 'eslint-config-next/typescript';
 import { defineConfig, globalIgnores } from 'eslint/config';
 
-/** What each folder of lib/ may import, besides `model`. `cli` may import all. See docs/architecture.md. */
+/** What each folder of lib/ may import, besides `model`. `cli` may import all of lib/. See docs/architecture.md. */
 const LAYERS = {
   model: [],
   catalog: [],
@@ -22,25 +22,26 @@ const LAYERS = {
 };
 const TESTS = ['**/*.test.*', '**/*.fixture.*'];
 
-const importsOnly = (files, folders, ...more) => ({
-  files,
-  ignores: TESTS,
-  rules: {
-    'no-restricted-imports': [
-      'error',
-      {
-        patterns: [
-          {
-            regex: `^@/(?!(${folders.join('|')})/|package\\.json$|docs/)`,
-            message: `This folder imports only from ${folders.join(', ')}.`,
-          },
-          { regex: '^\\.\\./', message: 'Import from another folder through @/.' },
-          ...more,
-        ],
-      },
-    ],
-  },
-});
+function importsOnly(files, folders, ...more) {
+  const patterns = [
+    {
+      regex: `^@/(?!(${folders.join('|')})/|package\\.json$|docs/)`,
+      message: `This folder imports only from ${folders.join(', ')}.`,
+    },
+    { regex: '(^|/)\\.\\./', message: 'Import from another folder through @/.' },
+    ...more,
+  ];
+  // no-restricted-imports does not see import(). A selector's pattern cannot hold a slash.
+  const dynamic = patterns.map(({ regex, message }) => ({
+    selector: `ImportExpression[source.value=/${regex.replaceAll('/', '\\x2f')}/]`,
+    message,
+  }));
+  return {
+    files,
+    ignores: TESTS,
+    rules: { 'no-restricted-imports': ['error', { patterns }], 'no-restricted-syntax': ['error', ...dynamic] },
+  };
+}
 
 const noInputOutput = { regex: '^node:(?!crypto$)', message: 'Diagnosis is pure.' };
 
@@ -58,6 +59,7 @@ export default defineConfig([
   // Playwright's fixtures call a function named `use`.
   { files: ['e2e/**'], rules: { 'react-hooks/rules-of-hooks': 'off' } },
   importsOnly(['app/**', 'components/**'], ['components', 'lib/model']),
+  importsOnly(['lib/cli/**'], ['lib']),
   ...Object.entries(LAYERS).map(([layer, below]) =>
     importsOnly(
       [`lib/${layer}/**`],
