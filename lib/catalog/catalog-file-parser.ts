@@ -2,11 +2,9 @@ import { stripVTControlCharacters } from 'node:util';
 import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
 import { InputError, messageOf } from '@/lib/model/input-error';
 import { decodeText } from '@/lib/model/text';
-import { catalogFileSchema, type CatalogEntry } from './catalog-file-schema';
+import { catalogFileSchema } from './catalog-file-schema';
 import type { Component } from './component';
-import { COMPONENTS } from './components';
-
-type Fault = { path: PropertyKey[]; message: string; key?: string };
+import { applyOverrides, type Fault } from './overrides';
 
 const MOST_FAULTS = 20;
 
@@ -29,45 +27,6 @@ function offsetOf(document: Document, { path, key }: Fault): number {
     if (isNode(place) && place.range) return place.range[0];
   }
   return 0;
-}
-
-function override(base: Component | undefined, { singleton, expected, disabled, ...given }: CatalogEntry): Component {
-  const component: Component = { processes: [given.name], ports: [], ...base, ...given };
-  if (singleton !== undefined) component.singleton = singleton === true ? 'process' : singleton || undefined;
-  if (expected !== undefined) component.expected = expected || undefined;
-  // A built-in probe goes with the port that it was on.
-  if (!given.probes && base?.probes) component.probes = base.probes.filter(({ port }) => hasTcp(component, port));
-  return component;
-}
-
-const hasTcp = ({ ports }: Component, wanted: number) =>
-  ports.some(({ protocol, port }) => protocol === 'tcp' && port === wanted);
-
-function apply(entries: CatalogEntry[]): { components: Component[]; faults: Fault[] } {
-  const components = new Map(COMPONENTS.map((component) => [component.name, component]));
-  const known = new Set([...components.keys(), ...entries.map(({ name }) => name)]);
-  const seen = new Set<string>();
-  const faults: Fault[] = [];
-
-  for (const [index, entry] of entries.entries()) {
-    const fault = (message: string, ...path: PropertyKey[]) =>
-      faults.push({ path: ['components', index, ...path], message });
-    const base = components.get(entry.name);
-    const component = override(base, entry);
-    if (seen.has(entry.name)) fault(`${entry.name} is listed twice`, 'name');
-    else if (entry.disabled && !base) fault(`there is no built-in ${entry.name} to disable`, 'name');
-    seen.add(entry.name);
-    entry.probes?.forEach(({ port }, at) => {
-      if (!hasTcp(component, port)) fault(`${port} is not among the TCP ports of ${entry.name}`, 'probes', at, 'port');
-    });
-    for (const field of ['embeds', 'replaces'] as const) {
-      entry[field]?.forEach((name, at) => known.has(name) || fault(`no component is named ${name}`, field, at));
-    }
-    // Last in the list, so that the file's process names win over built-in ones.
-    components.delete(entry.name);
-    if (!entry.disabled) components.set(entry.name, component);
-  }
-  return { components: [...components.values()], faults };
 }
 
 export function parseCatalog(file: string, bytes: Uint8Array): Component[] {
@@ -109,7 +68,7 @@ export function parseCatalog(file: string, bytes: Uint8Array): Component[] {
       ),
     );
   }
-  const { components, faults } = apply(parsed.data.components ?? []);
+  const { components, faults } = applyOverrides(parsed.data.components ?? []);
   if (faults.length) throw refusal(faults);
   return components;
 }

@@ -1,4 +1,4 @@
-import { plural, someOf } from '@/lib/model/count';
+import { formatCount, plural, someOf } from '@/lib/model/count';
 import { isFault, SEVERITIES, type Finding } from '@/lib/model/finding';
 import type { CaptureReport } from '@/lib/model/import';
 import type { NodeView } from '@/lib/model/node-view';
@@ -49,7 +49,7 @@ export function printDiagnosis(page: Page, diagnosis: Diagnosis): string {
   page.heading('Read');
   const rows = report.read
     .slice(0, MOST_ROWS)
-    .map(({ file, format, node, count }) => [file, format, count.toLocaleString('en'), node ?? '']);
+    .map(({ file, format, node, count }) => [file, format, formatCount(count), node ?? '']);
   page.table(['FILE', 'WHAT', 'COUNT', 'NODE'], rows, { indent: 2 });
   if (report.read.length > rows.length)
     page.paragraph(`and ${plural(report.read.length - rows.length, 'more part')}`, { indent: 2 });

@@ -119,7 +119,8 @@ it('keeps its text and evidence short on a huge node', () => {
   expect(JSON.stringify(finding).length).toBeLessThan(5000);
 });
 
-it('has a section of the manual for each kind', () => {
+it('has a row and a section of the manual for each kind', () => {
   const manual = readFileSync(new URL('../../docs/findings.md', import.meta.url), 'utf8');
+  expect([...manual.matchAll(/^\| \[`(.+?)`\]/gm)].map(([, kind]) => kind)).toEqual(FINDING_KINDS);
   expect([...manual.matchAll(/^## `(.+)`$/gm)].map(([, kind]) => kind)).toEqual(FINDING_KINDS);
 });

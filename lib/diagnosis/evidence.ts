@@ -1,5 +1,6 @@
 import { formatEndpoint } from '@/lib/model/address';
 import type { BindError } from '@/lib/model/bind-error';
+import { plural } from '@/lib/model/count';
 import type { Evidence } from '@/lib/model/finding';
 import { qualifiedName } from '@/lib/model/names';
 import type { JudgedProbe } from '@/lib/model/node-report';
@@ -60,7 +61,7 @@ export const probeEvidence = ({ address, port, path, detail }: JudgedProbe): Evi
 
 export function podEvidence(pod: Pod, remark: string): Evidence {
   const down = pod.containers.find(({ running, reason }) => !running && reason !== 'Completed');
-  const restarts = down?.restarts ? `, ${down.restarts} ${down.restarts > 1 ? 'restarts' : 'restart'}` : '';
+  const restarts = down?.restarts ? `, ${plural(down.restarts, 'restart')}` : '';
   const state = down ? `; container ${down.name} is not running (${down.reason ?? 'no reason given'}${restarts})` : '';
   return { type: 'pod', text: `Pod ${qualifiedName(pod)} ${remark}${state}` };
 }

@@ -8,8 +8,6 @@ export function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
 
 export type Group<T> = [T, ...T[]];
 
-export const isGroup = <T>(items: T[]): items is Group<T> => items.length > 0;
-
 export const groupsOf = <T>(items: Iterable<T>, keyOf: (item: T) => unknown): Group<T>[] => [
   ...groupBy(items, keyOf).values(),
 ];

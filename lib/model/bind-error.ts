@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { portSchema, timeSchema } from './primitives';
 
-export const bindCauseSchema = z.enum(['address-in-use', 'address-unavailable', 'permission-denied']);
+const bindCauseSchema = z.enum(['address-in-use', 'address-unavailable', 'permission-denied']);
 
 /** A failed bind. Repeats of one error are one entry, with a count. */
 export const bindErrorSchema = portSchema.extend({

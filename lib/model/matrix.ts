@@ -52,7 +52,7 @@ export const nodeRowSchema = z.object({
 export type NodeRow = z.infer<typeof nodeRowSchema>;
 
 /** Besides a cell state: `faulty` has a fault, `healthy` is fully seen and has none, `stale` has a silent agent. */
-export const stateFilterSchema = z.enum(['faulty', 'healthy', 'stale', ...CELL_STATES]);
+const stateFilterSchema = z.enum(['faulty', 'healthy', 'stale', ...CELL_STATES]);
 
 export const nodeFilterSchema = z.object({
   /** Parts of node names, separated by commas. */

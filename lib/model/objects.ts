@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { labelsSchema, portSchema, timeSchema } from './primitives';
 import type { SocketTableSpec } from './socket-table';
 
-export const taintSchema = z.object({ key: z.string(), value: z.string().optional(), effect: z.string() });
+const taintSchema = z.object({ key: z.string(), value: z.string().optional(), effect: z.string() });
 
 export const kubeNodeSchema = z.object({
   name: z.string(),
@@ -31,7 +31,7 @@ export const podPortSchema = portSchema.extend({
 });
 export type PodPort = z.infer<typeof podPortSchema>;
 
-export const containerSchema = z.object({
+const containerSchema = z.object({
   name: z.string(),
   /** The current container's id, without the runtime's prefix. */
   id: z.string().optional(),

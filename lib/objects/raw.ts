@@ -23,7 +23,7 @@ export function integer(value: unknown): number | undefined {
 const YEAR_10000 = Date.UTC(10000, 0);
 
 /** Some YAML parsers turn a timestamp into a Date. Go's zero time counts as absent. */
-export function epochMs(value: unknown): number | undefined {
+function epochMs(value: unknown): number | undefined {
   const ms =
     value instanceof Date ? value.getTime() : Date.parse(/^\d{4}-\d\d-\d\dT.*/.exec(text(value) ?? '')?.[0] ?? '');
   return ms > 0 && ms < YEAR_10000 ? ms : undefined;

@@ -1,4 +1,4 @@
-import { plural, someOf } from '@/lib/model/count';
+import { formatCount, plural, someOf } from '@/lib/model/count';
 import { compareSeverity, type Evidence, type Finding } from '@/lib/model/finding';
 import { portKey } from '@/lib/model/port';
 import type { Page } from './page';
@@ -47,9 +47,7 @@ export function printFindings(page: Page, findings: Printable[], totalNodes?: nu
     const { severity, state = 'open', title, kind } = members[0]!;
     const nodes = new Set(members.flatMap(({ node }) => node ?? [])).size;
     const among =
-      totalNodes && totalNodes > 1
-        ? `${nodes.toLocaleString('en')} of ${plural(totalNodes, 'node')}`
-        : plural(nodes, 'node');
+      totalNodes && totalNodes > 1 ? `${formatCount(nodes)} of ${plural(totalNodes, 'node')}` : plural(nodes, 'node');
     const where = nodes > 1 || (nodes === 1 && (totalNodes ?? 1) > 1) ? ` on ${among}` : '';
     page.blank();
     page.paragraph(`${title}${where} (${state === 'open' ? kind : `${kind}, ${state}`})`, {

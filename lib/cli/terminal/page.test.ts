@@ -21,7 +21,7 @@ test('wraps prose under its label, and never a command', () => {
 
 test('colours only a terminal that has colours', () => {
   const heading = (screen) => printed(screen, (page) => page.heading('Read'));
-  expect(heading({ isTTY: true, hasColors: () => true })).toBe('\x1b[1mRead\x1b[0m\n');
+  expect(heading({ isTTY: true, hasColors: () => true })).toBe('\x1b[1mRead\x1b[22m\n');
   expect([heading({ isTTY: true, hasColors: () => false }), heading({})]).toEqual(['Read\n', 'Read\n']);
 });
 

@@ -1,8 +1,17 @@
+import { styleText } from 'node:util';
 import wrapAnsi from 'wrap-ansi';
 import { safeText } from './safe-text';
 
-const CODES = { bold: '1', dim: '2', critical: '1;31', warning: '1;33', info: '1;34', ok: '1;32', command: '36' };
-export type Style = keyof typeof CODES;
+const STYLES = {
+  bold: 'bold',
+  dim: 'dim',
+  critical: ['bold', 'red'],
+  warning: ['bold', 'yellow'],
+  info: ['bold', 'blue'],
+  ok: ['bold', 'green'],
+  command: 'cyan',
+} satisfies Record<string, Parameters<typeof styleText>[0]>;
+export type Style = keyof typeof STYLES;
 
 type Screen = { isTTY?: boolean; columns?: number; hasColors?(): boolean };
 type Layout = { indent?: number; label?: string; labelWidth?: number; labelStyle?: Style; style?: Style };
@@ -69,6 +78,6 @@ export class Page {
   }
 
   private paint(text: string, style: Style | undefined) {
-    return this.coloured && style && text ? `\x1b[${CODES[style]}m${text}\x1b[0m` : text;
+    return this.coloured && style && text ? styleText(STYLES[style], text, { validateStream: false }) : text;
   }
 }
