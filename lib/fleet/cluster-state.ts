@@ -84,9 +84,5 @@ export class ClusterState implements LiveState {
         )
       : [];
     this.tracker.update(clusterKey, null, verdicts, now);
-    // Their evidence counts peers, which may have come or gone without shifting any expectation.
-    for (const { node, evidence } of this.findings()) {
-      if (node && evidence.some(({ type }) => type === 'peers')) this.records.markOutdated(node);
-    }
   }
 }

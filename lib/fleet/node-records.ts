@@ -12,6 +12,9 @@ import { compareNames } from '@/lib/views/snapshot';
 
 export type DiagnosisSettings = { catalog: Catalog; poolLabel?: string };
 
+/** A change to one Service affects every node, and all 5,000 at once would hold up each request for a second. */
+export const AFFECTED_A_TURN = 200;
+
 type Pool = { tally: PeerTally; peers: Peers; members: Set<string> };
 
 /** A cluster's nodes, diagnosed again only where a change can reach: its own node, and its pool if expectations shift. */
@@ -22,6 +25,8 @@ export class NodeRecords {
   private readonly pools = new Map<string, Pool>();
   private readonly touchedPools = new Set<Pool>();
   private readonly outdated = new Set<string>();
+  /** Those that have not changed themselves, but whose pool's expectations or the Services have. */
+  private readonly affected = new Set<string>();
   private sortedNames?: string[];
 
   constructor(private readonly settings: DiagnosisSettings) {}
@@ -63,20 +68,19 @@ export class NodeRecords {
   setServices(services: Service[]) {
     this.services = services;
     this.servicePorts = new ServicePorts(services);
-    for (const name of this.records.keys()) this.outdated.add(name);
+    for (const name of this.records.keys()) this.affected.add(name);
   }
 
-  markOutdated(name: string) {
-    this.outdated.add(name);
-  }
-
-  /** The verdicts of every node that changes since the last call may have affected. A removed node has none. */
+  /** The verdicts of every node that has changed since the last call, and of the next affected ones. A removed node has none. */
   diagnoseOutdated(): Map<string, Verdict[]> {
     for (const pool of this.touchedPools) {
       const peers = pool.tally.peers();
-      if (peers.signature !== pool.peers.signature) for (const name of pool.members) this.outdated.add(name);
+      if (peers.signature !== pool.peers.signature) for (const name of pool.members) this.affected.add(name);
       pool.peers = peers;
     }
+    const most = this.outdated.size + AFFECTED_A_TURN;
+    for (const name of this.affected) if (this.outdated.add(name).size >= most) break;
+    for (const name of this.outdated) this.affected.delete(name);
     const verdicts = new Map([...this.outdated].map((name) => [name, this.diagnose(name)]));
     this.touchedPools.clear();
     this.outdated.clear();

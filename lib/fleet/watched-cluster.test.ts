@@ -14,6 +14,7 @@ import { openHistory } from '@/lib/history/open';
 import { toTime } from '@/lib/model/primitives';
 import { nodeReports } from '@/lib/views/node-report';
 import { matrixOf } from '@/lib/views/snapshot.fixture';
+import { AFFECTED_A_TURN } from './node-records';
 import { WatchedCluster } from './watched-cluster';
 
 const START = Date.UTC(2026, 2, 2);
@@ -109,6 +110,19 @@ describe('grace', () => {
     publish('b', SPECS.healthy);
     await pass(1);
     expect(states()).toEqual(['a missing-component pending']);
+  });
+
+  test('a new Service reaches a large fleet over several turns, while a changed node does not wait', async () => {
+    const names = Array.from({ length: AFFECTED_A_TURN + 50 }, (_, index) => `n${index}`);
+    await connect(Object.fromEntries(names.map((name) => [name, SPECS.backup])));
+    cluster.apply({ kind: 'service', key: 'shop/front', value: service(30080) });
+    publish(names.at(-1), SPECS.twice);
+    await pass(1);
+    expect(states()).toContain(`${names.at(-1)} duplicate-owner pending`);
+    const shadowed = () => states().filter((state) => state.includes('shadowed-port'));
+    expect(shadowed()).toHaveLength(AFFECTED_A_TURN);
+    await pass(1);
+    expect(shadowed()).toHaveLength(names.length - 1);
   });
 
   test('a restart keeps a finding open, with its age', async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { HEALTHY, live, pod, proc, service, socket } from '@/lib/diagnosis/node.fixture';
+import { select } from './selection';
 import { FLEET, matrixOf, snapshotOf } from './snapshot.fixture';
 
 const snapshot = snapshotOf(FLEET);
@@ -116,4 +117,14 @@ test('static pods, which are named after their nodes, fold like any other worklo
   const { rows } = await matrixOf(snapshotOf(['a', 'b'].map(withStaticPod)));
   expect(rows.map(({ nodes }) => nodes)).toEqual([['a', 'b']]);
   expect(rows[0].cells[0]).toMatchObject({ port: 8443, state: 'declared', owners: ['haproxy'] });
+});
+
+test('nodes with the same fault share their cells, and one on a random port keeps its own', async () => {
+  const on = (name, port) => live([...HEALTHY, socket(port, proc('backupd', 9))], { name });
+  const views = [on('a', 30080), on('b', 30080), on('c', 40001), on('d', 40002)];
+  const { nodes } = await select(snapshotOf(views, [service(30080), { ...service(40001), name: 'high' }]), {});
+  expect(nodes[0].cells).toBe(nodes[1].cells);
+  const shadowed = nodes.map(({ cells }) => cells.filter(({ state }) => state === 'shadowed').map(({ port }) => port));
+  expect(shadowed).toEqual([[30080], [30080], [40001], []]);
+  expect(nodes.map(({ randomCells }) => randomCells.length)).toEqual([0, 0, 0, 1]);
 });

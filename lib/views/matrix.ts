@@ -1,13 +1,13 @@
-import { LRUCache } from 'lru-cache';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { compareSeverity, SEVERITIES } from '@/lib/model/finding';
 import { groupBy } from '@/lib/model/group-by';
-import type { Cell, Matrix, MatrixRow, NodeFilter, NodeRow } from '@/lib/model/matrix';
+import type { Cell, Matrix, MatrixRow, NodeFilter } from '@/lib/model/matrix';
 import type { Sight } from '@/lib/model/node-view';
 import { digest } from './digest';
 import { groupFindings } from './finding-groups';
 import { matrixColumns } from './matrix-columns';
 import { isOpenFault } from './overlay';
+import { perState } from './per-state';
 import { select, type SelectedNode } from './selection';
 import { compareNames, type Snapshot } from './snapshot';
 
@@ -16,16 +16,13 @@ const SIGHT_ORDER: Sight[] = ['stale', 'malformed', 'no-agent', 'live', 'capture
 const faultsOf = ({ findings }: SelectedNode) => findings.filter(isOpenFault).sort(compareSeverity);
 
 function foldRows(nodes: SelectedNode[]): MatrixRow[] {
-  // Most nodes share their cells and have no finding, so their look is worked out once.
-  const looks = new Map<Cell[], { row: NodeRow; look: string }>();
+  // Most nodes share their cells, so each array is digested once.
+  const patterns = new Map<Cell[], string>();
   function lookOf(node: SelectedNode) {
-    const { row, cells, findings } = node;
-    const known = findings.length === 0 && looks.get(cells);
-    if (known && known.row.sight === row.sight && known.row.partial === row.partial) return known.look;
+    const { row, cells } = node;
+    if (!patterns.has(cells)) patterns.set(cells, cells === row.cells ? row.pattern : digest(cells));
     const faults = faultsOf(node).map(({ severity, title }) => severity + title);
-    const look = `${cells === row.cells ? row.pattern : digest(cells)} ${row.sight} ${row.partial} ${faults}`;
-    if (findings.length === 0) looks.set(cells, { row, look });
-    return look;
+    return `${patterns.get(cells)} ${row.sight} ${row.partial} ${faults}`;
   }
 
   return [...groupBy(nodes, lookOf)].map(([key, alike]) => {
@@ -69,14 +66,7 @@ async function draw(snapshot: Snapshot, filter: NodeFilter, catalog: Catalog): P
   };
 }
 
-/** Viewers of one state share its matrices. */
-const drawn = new WeakMap<Snapshot['rows'], LRUCache<string, Matrix>>();
+const shared = perState<Matrix>();
 
-export async function buildMatrix(snapshot: Snapshot, filter: NodeFilter, catalog: Catalog): Promise<Matrix> {
-  const byFilter = drawn.get(snapshot.rows) ?? new LRUCache({ max: 16 });
-  drawn.set(snapshot.rows, byFilter);
-  const key = JSON.stringify(filter);
-  const matrix = byFilter.get(key) ?? (await draw(snapshot, filter, catalog));
-  byFilter.set(key, matrix);
-  return matrix;
-}
+export const buildMatrix = (snapshot: Snapshot, filter: NodeFilter, catalog: Catalog) =>
+  shared(snapshot, filter, () => draw(snapshot, filter, catalog));

@@ -1,6 +1,7 @@
 import { isFault, type Finding, type FindingKind } from '@/lib/model/finding';
 import { CELL_STATES, type Cell, type CellState, type NodeRow } from '@/lib/model/matrix';
 import { comparePorts, portKey } from '@/lib/model/port';
+import { cellSharing } from './shared-cells';
 
 const STATE_OF_KIND: Partial<Record<FindingKind, CellState>> = {
   'duplicate-owner': 'duplicate',
@@ -20,21 +21,38 @@ function rank({ state, muted }: Pick<Cell, 'state' | 'muted'>) {
   return muted || index >= CELL_STATES.indexOf('no-data') ? CELL_STATES.length + index : index;
 }
 
-/** Lays a node's findings over its row. A random port with a fault moves to `cells`, so that it gets a column. */
-export function overlayFindings(row: NodeRow, findings: Finding[]): Pick<NodeRow, 'cells' | 'randomCells'> {
-  if (findings.length === 0) return row;
-  const cells = new Map(row.cells.map((cell) => [portKey(cell), cell]));
-  const random = new Map(row.randomCells.map((cell) => [portKey(cell), cell]));
-  for (const finding of findings.filter(isFault)) {
-    const state = STATE_OF_KIND[finding.kind];
-    if (!state) continue;
-    const fault = { state, muted: finding.state !== 'open' || undefined };
-    for (const { protocol, port } of finding.ports.filter(({ port }) => port > 0)) {
-      const key = portKey({ protocol, port });
-      const cell = cells.get(key) ?? random.get(key);
-      random.delete(key);
-      if (!cell || rank(fault) < rank(cell)) cells.set(key, { protocol, port, owners: [], ...cell, ...fault });
-    }
+type Mark = Pick<Cell, 'protocol' | 'port' | 'state' | 'muted'>;
+
+function marksOf(finding: Finding): Mark[] {
+  const state = isFault(finding) && STATE_OF_KIND[finding.kind];
+  if (!state) return [];
+  const muted = finding.state !== 'open' || undefined;
+  return finding.ports.filter(({ port }) => port > 0).map(({ protocol, port }) => ({ protocol, port, state, muted }));
+}
+
+function marked(plain: Cell[], marks: Mark[]): Cell[] {
+  const cells = new Map(plain.map((cell) => [portKey(cell), cell]));
+  for (const { protocol, port, ...fault } of marks) {
+    const key = portKey({ protocol, port });
+    const cell = cells.get(key);
+    if (!cell || rank(fault) < rank(cell)) cells.set(key, { protocol, port, owners: [], ...cell, ...fault });
   }
-  return { cells: [...cells.values()].sort(comparePorts), randomCells: [...random.values()] };
+  return [...cells.values()].sort(comparePorts);
+}
+
+/** Lays a node's findings over its row. A random port with a fault moves to `cells`, so that it gets a column. */
+export function overlayFindings(
+  row: NodeRow,
+  findings: Finding[],
+  share = cellSharing(),
+): Pick<NodeRow, 'cells' | 'randomCells'> {
+  if (findings.length === 0) return row;
+  const marks = findings.flatMap(marksOf);
+  const keys = new Set(marks.map(portKey));
+  const isMarked = (cell: Cell) => keys.has(portKey(cell));
+  const moved = row.randomCells.filter(isMarked);
+  return {
+    cells: share(row.cells, JSON.stringify([marks, moved]), () => marked([...row.cells, ...moved], marks)),
+    randomCells: moved.length > 0 ? row.randomCells.filter((cell) => !isMarked(cell)) : row.randomCells,
+  };
 }

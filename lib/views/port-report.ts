@@ -6,6 +6,7 @@ import { CELL_STATES, type Cell } from '@/lib/model/matrix';
 import type { NodeView, Owner } from '@/lib/model/node-view';
 import { portKey, samePort, type Port } from '@/lib/model/port';
 import { groupFindings } from './finding-groups';
+import { perState } from './per-state';
 import { select, selectRows, type RowFilter } from './selection';
 import { serviceClaims } from './service-claims';
 import type { Snapshot } from './snapshot';
@@ -40,19 +41,12 @@ function holdingOn(
   };
 }
 
-export async function portReport(
-  snapshot: Snapshot,
-  port: Port,
-  filter: RowFilter,
-  catalog: Catalog,
-): Promise<PortReport> {
+async function report(snapshot: Snapshot, port: Port, filter: RowFilter, catalog: Catalog): Promise<PortReport> {
   const rows = selectRows(snapshot, filter);
   const { nodes, findings, claims } = await select(snapshot, { ...filter, port: portKey(port) });
   const cells = new Map(nodes.map(({ row, cells }) => [row.name, cells[0]]));
   const services = serviceClaims(snapshot.services).filter((claim) => samePort(claim, port));
-  const views = new Map(
-    (await snapshot.views(rows.map(({ name }) => name))).map((view) => [view.name, view]),
-  );
+  const views = new Map((await snapshot.views(rows.map(({ name }) => name))).map((view) => [view.name, view]));
 
   const uses = [];
   const free = [];
@@ -96,3 +90,8 @@ export async function portReport(
     groups: groupFindings(findings),
   };
 }
+
+const shared = perState<PortReport>();
+
+export const portReport = (snapshot: Snapshot, port: Port, filter: RowFilter, catalog: Catalog) =>
+  shared(snapshot, { port, filter }, () => report(snapshot, port, filter, catalog));

@@ -7,6 +7,7 @@ import { isFullySeen } from './node-row';
 import { isOpenFault, overlayFindings } from './overlay';
 import { portsOfOwner } from './owner-match';
 import { nodePortClaims, type ServiceClaim } from './service-claims';
+import { cellSharing } from './shared-cells';
 import type { Snapshot } from './snapshot';
 
 /** A node that passed the filter, with those of its cells and findings that did. */
@@ -65,14 +66,9 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
     (claim) => inPorts(claim) && (!owner || claim.service.includes(owner)),
   );
 
-  // Rows of one pattern share their cells, and must go on sharing them for the matrix to fold them cheaply.
-  const narrowed = new Map<Cell[], Map<string, Cell[]>>();
-  function only(cells: Cell[], question: string, keep: (cell: Cell) => boolean) {
-    const answers = narrowed.get(cells) ?? new Map<string, Cell[]>();
-    narrowed.set(cells, answers);
-    if (!answers.has(question)) answers.set(question, cells.filter(keep));
-    return answers.get(question)!;
-  }
+  const share = cellSharing();
+  const only = (cells: Cell[], question: string, keep: (cell: Cell) => boolean) =>
+    share(cells, question, () => cells.filter(keep));
 
   function narrow(node: SelectedNode): SelectedNode | undefined {
     let cells = only(node.cells, 'ports', inPorts);
@@ -100,7 +96,7 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
   const nodes: SelectedNode[] = [];
   for (const row of rows) {
     const findings = findingsOf.get(row.name) ?? NO_FINDINGS;
-    const { cells, randomCells } = overlayFindings(row, findings);
+    const { cells, randomCells } = overlayFindings(row, findings, share);
     const whole = { row, cells, randomCells, findings };
     const node = owner || ports.length ? narrow(whole) : whole;
     if (node && hasState(node, filter.state, claims.length > 0)) nodes.push(node);
