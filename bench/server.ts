@@ -12,7 +12,7 @@ export const launchServer = (cluster: BenchCluster, flags: string[] = []) =>
   startServer({ kubeconfig: cluster.plane.kubeconfig, flags: ['--silent-after', '90s', ...flags] });
 
 /** A figure counts only from a server that shows every node as live, and exactly the faults that were planted. */
-export function expectWholeFleet(server: PortlightServer, cluster: BenchCluster) {
+function expectWholeFleet(server: PortlightServer, cluster: BenchCluster) {
   return waitFor('the server to show the whole fleet', async () => {
     const summary = await server.api<ClusterSummary>(CLUSTER);
     const { connection, sight, findings } = summary;

@@ -31,7 +31,7 @@ export function Loaded<T>({ query, skeleton = <SkeletonRows />, children }: Prop
   );
 }
 
-export function LoadFailure({ error, retry }: { error: ApiError; retry: () => void }) {
+function LoadFailure({ error, retry }: { error: ApiError; retry: () => void }) {
   const [at, setAt] = useAt();
   const toLive = at && <Button onClick={() => setAt(null)}>Show the present</Button>;
   if (error.code === 'expired') {

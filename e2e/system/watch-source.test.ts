@@ -11,17 +11,17 @@ import { startProxy } from './watch-proxy.fixture';
 import { follow } from './watch-source.fixture';
 
 describe.skipIf(lacks('control-plane'))('watching a real API server', () => {
+  const names = Array.from({ length: 260 }, (_, index) => `paged-${index}`);
   let plane;
   beforeAll(async () => {
     plane = await startControlPlane();
+    await Promise.all(names.map((name) => plane.api.request('POST', SOCKET_TABLES_PATH, tableObject(name))));
   });
   afterAll(() => plane?.stop());
 
   const states = (follower) => follower.connections.map(({ state }) => state);
 
   it('lists in pages, identifies the cluster, and renews its watches without a change of state', async () => {
-    const names = Array.from({ length: 260 }, (_, index) => `paged-${index}`);
-    await Promise.all(names.map((name) => plane.api.request('POST', SOCKET_TABLES_PATH, tableObject(name))));
     const proxy = await startProxy(plane);
     const follower = follow(plane.writeKubeconfig({ server: proxy.url }));
     await follower.until('connected');
@@ -32,6 +32,20 @@ describe.skipIf(lacks('control-plane'))('watching a real API server', () => {
     await waitFor('renewals', () => requests(/sockettables\?watch/).length > 3);
     expect(requests(/sockettables\?limit/)).toHaveLength(2);
     expect(states(follower)).toEqual(['connecting', 'connected']);
+  });
+
+  it('goes on with a list from the page at which an outage cut it', async () => {
+    const proxy = await startProxy(plane);
+    proxy.stallNext = /sockettables.*continue=/;
+    const follower = follow(plane.writeKubeconfig({ server: proxy.url }));
+    await waitFor('the first page', () => !proxy.stallNext && Object.keys(follower.values('table')).length === 250);
+    proxy.target = undefined;
+    proxy.dropConnections();
+    await follower.until('lost');
+    proxy.target = plane;
+    await follower.until('connected');
+    expect(Object.keys(follower.values('table')).sort()).toEqual(names.sort());
+    expect(proxy.requests.filter(({ path }) => path.endsWith('sockettables?limit=250'))).toHaveLength(1);
   });
 
   it('follows every resource, also past a sink that throws', async () => {

@@ -13,8 +13,7 @@ export type ContextFlags = {
 };
 export type ChosenContext = { name: string; title: string; client: KubeClient };
 
-export const urlSafeName = (context: string) =>
-  context.replace(/[^\w.-]+/g, '-').replace(/^[.-]+|-+$/g, '') || 'cluster';
+const urlSafeName = (context: string) => context.replace(/[^\w.-]+/g, '-').replace(/^[.-]+|-+$/g, '') || 'cluster';
 
 /** Where two contexts come to one name, those that had to be altered for it get a suffix that depends on them alone. */
 export function clusterNames(contexts: string[], reserved: string[]): string[] {

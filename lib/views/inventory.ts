@@ -8,7 +8,7 @@ import type { SelectedNode, Selection } from './selection';
 import type { ServiceClaim } from './service-claims';
 import type { Snapshot } from './snapshot';
 
-export const MAX_INVENTORY_ROWS = 1_000_000;
+const MAX_INVENTORY_ROWS = 1_000_000;
 
 const distinct = (names: (string | undefined)[]) => [...new Set(names.filter(Boolean))].join(', ') || undefined;
 
