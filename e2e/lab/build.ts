@@ -2,7 +2,16 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from './root';
 
-const INTERFACE_SOURCES = ['app', 'components', 'lib/model', 'docs', 'public', 'next.config.js', 'package-lock.json'];
+const INTERFACE_SOURCES = [
+  'app',
+  'components',
+  'lib/model',
+  'docs',
+  'next.config.js',
+  'postcss.config.js',
+  'scripts/build-ui.js',
+  'package-lock.json',
+];
 
 /** When a file, or anything in a folder, last changed; 0 if there is none. */
 function changedAt(path: string): number {
