@@ -5,7 +5,13 @@ import { comparePorts, portKey, type Port } from '@/lib/model/port';
 import { isOpenFault } from './overlay';
 import type { ServiceClaim } from './service-claims';
 
-type Tally = { column: Column; nodesByOwner: Map<string, number>; claimant?: string; hasCells: boolean };
+type Tally = {
+  column: Column;
+  nodesByOwner: Map<string, number>;
+  claimant?: string;
+  hasCells: boolean;
+  faults: number;
+};
 
 /** A port is named for the component that belongs on it, as long as that component is seen on it or wants it. */
 function labelOf({ column, nodesByOwner, claimant }: Tally, catalog: Catalog) {
@@ -19,6 +25,7 @@ function labelOf({ column, nodesByOwner, claimant }: Tally, catalog: Catalog) {
 const place = ({ column, hasCells }: Tally) =>
   column.severity ? SEVERITIES.indexOf(column.severity) : SEVERITIES.length + (hasCells ? 0 : 1);
 
+/** The worst ports come first, and of those the ones with most faults, since a phone shows only three. */
 export function matrixColumns(
   rows: MatrixRow[],
   findings: Finding[],
@@ -28,7 +35,8 @@ export function matrixColumns(
   const tallies = new Map<string, Tally>();
   function tallyOf({ protocol, port }: Port) {
     const key = portKey({ protocol, port });
-    if (!tallies.has(key)) tallies.set(key, { column: { protocol, port }, nodesByOwner: new Map(), hasCells: false });
+    if (!tallies.has(key))
+      tallies.set(key, { column: { protocol, port }, nodesByOwner: new Map(), hasCells: false, faults: 0 });
     return tallies.get(key)!;
   }
 
@@ -46,10 +54,12 @@ export function matrixColumns(
       const tally = tallies.get(portKey(port));
       if (!tally) continue;
       tally.claimant ??= finding.component;
-      if (isOpenFault(finding)) tally.column.severity ??= finding.severity;
+      if (!isOpenFault(finding)) continue;
+      tally.column.severity ??= finding.severity;
+      tally.faults++;
     }
   }
   return [...tallies.values()]
-    .sort((a, b) => place(a) - place(b) || comparePorts(a.column, b.column))
+    .sort((a, b) => place(a) - place(b) || b.faults - a.faults || comparePorts(a.column, b.column))
     .map((tally) => ({ ...tally.column, label: labelOf(tally, catalog) }));
 }
