@@ -60,7 +60,7 @@ export function LaneChart(props: TimelineProps) {
 
 function LaneLabels({ lanes }: { lanes: Lane[] }) {
   return (
-    <ul aria-label="Lanes" className="max-w-28 shrink-0 pr-3 text-xs sm:max-w-none sm:min-w-28">
+    <ul aria-label="Lanes" className="max-w-36 shrink-0 pr-3 text-xs sm:max-w-none sm:min-w-28">
       {lanes.map(({ key, label, continued, aside, faults }) => (
         <li key={key} style={{ height: LANE_HEIGHT }} className="flex items-center justify-between gap-4">
           <span title={label} className={clsx('truncate', faults && 'font-mono', continued && 'invisible')}>

@@ -33,7 +33,7 @@ export function LaneMarks({ lanes, gaps, range }: Props) {
 
   function drawLane(lane: Lane) {
     const unknown = gapsOf(lane, gaps);
-    const draw = (marks: Mark[], Shape: typeof Bar, cutBy = unknown) =>
+    const draw = (marks: Mark[], Shape: typeof Bar, cutBy: Span[] = unknown) =>
       marks.map((mark, index) =>
         knownParts(mark, range, cutBy).map((part) => (
           <Shape key={`${index} ${part.from}`} mark={mark} {...place(part)} />
@@ -43,7 +43,7 @@ export function LaneMarks({ lanes, gaps, range }: Props) {
       <div key={lane.key} style={{ height: LANE_HEIGHT }} className="relative">
         {draw(unknown, Hatch, [])}
         {lane.shape === 'steps' && <div className="absolute inset-x-0 top-[90%] border-t" />}
-        {draw(lane.faults ?? [], Fault)}
+        {draw(lane.faults ?? [], Fault, [...unknown, ...lane.marks])}
         {lane.shape === 'bars' && draw(lane.marks, Bar)}
         {draw(lane.faults ?? [], Underline)}
         {lane.shape === 'pins' && draw(lane.marks, Thread)}
@@ -85,7 +85,7 @@ function Bar({ mark: { text, tone, icon: Icon }, left, width }: ShapeProps) {
   );
 }
 
-/** Shows wherever no bar covers it, which is where the port had a finding and no holder. */
+/** Where the port had a finding and no holder. */
 function Fault({ mark, left, width }: ShapeProps) {
   return (
     <div

@@ -39,6 +39,8 @@ test('hovering names the finding, and a click goes to that moment', async ({ pag
   await openDuplicate(page, demo);
   await pointAt(page, 0.99);
   await expect(page.locator('[role=tooltip]')).toContainText('kube-proxy runs twice');
+  // Of the finding's four ports, only one was ever without a holder.
+  await expect(page.getByText('no socket', { exact: true })).toHaveCount(1);
   await page.mouse.down();
   await page.mouse.up();
 
