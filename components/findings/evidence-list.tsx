@@ -6,8 +6,8 @@ export function EvidenceList({ evidence, asOf }: { evidence: Evidence[]; asOf: s
   return (
     <ul aria-label="Evidence" className="flex flex-col gap-1">
       {evidence.map(({ type, text, count, at }, index) => (
-        <li key={index} className="flex gap-2">
-          <span className="w-14 sm:w-16 shrink-0 text-xs/5 text-muted capitalize">{type}</span>
+        <li key={index} className="gap-2 sm:flex">
+          <span className="max-sm:mr-2 sm:w-16 shrink-0 text-xs/5 text-muted capitalize">{type}</span>
           <span className="min-w-0 font-mono text-xs/5 wrap-anywhere">
             {text}
             {count !== undefined && count > 1 && (

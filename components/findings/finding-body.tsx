@@ -8,18 +8,27 @@ import { CommandBlock } from '@/components/ui/command-block';
 import type { Finding } from '@/lib/model/finding';
 import { EvidenceList } from './evidence-list';
 
-function Part({ title, wide, children }: { title: string; wide?: boolean; children: ReactNode }) {
+type PartProps = { title: string; aside?: string; wide?: boolean; children: ReactNode };
+
+function Part({ title, aside, wide, children }: PartProps) {
   return (
     <div className={clsx('flex min-w-0 flex-col gap-1', wide && 'col-span-full')}>
-      <p className="text-2xs font-semibold tracking-wider text-muted uppercase">{title}</p>
+      <p className="text-xs text-muted">
+        <span className="mr-1 text-2xs font-semibold tracking-wider uppercase">{title}</span> {aside}
+      </p>
       {children}
     </div>
   );
 }
 
+function whereToRun(command: string, node: string | null) {
+  if (command.startsWith('kubectl ')) return 'wherever kubectl reaches the cluster';
+  return node ? `in a shell on ${node}` : undefined;
+}
+
 /** The cause beside its remedy, then the command that confirms it, then the evidence. */
 export function FindingBody({ finding, asOf, actions }: { finding: Finding; asOf: string; actions?: ReactNode }) {
-  const { summary, evidence, remedy, command, silence, kind } = finding;
+  const { summary, evidence, remedy, command, silence, kind, node } = finding;
   return (
     <div className="@container">
       <div className="grid gap-x-10 gap-y-3 wrap-anywhere @3xl:grid-cols-2">
@@ -30,7 +39,7 @@ export function FindingBody({ finding, asOf, actions }: { finding: Finding; asOf
           <p>{remedy}</p>
         </Part>
         {command && (
-          <Part wide title="Confirm it">
+          <Part wide title="Confirm it" aside={whereToRun(command, node)}>
             <CommandBlock command={command} />
           </Part>
         )}

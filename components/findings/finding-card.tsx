@@ -1,52 +1,27 @@
 import type { ReactNode } from 'react';
 import { SEVERITY_LOOKS } from '@/components/status/looks';
 import { StatusBadge } from '@/components/status/status';
-import { MomentLink } from '@/components/time/at';
 import { Age } from '@/components/time/time';
 import type { Finding } from '@/lib/model/finding';
 import { FindingBody } from './finding-body';
 import { FindingTags } from './finding-tags';
-import { findingPath } from './finding-path';
 
-type Props = {
-  finding: Finding;
-  asOf: string;
-  /** Names the node, as a link if `cluster` is given too. */
-  showNode?: boolean;
-  cluster?: string;
-  /** Goes at the end of the heading. */
-  badge?: ReactNode;
-  actions?: ReactNode;
-};
+type Props = { finding: Finding; asOf: string; showNode?: boolean; actions?: ReactNode };
 
-export function FindingCard({ finding, asOf, showNode, cluster, badge, actions }: Props) {
+export function FindingCard({ finding, asOf, showNode, actions }: Props) {
   const { title, severity, node, since } = finding;
   return (
     <article aria-label={title} className="min-w-0 rounded-lg border bg-surface">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1 border-b px-4 py-2.5">
         <StatusBadge look={SEVERITY_LOOKS[severity]} />
         <h3 className="text-base font-semibold wrap-anywhere">{title}</h3>
-        {showNode && node && (
-          <span className="text-muted wrap-anywhere">
-            on{' '}
-            {cluster ? (
-              <MomentLink href={findingPath(cluster, node, finding)} className="link">
-                {node}
-              </MomentLink>
-            ) : (
-              node
-            )}
+        {showNode && node && <span className="text-muted wrap-anywhere">on {node}</span>}
+        <FindingTags finding={finding} />
+        {since && (
+          <span className="ml-auto text-muted">
+            for <Age since={since} asOf={asOf} />
           </span>
         )}
-        <FindingTags finding={finding} />
-        <span className="ml-auto flex items-center gap-2 text-muted">
-          {since && (
-            <span>
-              for <Age since={since} asOf={asOf} />
-            </span>
-          )}
-          {badge}
-        </span>
       </div>
       <div className="px-4 py-3">
         <FindingBody finding={finding} asOf={asOf} actions={actions} />

@@ -1,8 +1,7 @@
 'use client';
 import { useQueryState } from 'nuqs';
-import { useState, type ReactNode } from 'react';
 import { Card } from '@/components/ui/section';
-import { plural } from '@/lib/model/count';
+import { useShowMore } from '@/components/ui/show-more';
 import type { FindingGroup } from '@/lib/model/finding';
 import { GroupRow } from './group-row';
 
@@ -10,21 +9,12 @@ import { GroupRow } from './group-row';
 const FIRST = 7;
 const STEP = 50;
 
-type Props = {
-  groups: FindingGroup[];
-  asOf: string;
-  totalNodes: number;
-  /** Without it, nodes are named but not linked. */
-  cluster?: string;
-  actions?: (group: FindingGroup) => ReactNode;
-};
+type Props = { groups: FindingGroup[]; asOf: string; totalNodes: number; cluster: string };
 
-export function FindingGroups({ groups, actions, ...shared }: Props) {
+export function FindingGroups({ groups, ...shared }: Props) {
   const [openKey, setOpenKey] = useQueryState('finding');
-  const [limit, setLimit] = useState(FIRST);
-  // The line that offers one more could as well show it.
-  const shown = groups.filter(({ key }, index) => index < limit || groups.length === limit + 1 || key === openKey);
-  const hidden = groups.length - shown.length;
+  const [first, more] = useShowMore('causes', groups, { first: FIRST, step: STEP });
+  const shown = groups.filter(({ key }, index) => index < first.length || key === openKey);
   return (
     <Card className="overflow-clip">
       <ul className="divide-y">
@@ -35,19 +25,10 @@ export function FindingGroups({ groups, actions, ...shared }: Props) {
             group={group}
             open={group.key === openKey}
             onToggle={() => setOpenKey(group.key === openKey ? null : group.key)}
-            actions={group.key === openKey && actions?.(group)}
           />
         ))}
       </ul>
-      {hidden > 0 && (
-        <button
-          type="button"
-          onClick={() => setLimit(limit + STEP)}
-          className="h-8 w-full border-t pl-13 text-left text-xs font-medium text-accent -outline-offset-2 hover:bg-subtle"
-        >
-          Show {hidden > STEP ? `${STEP} more of ${plural(hidden, 'cause')}` : plural(hidden, 'more cause')}
-        </button>
-      )}
+      {more && <div className="border-t py-0.5 pl-11">{more}</div>}
     </Card>
   );
 }

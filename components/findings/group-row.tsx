@@ -1,6 +1,5 @@
 import clsx from 'clsx';
 import { ArrowRight, ChevronRight } from 'lucide-react';
-import type { ReactNode } from 'react';
 import { SEVERITY_LOOKS } from '@/components/status/looks';
 import { StatusIcon } from '@/components/status/status';
 import { MomentLink } from '@/components/time/at';
@@ -8,6 +7,7 @@ import { Age } from '@/components/time/time';
 import { LongName } from '@/components/ui/long-name';
 import { formatCount, plural } from '@/lib/model/count';
 import type { FindingGroup } from '@/lib/model/finding';
+import { FindingActions } from './finding-actions';
 import { FindingBody } from './finding-body';
 import { findingPath } from './finding-path';
 import { FindingTags } from './finding-tags';
@@ -19,14 +19,13 @@ type Props = {
   group: FindingGroup;
   asOf: string;
   totalNodes: number;
-  cluster?: string;
+  cluster: string;
   open: boolean;
   onToggle: () => void;
-  actions?: ReactNode;
 };
 
 /** One cause in one line, which opens to its first finding in full. */
-export function GroupRow({ group, asOf, totalNodes, cluster, open, onToggle, actions }: Props) {
+export function GroupRow({ group, asOf, totalNodes, cluster, open, onToggle }: Props) {
   const { example, since, members } = group;
   const nodes = nodesOf(group);
   const reach = nodes.length
@@ -57,33 +56,35 @@ export function GroupRow({ group, asOf, totalNodes, cluster, open, onToggle, act
             </span>
           )}
         </button>
-        {cluster && (
-          <div className="w-72 xl:w-80 shrink-0 border-l px-3 text-xs max-lg:hidden">
-            {example.node ? (
-              <MomentLink
-                href={findingPath(cluster, example.node, example)}
-                title={example.node}
-                className="flex h-6 items-center gap-1.5 text-accent hover:underline"
-              >
-                <LongName name={example.node} />
-                {nodes.length > 1 && <span className="shrink-0 text-muted">+{formatCount(nodes.length - 1)}</span>}
-                <ArrowRight aria-hidden className="ml-auto size-3.5 shrink-0" />
-              </MomentLink>
-            ) : (
-              <span className="flex h-6 items-center text-muted">No node</span>
-            )}
-          </div>
-        )}
+        <div className="w-72 xl:w-80 shrink-0 border-l px-3 text-xs max-lg:hidden">
+          {example.node ? (
+            <MomentLink
+              href={findingPath(cluster, example.node, example)}
+              title={example.node}
+              className="flex h-6 items-center gap-1.5 text-accent hover:underline"
+            >
+              <LongName name={example.node} />
+              {nodes.length > 1 && <span className="shrink-0 text-muted">+{formatCount(nodes.length - 1)}</span>}
+              <ArrowRight aria-hidden className="ml-auto size-3.5 shrink-0" />
+            </MomentLink>
+          ) : (
+            <span className="flex h-6 items-center text-muted">No node</span>
+          )}
+        </div>
       </div>
       {open && (
         <div className="flex flex-col gap-3 border-t px-3 py-3 sm:pl-13">
-          {nodes.length > 0 && <NodeLinks cluster={cluster} nodes={nodes} port={example.ports[0]} />}
+          {nodes.length > 0 && <NodeLinks list={group.key} cluster={cluster} nodes={nodes} port={example.ports[0]} />}
           {nodes.length > 1 && (
-            <p className="text-xs text-muted wrap-anywhere">
-              Shown for {example.node}. Each of the others has its own pids and command.
+            <p className="text-xs text-muted">
+              Shown for the first node. Each of the others has its own pids and command.
             </p>
           )}
-          <FindingBody finding={example} asOf={asOf} actions={actions} />
+          <FindingBody
+            finding={example}
+            asOf={asOf}
+            actions={<FindingActions cluster={cluster} finding={example} ids={members.map(({ id }) => id)} />}
+          />
         </div>
       )}
     </li>

@@ -2,31 +2,19 @@ import clsx from 'clsx';
 import { CircleAlert, X } from 'lucide-react';
 import { CELL_LOOKS } from '@/components/status/looks';
 import { Button } from '@/components/ui/button';
-import { FilterInput } from '@/components/ui/filter-input';
 import { Select } from '@/components/ui/input';
+import { FilterField } from './filter-field';
 import { isFiltered, useFilters } from './filters';
-
-const FIELDS = [
-  { name: 'node', label: 'Node', placeholder: 'part of a name' },
-  { name: 'selector', label: 'Labels', placeholder: 'key=value, key!=value' },
-  { name: 'port', label: 'Port', placeholder: '10256, udp/53, 80-90' },
-  { name: 'owner', label: 'Owner', placeholder: 'process, pod or unit' },
-] as const;
 
 export function FilterBar({ refusal }: { refusal?: string }) {
   const [filters, setFilters] = useFilters();
   return (
     <div role="search" aria-label="Filter nodes" className="flex flex-col gap-1.5">
       <div className="grid grid-cols-2 gap-2 lg:flex">
-        {FIELDS.map(({ name, ...field }) => (
-          <FilterInput
-            key={name}
-            {...field}
-            value={filters[name]}
-            onChange={(value, history) => setFilters({ [name]: value }, { history })}
-            className="flex-1"
-          />
-        ))}
+        <FilterField name="node" />
+        <FilterField name="selector" />
+        <FilterField name="port" />
+        <FilterField name="owner" />
         <Select
           aria-label="State"
           value={filters.state}

@@ -1,5 +1,4 @@
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
-import { FindingActions } from '@/components/findings/finding-actions';
 import { FindingGroups } from '@/components/findings/finding-groups';
 import { Card, Section } from '@/components/ui/section';
 import { Segments } from '@/components/ui/segments';
@@ -42,16 +41,7 @@ export function FleetFindings({ cluster, matrix: { groups, shownNodes, hiddenFin
   return (
     <Section title="Findings" hint={hidden} actions={shelves}>
       {shown.length > 0 ? (
-        <FindingGroups
-          key={shelf}
-          groups={shown}
-          asOf={asOf}
-          totalNodes={shownNodes}
-          cluster={cluster}
-          actions={({ example, members }) => (
-            <FindingActions cluster={cluster} finding={example} ids={members.map(({ id }) => id)} />
-          )}
-        />
+        <FindingGroups key={shelf} groups={shown} asOf={asOf} totalNodes={shownNodes} cluster={cluster} />
       ) : (
         <Card className="px-3 py-2 text-muted">
           {hidden && shelf === 'open' ? 'None match the filters.' : SHELVES[shelf].none}

@@ -1,6 +1,7 @@
 import { FunnelX, Server } from 'lucide-react';
 import { Matrix } from '@/components/matrix/matrix';
 import { useAt } from '@/components/time/at';
+import { LastSeen } from '@/components/time/last-seen';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { ExportMenu } from '@/components/ui/export-menu';
@@ -11,7 +12,14 @@ import { exportsOf } from './exports';
 import { FilterBar } from './filter-bar';
 import { useFilters, type Filters } from './filters';
 
-type Props = { cluster: string; matrix: MatrixResponse; applied: Filters; refusal?: string; current: boolean };
+type Props = {
+  cluster: string;
+  matrix: MatrixResponse;
+  applied: Filters;
+  refusal?: string;
+  current: boolean;
+  lastSeenAt?: string;
+};
 
 function NoRows({ totalNodes, current }: { totalNodes: number; current: boolean }) {
   const [, setFilters] = useFilters();
@@ -30,7 +38,7 @@ function NoRows({ totalNodes, current }: { totalNodes: number; current: boolean 
   );
 }
 
-export function FleetPorts({ cluster, matrix, applied, refusal, current }: Props) {
+export function FleetPorts({ cluster, matrix, applied, refusal, current, lastSeenAt }: Props) {
   const [at] = useAt();
   const { totalNodes, shownNodes, rows, columns, asOf } = matrix;
   const hint = [
@@ -44,8 +52,9 @@ export function FleetPorts({ cluster, matrix, applied, refusal, current }: Props
   return (
     <Section title="Ports" hint={hint.filter(Boolean).join('')} actions={exports}>
       <FilterBar refusal={refusal} />
+      {lastSeenAt && <LastSeen at={lastSeenAt} />}
       {rows.length > 0 ? (
-        <Matrix matrix={matrix} asOf={asOf} cluster={cluster} />
+        <Matrix matrix={matrix} asOf={asOf} cluster={cluster} outdated={!!lastSeenAt} />
       ) : (
         <Card>
           <NoRows totalNodes={totalNodes} current={current} />

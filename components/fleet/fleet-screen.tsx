@@ -5,6 +5,7 @@ import { ImportReport } from '@/components/import/import-report';
 import { CreateIncidentButton } from '@/components/incident/create-incident-button';
 import { useAt } from '@/components/time/at';
 import { CopyLink } from '@/components/time/copy-link';
+import { lastSeenAt } from '@/components/time/last-seen';
 import { PastBanner } from '@/components/time/past-banner';
 import { FleetTimeline } from '@/components/timeline/fleet-timeline';
 import { Page } from '@/components/ui/page';
@@ -48,7 +49,14 @@ export function FleetScreen({ cluster }: { cluster: string }) {
                 }
               />
               <FleetFindings cluster={cluster} matrix={matrix} />
-              <FleetPorts cluster={cluster} matrix={matrix} applied={applied} refusal={refusal} current={current} />
+              <FleetPorts
+                cluster={cluster}
+                matrix={matrix}
+                applied={applied}
+                refusal={refusal}
+                current={current}
+                lastSeenAt={lastSeenAt(query)}
+              />
               {imported ? (
                 <ImportReport id={cluster.slice(IMPORT_PREFIX.length)} />
               ) : (

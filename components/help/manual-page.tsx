@@ -48,11 +48,13 @@ const COMPONENTS: Components = {
   ),
   table: ({ children }) => (
     <div tabIndex={0} className="overflow-x-auto rounded-lg border bg-surface">
-      <table className="w-full text-left text-sm">{children}</table>
+      <table className="w-full text-left text-sm max-md:stacked max-md:[&_tr]:border-t">{children}</table>
     </div>
   ),
   th: ({ children }) => <th className="h-8 px-3 text-xs font-medium text-muted">{children}</th>,
-  td: ({ children }) => <td className="border-t px-3 py-1.5 align-top [&_a]:whitespace-nowrap">{children}</td>,
+  td: ({ children }) => (
+    <td className="px-3 py-1.5 align-top max-md:last:basis-full md:border-t [&_a]:whitespace-nowrap">{children}</td>
+  ),
 };
 
 /** A page of docs/, in the interface's own type. */

@@ -17,11 +17,11 @@ import { sizeRefusal } from './input-size';
 /** A text area freezes the tab on much more than this, so a longer paste is attached as a file. */
 const LONGEST_EDITABLE = 500_000;
 
-const EXAMPLE = `Paste a terminal session as it is. For example:
+const EXAMPLE = `Paste a terminal session as it is:
 
-root@worker-3:~# ss -lntup
+root@worker-3:~# ss -tulpne
 Netid State  Recv-Q Send-Q Local Address:Port Peer Address:Port Process
-tcp   LISTEN 0      4096       127.0.0.1:10256     0.0.0.0:*     users:(("node-problem-de",pid=912,fd=3))`;
+tcp   LISTEN 0      4096       127.0.0.1:10256     0.0.0.0:*     users:(("node-problem-de",pid=912,fd=3)) ino:31842`;
 
 const pasteAsFile = (text: string) => new File([text], 'pasted.txt');
 

@@ -89,7 +89,7 @@ function Unknowns({ cluster, unknowns }: Pick<CaptureReport, 'unknowns'> & { clu
       {unknowns.map(({ nodes, question, command }, index) => (
         <li key={index} className="flex flex-col gap-1.5 not-first:border-t not-first:pt-2">
           <p>{question}</p>
-          {nodes.length > 0 && <NodeLinks cluster={cluster} nodes={nodes} />}
+          {nodes.length > 0 && <NodeLinks list={`unknown-${index}`} cluster={cluster} nodes={nodes} />}
           <CommandBlock command={command} />
         </li>
       ))}

@@ -13,7 +13,7 @@ export function FindingChoice({ groups, nodes, unticked, onChange }: Props) {
   return (
     <fieldset className="relative flex min-w-0 flex-col gap-2">
       <legend className="mb-1 font-medium">{nodes ? 'Nodes and findings' : 'Findings, with their nodes'}</legend>
-      {nodes && <NodeLinks nodes={nodes} />}
+      {nodes && <NodeLinks list="chosen" nodes={nodes} />}
       {groups.length === 0 && <p className="text-muted">There are no findings at this moment.</p>}
       {groups.length > 0 && (
         <div className="max-h-52 divide-y overflow-y-auto rounded-md border">

@@ -3,8 +3,9 @@ import { ArrowRight } from 'lucide-react';
 import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import { FindingCard } from '@/components/findings/finding-card';
-import { NodeSections } from '@/components/node/node-details';
+import { NodeSections } from '@/components/node/node-sections';
 import { NodeFacts } from '@/components/node/node-facts';
+import { usePortPages } from '@/components/node/port-pages';
 import { ViewControls } from '@/components/timeline/controls';
 import { FrozenTimeline } from '@/components/timeline/frozen-timeline';
 import { buttonClass } from '@/components/ui/button';
@@ -21,6 +22,7 @@ type Props = { incident: Incident; shownFindings: Finding[]; cluster?: string };
 export function FrozenNodes({ incident: { nodes, timelines, omittedNodes, asOf }, shownFindings, cluster }: Props) {
   const [name, setName] = useQueryState('node');
   const [search, setSearch] = useQueryState('find', { defaultValue: '' });
+  const [, setPages] = usePortPages();
   const report = nodes.find((node) => node.name === name) ?? nodes[0];
   if (!report) return null;
   const timeline = timelines.find(({ node }) => node === report.name);
@@ -32,7 +34,10 @@ export function FrozenNodes({ incident: { nodes, timelines, omittedNodes, asOf }
         <Select
           aria-label="Node"
           value={report.name}
-          onChange={({ target }) => setName(target.value)}
+          onChange={({ target }) => {
+            void setPages(null);
+            void setName(target.value);
+          }}
           className="w-full max-w-[min(24rem,100vw-2rem)] sm:w-auto"
         >
           {nodes.map((node) => (

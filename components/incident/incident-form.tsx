@@ -4,18 +4,19 @@ import { useRouter } from 'next/navigation';
 import { useState, type SubmitEvent } from 'react';
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
-import { useApi } from '@/components/api/query';
+import { Time } from '@/components/time/time';
+import { Banner } from '@/components/ui/banner';
 import { Button } from '@/components/ui/button';
 import { DialogActions } from '@/components/ui/dialog';
 import { Field, Input, Textarea } from '@/components/ui/input';
 import { SkeletonRows } from '@/components/ui/skeleton';
 import { WriteError } from '@/components/write/write-error';
-import type { MatrixResponse } from '@/lib/model/api';
 import type { NewIncident } from '@/lib/model/incident';
 import { MAX_TITLE_LENGTH } from '@/lib/model/limits';
-import { clusterPath, incidentPath } from '@/lib/model/paths';
+import { incidentPath } from '@/lib/model/paths';
 import { FindingChoice } from './finding-choice';
-import { chosenScope, groupsWithin, type Scope } from './incident-scope';
+import { chosenScope, type Scope } from './incident-scope';
+import { useOffer } from './use-offer';
 
 /** `title` is absent until the user edits the proposed one. */
 export type Draft = { title?: string; note: string };
@@ -25,13 +26,12 @@ type Props = Scope & { cluster: string; at?: string; title?: string; draft: Draf
 export function IncidentForm({ cluster, at, title: proposedTitle, draft, onDraft, ...scope }: Props) {
   const router = useRouter();
   const [unticked, setUnticked] = useState<string[]>([]);
-  const matrix = useApi<MatrixResponse>(`${clusterPath(cluster)}/matrix`, { params: { at } });
+  const { query, offered, seenAt } = useOffer(cluster, at, scope);
   const create = useMutation({
     mutationFn: (body: NewIncident) => api<{ id: string }>('/incidents', { method: 'POST', body }),
     onSuccess: ({ id }) => router.push(incidentPath(id)),
   });
 
-  const offered = groupsWithin(matrix.data?.groups ?? [], scope);
   const worst = offered.find(({ key }) => !unticked.includes(key));
   const title = draft.title ?? (worst?.example.title ?? proposedTitle ?? '').slice(0, MAX_TITLE_LENGTH);
   const nothingChosen = offered.length > 0 && !worst && !scope.nodes;
@@ -40,7 +40,7 @@ export function IncidentForm({ cluster, at, title: proposedTitle, draft, onDraft
   function submit(event: SubmitEvent) {
     event.preventDefault();
     const note = draft.note.trim() || undefined;
-    create.mutate({ cluster, at, title, note, ...chosenScope(scope, offered, unticked) });
+    create.mutate({ cluster, at: at ?? seenAt, title, note, ...chosenScope(scope, offered, unticked) });
   }
 
   return (
@@ -53,7 +53,12 @@ export function IncidentForm({ cluster, at, title: proposedTitle, draft, onDraft
           onChange={({ target }) => onDraft({ ...draft, title: target.value })}
         />
       </Field>
-      <Loaded query={matrix} skeleton={<SkeletonRows rows={2} />}>
+      {seenAt && (
+        <Banner tone="past" title="This has cleared meanwhile.">
+          The incident will show it as it was at <Time value={seenAt} />.
+        </Banner>
+      )}
+      <Loaded query={query} skeleton={<SkeletonRows rows={2} />}>
         {() => <FindingChoice groups={offered} nodes={scope.nodes} unticked={unticked} onChange={setUnticked} />}
       </Loaded>
       <Field label="First note (optional)">

@@ -26,21 +26,26 @@ export function IncidentScreen({ id }: { id: string }) {
   return (
     <Page>
       <Loaded query={query} skeleton={<PageSkeleton />}>
-        {(incident) => <IncidentSections incident={incident} />}
+        {(incident) => <IncidentSections frozen={incident} />}
       </Loaded>
     </Page>
   );
 }
 
-function IncidentSections({ incident }: { incident: Incident }) {
-  const { id, asOf, findings, matrix, fleetTimeline } = incident;
-  const present = useApi<IncidentNow>(`${incidentPath(id)}/now`, { poll: NOW_POLL_MS });
+function IncidentSections({ frozen }: { frozen: Incident }) {
+  const { id, asOf, findings, matrix, fleetTimeline } = frozen;
+  const present = useApi<IncidentNow & Pick<Incident, 'title' | 'notes'>>(`${incidentPath(id)}/now`, {
+    poll: NOW_POLL_MS,
+  });
+  const { title, notes } = present.data ?? frozen;
+  const incident = { ...frozen, title, notes };
   // An answer that could not be renewed is no longer "now".
   const now = present.error ? { unavailable: present.error.message, outcomes: {}, findings: [] } : present.data;
   const causes = causesOf(findings);
   const [examples, more] = useShowMore(
+    'causes',
     causes.map(({ example }) => example),
-    CARDS,
+    { step: CARDS },
   );
   const live: Partial<IncidentNow> = now && !now.unavailable ? now : {};
 

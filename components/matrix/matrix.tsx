@@ -1,4 +1,5 @@
 'use client';
+import clsx from 'clsx';
 import { parseAsArrayOf, parseAsString, useQueryState } from 'nuqs';
 import { useCallback, useMemo } from 'react';
 import { useAt } from '@/components/time/at';
@@ -19,9 +20,11 @@ type Props = {
   /** Without it the matrix is a frozen copy, and links to nothing. */
   cluster?: string;
   label?: string;
+  /** The cells may have changed since they were seen. */
+  outdated?: boolean;
 };
 
-export function Matrix({ matrix: { rows, columns }, asOf, cluster, label = 'Ports by node' }: Props) {
+export function Matrix({ matrix: { rows, columns }, asOf, cluster, label = 'Ports by node', outdated }: Props) {
   const [at] = useAt();
   const [unfolding, setUnfolding] = useQueryState('unfold', unfoldParser);
   const lines = useMemo(() => layOutLines(rows, unfolding), [rows, unfolding]);
@@ -35,8 +38,16 @@ export function Matrix({ matrix: { rows, columns }, asOf, cluster, label = 'Port
   );
 
   return (
-    <Card className="flex flex-col overflow-clip">
-      <Grid label={label} lines={lines} columns={columns} asOf={asOf} links={links} corner={corner} onToggle={toggle} />
+    <Card className={clsx('flex flex-col overflow-clip', outdated && 'outdated')}>
+      <Grid
+        label={outdated ? `${label}, as last seen` : label}
+        lines={lines}
+        columns={columns}
+        asOf={asOf}
+        links={links}
+        corner={corner}
+        onToggle={toggle}
+      />
       <div className="px-3 py-2 lg:order-first lg:border-b">
         <Legend />
       </div>

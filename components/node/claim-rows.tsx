@@ -12,7 +12,9 @@ export function ClaimRows({ entry, cluster }: { entry: PortEntry; cluster?: stri
         {by} {container && <span className="text-xs text-muted">container {container}</span>}
       </Td>
       <Td className="whitespace-nowrap text-muted">{how}</Td>
-      <Td className="font-mono text-xs/5">{address ?? <span className="font-sans text-muted">any</span>}</Td>
+      <Td label="on" className="font-mono text-xs/5">
+        {address ?? <span className="font-sans text-muted">any</span>}
+      </Td>
     </tr>
   ));
 }

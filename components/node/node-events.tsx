@@ -2,7 +2,7 @@ import { TriangleAlert } from 'lucide-react';
 import { Age } from '@/components/time/time';
 import { Badge } from '@/components/ui/badge';
 import { Card, Section } from '@/components/ui/section';
-import { Table, Td } from '@/components/ui/table';
+import { Dash, Table, Td } from '@/components/ui/table';
 import { formatCount } from '@/lib/model/count';
 import { qualifiedName } from '@/lib/model/names';
 import type { NodeReport } from '@/lib/model/node-report';
@@ -38,16 +38,20 @@ export function NodeEvents({ report, asOf }: { report: NodeReport; asOf: string 
                   {reason}
                 </Badge>
               </Td>
-              <Td className="w-full min-w-72 font-mono text-xs/5 wrap-anywhere">{message}</Td>
-              <Td className="min-w-40 text-muted wrap-anywhere">{from}</Td>
-              <Td>{formatCount(count)}</Td>
+              <Td wide className="w-full min-w-72 font-mono text-xs/5 wrap-anywhere">
+                {message}
+              </Td>
+              <Td label="from" className="min-w-40 text-muted wrap-anywhere">
+                {from}
+              </Td>
+              <Td label="count">{formatCount(count)}</Td>
               <Td className="whitespace-nowrap text-muted">
                 {lastAt ? (
                   <>
                     <Age since={lastAt} asOf={asOf} /> ago
                   </>
                 ) : (
-                  '–'
+                  <Dash />
                 )}
               </Td>
             </tr>

@@ -1,5 +1,6 @@
 import { useMemo } from 'react';
 import { isSeen } from '@/components/matrix/lines';
+import { LastSeen } from '@/components/time/last-seen';
 import { Banner } from '@/components/ui/banner';
 import { FilterInput } from '@/components/ui/filter-input';
 import { Card, Section } from '@/components/ui/section';
@@ -8,6 +9,7 @@ import type { NodeReport } from '@/lib/model/node-report';
 import type { Port } from '@/lib/model/port';
 import { CLAIM_HEAD, ClaimRows } from './claim-rows';
 import { isOnlyClaimed, matchesSearch, portEntriesOf } from './port-entries';
+import { usePortPages } from './port-pages';
 import { PortTable } from './port-table';
 import { SOCKET_HEAD, SocketRows } from './socket-rows';
 import { Socketless } from './socketless';
@@ -17,11 +19,13 @@ type Props = {
   asOf: string;
   cluster?: string;
   selected?: Port & { key: string };
+  /** Set while the report cannot be renewed. */
+  lastSeenAt?: string;
   search: string;
   onSearch: (search: string) => void;
 };
 
-export function NodePorts({ report, asOf, cluster, selected, search, onSearch }: Props) {
+export function NodePorts({ report, asOf, cluster, selected, lastSeenAt, search, onSearch }: Props) {
   const { cells, listeners, outbound, probes, pods, servicePorts } = report;
   // The parts keep their identity from one poll to the next, while the report does not.
   const entries = useMemo(
@@ -35,6 +39,12 @@ export function NodePorts({ report, asOf, cluster, selected, search, onSearch }:
   const held = matching.filter((entry) => !isOnlyClaimed(entry));
   const claimed = matching.filter(isOnlyClaimed);
   const total = entries.filter((entry) => !isOnlyClaimed(entry)).length;
+  const stale = report.sight === 'stale' || !!lastSeenAt;
+  const [, setPages] = usePortPages();
+  function find(text: string) {
+    void setPages(null);
+    onSearch(text);
+  }
 
   return (
     <>
@@ -51,15 +61,16 @@ export function NodePorts({ report, asOf, cluster, selected, search, onSearch }:
               label="Find"
               placeholder="port, process, pid or pod"
               value={search}
-              onChange={onSearch}
+              onChange={find}
               className="w-44 sm:w-64"
             />
           )
         }
       >
+        {lastSeenAt && <LastSeen at={lastSeenAt} />}
         {selected &&
           !entries.some(({ key }) => key === selected.key) &&
-          (isSeen(report) && report.complete[selected.protocol] ? (
+          (isSeen(report) && !stale && report.complete[selected.protocol] ? (
             <Banner tone="accent" title={`${selected.key} is free on this node.`}>
               Nothing holds, declares or forwards it.
             </Banner>
@@ -70,13 +81,13 @@ export function NodePorts({ report, asOf, cluster, selected, search, onSearch }:
           ))}
         {held.length > 0 ? (
           <PortTable
-            key={search}
+            pageKey="page"
             selected={selected?.key}
             label="Ports and their owners"
             head={SOCKET_HEAD}
             entries={held}
           >
-            {(entry) => <SocketRows entry={entry} asOf={asOf} stale={report.sight === 'stale'} cluster={cluster} />}
+            {(entry) => <SocketRows entry={entry} asOf={asOf} stale={stale} cluster={cluster} />}
           </PortTable>
         ) : (
           <Card className="px-3 py-2 text-muted">
@@ -92,7 +103,7 @@ export function NodePorts({ report, asOf, cluster, selected, search, onSearch }:
       {claimed.length > 0 && (
         <Section title="Declared and forwarded" hint="Taken by a pod or a Service, without a socket">
           <PortTable
-            key={search}
+            pageKey="claims"
             selected={selected?.key}
             label="Ports without a socket"
             head={CLAIM_HEAD}

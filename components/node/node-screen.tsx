@@ -6,13 +6,14 @@ import { CreateIncidentButton } from '@/components/incident/create-incident-butt
 import { ClusterCrumb } from '@/components/shell/cluster-crumb';
 import { useAt } from '@/components/time/at';
 import { CopyLink } from '@/components/time/copy-link';
+import { lastSeenAt } from '@/components/time/last-seen';
 import { PastBanner } from '@/components/time/past-banner';
 import { NodeTimeline } from '@/components/timeline/node-timeline';
 import { Page, PageHeader } from '@/components/ui/page';
 import { SkeletonRows } from '@/components/ui/skeleton';
 import type { NodeResponse } from '@/lib/model/api';
 import { nodePath } from '@/lib/model/paths';
-import { NodeSections } from './node-details';
+import { NodeSections } from './node-sections';
 import { NodeFacts } from './node-facts';
 import { NodeFindings } from './node-findings';
 import { parseSelectedPort } from './selected-port';
@@ -58,6 +59,7 @@ export function NodeScreen({ cluster, node }: { cluster: string; node: string })
             asOf={report.asOf}
             cluster={cluster}
             selected={selected}
+            lastSeenAt={lastSeenAt(query)}
             search={search}
             onSearch={(text) => setSearch(text)}
             findings={<NodeFindings report={report} selected={selected?.key} cluster={cluster} />}

@@ -23,10 +23,10 @@ export function NodeSettings({ report }: { report: NodeReport }) {
       <Card>
         <dl
           tabIndex={0}
-          className="grid max-h-96 grid-cols-[auto_1fr] gap-x-5 gap-y-1.5 overflow-y-auto rounded-lg px-3 py-2.5 text-xs/5"
+          className="grid max-h-96 sm:grid-cols-[auto_1fr] gap-x-5 gap-y-1.5 overflow-y-auto rounded-lg px-3 py-2.5 text-xs/5"
         >
           {facts.map(([name, values]) => (
-            <div key={name} className="contents">
+            <div key={name} className="flex flex-wrap gap-x-3 sm:contents">
               <dt className="text-muted">{name}</dt>
               <dd className="flex flex-wrap gap-x-4 font-mono wrap-anywhere">
                 {values?.map((value, index) => (

@@ -1,7 +1,7 @@
 import { Ghost } from 'lucide-react';
 import { Age } from '@/components/time/time';
 import { Badge } from '@/components/ui/badge';
-import { Td } from '@/components/ui/table';
+import { Dash, Td } from '@/components/ui/table';
 import { ownerName, qualifiedName } from '@/lib/model/names';
 import type { Owner } from '@/lib/model/node-view';
 
@@ -11,11 +11,11 @@ export const OWNER_HEAD = ['Process', 'PID', 'Age', 'Runs in'];
 
 function RunsIn({ owner: { pod, container, containerId, unit, orphan } }: { owner: Owner }) {
   const id = containerId?.slice(0, 12);
-  if (!pod && !id) return unit ?? <span className="text-muted">–</span>;
+  if (!pod && !id) return unit ?? <Dash />;
   return (
     <>
       {pod && qualifiedName(pod)}{' '}
-      <span title={containerId} className="text-xs text-muted">
+      <span title={containerId} className="inline-block text-xs text-muted">
         container {container ?? <span className="font-mono">{id}</span>}
       </span>{' '}
       {orphan && (
@@ -38,7 +38,7 @@ export function OwnerCells({ owner, pids = [owner.pid], asOf }: { owner: Owner; 
         </span>
         {!ownerName(owner).startsWith(owner.name) && <span className="font-normal text-muted"> ({owner.name})</span>}
       </Td>
-      <Td className="font-mono text-xs/5 whitespace-nowrap">
+      <Td label="pid" className="font-mono text-xs/5 whitespace-nowrap">
         {pids.slice(0, SHOWN_PIDS).join(', ')}
         {more > 0 && (
           <span title={pids.slice(SHOWN_PIDS).join(', ')} className="text-muted">
@@ -47,10 +47,10 @@ export function OwnerCells({ owner, pids = [owner.pid], asOf }: { owner: Owner; 
           </span>
         )}
       </Td>
-      <Td className="whitespace-nowrap text-muted">
-        {owner.startedAt ? <Age since={owner.startedAt} asOf={asOf} /> : '–'}
+      <Td label={owner.startedAt && 'age'} className="whitespace-nowrap text-muted">
+        {owner.startedAt ? <Age since={owner.startedAt} asOf={asOf} /> : <Dash />}
       </Td>
-      <Td className="min-w-44 wrap-anywhere">
+      <Td wide className="min-w-44 wrap-anywhere">
         <RunsIn owner={owner} />
       </Td>
     </>

@@ -32,10 +32,10 @@ export function PeerDifference({ peer, cluster }: { peer: NonNullable<NodeReport
             {differences.slice(0, SHOWN).map(({ here, there, ...port }) => (
               <tr key={portKey(port)} className="wrap-anywhere">
                 <Td className="w-28 font-mono text-xs/5 font-semibold whitespace-nowrap">{portKey(port)}</Td>
-                <Td>
+                <Td label="here">
                   <Owners names={here} />
                 </Td>
-                <Td>
+                <Td label="on the peer">
                   <Owners names={there} />
                 </Td>
               </tr>

@@ -16,7 +16,7 @@ export function PortCells({ entry, span, cluster }: { entry: PortEntry; span: nu
       <th
         scope="row"
         rowSpan={span}
-        className="sm:w-28 px-3 py-1.5 align-top font-mono text-xs/5 font-semibold whitespace-nowrap"
+        className="w-20 md:w-28 px-3 py-1.5 align-top font-mono text-xs/5 font-semibold whitespace-nowrap"
       >
         {cluster ? (
           <MomentLink
@@ -30,7 +30,7 @@ export function PortCells({ entry, span, cluster }: { entry: PortEntry; span: nu
           key
         )}
       </th>
-      <Td rowSpan={span} className="max-sm:px-0 sm:w-32 whitespace-nowrap">
+      <Td rowSpan={span} className="w-32 basis-[calc(100%-6rem)] self-center whitespace-nowrap">
         {cell && hasFault(entry) && (
           <span className="flex items-center gap-1.5 text-xs text-muted">
             <StatusBadge look={cell.muted ? { ...CELL_LOOKS[cell.state], tone: 'neutral' } : CELL_LOOKS[cell.state]} />

@@ -1,39 +1,40 @@
 import clsx from 'clsx';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/section';
 import { Table } from '@/components/ui/table';
 import { formatCount } from '@/lib/model/count';
-import type { PortEntry } from './port-entries';
+import { hasFault, type PortEntry } from './port-entries';
+import { usePortPages, type PageKey } from './port-pages';
 
 const PAGE_SIZE = 50;
+const SELECTED = 'scroll-my-16 bg-accent-soft shadow-[inset_3px_0_var(--color-accent)]';
 
 type Props = {
   label: string;
   head: string[];
+  pageKey: PageKey;
   entries: PortEntry[];
   selected?: string;
   children: (entry: PortEntry) => ReactNode;
 };
 
 /** A page of ports: at first the page that holds the selected one, which is marked and brought into view. */
-export function PortTable({ label, head, entries, selected, children }: Props) {
-  const [turnedTo, setTurnedTo] = useState<number>();
+export function PortTable({ label, head, pageKey, entries, selected, children }: Props) {
+  const [{ [pageKey]: turnedTo }, setPages] = usePortPages();
+  const turnTo = (page: number) => setPages({ [pageKey]: page }, { history: 'push' });
+  const selectedIndex = entries.findIndex(({ key }) => key === selected);
   const selectedRows = useRef<HTMLTableSectionElement>(null);
-  useEffect(() => {
-    // `nearest` moves no more than it must, which keeps the findings above in view where they fit.
-    selectedRows.current?.querySelector('th')?.scrollIntoView({ block: 'nearest' });
-  }, [selected]);
+  const reveal = useEffectEvent(() => {
+    const entry = entries[selectedIndex];
+    // A faulty port's finding tops the page, and says more than its row.
+    if (entry && !hasFault(entry)) selectedRows.current?.scrollIntoView({ block: 'nearest' });
+  });
+  useEffect(() => reveal(), [selected]);
 
   const lastPage = Math.ceil(entries.length / PAGE_SIZE) - 1;
-  const home = Math.floor(
-    Math.max(
-      0,
-      entries.findIndex(({ key }) => key === selected),
-    ) / PAGE_SIZE,
-  );
-  const page = Math.min(turnedTo ?? home, lastPage);
+  const page = Math.max(0, Math.min(turnedTo ?? Math.floor(selectedIndex / PAGE_SIZE), lastPage));
   const shown = entries.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
 
   return (
@@ -44,11 +45,7 @@ export function PortTable({ label, head, entries, selected, children }: Props) {
             key={entry.key}
             ref={entry.key === selected ? selectedRows : undefined}
             aria-current={entry.key === selected || undefined}
-            className={clsx(
-              'border-t',
-              entry.key === selected &&
-                'bg-accent-soft [&_th]:scroll-my-16 [&_th]:shadow-[inset_3px_0_var(--color-accent)]',
-            )}
+            className={clsx('border-t', entry.key === selected && SELECTED)}
           >
             {children(entry)}
           </tbody>
@@ -65,14 +62,14 @@ export function PortTable({ label, head, entries, selected, children }: Props) {
             icon={ChevronLeft}
             aria-label="Previous ports"
             disabled={page === 0}
-            onClick={() => setTurnedTo(page - 1)}
+            onClick={() => turnTo(page - 1)}
           />
           <Button
             size="icon"
             icon={ChevronRight}
             aria-label="Next ports"
             disabled={page === lastPage}
-            onClick={() => setTurnedTo(page + 1)}
+            onClick={() => turnTo(page + 1)}
           />
         </div>
       )}

@@ -33,7 +33,7 @@ export function SightBanners({ report, asOf }: { report: NodeReport; asOf: strin
               <Link prefetch={false} href="/import" className="link">
                 import
               </Link>{' '}
-              the output of <code className="font-mono text-xs">sudo ss -lntup</code>.
+              the output of <code className="font-mono text-xs">sudo ss -tulpne</code>.
             </>
           )}
         </Banner>

@@ -22,7 +22,7 @@ const Remark = ({ children }: { children: ReactNode }) => (
 );
 
 const Addresses = ({ addresses, note }: { addresses: string[]; note?: string }) => (
-  <Td className="max-w-64 font-mono text-xs/5">
+  <Td label="on" className="max-w-64 font-mono text-xs/5">
     {addresses.slice(0, SHOWN_ADDRESSES).join(', ')}
     {addresses.length > SHOWN_ADDRESSES && ` +${formatCount(addresses.length - SHOWN_ADDRESSES)}`}
     {addresses.length > 0 && addresses.every(isWildcard) && (
@@ -111,11 +111,11 @@ export function SocketRows({ entry, asOf, stale, cluster }: Props) {
   if (all.length === 0) lines.push(remark('No socket is seen'));
 
   return lines.map((line, index) => (
-    <tr key={index}>
+    <tr key={index} className="max-md:not-first:pt-0!">
       {index === 0 && <PortCells entry={entry} span={lines.length} cluster={cluster} />}
       {line}
       {index === 0 && (
-        <Td rowSpan={lines.length} className="w-1/4 min-w-56">
+        <Td wide rowSpan={lines.length} className="w-1/4 min-w-56">
           <Probes probes={entry.probes} stale={stale} />
         </Td>
       )}

@@ -22,7 +22,7 @@ const BINDINGS = {
 type Props = { cluster: string; port: Port };
 
 export function HolderList({ holders, ...props }: Props & { holders: HolderGroup[] }) {
-  const [shown, more] = useShowMore(holders, STEP);
+  const [shown, more] = useShowMore('holders', holders, { step: STEP });
   return (
     <Card className="divide-y">
       <ul aria-label="Holders" className="divide-y">
@@ -31,7 +31,7 @@ export function HolderList({ holders, ...props }: Props & { holders: HolderGroup
           return <Holder key={JSON.stringify(use)} holder={holder} {...props} />;
         })}
       </ul>
-      {more}
+      {more && <div className="p-1">{more}</div>}
     </Card>
   );
 }
@@ -68,7 +68,7 @@ function Holder({ cluster, port, holder }: Props & { holder: HolderGroup }) {
           <span className="font-medium">on {plural(nodes.length, 'node')}</span>
           {odd && look.tone === 'neutral' && <Badge tone="accent">Unlike most nodes</Badge>}
         </p>
-        <NodeLinks cluster={cluster} nodes={nodes} port={port} />
+        <NodeLinks list={`with-${nodes[0]}`} cluster={cluster} nodes={nodes} port={port} />
       </div>
     </li>
   );

@@ -2,13 +2,14 @@
 import { Loaded } from '@/components/api/loaded';
 import { isImport, useApi } from '@/components/api/query';
 import { exportsOf } from '@/components/fleet/exports';
+import { FilterField } from '@/components/fleet/filter-field';
 import { NO_FILTERS, useFilters } from '@/components/fleet/filters';
 import { ClusterCrumb } from '@/components/shell/cluster-crumb';
 import { useAt } from '@/components/time/at';
 import { CopyLink } from '@/components/time/copy-link';
+import { LastSeen, lastSeenAt } from '@/components/time/last-seen';
 import { PastBanner } from '@/components/time/past-banner';
 import { ExportMenu } from '@/components/ui/export-menu';
-import { FilterInput } from '@/components/ui/filter-input';
 import { Page, PageHeader } from '@/components/ui/page';
 import type { PortResponse } from '@/lib/model/api';
 import { portPath } from '@/lib/model/paths';
@@ -20,7 +21,7 @@ const POLL_MS = 2000;
 
 export function PortScreen({ cluster, port }: { cluster: string; port: Port }) {
   const [at] = useAt();
-  const [{ node, selector }, setFilters] = useFilters();
+  const [{ node, selector }] = useFilters();
   const imported = isImport(cluster);
   const query = useApi<PortResponse>(portPath(cluster, port), {
     params: { at, node, selector },
@@ -28,6 +29,7 @@ export function PortScreen({ cluster, port }: { cluster: string; port: Port }) {
     keepPrevious: true,
   });
   const report = query.data;
+  const seenAt = lastSeenAt(query);
   const exports = exportsOf(cluster, { ...NO_FILTERS, node, selector, port: portKey(port) }, at);
 
   return (
@@ -52,19 +54,10 @@ export function PortScreen({ cluster, port }: { cluster: string; port: Port }) {
         )}
       </PageHeader>
       <div role="search" aria-label="Filter nodes" className="grid max-w-2xl grid-cols-2 gap-2">
-        <FilterInput
-          label="Node"
-          placeholder="part of a name"
-          value={node}
-          onChange={(value, history) => setFilters({ node: value }, { history })}
-        />
-        <FilterInput
-          label="Labels"
-          placeholder="pool=web,zone!=a"
-          value={selector}
-          onChange={(value, history) => setFilters({ selector: value }, { history })}
-        />
+        <FilterField name="node" />
+        <FilterField name="selector" />
       </div>
+      {seenAt && <LastSeen at={seenAt} />}
       <Loaded query={query}>
         {(data) => <PortSections cluster={cluster} report={data} filtered={!!(node || selector)} />}
       </Loaded>

@@ -1,5 +1,4 @@
 import { FunnelX, Server } from 'lucide-react';
-import { FindingActions } from '@/components/findings/finding-actions';
 import { FindingGroups } from '@/components/findings/finding-groups';
 import { NodeLinks } from '@/components/findings/node-links';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -30,7 +29,7 @@ export function PortSections({ cluster, report, filtered }: Props) {
     nodes.length > 0 && (
       <Section title={`${title} on ${plural(nodes.length, 'node')}`} hint={meaning}>
         <Card className="p-3">
-          <NodeLinks cluster={cluster} nodes={nodes} port={{ protocol, port }} />
+          <NodeLinks list={title.toLowerCase()} cluster={cluster} nodes={nodes} port={{ protocol, port }} />
         </Card>
       </Section>
     );
@@ -40,15 +39,7 @@ export function PortSections({ cluster, report, filtered }: Props) {
       <ShareBar shares={shares} />
       {groups.length > 0 && (
         <Section title="Findings">
-          <FindingGroups
-            groups={groups}
-            asOf={asOf}
-            totalNodes={total}
-            cluster={cluster}
-            actions={({ example, members }) => (
-              <FindingActions cluster={cluster} finding={example} ids={members.map(({ id }) => id)} />
-            )}
-          />
+          <FindingGroups groups={groups} asOf={asOf} totalNodes={total} cluster={cluster} />
         </Section>
       )}
       {holders.length > 0 && (

@@ -15,7 +15,7 @@ export function ShareBar({ shares }: { shares: Shares }) {
   const parts = (Object.keys(LOOKS) as (keyof Shares)[]).map((key) => ({ ...LOOKS[key], ...shares[key] }));
   return (
     <Card role="group" aria-label="Nodes by their use of the port" className="flex flex-col gap-3 px-4 py-3">
-      <dl className="grid grid-cols-3 gap-2 md:grid-cols-5">
+      <dl className="grid grid-cols-2 gap-2 sm:grid-cols-3 md:grid-cols-5">
         {parts.map(({ label, fill, nodes, faulty }) => (
           <div key={label}>
             <dt className="flex items-center gap-1.5 text-xs whitespace-nowrap text-muted">

@@ -32,7 +32,11 @@ function standing({ connection, nodes, source }: ClusterSummary) {
 }
 
 export function ClusterSwitcher({ current }: { current?: string }) {
-  const clusters = useClusters().data?.clusters ?? [];
+  const { data, isError } = useClusters();
+  // Without the server, no cluster is in sight, whatever it last said.
+  const clusters = (data?.clusters ?? []).map((cluster): ClusterSummary =>
+    isError ? { ...cluster, connection: { state: 'lost', problems: [] } } : cluster,
+  );
   const state = clusters.find(({ name }) => name === current)?.connection.state;
   const imported = current !== undefined && isImport(current);
   return (

@@ -12,7 +12,7 @@ const HEAD = ['From', 'Until', 'Lasted', 'Lane', 'What'];
 
 export function TimelineTable({ label, chart, empty, at, onSelect }: TimelineProps) {
   const entries = entriesOf(chart).sort((a, b) => b.mark.from - a.mark.from);
-  const [shown, more] = useShowMore(entries, STEP);
+  const [shown, more] = useShowMore(label, entries, { step: STEP });
   if (entries.length === 0) return <p className="px-3 py-6 text-center text-muted">{empty}</p>;
 
   const moment = (time: number) =>
@@ -38,17 +38,19 @@ export function TimelineTable({ label, chart, empty, at, onSelect }: TimelinePro
           return (
             <tr key={index} className="whitespace-nowrap">
               <Td>{moment(mark.from)}</Td>
-              <Td className="text-muted">{ended ? moment(mark.to) : mark.to === Infinity && 'ongoing'}</Td>
-              <Td>{ended && formatDuration(mark.to - mark.from)}</Td>
+              <Td label={ended ? 'to' : undefined} className="text-muted">
+                {ended ? moment(mark.to) : mark.to === Infinity && 'ongoing'}
+              </Td>
+              <Td label="for">{ended && formatDuration(mark.to - mark.from)}</Td>
               <Td>{lane}</Td>
-              <Td className="w-full min-w-72 whitespace-normal">
+              <Td wide className="w-full min-w-72 whitespace-normal">
                 <MarkText mark={mark} />
               </Td>
             </tr>
           );
         })}
       </Table>
-      {more}
+      {more && <div className="p-1">{more}</div>}
     </>
   );
 }

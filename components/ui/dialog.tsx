@@ -4,22 +4,26 @@ import { Dialog as Radix } from 'radix-ui';
 import type { ReactElement, ReactNode } from 'react';
 import { Button } from './button';
 
-type Props = {
+/** `opener` gets the focus back, where the dialog has no `trigger`. */
+export type DialogControl = { open: boolean; onOpenChange: (open: boolean) => void; opener?: HTMLElement };
+
+type Props = Partial<DialogControl> & {
   title: string;
   description: ReactNode;
   trigger?: ReactElement;
-  open?: boolean;
-  onOpenChange?: (open: boolean) => void;
   children: ReactNode;
 };
 
-export function Dialog({ title, description, trigger, children, ...state }: Props) {
+export function Dialog({ title, description, trigger, opener, children, ...state }: Props) {
   return (
     <Radix.Root {...state}>
       {trigger && <Radix.Trigger asChild>{trigger}</Radix.Trigger>}
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-50 overflow-y-auto bg-scrim p-4 sm:pt-[12vh]">
-          <Radix.Content className="relative mx-auto flex max-w-lg flex-col gap-4 rounded-xl border bg-surface p-5 shadow-float">
+          <Radix.Content
+            onCloseAutoFocus={() => opener?.focus()}
+            className="relative mx-auto flex max-w-lg flex-col gap-4 rounded-xl border bg-surface p-5 shadow-float"
+          >
             <div className="pr-8">
               <Radix.Title className="text-base font-semibold wrap-anywhere">{title}</Radix.Title>
               <Radix.Description className="mt-1 text-muted wrap-anywhere">{description}</Radix.Description>

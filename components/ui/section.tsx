@@ -16,7 +16,7 @@ export function Section({ title, hint, actions, className, children, ...props }:
         <h2 id={heading} className="text-base font-semibold tracking-tight">
           {title}
         </h2>
-        {hint && <div className="min-w-0 flex-[1_1_8rem] text-muted wrap-anywhere">{hint}</div>}
+        {hint && <div className="min-w-0 flex-auto text-muted wrap-anywhere">{hint}</div>}
         {actions && <div className="ml-auto flex flex-wrap items-center gap-1.5">{actions}</div>}
       </div>
       {children}

@@ -1,17 +1,25 @@
-import { useState } from 'react';
+import { parseAsArrayOf, parseAsString, useQueryState } from 'nuqs';
 import { formatCount } from '@/lib/model/count';
 import { Button } from './button';
 
-/** The first `step` items and, while some are left, a button that shows as many again. */
-export function useShowMore<T>(items: T[], step: number) {
-  const [limit, setLimit] = useState(step);
-  const left = items.length - limit;
+/** `list:length` for each list that was lengthened, so that Back and a copied link find it as it was left. */
+const lengthsParser = parseAsArrayOf(parseAsString).withDefault([]);
+
+type Options = { step: number; first?: number };
+
+/** The first items and, while some are left, a button that shows `step` more. `list` is unique on its screen. */
+export function useShowMore<T>(list: string, items: T[], { step, first = step }: Options) {
+  const [lengths, setLengths] = useQueryState('more', lengthsParser);
+  const own = lengths.find((entry) => entry.startsWith(`${list}:`));
+  const asked = Math.max(first, Number(own?.slice(list.length + 1)) || 0);
+  // The button that offers one more could as well show it.
+  const length = items.length === asked + 1 ? items.length : asked;
+  const left = items.length - length;
+  const lengthen = () => setLengths([...lengths.filter((entry) => entry !== own), `${list}:${length + step}`]);
   const more = left > 0 && (
-    <div className="p-1">
-      <Button variant="ghost" size="sm" onClick={() => setLimit(limit + step)}>
-        {left > step ? `Show ${step} more of ${formatCount(left)}` : `Show ${left} more`}
-      </Button>
-    </div>
+    <Button variant="ghost" size="sm" className="self-start" onClick={lengthen}>
+      {left > step ? `Show ${step} more of ${formatCount(left)}` : `Show ${left} more`}
+    </Button>
   );
-  return [items.slice(0, limit), more] as const;
+  return [items.slice(0, length), more] as const;
 }

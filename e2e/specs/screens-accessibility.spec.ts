@@ -1,57 +1,100 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test } from '@/e2e/lab/fixtures';
+import { importFleet, SMALL_FLEET } from './ui-fleet.fixture';
 
-let incident;
-test.beforeAll(async ({ demo, request }) => {
-  const data = { cluster: 'demo', title: `Checked ${'x'.repeat(60)}`, note: 'A note.' };
-  incident = (await (await request.post(`${demo.url}/api/v1/incidents`, { data })).json()).id;
-});
-
-async function expectSound(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(serious.map(({ id, nodes }) => `${page.url()} ${id}: ${nodes[0].html}`)).toEqual([]);
-  const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
-  expect(overflow, `${page.url()} scrolls sideways`).toBeLessThanOrEqual(0);
-}
-
-for (const [colorScheme, width] of [
+const LONG_NAME = 'gke-production-europe-west4-highmem-spot-pool-7f3a9c1e-x7k2p';
+const LOOKS = [
   ['light', 1440],
   ['dark', 390],
-]) {
-  test(`${colorScheme} at ${width}px: axe and the console are quiet, and no request leaves`, async ({ page, demo }) => {
-    test.slow();
-    const complaints = [];
-    page.on('console', (line) => ['error', 'warning'].includes(line.type()) && complaints.push(line.text()));
-    page.on('pageerror', (error) => complaints.push(error.message));
-    page.on('request', (request) => request.url().startsWith(demo.url) || complaints.push(request.url()));
+];
+
+/** Checks what is on screen in both looks, which spares loading it twice. */
+async function expectSound(page, part = 'html') {
+  for (const [colorScheme, width] of LOOKS) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 900 });
+    await expect(page.locator('html')).toHaveCSS('color-scheme', colorScheme);
+    await page.waitForFunction(() => document.getAnimations().length === 0);
+    await expect.poll(() => page.evaluate(scrollingSideways), `${page.url()} at ${width}px`).toEqual([]);
 
-    const screens = {
-      '/import': page.getByRole('region', { name: 'Recent imports' }).getByRole('list'),
-      '/help/findings': page.getByRole('article'),
-      '/clusters': page.getByRole('list', { name: 'Clusters' }),
-      '/incidents': page.getByRole('list', { name: 'Incidents' }),
-      [`/incidents/${incident}`]: page.getByRole('slider').last(),
-      '/clusters/demo/ports/tcp/10256': page.getByRole('list', { name: 'Holders' }),
-      '/clusters/demo?timeline=table': page.getByRole('table', { name: 'Timeline' }),
-    };
-    for (const [path, loaded] of Object.entries(screens)) {
-      await page.goto(demo.url + path);
-      await loaded.waitFor({ state: 'attached' });
-      await expectSound(page);
-    }
-
-    await page.getByRole('button', { name: 'Create incident' }).first().click();
-    await page.getByRole('checkbox').first().waitFor();
-    await expectSound(page);
-    await page.keyboard.press('Escape');
-    await page.getByRole('button', { name: 'Search' }).click();
-    await expectSound(page);
-    await page.keyboard.type('kube');
-    await page.getByRole('dialog').getByRole('option').first().waitFor();
-    await expectSound(page);
-    expect(complaints).toEqual([]);
-  });
+    // There are no frames, so axe needs no second page in which to join their results.
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+    const { violations } = await axe.include(part).analyze();
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+    expect(serious.map(({ id, nodes }) => `${page.url()} in ${colorScheme}, ${id}: ${nodes[0].html}`)).toEqual([]);
+  }
 }
+
+/** Of the page and its tables. Only the matrix may. */
+const scrollingSideways = () =>
+  [...document.querySelectorAll('html, :has(> table)')]
+    .filter(({ scrollWidth, clientWidth }) => scrollWidth > clientWidth)
+    .map(({ ariaLabel, tagName }) => ariaLabel ?? tagName);
+
+let complaints;
+test.beforeEach(({ page, demo }) => {
+  complaints = [];
+  page.on('console', (line) => complaints.push(line.text()));
+  page.on('pageerror', (error) => complaints.push(error.message));
+  page.on('request', (request) => request.url().startsWith(`${demo.url}/`) || complaints.push(request.url()));
+});
+test.afterEach(() => expect(complaints, 'in the console, or asked of another origin').toEqual([]));
+
+test('Fleet, its dialogs and search are sound', async ({ page, demo }) => {
+  await page.goto(`${demo.url}/clusters/demo`);
+  await page.getByRole('button', { name: /runs twice on/ }).click();
+  await page.getByRole('slider').waitFor();
+  await expectSound(page);
+
+  for (const name of ['Silence', 'Create incident', 'Search']) {
+    const opener = page.getByRole('button', { name, exact: true }).first();
+    await opener.click();
+    if (name === 'Search') await page.keyboard.type('kube');
+    await page.getByRole('dialog').locator('select, [type=checkbox], [role=option]').first().waitFor();
+    await expectSound(page, '[role=dialog]');
+    await page.keyboard.press('Escape');
+    await expect(opener).toBeFocused();
+  }
+});
+
+test('Node and Port are sound', async ({ page, demo }) => {
+  await page.goto(`${demo.url}/clusters/demo/nodes/legacy-02?timeline=table`);
+  await page.getByRole('table', { name: 'Timeline' }).waitFor();
+  await expectSound(page);
+
+  await page.getByRole('link', { name: 'tcp/10256' }).click();
+  await page.getByRole('list', { name: 'Holders' }).waitFor();
+  await expectSound(page);
+});
+
+test('an incident and the list of them are sound', async ({ page, request, demo }) => {
+  const data = { cluster: 'demo', nodes: ['general-07'], title: `Checked ${'x'.repeat(60)}`, note: 'A note.' };
+  const { url } = await (await request.post(`${demo.url}/api/v1/incidents`, { data })).json();
+  await page.goto(url);
+  await page.getByRole('grid', { name: 'Ports by node, now' }).waitFor();
+  await page.getByRole('slider').nth(1).waitFor();
+  await expectSound(page);
+
+  await page.getByRole('link', { name: 'Incidents' }).first().click();
+  await page.getByRole('list', { name: 'Incidents' }).waitFor();
+  await expectSound(page);
+});
+
+test('an import with a long name, the import form, the overview and help are sound', async ({
+  page,
+  request,
+  demo,
+}) => {
+  const fleet = await importFleet(request, demo.url, [...SMALL_FLEET, { name: LONG_NAME, secondProxy: true }]);
+  const screens = {
+    [fleet]: page.getByRole('list', { name: 'Read' }),
+    [`${demo.url}/import`]: page.getByRole('region', { name: 'Recent imports' }).getByRole('list'),
+    [`${demo.url}/clusters`]: page.getByRole('list', { name: 'Clusters' }),
+    [`${demo.url}/help/findings`]: page.getByRole('article'),
+  };
+  for (const [url, loaded] of Object.entries(screens)) {
+    await page.goto(url);
+    await loaded.waitFor();
+    await expectSound(page);
+  }
+});

@@ -1,4 +1,4 @@
-import { rm, writeFile } from 'node:fs/promises';
+import { rm, truncate, writeFile } from 'node:fs/promises';
 import { MAX_INPUT_BYTES } from '@/lib/model/limits';
 import { expect, test } from '@/e2e/lab/fixtures';
 
@@ -70,7 +70,8 @@ test('a file over the limit is refused without being uploaded', async ({ page },
   const writes = [];
   page.on('request', (request) => request.method() === 'POST' && writes.push(request.url()));
   const path = testInfo.outputPath('syslog');
-  await writeFile(path, Buffer.alloc(MAX_INPUT_BYTES + 1));
+  await writeFile(path, '');
+  await truncate(path, MAX_INPUT_BYTES + 1);
   await page.getByLabel('Add files').setInputFiles(path);
   await page.getByRole('button', { name: 'Diagnose' }).click();
 

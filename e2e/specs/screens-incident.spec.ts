@@ -57,9 +57,15 @@ test('an incident keeps text as text, outlives its import, exports and is delete
   await expect(page.getByText(TITLE)).toHaveCount(0);
 });
 
-test('a note that could not be saved stays in its field', async ({ page, context, demo }) => {
-  await page.goto(`${demo.url}/clusters/demo`);
-  await createIncident(page, 'Offline');
+test('a note that could not be saved stays in its field, and a colleague’s arrives by itself', async ({
+  page,
+  context,
+  request,
+  demo,
+}) => {
+  const data = { cluster: 'demo', nodes: ['legacy-02'], title: 'Offline' };
+  const { id, url } = await (await request.post(`${demo.url}/api/v1/incidents`, { data })).json();
+  await page.goto(url);
   await page.getByLabel('New note').fill('Drained the node.');
   await context.setOffline(true);
   await page.getByRole('button', { name: 'Add note' }).click();
@@ -69,6 +75,11 @@ test('a note that could not be saved stays in its field', async ({ page, context
   await page.getByRole('button', { name: 'Add note' }).click();
   await expect(page.getByRole('list', { name: 'Notes' })).toContainText('Drained the node.');
   await expect(page.getByLabel('New note')).toHaveValue('');
+
+  await request.post(`${demo.url}/api/v1/incidents/${id}/notes`, { data: { text: 'Rolled back.' } });
+  await request.patch(`${demo.url}/api/v1/incidents/${id}`, { data: { title: 'Resolved' } });
+  await expect(page.getByRole('list', { name: 'Notes' })).toContainText('Rolled back.');
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Resolved');
 });
 
 test('only the ticked findings are frozen', async ({ page, demo }) => {
@@ -99,21 +110,42 @@ test('the list is paged, newest first', async ({ page, request, demo }) => {
   await expect(links.first()).toHaveText('Paged 26');
 });
 
-test('"now" follows the fault while "then" stays', async ({ page, lab, server }) => {
+test('dialogs outlive their finding, and "now" follows the fault while "then" stays', async ({
+  page,
+  context,
+  lab,
+  server,
+}) => {
   test.skip(lacks('nodes'));
   const node = await lab.addNode('then-and-now');
-  node.startAgent();
-  await node.startKubeProxy();
+  await Promise.all([node.startAgent(), node.startKubeProxy()]);
   const second = await node.startKubeProxy();
-  await page.goto(`${server.url}/clusters/lab/nodes/${node.name}`);
-  await expect(page.getByRole('article', { name: 'kube-proxy runs twice' })).toBeVisible();
-  await createIncident(page, 'Two proxies');
+  const colleague = await context.newPage();
+  const card = (tab) => tab.getByRole('article', { name: 'kube-proxy runs twice', includeHidden: true });
+  const dialogs = [
+    [colleague, 'Silence', 'Reason'],
+    [page, 'Create incident', 'First note'],
+  ];
+  for (const [tab, name, label] of dialogs) {
+    await tab.goto(`${server.url}/clusters/lab/nodes/${node.name}`);
+    await card(tab).getByRole('button', { name }).click();
+    await tab.getByLabel(label).fill('Half a sentence');
+  }
+  await expect(page.getByRole('checkbox')).toBeChecked();
+  await second.kill();
+  for (const [tab, , label] of dialogs) {
+    await expect(card(tab)).toHaveCount(0);
+    await expect(tab.getByLabel(label)).toHaveValue('Half a sentence');
+  }
+  await colleague.close();
+  await expect(page.getByText('This has cleared meanwhile.')).toBeVisible();
+  await page.getByRole('dialog').getByRole('button', { name: 'Create incident' }).click();
 
   const row = page.getByRole('row', { name: /kube-proxy runs twice.*(Still open|Cleared|Node gone)/ });
-  await expect(row).toContainText('Still open');
-  await second.kill();
   await expect(row).toContainText('Cleared');
+  await node.startKubeProxy();
+  await expect(row).toContainText('Still open');
   await node.remove();
   await expect(row).toContainText('Node gone');
-  await expect(page.getByRole('article', { name: 'kube-proxy runs twice' })).toBeVisible();
+  await expect(card(page)).toContainText(`pid ${second.pid}`);
 });

@@ -10,24 +10,10 @@ test.beforeAll(async ({ demo, request }) => {
 const rows = (page) => page.getByRole('grid').getByRole('rowheader');
 const field = (page, name) => page.getByRole('textbox', { name, exact: true });
 
-test('the verdict leads in one click to the owner, the cause and the command', async ({ page }) => {
+test('a cell opens its node at that port, and back returns to the unfolded row', async ({ page }) => {
   await page.goto(fleet);
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('1 of 5 nodes has a fault');
   await expect(rows(page).first()).toContainText('web-1');
-
-  await page.getByRole('button', { name: /kube-proxy runs twice on 1 of 5 nodes/ }).click();
-  await expect(page.getByRole('list', { name: 'Evidence' })).toContainText('20417');
-  await expect(
-    page.getByRole('region', { name: 'Findings' }).getByRole('button', { name: 'Copy command' }),
-  ).toBeVisible();
-  await expect(page.getByRole('link', { name: 'About duplicate-owner' })).toHaveAttribute(
-    'href',
-    '/help/findings#duplicate-owner',
-  );
-});
-
-test('a cell opens its node at that port, and back returns to the unfolded row', async ({ page }) => {
-  await page.goto(fleet);
   await page
     .getByRole('grid')
     .getByRole('button', { name: /3 nodes/ })

@@ -30,6 +30,7 @@ test('a duplicate is shown with the instance that holds no socket, and its comma
   await expect(page.getByRole('table', { name: 'Processes without a socket' })).toContainText('20417');
 
   const finding = page.getByRole('article', { name: 'kube-proxy runs twice' });
+  await expect(finding.getByRole('link', { name: 'About' })).toHaveAttribute('href', '/help/findings#duplicate-owner');
   await finding.getByRole('button', { name: 'Copy command' }).click();
   const command = await finding.locator('code').textContent();
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(command);
@@ -54,9 +55,17 @@ test('a process name that is markup stays text', async ({ page }) => {
 test('among thousands of listeners the selected one is in view, and any other can be found', async ({ page }) => {
   await page.goto(`${fleet}/nodes/busy?port=tcp/14321`);
   await expect(portRow(page, 'tcp/14321')).toBeInViewport();
+  await page.getByRole('button', { name: 'Next ports' }).click();
+  await expect(page).toHaveURL(/page=48/);
+  await expect(portRow(page, 'tcp/14371')).toBeVisible();
+  await page.goBack();
+  await expect(portRow(page, 'tcp/14321')).toBeVisible();
+  await page.goForward();
+  await expect(portRow(page, 'tcp/14371')).toBeVisible();
+
   await page.getByRole('textbox', { name: 'Find' }).fill('game-2999');
   await expect(portRow(page, /^tcp/)).toHaveText([/tcp\/14999/]);
-  await expect(page).toHaveURL(/find=game-2999/);
+  await expect(page).toHaveURL(/14321&find=game-2999$/);
 });
 
 test('a node, a cluster or a page that does not exist says so', async ({ page, demo }) => {

@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
 import { startControlPlane } from '@/e2e/lab/control-plane';
 import { expect, test } from '@/e2e/lab/fixtures';
 import { lacks } from '@/e2e/lab/needs';
@@ -61,17 +63,26 @@ test('each thing that goes out of sight gets its banner, and the last data stays
   const kubeconfig = plane.writeKubeconfig({ token: plane.adminToken, server: `https://127.0.0.1:${relay.port}` });
   const server = await startServer({ kubeconfig });
   const node = page.getByRole('rowheader', { name: 'worker-1' });
+  const outdated = page.locator('.outdated').getByRole('grid', { name: 'as last seen' });
   try {
     await page.goto(server.url);
     await expect(banner(page, 'The agent is not installed')).toBeVisible();
     await expect(page.getByText('No nodes have been read').or(page.getByText('There are no nodes'))).toBeVisible();
+    const lock = new Sqlite(join(server.dataDir, 'history.db')).exec('begin immediate');
     await plane.api.apply(nodeObject('worker-1', '10.0.0.1', {}));
     await expect(node).toContainText('No data');
     await expect(heading(page)).toHaveText('No sockets can be seen');
+    await expect(banner(page, 'History is paused')).toContainText('locked');
+    lock.close();
+    await expect(banner(page, 'History is paused')).toBeHidden();
+    await expect(outdated).toBeHidden();
 
     await relay.cut();
     await expect(banner(page, 'The connection to the cluster is lost')).toContainText(/What you see is \d+s old/);
     await expect(node).toBeVisible();
+    await expect(outdated).toBeVisible();
+    await expect(page.getByText('Not current: as last seen at')).toBeVisible();
+    const blindAt = new Date().toISOString();
 
     await server.kill();
     await expect(banner(page, 'Portlight cannot be reached')).toContainText(/What you see is \d+s old/);
@@ -80,10 +91,18 @@ test('each thing that goes out of sight gets its banner, and the last data stays
     await relay.restore();
     await server.restart();
     await expect(banner(page, /cannot be reached|is lost/)).toHaveCount(0);
+    await expect(outdated).toBeHidden();
+    await page.context().setOffline(true);
+    await expect(outdated).toBeVisible();
+    await page.context().setOffline(false);
 
     await plane.api.delete('/api/v1/nodes/worker-1');
     await expect(node).toBeHidden();
-    await page.goto(`${page.url()}/nodes/worker-1`);
+    const fleet = page.url();
+    await page.goto(`${fleet}/nodes/worker-1?at=${blindAt}`);
+    await expect(banner(page, 'Portlight was not watching')).toContainText('This is what it last saw');
+    await expect(page.getByRole('region', { name: 'Ports' })).toContainText('Not current');
+    await page.getByRole('button', { name: 'Back to live' }).click();
     await expect(page.getByText('Not found', { exact: true })).toBeVisible();
     await expect(page.getByRole('region', { name: 'Timeline' })).toBeVisible();
   } finally {

@@ -23,6 +23,7 @@ const listQuery = z.object({
   offset: z.coerce.number().int().min(0).default(0),
 });
 const exportQuery = z.object({ format: z.enum(['markdown', 'json']).default('markdown') });
+const presentSchema = incidentNowSchema.extend(incidentSchema.pick({ title: true, notes: true }).shape);
 
 function found<T>(result: T | false | undefined): T {
   if (!result) throw new Refusal('not-found', 'There is no such incident. It may have been deleted.');
@@ -119,11 +120,14 @@ export function incidentRoutes(api: Api, fleet: Fleet, externalUrl: string | und
     {
       method: 'get',
       path: `${path}/now`,
-      summary: "How an incident's findings stand today",
+      summary: "How an incident's findings stand today, with its title and notes",
       request,
-      responses: ok(incidentNowSchema),
+      responses: ok(presentSchema),
     },
-    async (c) => c.json(await incidentNow(fleet, found(await incidents.get(c.req.valid('param').id))), 200),
+    async (c) => {
+      const incident = found(await incidents.get(c.req.valid('param').id));
+      return c.json({ ...(await incidentNow(fleet, incident)), title: incident.title, notes: incident.notes }, 200);
+    },
   );
 
   api.openapi(

@@ -1,5 +1,5 @@
 'use client';
-import { useState, type ComponentProps, type ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { NodeEvents } from './node-events';
 import { NodePorts } from './node-ports';
 import { NodeSettings } from './node-settings';
@@ -18,7 +18,6 @@ export function NodeSections({ findings, timeline, ...props }: Props) {
       </div>
       {findings}
       <NodePorts {...props} />
-
       {timeline}
       <NodeEvents report={report} asOf={asOf} />
       <div className="grid items-start gap-5 empty:hidden lg:auto-cols-fr lg:grid-flow-col">
@@ -26,15 +25,5 @@ export function NodeSections({ findings, timeline, ...props }: Props) {
         <NodeSettings report={report} />
       </div>
     </>
-  );
-}
-
-/** A frozen report, as an incident holds it. */
-export function NodeDetails(props: Pick<Props, 'report' | 'asOf' | 'cluster'>) {
-  const [search, setSearch] = useState('');
-  return (
-    <div className="flex flex-col gap-5">
-      <NodeSections {...props} search={search} onSearch={setSearch} />
-    </div>
   );
 }
