@@ -16,7 +16,7 @@ export function FindingChoice({ groups, nodes, unticked, onChange }: Props) {
       {nodes && <NodeLinks list="chosen" nodes={nodes} />}
       {groups.length === 0 && <p className="text-muted">There are no findings at this moment.</p>}
       {groups.length > 0 && (
-        <div className="max-h-52 divide-y overflow-y-auto rounded-md border">
+        <div className="max-h-72 divide-y overflow-y-auto rounded-md border">
           {groups.map((group) => (
             <label key={group.key} className="flex cursor-pointer items-start gap-2 px-2.5 py-1.5 hover:bg-subtle">
               <input

@@ -4,10 +4,10 @@ import {
   Check,
   CircleCheck,
   CircleDashed,
+  CircleDot,
   CircleHelp,
   CircleOff,
   CircleSlash,
-  Circle,
   ClipboardPaste,
   ClockAlert,
   Contrast,
@@ -47,7 +47,7 @@ export const CELL_LOOKS: Record<CellState, Look> = {
   'no-data': look('No data', CircleHelp, 'neutral', 'Portlight cannot see whether the port is in use.'),
   declared: look('Declared', CircleDashed, 'neutral', 'A host-network pod lists the port; nothing is seen to bind it.'),
   forwarded: look('Forwarded', CornerDownRight, 'neutral', 'A hostPort or Service takes the port without a socket.'),
-  owned: look('Owned', Circle, 'neutral', 'A socket holds the port, and nothing contests it.'),
+  owned: look('Owned', CircleDot, 'neutral', 'A socket holds the port, and nothing contests it.'),
 };
 
 export const SEVERITY_LOOKS: Record<Severity, Look> = {

@@ -9,10 +9,18 @@ import { TimelineTable } from './timeline-table';
 import { useTimelineView } from './view';
 
 // Recharts is the largest library of the interface, and findings should not wait for it.
-const LaneChart = dynamic(() => import('./lane-chart').then((module) => module.LaneChart), {
-  ssr: false,
-  loading: () => <div className="h-20" />,
-});
+// If it cannot be fetched, as when the server is down or was upgraded, the table stands in.
+const LaneChart = dynamic(
+  () =>
+    import('./lane-chart').then(
+      (module) => module.LaneChart,
+      () => TimelineTable,
+    ),
+  {
+    ssr: false,
+    loading: () => <div className="h-20" />,
+  },
+);
 
 export type TimelineProps = {
   label: string;

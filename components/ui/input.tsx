@@ -16,7 +16,7 @@ export function Textarea({ className, ...props }: ComponentProps<'textarea'>) {
 export function Select({ className, ...props }: ComponentProps<'select'>) {
   return (
     <span className={clsx('relative grid', className)}>
-      <select className={clsx(CONTROL, 'h-8 appearance-none pr-7')} {...props} />
+      <select className={clsx(CONTROL, 'h-8 appearance-none truncate pr-7')} {...props} />
       <ChevronDown aria-hidden className="pointer-events-none absolute top-2 right-2 size-4 text-muted" />
     </span>
   );

@@ -77,3 +77,13 @@ test('an incident made in the past freezes that moment, with its timelines', asy
   await expect(page.getByText('Frozen at').locator('time')).toHaveAttribute('datetime', from);
   await expect(page.getByRole('region', { name: 'Timeline of the node' })).toContainText('tcp/10256');
 });
+
+test('when the chart’s script cannot be fetched, the table stands in and the findings stay', async ({ page, demo }) => {
+  await page.route('**/_next/static/**/*.js', async (route) => {
+    const response = await route.fetch();
+    await ((await response.text()).includes('recharts-wrapper') ? route.abort() : route.fallback());
+  });
+  const { title } = await openDuplicate(page, demo);
+  await expect(page.getByRole('table', { name: 'Timeline' })).toContainText(title);
+  await expect(page.getByRole('article', { name: title })).toBeVisible();
+});

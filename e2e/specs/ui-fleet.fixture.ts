@@ -14,7 +14,7 @@ const KUBE_PROXY = [socket(10256, 'kube-proxy', 812), socket(10249, 'kube-proxy'
 
 export type NodeSketch = { name: string; pool?: string; extra?: Socket[]; secondProxy?: boolean; agent?: false };
 
-export function objectsOf({ name, pool = 'web', extra = [], secondProxy, agent }: NodeSketch): object[] {
+function objectsOf({ name, pool = 'web', extra = [], secondProxy, agent }: NodeSketch): object[] {
   const labels = { 'kubernetes.io/os': 'linux', 'karpenter.sh/nodepool': pool, pool };
   const node = { apiVersion: 'v1', kind: 'Node', metadata: { name, labels } };
   const instances = [
