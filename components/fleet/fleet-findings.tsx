@@ -22,9 +22,9 @@ const shelfParser = parseAsStringLiteral(NAMES).withDefault('open');
 const shelfOf = ({ example: { state, severity } }: FindingGroup) =>
   state === 'open' && severity === 'info' ? 'notes' : state;
 
-type Props = { cluster: string; matrix: MatrixResponse };
+type Props = { cluster: string; matrix: MatrixResponse; current: boolean };
 
-export function FleetFindings({ cluster, matrix: { groups, shownNodes, hiddenFindings, asOf } }: Props) {
+export function FleetFindings({ cluster, matrix: { groups, shownNodes, hiddenFindings, asOf }, current }: Props) {
   const [shelf, setShelf] = useQueryState('show', shelfParser);
   const on = (name: Shelf) => groups.filter((group) => shelfOf(group) === name);
   const shown = on(shelf);
@@ -37,15 +37,14 @@ export function FleetFindings({ cluster, matrix: { groups, shownNodes, hiddenFin
   const hidden = hiddenFindings > 0 && (
     <span className="text-warning">The filters hide {plural(hiddenFindings, 'open fault')}.</span>
   );
+  const noFaults = hidden ? 'None match the filters.' : current ? SHELVES.open.none : 'None in what could be seen.';
 
   return (
     <Section title="Findings" hint={hidden} actions={shelves}>
       {shown.length > 0 ? (
         <FindingGroups key={shelf} groups={shown} asOf={asOf} totalNodes={shownNodes} cluster={cluster} />
       ) : (
-        <Card className="px-3 py-2 text-muted">
-          {hidden && shelf === 'open' ? 'None match the filters.' : SHELVES[shelf].none}
-        </Card>
+        <Card className="px-3 py-2 text-muted">{shelf === 'open' ? noFaults : SHELVES[shelf].none}</Card>
       )}
     </Section>
   );

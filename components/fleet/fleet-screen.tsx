@@ -48,7 +48,7 @@ export function FleetScreen({ cluster }: { cluster: string }) {
                   </>
                 }
               />
-              <FleetFindings cluster={cluster} matrix={matrix} />
+              <FleetFindings cluster={cluster} matrix={matrix} current={current} />
               <FleetPorts
                 cluster={cluster}
                 matrix={matrix}

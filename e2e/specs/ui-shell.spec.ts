@@ -82,6 +82,7 @@ test('each thing that goes out of sight gets its banner, and the last data stays
     await expect(node).toBeVisible();
     await expect(outdated).toBeVisible();
     await expect(page.getByText('Not current: as last seen at')).toBeVisible();
+    await expect(page.getByRole('region', { name: 'Findings' })).toContainText('None in what could be seen.');
     const blindAt = new Date().toISOString();
 
     await server.kill();
@@ -91,7 +92,7 @@ test('each thing that goes out of sight gets its banner, and the last data stays
     await relay.restore();
     await server.restart();
     await expect(banner(page, /cannot be reached|is lost/)).toHaveCount(0);
-    await expect(outdated).toBeHidden();
+    await expect(page.getByRole('grid', { name: 'Ports by node', exact: true })).toBeVisible();
     await page.context().setOffline(true);
     await expect(outdated).toBeVisible();
     await page.context().setOffline(false);
