@@ -38,7 +38,7 @@ export function FrozenNodes({ incident: { nodes, timelines, omittedNodes, asOf }
             void setPages(null);
             void setName(target.value);
           }}
-          className="w-full max-w-[min(24rem,100vw-2rem)] sm:w-auto"
+          className="w-full max-w-[min(32rem,100vw-2rem)] sm:w-auto"
         >
           {nodes.map((node) => (
             <option key={node.name}>{node.name}</option>

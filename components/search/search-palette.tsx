@@ -1,9 +1,9 @@
 'use client';
 import { Command } from 'cmdk';
 import { Bookmark, Box, Cog, EthernetPort, MoveHorizontal, Search, Server, Terminal } from 'lucide-react';
-import { useRouter } from 'next/navigation';
+import { useParams, useRouter } from 'next/navigation';
 import { useEffect, useEffectEvent, useState, type KeyboardEvent } from 'react';
-import { useApi, useClusters } from '@/components/api/query';
+import { isImport, useApi, useClusters } from '@/components/api/query';
 import { Badge } from '@/components/ui/badge';
 import { LongName } from '@/components/ui/long-name';
 import type { SearchResult } from '@/lib/model/inventory';
@@ -23,6 +23,7 @@ const HINT = 'Find a port (10256, udp/53), a range (30000-32767), a process, pod
 
 export function SearchPalette({ onDone }: { onDone: () => void }) {
   const router = useRouter();
+  const { cluster = '' } = useParams<{ cluster?: string }>();
   const [text, setText] = useState('');
   const [impatient, setImpatient] = useState(false);
   const q = useSettled(text.trim());
@@ -35,7 +36,8 @@ export function SearchPalette({ onDone }: { onDone: () => void }) {
   function status() {
     if (!text.trim()) return HINT;
     if (search.error) return `The search failed. ${search.error.message}`;
-    return current ? `Nothing matches “${q}”.` : 'Searching…';
+    if (!current) return 'Searching…';
+    return `Nothing matches “${q}”.${isImport(cluster) ? ' Imports are not searched: use this one’s filters.' : ''}`;
   }
 
   function open({ url }: SearchResult) {

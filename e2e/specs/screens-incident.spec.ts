@@ -110,42 +110,45 @@ test('the list is paged, newest first', async ({ page, request, demo }) => {
   await expect(links.first()).toHaveText('Paged 26');
 });
 
-test('dialogs outlive their finding, and "now" follows the fault while "then" stays', async ({
-  page,
-  context,
-  lab,
-  server,
-}) => {
+test.describe('on a live node', () => {
   test.skip(lacks('nodes'));
-  const node = await lab.addNode('then-and-now');
-  await Promise.all([node.startAgent(), node.startKubeProxy()]);
-  const second = await node.startKubeProxy();
-  const colleague = await context.newPage();
-  const card = (tab) => tab.getByRole('article', { name: 'kube-proxy runs twice', includeHidden: true });
-  const dialogs = [
-    [colleague, 'Silence', 'Reason'],
-    [page, 'Create incident', 'First note'],
-  ];
-  for (const [tab, name, label] of dialogs) {
-    await tab.goto(`${server.url}/clusters/lab/nodes/${node.name}`);
-    await card(tab).getByRole('button', { name }).click();
-    await tab.getByLabel(label).fill('Half a sentence');
-  }
-  await expect(page.getByRole('checkbox')).toBeChecked();
-  await second.kill();
-  for (const [tab, , label] of dialogs) {
-    await expect(card(tab)).toHaveCount(0);
-    await expect(tab.getByLabel(label)).toHaveValue('Half a sentence');
-  }
-  await colleague.close();
-  await expect(page.getByText('This has cleared meanwhile.')).toBeVisible();
-  await page.getByRole('dialog').getByRole('button', { name: 'Create incident' }).click();
 
-  const row = page.getByRole('row', { name: /kube-proxy runs twice.*(Still open|Cleared|Node gone)/ });
-  await expect(row).toContainText('Cleared');
-  await node.startKubeProxy();
-  await expect(row).toContainText('Still open');
-  await node.remove();
-  await expect(row).toContainText('Node gone');
-  await expect(card(page)).toContainText(`pid ${second.pid}`);
+  test('dialogs outlive their finding, and "now" follows the fault while "then" stays', async ({
+    page,
+    context,
+    lab,
+    server,
+  }) => {
+    const node = await lab.addNode('then-and-now');
+    await Promise.all([node.startAgent(), node.startKubeProxy()]);
+    const second = await node.startKubeProxy();
+    const colleague = await context.newPage();
+    const card = (tab) => tab.getByRole('article', { name: 'kube-proxy runs twice', includeHidden: true });
+    const dialogs = [
+      [colleague, 'Silence', 'Reason'],
+      [page, 'Create incident', 'First note'],
+    ];
+    for (const [tab, name, label] of dialogs) {
+      await tab.goto(`${server.url}/clusters/lab/nodes/${node.name}`);
+      await card(tab).getByRole('button', { name }).click();
+      await tab.getByLabel(label).fill('Half a sentence');
+    }
+    await expect(page.getByRole('checkbox')).toBeChecked();
+    await second.kill();
+    for (const [tab, , label] of dialogs) {
+      await expect(card(tab)).toHaveCount(0);
+      await expect(tab.getByLabel(label)).toHaveValue('Half a sentence');
+    }
+    await colleague.close();
+    await expect(page.getByText('This has cleared meanwhile.')).toBeVisible();
+    await page.getByRole('dialog').getByRole('button', { name: 'Create incident' }).click();
+
+    const row = page.getByRole('row', { name: /kube-proxy runs twice.*(Still open|Cleared|Node gone)/ });
+    await expect(row).toContainText('Cleared');
+    await node.startKubeProxy();
+    await expect(row).toContainText('Still open');
+    await node.remove();
+    await expect(row).toContainText('Node gone');
+    await expect(card(page)).toContainText(`pid ${second.pid}`);
+  });
 });
