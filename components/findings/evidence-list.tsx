@@ -9,14 +9,14 @@ export function EvidenceList({ evidence, asOf }: { evidence: Evidence[]; asOf: s
         <li key={index} className="gap-2 sm:flex">
           <span className="max-sm:mr-2 sm:w-16 shrink-0 text-xs/5 text-muted capitalize">{type}</span>
           <span className="min-w-0 font-mono text-xs/5 wrap-anywhere">
-            {text}
+            {text}{' '}
             {count !== undefined && count > 1 && (
-              <span className="ml-2 rounded bg-subtle px-1 font-sans font-semibold whitespace-nowrap">
+              <span className="rounded bg-subtle px-1 font-sans font-semibold whitespace-nowrap">
                 ×{formatCount(count)}
               </span>
-            )}
+            )}{' '}
             {at && (
-              <span className="ml-2 font-sans whitespace-nowrap text-muted">
+              <span className="font-sans whitespace-nowrap text-muted">
                 {type === 'process' ? 'started' : 'last'} <Age since={at} asOf={asOf} /> ago
               </span>
             )}

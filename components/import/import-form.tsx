@@ -99,7 +99,7 @@ export function ImportForm() {
             </div>
             {refusal && (
               <Banner tone="critical" title="Nothing was imported.">
-                {refusal}
+                <span className="whitespace-pre-line">{refusal}</span>
               </Banner>
             )}
           </div>

@@ -4,7 +4,7 @@ export function WriteError({ title, error }: { title: string; error: Error | nul
   return (
     error && (
       <Banner tone="critical" title={title}>
-        <span className="whitespace-pre-line">{error.message}</span>
+        {error.message}
       </Banner>
     )
   );
