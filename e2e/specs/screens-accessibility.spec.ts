@@ -1,35 +1,8 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect, test } from '@/e2e/lab/fixtures';
+import { expectSound } from './soundness.fixture';
 import { importFleet, SMALL_FLEET } from './ui-fleet.fixture';
 
 const LONG_NAME = 'gke-production-europe-west4-highmem-spot-pool-7f3a9c1e-x7k2p';
-const LOOKS = [
-  ['light', 1440],
-  ['dark', 390],
-];
-
-/** Checks what is on screen in both looks, which spares loading it twice. */
-async function expectSound(page, part = 'html') {
-  for (const [colorScheme, width] of LOOKS) {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 900 });
-    await expect(page.locator('html')).toHaveCSS('color-scheme', colorScheme);
-    await page.waitForFunction(() => document.getAnimations().length === 0);
-    await expect.poll(() => page.evaluate(scrollingSideways), `${page.url()} at ${width}px`).toEqual([]);
-
-    // There are no frames, so axe needs no second page in which to join their results.
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
-    const { violations } = await axe.include(part).analyze();
-    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    expect(serious.map(({ id, nodes }) => `${page.url()} in ${colorScheme}, ${id}: ${nodes[0].html}`)).toEqual([]);
-  }
-}
-
-/** Of the page and its tables. Only the matrix may. */
-const scrollingSideways = () =>
-  [...document.querySelectorAll('html, :has(> table)')]
-    .filter(({ scrollWidth, clientWidth }) => scrollWidth > clientWidth)
-    .map(({ ariaLabel, tagName }) => ariaLabel ?? tagName);
 
 let complaints;
 test.beforeEach(({ page, demo }) => {
@@ -74,6 +47,12 @@ test('an incident and the list of them are sound', async ({ page, request, demo 
   await page.getByRole('grid', { name: 'Ports by node, now' }).waitFor();
   await page.getByRole('slider').nth(1).waitFor();
   await expectSound(page);
+  for (const name of ['Rename', 'Delete']) {
+    await page.getByRole('button', { name, exact: true }).click();
+    await page.getByRole('dialog').waitFor();
+    await expectSound(page, '[role=dialog]');
+    await page.keyboard.press('Escape');
+  }
 
   await page.getByRole('link', { name: 'Incidents' }).first().click();
   await page.getByRole('list', { name: 'Incidents' }).waitFor();
@@ -97,4 +76,12 @@ test('an import with a long name, the import form, the overview and help are sou
     await loaded.waitFor();
     await expectSound(page);
   }
+});
+
+test('a page that does not exist is sound', async ({ page, demo }) => {
+  await page.goto(`${demo.url}/nowhere`);
+  await page.getByText('There is no such page').waitFor();
+  await expectSound(page);
+  // The browser itself logs the status.
+  expect(complaints.splice(0)).toEqual([expect.stringContaining('404')]);
 });

@@ -8,6 +8,7 @@ import { ROOT } from '@/e2e/lab/root';
 import { startServer } from '@/e2e/lab/serve';
 import { HEALTHY, proc, PROXY } from '@/lib/diagnosis/node.fixture';
 import { startProvider, startProxy } from './sign-in.fixture';
+import { expectSound } from './soundness.fixture';
 
 const PERMALINK = '/clusters/lab/nodes/worker-a?port=tcp%2F10256';
 const VIEWER = 'system:serviceaccount:portlight:viewer';
@@ -110,6 +111,10 @@ test('a Kubernetes token signs in, and the session outlasts the API server', asy
   await page.goto(url + PERMALINK);
   await signIn('wrong');
   await expect(page.getByRole('alert')).toContainText('does not accept this token');
+  const visitor = await page.context().newPage();
+  await visitor.goto(url);
+  await expectSound(visitor);
+  await visitor.close();
   await signIn(outsider.token);
   await expect(page.getByRole('alert')).toContainText('may not list sockettables');
   await signIn(` ${viewer.token} `);

@@ -19,7 +19,11 @@ test('a cell opens its node at that port, and back returns to the unfolded row',
     .getByRole('button', { name: /3 nodes/ })
     .click();
   await expect(page).toHaveURL(/unfold=/);
-  await page.getByRole('gridcell', { name: 'tcp/10250 on web-3' }).click();
+  const cell = page.getByRole('gridcell', { name: 'tcp/10250 on web-3' });
+  // For a new tab.
+  await cell.hover();
+  await expect(cell.getByRole('link')).toHaveAttribute('href', /\/nodes\/web-3\?port=tcp\/10250$/);
+  await cell.click();
 
   await expect(page).toHaveURL(`${fleet}/nodes/web-3?port=tcp/10250`);
   await expect(page.locator('tbody[aria-current]')).toContainText(/tcp\/10250.*kubelet.*700/);

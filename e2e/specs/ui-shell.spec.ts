@@ -16,8 +16,10 @@ test('a copied link pins the time and the filters, also without the clipboard AP
   await page.addInitScript(() => Object.defineProperty(navigator, 'clipboard', { value: undefined }));
   await page.goto(`${demo.url}/clusters/demo?state=faulty`);
   const verdict = await heading(page).textContent();
+  // The word shows only for a moment, so the page itself watches for it.
+  const copied = page.waitForFunction(() => document.querySelector('main').textContent.includes('Copied'));
   await page.getByRole('button', { name: 'Copy link' }).click();
-  await expect(page.getByText('Copied', { exact: true })).toBeVisible();
+  await copied;
 
   const colleague = await context.newPage();
   await colleague.goto(`${demo.url}/import`);
