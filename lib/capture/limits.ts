@@ -12,9 +12,6 @@ const MOST = {
   listings: 50_000,
   nodes: 50_000,
   'different bind errors': 50_000,
-  'pods with host ports on one node': 1000,
-  'pairs of a process and a pod or bind error on one port': 250_000,
-  'pairs of a listener and a Service on one port': 20_000_000,
 };
 
 /** What all the files of one input may hold between them. */
@@ -45,7 +42,7 @@ export class Limits {
     this.check(file, 'different bind errors', this.errors.size);
   }
 
-  check(file: string, what: keyof typeof MOST, total: number) {
+  private check(file: string, what: keyof typeof MOST, total: number) {
     if (total > MOST[what])
       throw new InputError(`${file} takes the input over the limit of ${formatCount(MOST[what])} ${what}.`);
   }

@@ -1,12 +1,10 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import { someOf } from '@/lib/model/count';
-import { groupBy } from '@/lib/model/group-by';
 import type { CaptureReport } from '@/lib/model/import';
 import { InputError } from '@/lib/model/input-error';
+import { byName } from '@/lib/model/names';
 import type { ClusterFacts } from '@/lib/model/node-view';
-import { portKey } from '@/lib/model/port';
 import type { Capture } from './capture';
-import { crowdingOf } from './crowding';
 import { Limits } from './limits';
 import { gather } from './merge/gather';
 import { toNodeView } from './merge/node-view';
@@ -36,8 +34,6 @@ function refuseUnreadable(captures: Capture[]) {
   if (faults.length) throw new InputError(faults.join('\n'));
 }
 
-const byName = new Intl.Collator('en', { numeric: true }).compare;
-
 /** Turns pasted output into the facts that a diagnosis takes, and says what it could and could not read. */
 export function readCaptures(
   files: { name: string; bytes: Uint8Array }[],
@@ -53,18 +49,8 @@ export function readCaptures(
   if (!nodes.length && !pendingPods.length)
     throw new InputError(`Nothing in ${names} is about a node's ports. ${EXPECTED}`);
   limits.count(names, 'nodes', nodes.length);
-  for (const { pods } of nodes) limits.check(names, 'pods with host ports on one node', pods.length);
-  const merged = nodes.sort((a, b) => byName(a.name, b.name)).map((facts) => toNodeView(facts, catalog));
-  const servicePorts = groupBy(
-    services.flatMap(({ ports }) => ports),
-    portKey,
-  );
-  for (const { view } of merged) {
-    const { claims, forwards } = crowdingOf(view, servicePorts);
-    limits.count(names, 'different bind errors', view.bindErrors.length);
-    limits.count(names, 'pairs of a process and a pod or bind error on one port', claims);
-    limits.count(names, 'pairs of a listener and a Service on one port', forwards);
-  }
+  const merged = nodes.sort(byName).map((facts) => toNodeView(facts, catalog));
+  for (const { view } of merged) limits.count(names, 'different bind errors', view.bindErrors.length);
   const facts = { nodes: merged.map(({ view }) => view), services, pendingPods };
   const changed = new Set(merged.filter((entry) => entry.changed).map(({ view }) => view.name));
   return {

@@ -4,11 +4,12 @@ import { diagnoseCluster } from '@/lib/diagnosis/diagnose';
 import { poolOf } from '@/lib/diagnosis/peers';
 import type { Authored, History, ImportContent, ImportRecord } from '@/lib/history/history';
 import type { Import, ImportSummary } from '@/lib/model/import';
+import { byName } from '@/lib/model/names';
 import { clusterPath, IMPORT_PREFIX } from '@/lib/model/paths';
 import { toTime } from '@/lib/model/primitives';
 import { Refusal } from '@/lib/model/refusal';
 import { nodeRow } from '@/lib/views/node-row';
-import { byName, type Snapshot } from '@/lib/views/snapshot';
+import type { Snapshot } from '@/lib/views/snapshot';
 import { countState, type Cluster } from './cluster';
 import type { DiagnosisSettings } from './node-records';
 

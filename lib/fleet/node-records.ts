@@ -5,10 +5,10 @@ import { ServicePorts } from '@/lib/diagnosis/service-ports';
 import type { NodeRecord } from '@/lib/history/history';
 import type { Verdict } from '@/lib/model/finding';
 import type { NodeRow } from '@/lib/model/matrix';
+import { compareNames } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
 import { nodeRow } from '@/lib/views/node-row';
-import { compareNames } from '@/lib/views/snapshot';
 
 export type DiagnosisSettings = { catalog: Catalog; poolLabel?: string };
 

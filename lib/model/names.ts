@@ -4,3 +4,7 @@ export const ownerName = (owner: Owner) => owner.component ?? owner.name;
 
 export const qualifiedName = ({ namespace, name }: { namespace?: string; name: string }) =>
   namespace ? `${namespace}/${name}` : name;
+
+/** With numbers in their order: node-2 comes before node-10. */
+export const compareNames = new Intl.Collator('en', { numeric: true }).compare;
+export const byName = (a: { name: string }, b: { name: string }) => compareNames(a.name, b.name);

@@ -1,7 +1,7 @@
 import { compareSeverity, FINDING_KINDS, type Finding, type FindingGroup } from '@/lib/model/finding';
 import { groupBy } from '@/lib/model/group-by';
+import { compareNames } from '@/lib/model/names';
 import { digest } from './digest';
-import { compareNames } from './snapshot';
 
 const STATE_ORDER: Finding['state'][] = ['open', 'pending', 'silenced'];
 

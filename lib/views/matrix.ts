@@ -2,6 +2,7 @@ import type { Catalog } from '@/lib/catalog/catalog';
 import { compareSeverity, SEVERITIES } from '@/lib/model/finding';
 import { groupBy } from '@/lib/model/group-by';
 import type { Cell, Matrix, MatrixRow, NodeFilter } from '@/lib/model/matrix';
+import { compareNames } from '@/lib/model/names';
 import type { Sight } from '@/lib/model/node-view';
 import { digest } from './digest';
 import { groupFindings } from './finding-groups';
@@ -9,7 +10,7 @@ import { matrixColumns } from './matrix-columns';
 import { isOpenFault } from './overlay';
 import { perState } from './per-state';
 import { select, type SelectedNode } from './selection';
-import { compareNames, type Snapshot } from './snapshot';
+import type { Snapshot } from './snapshot';
 
 const SIGHT_ORDER: Sight[] = ['stale', 'malformed', 'no-agent', 'live', 'capture', 'not-covered'];
 

@@ -1,12 +1,12 @@
 import { workloadName } from '@/lib/diagnosis/wording';
 import { plural } from '@/lib/model/count';
 import type { SearchResult } from '@/lib/model/inventory';
-import { ownerName, qualifiedName } from '@/lib/model/names';
+import { compareNames, ownerName, qualifiedName } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import { clusterPath, nodePath, portPath } from '@/lib/model/paths';
 import { matchesPortFilter, parsePortFilter, portKey, PROTOCOLS, type Port, type PortFilter } from '@/lib/model/port';
 import { nodePortClaims } from './service-claims';
-import { compareNames, type Snapshot } from './snapshot';
+import type { Snapshot } from './snapshot';
 
 const PER_TYPE = 6;
 

@@ -12,9 +12,9 @@ import {
   PROXY_METRICS,
   socket,
 } from '@/lib/diagnosis/node.fixture';
+import { byName } from '@/lib/model/names';
 import { buildMatrix } from './matrix';
 import { nodeRow } from './node-row';
-import { byName } from './snapshot';
 
 export function snapshotOf(views, services = []) {
   return {

@@ -14,6 +14,3 @@ export type Snapshot = {
   /** Of all nodes unless some are named. From history they cost far more than rows. */
   views(nodes?: string[]): Promise<NodeView[]>;
 };
-
-export const compareNames = new Intl.Collator('en', { numeric: true }).compare;
-export const byName = (a: { name: string }, b: { name: string }) => compareNames(a.name, b.name);
