@@ -1,13 +1,17 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import ms from 'ms';
 import type { History } from '@/lib/history/history';
+import { byName } from '@/lib/model/names';
 import { toTime } from '@/lib/model/primitives';
 import { Refusal } from '@/lib/model/refusal';
-import { byName, type Snapshot } from '@/lib/views/snapshot';
+import type { Snapshot } from '@/lib/views/snapshot';
 import type { TimeRange, Timelines } from './cluster';
 
 const DEFAULT_RANGE_MS = ms('24h');
 /** A link made on a replica whose clock is a little ahead still opens. */
 const CLOCK_SLACK_MS = ms('1m');
+/** A timeline that ends now is polled, and is better a little behind than absent while a large snapshot is written. */
+const POLL_PATIENCE_MS = 1000;
 
 /** Reads one cluster's history, and refuses the moments that it does not hold. */
 export class ClusterPast implements Timelines {
@@ -53,11 +57,11 @@ export class ClusterPast implements Timelines {
     const to = Math.min(range.to ?? Infinity, this.now());
     if (range.from !== undefined && range.from > to)
       throw new Refusal('bad-request', '`from` must lie before `to`, and in the past.');
-    const { key, earliest = to } = await this.open(to);
+    const { key, earliest = to } = await this.open(to, { polled: range.to === undefined });
     return { key, to, from: range.from ?? Math.min(Math.max(to - (range.span ?? DEFAULT_RANGE_MS), earliest), to) };
   }
 
-  private async open(at: number) {
+  private async open(at: number, { polled = false } = {}) {
     const { retentionMs } = this.history.status();
     if (at < this.now() - retentionMs) {
       const kept = `history is kept for ${ms(retentionMs, { long: true })}`;
@@ -68,7 +72,8 @@ export class ClusterPast implements Timelines {
     }
     const key = this.knownKey();
     if (!key) throw new Refusal('unavailable', 'This cluster has never been reached, so it has no history yet.');
-    await this.history.flush(at);
+    const flushed = this.history.flush(at);
+    await (polled ? Promise.race([flushed, sleep(POLL_PATIENCE_MS, undefined, { ref: false })]) : flushed);
     return { key, earliest: await this.history.earliest(key) };
   }
 }
