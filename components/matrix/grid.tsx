@@ -8,6 +8,7 @@ import type { Position } from './keyboard';
 import { LineRow } from './line-row';
 import type { Line } from './lines';
 import type { Links } from './links';
+import { useRowKeys } from './row-keys';
 import { cellOf, useGridFocus } from './use-grid-focus';
 import { useVirtualGrid } from './use-virtual-grid';
 
@@ -49,6 +50,7 @@ export function Grid({ label, lines, columns, asOf, links, corner, onToggle }: P
   const last = { row: lines.length, column: columns.length + 1 };
   const focus = useGridFocus(scroller, last);
   const view = useVirtualGrid(scroller, lines, last.column, focus.active);
+  const keys = useRowKeys(view.rows.map(({ index }) => index));
   const { tip, show, hide } = useTip();
 
   function follow(event: MouseEvent) {
@@ -93,8 +95,7 @@ export function Grid({ label, lines, columns, asOf, links, corner, onToggle }: P
           <HeaderRow {...shared} corner={corner} activeColumn={activeIn(0)} />
           {view.rows.map(({ index, start }) => (
             <LineRow
-              // By place, so that a new filter changes the rows in view instead of replacing them.
-              key={index}
+              key={keys.get(index)}
               {...shared}
               line={lines[index]!}
               row={index + 1}

@@ -1,7 +1,7 @@
 'use client';
 import clsx from 'clsx';
 import { parseAsArrayOf, parseAsString, useQueryState } from 'nuqs';
-import { useCallback, useMemo } from 'react';
+import { useCallback, useDeferredValue, useMemo } from 'react';
 import { useAt } from '@/components/time/at';
 import { Card } from '@/components/ui/section';
 import type { Matrix as MatrixData } from '@/lib/model/matrix';
@@ -24,7 +24,9 @@ type Props = {
   outdated?: boolean;
 };
 
-export function Matrix({ matrix: { rows, columns }, asOf, cluster, label = 'Ports by node', outdated }: Props) {
+export function Matrix({ matrix, asOf, cluster, label = 'Ports by node', outdated }: Props) {
+  // A new answer is then drawn in slices, between which typing goes on.
+  const { rows, columns } = useDeferredValue(matrix);
   const [at] = useAt();
   const [unfolding, setUnfolding] = useQueryState('unfold', unfoldParser);
   const lines = useMemo(() => layOutLines(rows, unfolding), [rows, unfolding]);

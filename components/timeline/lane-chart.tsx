@@ -1,5 +1,6 @@
 'use client';
 import clsx from 'clsx';
+import { useEffect, useState, type ReactNode } from 'react';
 import { Area, CartesianGrid, ComposedChart, ReferenceLine, useChartWidth, XAxis, YAxis } from 'recharts';
 import { useZone } from '@/components/time/zone';
 import { peakOf } from './fleet-lanes';
@@ -34,17 +35,23 @@ export function LaneChart(props: TimelineProps) {
             data={[{ time: range.from }, { time: range.to }]}
             accessibilityLayer={false}
           >
-            <TimeAxis range={range} at={at} />
-            <YAxis hide reversed allowDataOverflow type="number" domain={[0, lanes.length]} />
-            <CartesianGrid horizontal={false} stroke="var(--color-line)" />
-            <LaneMarks lanes={lanes} gaps={chart.gaps} range={range} />
-            {lanes.map(
-              (lane, row) =>
-                lane.shape === 'steps' && (
-                  <Steps key={lane.key} lane={lane} row={row} peak={peak} range={range} gaps={chart.gaps} />
-                ),
-            )}
-            {at !== undefined && <ReferenceLine x={at} stroke="var(--color-past)" strokeWidth={2} />}
+            <Later>
+              <TimeAxis range={range} at={at} />
+              <YAxis hide reversed allowDataOverflow type="number" domain={[0, lanes.length]} />
+              <Later>
+                <CartesianGrid horizontal={false} stroke="var(--color-line)" />
+                <LaneMarks lanes={lanes} gaps={chart.gaps} range={range} />
+                {at !== undefined && <ReferenceLine x={at} stroke="var(--color-past)" strokeWidth={2} />}
+                <Later>
+                  {lanes.map(
+                    (lane, row) =>
+                      lane.shape === 'steps' && (
+                        <Steps key={lane.key} lane={lane} row={row} peak={peak} range={range} gaps={chart.gaps} />
+                      ),
+                  )}
+                </Later>
+              </Later>
+            </Later>
           </ComposedChart>
         </div>
         {blank && (
@@ -56,6 +63,16 @@ export function LaneChart(props: TimelineProps) {
       </div>
     </div>
   );
+}
+
+/** Mounts its children in a task of their own. All at once, the chart would freeze a scroll that has just begun. */
+function Later({ children }: { children: ReactNode }) {
+  const [due, setDue] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setDue(true));
+    return () => clearTimeout(timer);
+  }, []);
+  return due && children;
 }
 
 function LaneLabels({ lanes }: { lanes: Lane[] }) {
