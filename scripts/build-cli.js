@@ -1,5 +1,6 @@
-import { readFile, rm } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
+import { thirdPartyNotices } from './notices.js';
 
 /** KubeConfig imports the generated API client and a fetch for it, which Portlight never calls but would keep in memory. */
 const withoutGeneratedClient = {
@@ -32,3 +33,4 @@ const common = {
 await rm('dist', { recursive: true, force: true });
 await build({ ...common, entryPoints: ['lib/cli/main.ts'], outdir: 'dist' });
 await build({ ...common, entryPoints: ['lib/cli/agent-main.ts'], outdir: 'dist/agent', minify: true });
+await writeFile('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices());
