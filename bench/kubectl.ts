@@ -11,7 +11,7 @@ const OWNERS_OF_PORT =
   '.items[] | .metadata.name as $node | .spec.listeners[] | select(.port == 10256) | [$node, .owners[].name] | @tsv';
 
 function start(path: string, args: string[], input?: Readable) {
-  const child = spawn(path, args, { stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(path, args, { stdio: ['pipe', 'pipe', 'inherit'], env: { ...process.env, GOGC: undefined } });
   input?.pipe(child.stdin);
   const succeeded = once(child, 'close').then(([code]) => {
     if (code !== 0) throw new Error(`${path} ended with ${code}`);

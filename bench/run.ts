@@ -33,6 +33,9 @@ const NEEDS: Partial<Record<PartName, Need[]>> = {
 const comparisons: Partial<Record<PartName, Comparison>> = { screen, change };
 const parts: Partial<Record<PartName, Part>> = { api, start, latency, memory, quiet, history };
 
+// The control plane's garbage collector would take a core for seconds at a time, from a machine that Portlight has to share.
+process.env.GOGC ??= '400';
+
 const given = parseOptions();
 if (!['dist', '.next/BUILD_ID'].every((path) => existsSync(join(ROOT, path)))) {
   note('Build Portlight first: npm run build');

@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { get } from 'node:http';
 import { startServer, type PortlightServer } from '@/e2e/lab/serve';
 import { waitFor } from '@/e2e/lab/wait';
 import type { ClusterSummary } from '@/lib/model/cluster';
@@ -31,7 +33,10 @@ export async function expectCaughtUp(server: PortlightServer, cluster: BenchClus
   });
 }
 
-/** Runs a measurement against a new server, which must be right both before and after. */
+/** A timeline with an end waits until history holds that moment. */
+const untilRecorded = (server: PortlightServer) => server.api(`${CLUSTER}/timeline?to=${new Date().toISOString()}`);
+
+/** Runs a measurement against a new server that has finished starting. It must be right both before and after. */
 export async function withServer<T>(
   cluster: BenchCluster,
   measure: (server: PortlightServer) => Promise<T>,
@@ -40,6 +45,7 @@ export async function withServer<T>(
   const server = await launchServer(cluster, flags);
   try {
     await expectWholeFleet(server, cluster);
+    await untilRecorded(server);
     const result = await measure(server);
     await expectWholeFleet(server, cluster);
     return result;
@@ -53,6 +59,16 @@ export async function fetchBytes(server: PortlightServer, path: string): Promise
   const response = await fetch(`${server.url}/api/v1${path}`);
   if (!response.ok) throw new Error(`GET ${path}: ${response.status} ${await response.text()}`);
   return (await response.arrayBuffer()).byteLength;
+}
+
+/** Takes a compressed reply as a browser does, and leaves out the work of the viewer's own machine. */
+export async function receive(server: PortlightServer, path: string) {
+  const [reply] = await once(
+    get(`${server.url}/api/v1${path}`, { headers: { 'accept-encoding': 'gzip' } }),
+    'response',
+  );
+  await once(reply.resume(), 'end');
+  if (reply.statusCode !== 200) throw new Error(`GET ${path}: ${reply.statusCode}`);
 }
 
 export function residentMiB({ program }: PortlightServer): { now: number; peak: number } {

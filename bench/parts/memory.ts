@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { count, median, sample } from '../measurement';
-import { atRate } from '../pace';
+import { atRate, BATCH_MS } from '../pace';
 import { scaled, type Part } from '../part';
-import { CLUSTER, expectCaughtUp, fetchBytes, residentMiB, withServer } from '../server';
+import { CLUSTER, expectCaughtUp, receive, residentMiB, withServer } from '../server';
 
 const CHANGES_PER_SECOND = 50;
 const VIEWERS = 20;
@@ -18,11 +18,11 @@ export const memory: Part = (cluster, run) =>
       const paths = [CLUSTER, `${CLUSTER}/matrix`];
       if (second % 2 === 0) paths.push('/clusters');
       if (second % 5 === 0) paths.push(`${CLUSTER}/timeline`);
-      return Promise.all(paths.map((path) => fetchBytes(server, path)));
+      return Promise.all(paths.map((path) => receive(server, path)));
     };
 
     const seconds = Math.max(3, scaled(600, run));
-    const loads = [atRate(CHANGES_PER_SECOND, () => cluster.change()), atRate(VIEWERS, view)];
+    const loads = [atRate(CHANGES_PER_SECOND, () => cluster.change(), BATCH_MS), atRate(VIEWERS, view)];
     const samples = await sample(seconds, async (second) => {
       await sleep(1000);
       const { now } = residentMiB(server);

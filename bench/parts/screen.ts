@@ -57,6 +57,8 @@ async function longestTaskMs(browser: Browser, url: string, cluster: BenchCluste
   const page = await openPage(browser);
   await page.goto(`${url}?unfold=all`);
   await untilDrawn(page, CELL);
+  // The timeline's chart is the last part of the page to load.
+  await untilDrawn(page, '.recharts-cartesian-grid');
   const rows = Number(await page.getByRole('grid').getAttribute('aria-rowcount'));
   if (rows < cluster.size) throw new Error(`Only ${rows} rows are unfolded`);
   const tasks = await page.evaluateHandle(() => {
