@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import {
   catalog,
   HEALTHY,
@@ -203,6 +203,12 @@ test('moments that history does not hold are refused by cause', async () => {
   await expect(cluster.snapshot(START - 3_600_000)).rejects.toMatchObject({ code: 'expired' });
   await expect(cluster.snapshot(START - 1000)).rejects.toMatchObject({ code: 'not-found' });
   await expect(cluster.snapshot(START + 3_600_000)).rejects.toThrow('in the future');
+});
+
+test('a timeline up to now answers while history is still being written', async () => {
+  await connect({ a: SPECS.healthy });
+  vi.spyOn(history, 'flush').mockReturnValue(new Promise(() => {}));
+  expect(await cluster.timelines.fleet({})).toMatchObject({ to: toTime(clock), points: [{ nodes: {} }] });
 });
 
 test('the screens of any past moment equal those that were live then', async () => {
