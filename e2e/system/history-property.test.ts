@@ -94,6 +94,7 @@ eachStore((newStore) => {
           expect(sorted(past.findings, 'id')).toEqual(sorted(findings, 'id'));
           expect([past.services, past.unwatchedSince]).toEqual([services, unwatchedSince]);
           expect(await history.viewsAt(key, at)).toEqual(views);
+          expect(await history.labelsAt(key, at)).toEqual(new Map(views.map(({ name, node }) => [name, node.labels])));
 
           const covers = ({ from, to }) => Date.parse(from) <= at && (to === null || at < Date.parse(to));
           for (const { node, intervals, gaps } of timelines) {

@@ -100,6 +100,7 @@ eachStore((newStore) => {
     await history.flush();
 
     expect(await history.stateAt(AWKWARD_TEXT, second(0))).toMatchObject({ rows: [record.row], findings: [found] });
+    expect(await history.labelsAt(AWKWARD_TEXT, second(0))).toEqual(new Map([[AWKWARD_TEXT, labels]]));
     const [view] = await history.viewsAt(AWKWARD_TEXT, second(0), [AWKWARD_TEXT]);
     expect(Object.entries(view.node.labels)).toEqual(Object.entries(labels));
     const { intervals } = await history.nodeTimeline(AWKWARD_TEXT, AWKWARD_TEXT, second(0), second(2));

@@ -39,6 +39,7 @@ export class ClusterPast implements Timelines {
       rows: rows.toSorted(byName),
       findings,
       services,
+      labels: () => this.history.labelsAt(key, at),
       views: (nodes) => this.history.viewsAt(key, at, nodes),
     };
   }

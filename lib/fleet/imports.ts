@@ -9,7 +9,7 @@ import { clusterPath, IMPORT_PREFIX } from '@/lib/model/paths';
 import { toTime } from '@/lib/model/primitives';
 import { Refusal } from '@/lib/model/refusal';
 import { nodeRow } from '@/lib/views/node-row';
-import type { Snapshot } from '@/lib/views/snapshot';
+import { labelsByNode, type Snapshot } from '@/lib/views/snapshot';
 import { countState, type Cluster } from './cluster';
 import type { DiagnosisSettings } from './node-records';
 
@@ -77,6 +77,7 @@ export class Imports {
       rows: rows.sort(byName),
       findings,
       services: facts.services,
+      labels: async () => labelsByNode(facts.nodes),
       async views(nodes) {
         const wanted = nodes && new Set(nodes);
         return facts.nodes.filter((view) => wanted?.has(view.name) ?? true);

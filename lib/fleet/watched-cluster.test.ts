@@ -222,7 +222,7 @@ test('the screens of any past moment equal those that were live then', async () 
     fc.tuple(node, fc.nat(2)).map(
       ([name, life]) =>
         () =>
-          register(name, { uid: `${name}${life}` }),
+          register(name, { uid: `${name}${life}`, labels: { life: String(life) } }),
     ),
     node.map((key) => () => cluster.apply({ kind: 'node', key })),
     node.map((name) => () => renew(name)),
@@ -233,6 +233,7 @@ test('the screens of any past moment equal those that were live then', async () 
   async function screens(snapshot) {
     const shown = [
       await matrixOf(snapshot),
+      await matrixOf(snapshot, { selector: 'life=1' }),
       ...(await Promise.all(['a', 'b', 'c'].map((name) => nodeReports(snapshot, [name], catalog)))),
     ];
     return JSON.parse(JSON.stringify(shown));

@@ -3,7 +3,7 @@ import type { Change, ChangeSink } from '@/lib/model/change';
 import type { ClusterSummary, Connection } from '@/lib/model/cluster';
 import { toTime } from '@/lib/model/primitives';
 import type { Silence } from '@/lib/model/silence';
-import type { Snapshot } from '@/lib/views/snapshot';
+import { labelsByNode, type Snapshot } from '@/lib/views/snapshot';
 import { countState, type Cluster } from './cluster';
 import { ClusterPast } from './cluster-past';
 import { ClusterState, type LiveSettings } from './cluster-state';
@@ -133,13 +133,14 @@ export class WatchedCluster implements Cluster, ChangeSink {
     if (at !== undefined) return this.timelines.snapshot(at);
     const { records } = this.state;
     const { rows, findings } = this.list();
+    const allViews = () => Array.from(records.all(), ({ view }) => view);
     return {
       moment: { asOf: toTime(this.options.now()), past: false, unwatchedSince: this.shown.dataAt },
       rows,
       findings,
       services: records.services,
-      views: async (nodes) =>
-        nodes ? nodes.flatMap((name) => records.get(name)?.view ?? []) : Array.from(records.all(), ({ view }) => view),
+      labels: async () => labelsByNode(allViews()),
+      views: async (nodes) => (nodes ? nodes.flatMap((name) => records.get(name)?.view ?? []) : allViews()),
     };
   }
 

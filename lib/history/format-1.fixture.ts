@@ -15,12 +15,16 @@ export const format1Contents = () => JSON.parse(readFileSync(CONTENTS_FILE, 'utf
 
 export async function readEverything(history: History) {
   const each = <Item, Result>(items: Item[], read: (item: Item) => Promise<Result>) => Promise.all(items.map(read));
+  async function stateWithLabels(at: number) {
+    const [state, labels] = await Promise.all([history.stateAt(KEY, at), history.labelsAt(KEY, at)]);
+    return { ...state, rows: state.rows.map((row) => ({ ...row, labels: labels.get(row.name) })) };
+  }
   return {
     key: await history.clusterKey('prod'),
     secret: await history.secret('example'),
     earliest: await history.earliest(KEY),
     lastFindings: await history.lastFindings(KEY),
-    states: await each([second(100), second(310), END], (at) => history.stateAt(KEY, at)),
+    states: await each([second(100), second(310), END], stateWithLabels),
     views: await each([second(100), END], (at) => history.viewsAt(KEY, at)),
     timelines: await each(['a', 'b'], (node) => history.nodeTimeline(KEY, node, second(0), END)),
     fleet: await history.fleetTimeline(KEY, second(0), END),

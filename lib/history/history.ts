@@ -3,6 +3,7 @@ import type { Finding } from '@/lib/model/finding';
 import type { CaptureReport } from '@/lib/model/import';
 import type { Frozen, Incident, IncidentSummary, Note } from '@/lib/model/incident';
 import type { NodeRow } from '@/lib/model/matrix';
+import type { Labels } from '@/lib/model/names';
 import type { ClusterFacts, NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
 import type { NewSilence, Silence } from '@/lib/model/silence';
@@ -60,6 +61,7 @@ export interface History {
   /** The first moment that is still held, or undefined if nothing was ever recorded. */
   earliest(cluster: string): Promise<number | undefined>;
   stateAt(cluster: string, at: number): Promise<PastState>;
+  labelsAt(cluster: string, at: number): Promise<Map<string, Labels>>;
   /** All nodes unless some are named. Those that did not exist then are left out. */
   viewsAt(cluster: string, at: number, nodes?: string[]): Promise<NodeView[]>;
   nodeTimeline(cluster: string, node: string, from: number, to: number): Promise<NodeTimeline>;

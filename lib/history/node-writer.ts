@@ -1,3 +1,4 @@
+import { labelsOf } from '@/lib/model/names';
 import { escapeText, pack } from './encoding';
 import type { NodeStep } from './mirror';
 import { writeSpans } from './span-writer';
@@ -15,7 +16,7 @@ export async function writeNodes(queries: Queries, clusterId: number, steps: Nod
     steps.map((step) => ({ subject: escapeText(step.name), at: step.at, value: pick(step) }));
   const views = revisions(({ record }) => record?.view);
   const rows = revisions(({ record }) => record && toStoredRow(record.row));
-  const labels = revisions(({ record }) => record?.row.labels);
+  const labels = revisions(({ record }) => record && labelsOf(record.view));
   const findings = revisions(({ findings }) => (findings.length ? findings : undefined));
 
   await writeVersions(queries, 'node_views', clusterId, views, packed);

@@ -2,12 +2,13 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Finding } from '@/lib/model/finding';
 import type { Cell, NodeRow } from '@/lib/model/matrix';
+import type { Labels } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import { unwatchedSince, type StoredCluster } from './coverage';
-import { escapeText, unpack } from './encoding';
+import { escapeText, unescapeText, unpack } from './encoding';
 import type { PastState } from './history';
 import { slices } from './slices';
-import { fromStoredRow, type StoredRow } from './stored-row';
+import { fromStoredRow, storedRowParser, type StoredRow } from './stored-row';
 import { WHOLE_CLUSTER, type VersionTables } from './tables';
 import { valueAt } from './versions';
 
@@ -23,7 +24,7 @@ async function* pagesAt<Table extends keyof VersionTables>(
   tables: Table[],
   size: number,
   names?: string[],
-): AsyncGenerator<Values<Table>[]> {
+): AsyncGenerator<(Values<Table> & { subject: string })[]> {
   const all = queries
     .selectFrom('nodes')
     .select('subject')
@@ -60,16 +61,16 @@ export async function stateAt(cluster: StoredCluster, at: number): Promise<PastS
   const rows: NodeRow[] = [];
   const findings: Finding[][] = [];
   const patterns = new Map<string, Cell[]>();
-  for await (const page of pagesAt(cluster, at, ['node_rows', 'node_labels', 'findings'], ROWS_A_TURN)) {
+  const parse = storedRowParser();
+  for await (const page of pagesAt(cluster, at, ['node_rows', 'findings'], ROWS_A_TURN)) {
     for (const node of page) if (node.findings) findings.push(unpack(node.findings));
-    const present = page.filter((node) => node.node_rows);
-    const stored = present.map((node) => JSON.parse(node.node_rows!) as StoredRow);
+    const stored = page.filter((node) => node.node_rows).map((node) => parse(node.node_rows!));
     await addPatterns(cluster, patterns, stored);
-    stored.forEach((row, index) => {
+    for (const row of stored) {
       // Retention may take the pattern of a moment that expires while it is being read.
       const cells = patterns.get(row.pattern);
-      if (cells) rows.push(fromStoredRow(row, JSON.parse(present[index]!.node_labels ?? '{}'), cells));
-    });
+      if (cells) rows.push(fromStoredRow(row, cells));
+    }
   }
   const { services } = await cluster.queries
     .selectNoFrom(valueAt('services', cluster.id, WHOLE_CLUSTER, at).as('services'))
@@ -80,6 +81,15 @@ export async function stateAt(cluster: StoredCluster, at: number): Promise<PastS
     services: services ? unpack(services) : [],
     unwatchedSince: await unwatchedSince(cluster, at),
   };
+}
+
+export async function labelsAt(cluster: StoredCluster, at: number): Promise<Map<string, Labels>> {
+  const labels = new Map<string, Labels>();
+  for await (const page of pagesAt(cluster, at, ['node_labels'], ROWS_A_TURN)) {
+    for (const { subject, node_labels } of page)
+      if (node_labels) labels.set(unescapeText(subject), JSON.parse(node_labels));
+  }
+  return labels;
 }
 
 export async function viewsAt(cluster: StoredCluster, at: number, names?: string[]): Promise<NodeView[]> {

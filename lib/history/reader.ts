@@ -5,10 +5,13 @@ import { fleetTimeline } from './fleet-timeline';
 import type { History } from './history';
 import type { Lease } from './lease';
 import { nodeTimeline } from './node-timeline';
-import { findingsAt, stateAt, viewsAt } from './past-state';
+import { findingsAt, labelsAt, stateAt, viewsAt } from './past-state';
 import { OPEN } from './tables';
 
-type Reader = Pick<History, 'lastFindings' | 'earliest' | 'stateAt' | 'viewsAt' | 'nodeTimeline' | 'fleetTimeline'>;
+type Reader = Pick<
+  History,
+  'lastFindings' | 'earliest' | 'stateAt' | 'labelsAt' | 'viewsAt' | 'nodeTimeline' | 'fleetTimeline'
+>;
 
 /** No stored cluster has this id, so every query for it comes back empty. */
 const NEVER_RECORDED = 0;
@@ -36,6 +39,7 @@ export function historyReader(database: Database, lease: Lease, windowStart: () 
     lastFindings: (key) => read(key, (cluster) => findingsAt(cluster, OPEN - 1)),
     earliest: (key) => read(key, async ({ earliest }) => earliest),
     stateAt: (key, at) => read(key, (cluster) => stateAt(cluster, floor(at))),
+    labelsAt: (key, at) => read(key, (cluster) => labelsAt(cluster, floor(at))),
     viewsAt: (key, at, nodes) => read(key, (cluster) => viewsAt(cluster, floor(at), nodes)),
     nodeTimeline: (key, node, from, to) => read(key, (cluster) => nodeTimeline(cluster, node, floor(from), floor(to))),
     fleetTimeline: (key, from, to) => read(key, (cluster) => fleetTimeline(cluster, floor(from), floor(to))),

@@ -48,7 +48,6 @@ export function nodeRecord(name: string, sketch: NodeSketch = {}): NodeRecord {
     },
     row: {
       ...seen,
-      labels,
       pool: 'a',
       partial: false,
       pattern: digestOf(canonicalJson(cells)),

@@ -2,12 +2,12 @@ import type { Cell, NodeRow } from '@/lib/model/matrix';
 import { canonicalJson } from './encoding';
 
 /**
- * What is left of a row without its labels, which seldom change, and its cells, which its pattern names.
+ * What is left of a row without its cells, which its pattern names.
  * Random cells differ mostly by number, so they are pairs of an index into `shapes` and a port, laid end to end.
  */
-export type StoredRow = Omit<NodeRow, 'labels' | 'cells' | 'randomCells'> & { shapes: Cell[]; random: number[] };
+export type StoredRow = Omit<NodeRow, 'cells' | 'randomCells'> & { shapes: Cell[]; random: number[] };
 
-export function toStoredRow({ labels, cells, randomCells, ...rest }: NodeRow): StoredRow {
+export function toStoredRow({ cells, randomCells, ...rest }: NodeRow): StoredRow {
   const indexes = new Map<string, number>();
   const shapes: Cell[] = [];
   const random = randomCells.flatMap((cell) => {
@@ -19,14 +19,25 @@ export function toStoredRow({ labels, cells, randomCells, ...rest }: NodeRow): S
   return { ...rest, shapes, random };
 }
 
-export function fromStoredRow(
-  { shapes, random, ...rest }: StoredRow,
-  labels: NodeRow['labels'],
-  cells: Cell[],
-): NodeRow {
+/**
+ * Reads many rows. Their keys are sorted, so each ends in `shapes` and `sight`. That is most of its text, and is the
+ * same on most nodes, so it is parsed once.
+ */
+export function storedRowParser(): (json: string) => StoredRow {
+  const endings = new Map<string, Pick<StoredRow, 'shapes' | 'sight'>>();
+  return (json) => {
+    const cut = json.indexOf(',"shapes":');
+    const ending = json.slice(cut + 1);
+    if (!endings.has(ending)) endings.set(ending, JSON.parse(`{${ending}`));
+    return Object.assign(JSON.parse(`${json.slice(0, cut)}}`), endings.get(ending));
+  };
+}
+
+export function fromStoredRow(stored: StoredRow, cells: Cell[]): NodeRow {
+  const { name, pool, sight, heardAt, partial, pattern, shapes, random } = stored;
   const randomCells: Cell[] = [];
   for (let pair = 0; pair < random.length; pair += 2) {
     randomCells.push({ ...shapes[random[pair]!]!, port: random[pair + 1]! });
   }
-  return Object.assign(rest, { labels, cells, randomCells });
+  return { name, pool, sight, partial, pattern, cells, randomCells, ...(heardAt && { heardAt }) };
 }

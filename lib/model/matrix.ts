@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { findingGroupSchema, severitySchema } from './finding';
 import { sightSchema } from './node-view';
-import { labelsSchema, portSchema, timeSchema } from './primitives';
+import { portSchema, timeSchema } from './primitives';
 
 /** Worst first. `declared` is a port that a host-network pod lists and nothing is seen to bind. */
 export const CELL_STATES = [
@@ -37,7 +37,6 @@ export type Cell = z.infer<typeof cellSchema>;
 /** What the matrix needs of one node, before findings are laid over it. */
 export const nodeRowSchema = z.object({
   name: z.string(),
-  labels: labelsSchema,
   pool: z.string(),
   sight: sightSchema,
   heardAt: timeSchema.optional(),

@@ -1,6 +1,10 @@
-import type { Owner } from './node-view';
+import type { NodeView, Owner } from './node-view';
 
 export const ownerName = (owner: Owner) => owner.component ?? owner.name;
+
+export type Labels = Record<string, string>;
+
+export const labelsOf = ({ node }: NodeView): Labels => node?.labels ?? {};
 
 export const qualifiedName = ({ namespace, name }: { namespace?: string; name: string }) =>
   namespace ? `${namespace}/${name}` : name;

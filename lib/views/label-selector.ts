@@ -1,6 +1,5 @@
 import { InputError } from '@/lib/model/input-error';
-
-type Labels = Record<string, string>;
+import type { Labels } from '@/lib/model/names';
 
 const KEY = String.raw`([\w][\w./-]*)`;
 const EXISTS = new RegExp(String.raw`^(!?)\s*${KEY}$`);

@@ -63,7 +63,6 @@ export function nodeRow(view: NodeView, pool: string, catalog: Catalog): NodeRow
   if (!patterns.has(pattern)) patterns.set(pattern, cells);
   return {
     name: view.name,
-    labels: view.node?.labels ?? {},
     pool,
     sight: view.sight,
     ...(view.heardAt && { heardAt: view.heardAt }),

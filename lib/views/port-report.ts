@@ -42,7 +42,7 @@ function holdingOn(
 }
 
 async function report(snapshot: Snapshot, port: Port, filter: RowFilter, catalog: Catalog): Promise<PortReport> {
-  const rows = selectRows(snapshot, filter);
+  const rows = await selectRows(snapshot, filter);
   const { nodes, findings, claims } = await select(snapshot, { ...filter, port: portKey(port) });
   const cells = new Map(nodes.map(({ row, cells }) => [row.name, cells[0]]));
   const services = serviceClaims(snapshot.services).filter((claim) => samePort(claim, port));

@@ -36,15 +36,17 @@ function hasState({ row, cells, randomCells, findings }: SelectedNode, state: No
   }
 }
 
-export function selectRows({ rows }: Snapshot, { node = '', selector = '' }: RowFilter): NodeRow[] {
+export async function selectRows(snapshot: Snapshot, { node = '', selector = '' }: RowFilter): Promise<NodeRow[]> {
   const parts = node
     .toLowerCase()
     .split(/[\s,]+/)
     .filter(Boolean);
   const matchesLabels = parseLabelSelector(selector);
-  return rows.filter(
-    ({ name, labels }) =>
-      (parts.length === 0 || parts.some((part) => name.toLowerCase().includes(part))) && matchesLabels(labels),
+  const labels = selector ? await snapshot.labels() : undefined;
+  return snapshot.rows.filter(
+    ({ name }) =>
+      (parts.length === 0 || parts.some((part) => name.toLowerCase().includes(part))) &&
+      (!labels || matchesLabels(labels.get(name) ?? {})),
   );
 }
 
@@ -57,7 +59,7 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
   const concernsOwner = ({ subject, component }: Finding) =>
     !owner || `${subject} ${component ?? ''}`.toLowerCase().includes(owner);
 
-  const rows = selectRows(snapshot, filter);
+  const rows = await selectRows(snapshot, filter);
   const findingsOf = groupBy(snapshot.findings, (finding) => finding.node);
   const views = new Map(
     owner ? (await snapshot.views(rows.map(({ name }) => name))).map((view) => [view.name, view]) : [],

@@ -15,6 +15,7 @@ import {
 import { byName } from '@/lib/model/names';
 import { buildMatrix } from './matrix';
 import { nodeRow } from './node-row';
+import { labelsByNode } from './snapshot';
 
 export function snapshotOf(views, services = []) {
   return {
@@ -22,6 +23,7 @@ export function snapshotOf(views, services = []) {
     rows: views.map((view) => nodeRow(view, 'general', catalog)).sort(byName),
     findings: diagnose(views, { services }),
     services,
+    labels: async () => labelsByNode(views),
     views: async (names) => views.filter(({ name }) => names?.includes(name) ?? true),
   };
 }

@@ -1,6 +1,7 @@
 import type { Moment } from '@/lib/model/cluster';
 import type { Finding } from '@/lib/model/finding';
 import type { NodeRow } from '@/lib/model/matrix';
+import { labelsOf, type Labels } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
 
@@ -11,6 +12,10 @@ export type Snapshot = {
   rows: NodeRow[];
   findings: Finding[];
   services: Service[];
+  /** By node. Only a selector needs them. */
+  labels(): Promise<Map<string, Labels>>;
   /** Of all nodes unless some are named. From history they cost far more than rows. */
   views(nodes?: string[]): Promise<NodeView[]>;
 };
+
+export const labelsByNode = (views: NodeView[]) => new Map(views.map((view) => [view.name, labelsOf(view)]));

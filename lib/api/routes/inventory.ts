@@ -48,7 +48,7 @@ export function inventoryRoutes(api: Api, fleet: Fleet) {
       const rows = await inventory(snapshot, await select(snapshot, filter));
       const name = `${cluster}-ports`;
       if (format === 'csv') return csvDownload(c, name, COLUMNS, rows);
-      const unseen = selectRows(snapshot, filter).flatMap((row) => (isFullySeen(row) ? [] : row.name));
+      const unseen = (await selectRows(snapshot, filter)).flatMap((row) => (isFullySeen(row) ? [] : row.name));
       return jsonStream(c, { ...snapshot.moment, unseen }, 'ports', rows, format && attachment(name, 'json'));
     },
   );
