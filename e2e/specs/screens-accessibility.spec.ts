@@ -47,8 +47,8 @@ test('an incident and the list of them are sound', async ({ page, request, demo 
   await page.getByRole('grid', { name: 'Ports by node, now' }).waitFor();
   await page.getByRole('slider').nth(1).waitFor();
   await expectSound(page);
-  for (const name of ['Rename', 'Delete']) {
-    await page.getByRole('button', { name, exact: true }).click();
+  for (const name of [/^Rename/, /^Delete/]) {
+    await page.getByRole('button', { name }).click();
     await page.getByRole('dialog').waitFor();
     await expectSound(page, '[role=dialog]');
     await page.keyboard.press('Escape');

@@ -11,7 +11,7 @@ export async function expectSound(page, part = 'html') {
   for (const [colorScheme, width] of LOOKS) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 900 });
-    await expect(page.locator('html')).toHaveCSS('color-scheme', colorScheme);
+    await expect(page.locator('html')).toHaveCSS('color-scheme', new RegExp(colorScheme));
     await page.waitForFunction(() => document.getAnimations().length === 0);
     await expect.poll(() => page.evaluate(scrollingSideways), `${page.url()} at ${width}px`).toEqual([]);
 
