@@ -1,6 +1,6 @@
 'use client';
 import clsx from 'clsx';
-import { useEffect, useState, type ReactNode } from 'react';
+import { memo, useDeferredValue, useEffect, useState, type ReactNode } from 'react';
 import { Area, CartesianGrid, ComposedChart, ReferenceLine, useChartWidth, XAxis, YAxis } from 'recharts';
 import { useZone } from '@/components/time/zone';
 import { peakOf } from './fleet-lanes';
@@ -21,38 +21,13 @@ export function LaneChart(props: TimelineProps) {
   const { chart, range, empty, at } = props;
   const blank = chart.lanes.length === 0;
   const lanes = blank ? [{ ...BLANK, sockets: true }] : chart.lanes;
-  const peak = peakOf(lanes.flatMap(({ marks }) => marks));
+  const plot = useDeferredValue({ lanes, gaps: chart.gaps, range, at });
   return (
     <div className="flex px-3 pt-2.5">
       {!blank && <LaneLabels lanes={lanes} />}
       <div className="relative min-w-0 flex-1">
         <div aria-hidden>
-          <ComposedChart
-            responsive
-            width="100%"
-            height={lanes.length * LANE_HEIGHT + AXIS_HEIGHT}
-            margin={NO_MARGIN}
-            data={[{ time: range.from }, { time: range.to }]}
-            accessibilityLayer={false}
-          >
-            <Later>
-              <TimeAxis range={range} at={at} />
-              <YAxis hide reversed allowDataOverflow type="number" domain={[0, lanes.length]} />
-              <Later>
-                <CartesianGrid horizontal={false} stroke="var(--color-line)" />
-                <LaneMarks lanes={lanes} gaps={chart.gaps} range={range} />
-                {at !== undefined && <ReferenceLine x={at} stroke="var(--color-past)" strokeWidth={2} />}
-                <Later>
-                  {lanes.map(
-                    (lane, row) =>
-                      lane.shape === 'steps' && (
-                        <Steps key={lane.key} lane={lane} row={row} peak={peak} range={range} gaps={chart.gaps} />
-                      ),
-                  )}
-                </Later>
-              </Later>
-            </Later>
-          </ComposedChart>
+          <Plot {...plot} />
         </div>
         {blank && (
           <p className="absolute inset-x-0 top-0 mx-auto w-fit max-w-full truncate bg-surface px-2 text-muted">
@@ -64,6 +39,44 @@ export function LaneChart(props: TimelineProps) {
     </div>
   );
 }
+
+type PlotProps = { lanes: Lane[]; gaps: GapMark[]; range: Span; at?: number };
+
+/** Its props are made anew on each change of the URL, as while a filter is typed, and drawing them is dear. */
+const Plot = memo(
+  function Plot({ lanes, gaps, range, at }: PlotProps) {
+    const peak = peakOf(lanes.flatMap(({ marks }) => marks));
+    return (
+      <ComposedChart
+        responsive
+        width="100%"
+        height={lanes.length * LANE_HEIGHT + AXIS_HEIGHT}
+        margin={NO_MARGIN}
+        data={[{ time: range.from }, { time: range.to }]}
+        accessibilityLayer={false}
+      >
+        <Later>
+          <TimeAxis range={range} at={at} />
+          <YAxis hide reversed allowDataOverflow type="number" domain={[0, lanes.length]} />
+          <Later>
+            <CartesianGrid horizontal={false} stroke="var(--color-line)" />
+            <LaneMarks lanes={lanes} gaps={gaps} range={range} />
+            {at !== undefined && <ReferenceLine x={at} stroke="var(--color-past)" strokeWidth={2} />}
+            <Later>
+              {lanes.map(
+                (lane, row) =>
+                  lane.shape === 'steps' && (
+                    <Steps key={lane.key} lane={lane} row={row} peak={peak} range={range} gaps={gaps} />
+                  ),
+              )}
+            </Later>
+          </Later>
+        </Later>
+      </ComposedChart>
+    );
+  },
+  (before, after) => JSON.stringify(before) === JSON.stringify(after),
+);
 
 /** Mounts its children in a task of their own. All at once, the chart would freeze a scroll that has just begun. */
 function Later({ children }: { children: ReactNode }) {
