@@ -51,7 +51,7 @@ function Holder({ cluster, port, holder }: Props & { holder: HolderGroup }) {
   const look = CELL_LOOKS[state];
   return (
     <li className="grid gap-x-8 gap-y-2.5 px-4 py-3 lg:grid-cols-2">
-      <dl className="grid grid-cols-2 content-start gap-x-4 gap-y-2 sm:grid-cols-[3fr_2fr_3fr]">
+      <dl className="grid grid-cols-[1fr_auto] content-start gap-x-4 gap-y-2 sm:grid-cols-[3fr_2fr_3fr]">
         <Fact name={state === 'no-data' ? 'Last bound by' : 'Bound by'}>
           {owner ? <span className="font-semibold">{owner}</span> : binding === 'unbound' ? 'Nothing' : 'Unknown owner'}
           {runsIn && <span className="block text-xs text-muted">{runsIn}</span>}
