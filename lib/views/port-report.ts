@@ -7,7 +7,7 @@ import type { NodeView, Owner } from '@/lib/model/node-view';
 import { portKey, samePort, type Port } from '@/lib/model/port';
 import { groupFindings } from './finding-groups';
 import { perState } from './per-state';
-import { select, selectRows, type RowFilter } from './selection';
+import { select, type RowFilter } from './selection';
 import { serviceClaims } from './service-claims';
 import type { Snapshot } from './snapshot';
 
@@ -42,8 +42,7 @@ function holdingOn(
 }
 
 async function report(snapshot: Snapshot, port: Port, filter: RowFilter, catalog: Catalog): Promise<PortReport> {
-  const rows = await selectRows(snapshot, filter);
-  const { nodes, findings, claims } = await select(snapshot, { ...filter, port: portKey(port) });
+  const { rows, nodes, findings, claims } = await select(snapshot, { ...filter, port: portKey(port) });
   const cells = new Map(nodes.map(({ row, cells }) => [row.name, cells[0]]));
   const services = serviceClaims(snapshot.services).filter((claim) => samePort(claim, port));
   const views = new Map((await snapshot.views(rows.map(({ name }) => name))).map((view) => [view.name, view]));

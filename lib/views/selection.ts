@@ -12,7 +12,8 @@ import type { Snapshot } from './snapshot';
 
 /** A node that passed the filter, with those of its cells and findings that did. */
 export type SelectedNode = { row: NodeRow; cells: Cell[]; randomCells: Cell[]; findings: Finding[] };
-export type Selection = { nodes: SelectedNode[]; findings: Finding[]; claims: ServiceClaim[] };
+/** `rows` are all that `node` and `selector` chose, before the other filters. */
+export type Selection = { rows: NodeRow[]; nodes: SelectedNode[]; findings: Finding[]; claims: ServiceClaim[] };
 export type RowFilter = Pick<NodeFilter, 'node' | 'selector'>;
 
 const NO_FINDINGS: Finding[] = [];
@@ -36,7 +37,7 @@ function hasState({ row, cells, randomCells, findings }: SelectedNode, state: No
   }
 }
 
-export async function selectRows(snapshot: Snapshot, { node = '', selector = '' }: RowFilter): Promise<NodeRow[]> {
+async function selectRows(snapshot: Snapshot, { node = '', selector = '' }: RowFilter): Promise<NodeRow[]> {
   const parts = node
     .toLowerCase()
     .split(/[\s,]+/)
@@ -108,5 +109,5 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
   const clusterWide = aboutNodes
     ? []
     : (findingsOf.get(null) ?? []).filter((finding) => onPorts(finding) && concernsOwner(finding));
-  return { nodes, claims, findings: [...nodes.flatMap((node) => node.findings), ...clusterWide] };
+  return { rows, nodes, claims, findings: [...nodes.flatMap((node) => node.findings), ...clusterWide] };
 }

@@ -11,7 +11,7 @@ import { inventory } from '@/lib/views/inventory';
 import { isFullySeen } from '@/lib/views/node-row';
 import { portReport } from '@/lib/views/port-report';
 import { searchCluster } from '@/lib/views/search';
-import { select, selectRows } from '@/lib/views/selection';
+import { select } from '@/lib/views/selection';
 
 const FIELDS = ['node', 'protocol', 'port', 'address', 'state', 'owner', 'pod', 'unit', 'sight'] as const;
 const COLUMNS = {
@@ -45,10 +45,11 @@ export function inventoryRoutes(api: Api, fleet: Fleet) {
       const { cluster } = c.req.valid('param');
       const { at, format, ...filter } = c.req.valid('query');
       const snapshot = await fleet.snapshot(cluster, at);
-      const rows = await inventory(snapshot, await select(snapshot, filter));
+      const selection = await select(snapshot, filter);
+      const rows = await inventory(snapshot, selection);
       const name = `${cluster}-ports`;
       if (format === 'csv') return csvDownload(c, name, COLUMNS, rows);
-      const unseen = (await selectRows(snapshot, filter)).flatMap((row) => (isFullySeen(row) ? [] : row.name));
+      const unseen = selection.rows.flatMap((row) => (isFullySeen(row) ? [] : row.name));
       return jsonStream(c, { ...snapshot.moment, unseen }, 'ports', rows, format && attachment(name, 'json'));
     },
   );
