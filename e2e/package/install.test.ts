@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { startProgram } from '@/e2e/lab/program';
 import { ROOT } from '@/e2e/lab/root';
+import { untilListening } from '@/e2e/lab/serve';
 import { scratchFolder } from '@/e2e/lab/tether';
 
 function emptyFolder() {
@@ -26,7 +27,7 @@ async function expectDashboard(source) {
   const command = join(folder, 'node_modules/.bin/portlight');
   const server = startProgram(command, ['serve', '--port=0'], options);
   onTestFinished(() => server.kill());
-  const { url } = JSON.parse((await server.untilOutput(/^.*"msg":"listening".*\n/m))[0]);
+  const url = await untilListening(server);
 
   async function get(path, init?) {
     const response = await fetch(new URL(path, url), init);

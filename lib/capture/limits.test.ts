@@ -21,10 +21,8 @@ test('repeats of one bind error count once', () => {
   expect(facts.nodes[0].bindErrors).toMatchObject([{ port: 80, count: 50_001 }]);
 }, 120_000);
 
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
-
 test('refuses different bind errors in the file that brings too many, before it reads on', () => {
-  const flood = times(50_001, (index) => inUse(`:${index + 1}`)).join('\n');
+  const flood = Array.from({ length: 50_001 }, (_, index) => inUse(`:${index + 1}`)).join('\n');
   expect(() => read({ 'flood.log': flood, 'next.txt': ssTable('tcp 0.0.0.0:22 sshd/4') })).toThrow(
     /^flood\.log takes the input over the limit of 50,000 different bind errors/,
   );

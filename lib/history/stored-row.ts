@@ -1,4 +1,5 @@
 import type { Cell, NodeRow } from '@/lib/model/matrix';
+import { once } from '@/lib/model/once';
 import { canonicalJson } from './encoding';
 
 /**
@@ -24,12 +25,10 @@ export function toStoredRow({ cells, randomCells, ...rest }: NodeRow): StoredRow
  * same on most nodes, so it is parsed once.
  */
 export function storedRowParser(): (json: string) => StoredRow {
-  const endings = new Map<string, Pick<StoredRow, 'shapes' | 'sight'>>();
+  const parseEnding = once((ending: string): Pick<StoredRow, 'shapes' | 'sight'> => JSON.parse(`{${ending}`));
   return (json) => {
     const cut = json.indexOf(',"shapes":');
-    const ending = json.slice(cut + 1);
-    if (!endings.has(ending)) endings.set(ending, JSON.parse(`{${ending}`));
-    return Object.assign(JSON.parse(`${json.slice(0, cut)}}`), endings.get(ending));
+    return Object.assign(JSON.parse(`${json.slice(0, cut)}}`), parseEnding(json.slice(cut + 1)));
   };
 }
 

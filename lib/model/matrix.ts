@@ -96,7 +96,7 @@ export const matrixRowSchema = z.object({
 export type MatrixRow = z.infer<typeof matrixRowSchema>;
 
 export const matrixSchema = z.object({
-  /** Ports with faults first, then by number, then NodePorts. */
+  /** Worst fault first, then most faults, then by number, then NodePorts. */
   columns: z.array(columnSchema),
   /** Faulty first, then unseen, then healthy. */
   rows: z.array(matrixRowSchema),

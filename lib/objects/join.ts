@@ -2,6 +2,7 @@ import type { Catalog } from '@/lib/catalog/catalog';
 import type { BindError } from '@/lib/model/bind-error';
 import type { NodeView, Owner, Sight } from '@/lib/model/node-view';
 import type { KubeNode, NodeEvent, Pod } from '@/lib/model/objects';
+import { once } from '@/lib/model/once';
 import type { Process, SocketTableSpec } from '@/lib/model/socket-table';
 import { mergeBindErrors } from './bind-error';
 import { bindErrorOf } from './event';
@@ -43,11 +44,6 @@ function eventErrors({ events, pods }: NodeParts): BindError[] {
         (hostNetwork || ports.some((declared) => declared.port === port)),
     );
   return events.flatMap((event) => bindErrorOf(event) ?? []).filter(onHost);
-}
-
-function once<K, V>(compute: (key: K) => V): (key: K) => V {
-  const known = new Map<K, V>();
-  return (key) => known.get(key) ?? known.set(key, compute(key)).get(key)!;
 }
 
 /**
