@@ -6,6 +6,7 @@ import { waitFor } from '@/e2e/lab/wait';
 
 const apiVersion = 'flowcontrol.apiserver.k8s.io/v1';
 const OPEN_TO_ALL = '/apis/authentication.k8s.io/v1/selfsubjectreviews';
+const ADMITTED_REQUESTS = '/debug/api_priority_and_fairness/dump_requests?includeRequestDetails=1';
 
 /** Makes the API server's own flow control answer a service account with 429, until the returned function is called. */
 export async function throttle(plane: ControlPlane, name: string, token: string) {
@@ -36,7 +37,9 @@ export async function throttle(plane: ControlPlane, name: string, token: string)
     const holder = request(plane.server + OPEN_TO_ALL, { ...options, method: 'POST' });
     holders.push(holder.on('error', () => {}));
     await new Promise((resolve) => holder.write('{', resolve));
-    return (await statusOfList()) === 429 && (await statusOfList()) === 429;
+    // The account's own requests can fill the level for a moment too, and then the holder is the one refused.
+    const held = (await plane.api.get<string>(ADMITTED_REQUESTS)).includes(OPEN_TO_ALL);
+    return held && (await statusOfList()) === 429 && (await statusOfList()) === 429;
   });
   return async () => {
     await plane.api.delete(schema);
