@@ -63,3 +63,20 @@ test.each([
   expect(() => read(text)).toThrow(message);
   expect(() => read(text)).not.toThrow('hunter2');
 });
+
+test('every broken file and manifest is named at once', () => {
+  const files = {
+    'torn.yaml': CHART.replace('      containers:', '     containers:'),
+    'sound.yaml': CHART,
+    'two.yaml': `${CHART.replace('8400', '84000')}---\nkind: Pod\n`,
+  };
+  const readAll = () =>
+    readManifests(Object.entries(files).map(([name, text]) => ({ name, bytes: Buffer.from(text) })));
+  expect(readAll).toThrow(/^torn\.yaml:15:.*\ntwo\.yaml, document 3 .*\ntwo\.yaml, document 4: this Pod has no .*$/);
+});
+
+test('reading stops after twenty faults', () => {
+  expect(() => read('a: 1\n---\n'.repeat(50))).toThrow(
+    /^(app\.yaml, document \d+ has no kind.*\n){20}There are more\.$/,
+  );
+});

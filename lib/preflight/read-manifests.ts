@@ -10,6 +10,7 @@ import { list, metadataOf, record, text, type Raw } from '@/lib/objects/raw';
 import { trimService } from '@/lib/objects/service';
 import { podSpecSchema, serviceSpecSchema } from './manifest-schema';
 
+const MAX_FAULTS = 20;
 const TEMPLATE = ['spec', 'template', 'spec'];
 const POD_SPEC_PATHS = new Map([
   ['Pod', ['spec']],
@@ -83,26 +84,50 @@ function manifestOf(raw: Raw, place: string, namespace: string | undefined): Man
   return { kind, name, namespace: text(metadata.namespace) ?? namespace, ...parts };
 }
 
-/** The workloads and Services in YAML or JSON files. Of two with one name the later counts, as when they are applied. */
+/** The items of a list share their place, and so may share a fault. */
+const refusal = (faults: string[]) => new InputError([...new Set(faults)].join('\n'));
+
+function objectsOf(document: unknown): Raw[] {
+  if (document === null || document === undefined) return [];
+  const { kind, items } = record(document);
+  const isList = text(kind)?.endsWith('List') && Array.isArray(items);
+  // The API's own lists name the kind once, as in PodList.
+  const itemKind = isList ? text(kind)?.replace(/List$/, '') : undefined;
+  const objects = Array.isArray(document) ? document : isList ? list(items) : [document];
+  return objects.map((item) => ({ kind: itemKind, ...record(item) }));
+}
+
+/**
+ * The workloads and Services in YAML or JSON files. Of two with one name the later counts, as when they are applied.
+ * A refusal names every broken file and manifest, so that one more try is enough.
+ */
 export function readManifests(files: { name: string; bytes: Uint8Array }[], namespace?: string): Manifest[] {
   const manifests = new Map<string, Manifest>();
+  const faults: string[] = [];
+  function noting<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (faults.length === MAX_FAULTS) throw refusal([...faults, 'There are more.']);
+      faults.push(error.message);
+      return undefined;
+    }
+  }
+
   let objects = 0;
   for (const { name, bytes } of files) {
-    for (const [index, document] of documentsOf(name, bytes).entries()) {
-      if (document === null || document === undefined) continue;
-      const { kind, items } = record(document);
-      const isList = text(kind)?.endsWith('List') && Array.isArray(items);
-      // The API's own lists name the kind once, as in PodList.
-      const itemKind = isList ? text(kind)?.replace(/List$/, '') : undefined;
-      for (const item of Array.isArray(document) ? document : isList ? list(items) : [document]) {
+    for (const [index, document] of (noting(() => documentsOf(name, bytes)) ?? []).entries()) {
+      for (const object of objectsOf(document)) {
         objects++;
-        const manifest = manifestOf({ kind: itemKind, ...record(item) }, `${name}, document ${index + 1}`, namespace);
+        const manifest = noting(() => manifestOf(object, `${name}, document ${index + 1}`, namespace));
         if (manifest) manifests.set(`${manifest.kind} ${manifest.namespace} ${manifest.name}`, manifest);
         if (manifests.size > MAX_MANIFESTS)
           throw new InputError(`${name} takes the input over the limit of ${MAX_MANIFESTS} workloads and Services.`);
       }
     }
   }
+  if (faults.length) throw refusal(faults);
   // An empty pipe usually means that the command before it failed.
   if (objects === 0) throw new InputError(`There is no manifest in ${files.map(({ name }) => name).join(', ')}.`);
   return [...manifests.values()];
