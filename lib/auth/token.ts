@@ -17,7 +17,7 @@ const form = (namespace: string, next: string, problem?: string) =>
         <button>Sign in</button>
       </form>
       <p>
-        Use the token of any account that may list SocketTables. The chart makes one:<br />
+        Use the token of any account that may list SocketTables. The chart makes one:
         <code>kubectl -n ${namespace} create token portlight-viewer</code>
       </p>`,
   );
