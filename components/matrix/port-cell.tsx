@@ -4,12 +4,13 @@ import type { Cell } from '@/lib/model/matrix';
 import { CellGlyph, dotClass, ProbeGlyph } from './cell-glyph';
 
 /** A jump of the scrollbar draws some 700 cells in one frame, so the common ones are a background and nothing else. */
-export function fillOf(cell: Cell | undefined) {
+export function fillOf(cell: Cell | undefined, seen: boolean) {
   if (cell?.state === 'owned') return dotClass(cell);
   if (!cell || cell.muted) return undefined;
-  if (cell.state === 'no-data') return 'hatched';
   const { tone } = CELL_LOOKS[cell.state];
-  return tone === 'neutral' ? undefined : TONE_FILL[tone];
+  if (tone !== 'neutral') return TONE_FILL[tone];
+  // On a node out of sight, a declared port may have a socket as well.
+  return cell.state === 'no-data' || !seen ? 'hatched' : undefined;
 }
 
 export function cellGlyphs(cell: Cell | undefined, seen: boolean) {

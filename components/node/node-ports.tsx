@@ -40,6 +40,7 @@ export function NodePorts({ report, asOf, cluster, selected, lastSeenAt, search,
   const claimed = matching.filter(isOnlyClaimed);
   const total = entries.filter((entry) => !isOnlyClaimed(entry)).length;
   const stale = report.sight === 'stale' || !!lastSeenAt;
+  const isInSight = ({ protocol }: Port) => isSeen(report) && !stale && report.complete[protocol];
   const [, setPages] = usePortPages();
   function find(text: string) {
     void setPages(null);
@@ -70,7 +71,7 @@ export function NodePorts({ report, asOf, cluster, selected, lastSeenAt, search,
         {lastSeenAt && <LastSeen at={lastSeenAt} />}
         {selected &&
           !entries.some(({ key }) => key === selected.key) &&
-          (isSeen(report) && !stale && report.complete[selected.protocol] ? (
+          (isInSight(selected) ? (
             <Banner tone="accent" title={`${selected.key} is free on this node.`}>
               Nothing holds, declares or forwards it.
             </Banner>
@@ -101,7 +102,10 @@ export function NodePorts({ report, asOf, cluster, selected, lastSeenAt, search,
       </Section>
       <Socketless report={report} asOf={asOf} />
       {claimed.length > 0 && (
-        <Section title="Declared and forwarded" hint="Taken by a pod or a Service, without a socket">
+        <Section
+          title="Declared and forwarded"
+          hint={`Taken by a pod or a Service${claimed.every(isInSight) ? ', without a socket' : '; a socket may be out of sight'}`}
+        >
           <PortTable
             pageKey="claims"
             selected={selected?.key}

@@ -1,5 +1,5 @@
 'use client';
-import { CircleDashed, Globe, Repeat } from 'lucide-react';
+import { CircleDashed, EyeOff, Globe, Repeat } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { NodeLinks } from '@/components/findings/node-links';
 import { CELL_LOOKS } from '@/components/status/looks';
@@ -14,9 +14,10 @@ import type { Port } from '@/lib/model/port';
 const STEP = 50;
 
 const BINDINGS = {
-  exposed: { label: 'Exposed', icon: Globe },
-  loopback: { label: 'Loopback only', icon: Repeat },
-  unbound: { label: 'No socket', icon: CircleDashed },
+  exposed: { label: 'Exposed', icon: Globe, nobody: 'Unknown owner' },
+  loopback: { label: 'Loopback only', icon: Repeat, nobody: 'Unknown owner' },
+  unbound: { label: 'No socket', icon: CircleDashed, nobody: 'Nothing' },
+  unseen: { label: 'Out of sight', icon: EyeOff, nobody: 'Unknown' },
 };
 
 type Props = { cluster: string; port: Port };
@@ -46,14 +47,15 @@ function Fact({ name, children }: { name: string; children: ReactNode }) {
 }
 
 function Holder({ cluster, port, holder }: Props & { holder: HolderGroup }) {
-  const { owner, runsIn, binding, state, declaredBy, odd, nodes } = holder;
-  const { label, icon: Icon } = BINDINGS[binding];
+  const { owner, runsIn, unseen, state, declaredBy, odd, nodes } = holder;
+  const binding = unseen && holder.binding === 'unbound' ? 'unseen' : holder.binding;
+  const { label, icon: Icon, nobody } = BINDINGS[binding];
   const look = CELL_LOOKS[state];
   return (
     <li className="grid gap-x-8 gap-y-2.5 px-4 py-3 lg:grid-cols-2">
       <dl className="grid grid-cols-[1fr_auto] content-start gap-x-4 gap-y-2 sm:grid-cols-[3fr_2fr_3fr]">
-        <Fact name={state === 'no-data' ? 'Last bound by' : 'Bound by'}>
-          {owner ? <span className="font-semibold">{owner}</span> : binding === 'unbound' ? 'Nothing' : 'Unknown owner'}
+        <Fact name={unseen && binding !== 'unseen' ? 'Last bound by' : 'Bound by'}>
+          {owner ? <span className="font-semibold">{owner}</span> : nobody}
           {runsIn && <span className="block text-xs text-muted">{runsIn}</span>}
         </Fact>
         <Fact name="Binding">

@@ -3,7 +3,7 @@ import type { HolderGroup, PortReport } from '@/lib/model/inventory';
 
 export type Shares = Record<HolderGroup['binding'] | 'free' | 'unknown', { nodes: number; faulty: number }>;
 
-/** Counts every node once. The last word of a silent agent counts as unknown. */
+/** Counts every node once. Where sockets are out of sight it is unknown, whatever was declared or last seen. */
 export function sharesOf({ holders, free, unknown }: Pick<PortReport, 'holders' | 'free' | 'unknown'>): Shares {
   const share = (nodes = 0) => ({ nodes, faulty: 0 });
   const shares = {
@@ -13,8 +13,8 @@ export function sharesOf({ holders, free, unknown }: Pick<PortReport, 'holders' 
     free: share(free.length),
     unknown: share(unknown.length),
   };
-  for (const { state, binding, nodes } of holders) {
-    const counts = shares[state === 'no-data' ? 'unknown' : binding];
+  for (const { state, binding, unseen, nodes } of holders) {
+    const counts = shares[unseen ? 'unknown' : binding];
     counts.nodes += nodes.length;
     if (CELL_LOOKS[state].tone !== 'neutral') counts.faulty += nodes.length;
   }

@@ -29,6 +29,24 @@ test('holders are grouped, odd ones first, and an unseen node is never free', as
   expect((await (await request.get(demo.url + href)).json()).ports).toMatchObject([{ node: 'odd-1', port: 5432 }]);
 });
 
+test('no screen calls a declared port unbound on a node that is out of sight', async ({ page, request, demo }) => {
+  const fleet = await importFleet(request, demo.url, [
+    { name: 'dark-1', agent: false, declares: 7000 },
+    { name: 'web-1', declares: 7000 },
+  ]);
+  await page.goto(fleet);
+  await expect(page.getByRole('gridcell', { name: 'tcp/7000 on dark-1: Declared' })).toHaveClass(/hatched/);
+  await expect(page.getByRole('gridcell', { name: 'tcp/7000 on web-1: Declared' })).not.toHaveClass(/hatched/);
+
+  await page.goto(`${fleet}/ports/tcp/7000`);
+  const holders = page.getByRole('list', { name: 'Holders' }).locator('> li');
+  await expect(holders).toHaveText([/Unknown.*Out of sight.*dark-1/, /Nothing.*No socket.*web-1/]);
+  await expect(page.getByRole('group', { name: 'Nodes by their use' })).toHaveText(/No socket1 node.*Unknown1 node/);
+
+  await page.getByRole('link', { name: 'dark-1' }).click();
+  await expect(page.getByRole('region', { name: 'Declared and forwarded' })).toContainText('may be out of sight');
+});
+
 test('a port that cannot exist is not found', async ({ page, demo }) => {
   expect((await page.goto(`${demo.url}/clusters/demo/ports/tcp/70000`)).status()).toBe(404);
 });

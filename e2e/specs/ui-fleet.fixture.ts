@@ -12,9 +12,17 @@ export const socket = (port: number, name: string, pid: number, address = '::'):
 const SYSTEM = [socket(22, 'sshd', 410), socket(10250, 'kubelet', 700), socket(10248, 'kubelet', 700, '127.0.0.1')];
 const KUBE_PROXY = [socket(10256, 'kube-proxy', 812), socket(10249, 'kube-proxy', 812, '127.0.0.1')];
 
-export type NodeSketch = { name: string; pool?: string; extra?: Socket[]; secondProxy?: boolean; agent?: false };
+export type NodeSketch = {
+  name: string;
+  pool?: string;
+  extra?: Socket[];
+  secondProxy?: boolean;
+  agent?: false;
+  /** A port that a host-network pod lists. */
+  declares?: number;
+};
 
-function objectsOf({ name, pool = 'web', extra = [], secondProxy, agent }: NodeSketch): object[] {
+function objectsOf({ name, pool = 'web', extra = [], secondProxy, agent, declares }: NodeSketch): object[] {
   const labels = { 'kubernetes.io/os': 'linux', 'karpenter.sh/nodepool': pool, pool };
   const node = { apiVersion: 'v1', kind: 'Node', metadata: { name, labels } };
   const instances = [
@@ -23,7 +31,14 @@ function objectsOf({ name, pool = 'web', extra = [], secondProxy, agent }: NodeS
   ];
   const spec = { listeners: [...SYSTEM, ...KUBE_PROXY, ...extra], instances };
   const table = { apiVersion: 'portlight.dev/v1alpha1', kind: 'SocketTable', metadata: { name }, spec };
-  return agent === false ? [node] : [node, table];
+  const containers = [{ name: 'relay', ports: [{ containerPort: declares }] }];
+  const pod = {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name: `relay-${name}` },
+    spec: { nodeName: name, hostNetwork: true, containers },
+  };
+  return [node, ...(agent === false ? [] : [table]), ...(declares ? [pod] : [])];
 }
 
 /** Gives the URL of the import's Fleet screen. */

@@ -24,10 +24,12 @@ export const holderGroupSchema = z.object({
   /** The workload or systemd unit that it runs in. */
   runsIn: z.string().optional(),
   binding: z.enum(['exposed', 'loopback', 'unbound']),
+  /** The nodes' sockets are stale or out of sight, so `binding` is only what was last seen, if anything was. */
+  unseen: z.boolean().optional(),
   state: cellStateSchema,
   /** Workloads and Services that declare the port. */
   declaredBy: z.array(z.string()),
-  /** It has a fault, or differs from most of the fleet. */
+  /** It has a fault, or differs from most of the nodes in sight. */
   odd: z.boolean(),
   nodes: z.array(z.string()),
 });

@@ -18,6 +18,8 @@ const faultRank = ({ state }: Pick<Cell, 'state'>) =>
   Math.min(CELL_STATES.indexOf(state), CELL_STATES.indexOf('no-data'));
 const isFaulty = (use: Pick<Cell, 'state'>) => faultRank(use) < CELL_STATES.indexOf('no-data');
 
+const provesAbsence = (view: NodeView, { protocol }: Port) => view.complete[protocol] && view.sight !== 'stale';
+
 function placeOf(owner: Owner, view: NodeView) {
   const pod = view.pods.find(({ namespace, name }) => namespace === owner.pod?.namespace && name === owner.pod.name);
   return pod ? workloadKey(pod) : owner.unit;
@@ -32,10 +34,12 @@ function holdingOn(
   const sockets = view.listeners.filter((listener) => samePort(listener, port));
   const places = sockets.flatMap(({ owners }) => owners.flatMap((owner) => placeOf(owner, view) ?? []));
   const declaring = view.pods.filter((pod) => pod.ports.some((declared) => samePort(declared, port)));
+  const seen = sockets.length > 0 ? view.sight !== 'stale' : provesAbsence(view, port);
   return {
     owner: (sockets.length > 0 && cell?.owners.join(', ')) || null,
     runsIn: [...new Set(places)].sort().join(', ') || undefined,
     binding: sockets.length === 0 ? 'unbound' : cell?.loopback ? 'loopback' : 'exposed',
+    unseen: !seen || undefined,
     state: cell?.state ?? 'forwarded',
     declaredBy: [...new Set([...declaring.map(workloadKey), ...services])].sort(),
   };
@@ -55,31 +59,24 @@ async function report(snapshot: Snapshot, port: Port, filter: RowFilter, catalog
     const cell = cells.get(row.name);
     const here = services.filter(({ address }) => !address || view?.addresses?.includes(address));
     if (view && (cell || claims.length > 0 || here.length > 0)) {
-      uses.push({
-        node: row.name,
-        use: holdingOn(
-          view,
-          cell,
-          port,
-          here.map(({ service }) => `Service ${service}`),
-        ),
-      });
-    } else if (view?.complete[port.protocol] && view.sight !== 'stale') free.push(row.name);
+      const names = here.map(({ service }) => `Service ${service}`);
+      uses.push({ node: row.name, use: holdingOn(view, cell, port, names) });
+    } else if (view && provesAbsence(view, port)) free.push(row.name);
     else unknown.push(row.name);
   }
 
   const groups = [...groupBy(uses, ({ use }) => JSON.stringify(use)).values()];
-  const commonest = Math.max(0, ...groups.map(({ length }) => length));
+  const commonest = Math.max(0, ...groups.filter(([{ use }]) => !use.unseen).map(({ length }) => length));
   const holders = groups
     .map((group) => {
       const { use } = group[0];
       return {
         ...use,
-        odd: isFaulty(use) || group.length * ODD_RATIO <= commonest,
+        odd: isFaulty(use) || (!use.unseen && group.length * ODD_RATIO <= commonest),
         nodes: group.map(({ node }) => node),
       };
     })
-    .sort((a, b) => faultRank(a) - faultRank(b) || a.nodes.length - b.nodes.length);
+    .sort((a, b) => faultRank(a) - faultRank(b) || Number(b.odd) - Number(a.odd) || a.nodes.length - b.nodes.length);
   return {
     ...port,
     components: catalog.onPort(port).map(({ name }) => name),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { catalog, service } from '@/lib/diagnosis/node.fixture';
+import { catalog, live, pod, service } from '@/lib/diagnosis/node.fixture';
 import { inventory } from './inventory';
 import { nodeReports } from './node-report';
 import { portReport } from './port-report';
@@ -23,7 +23,7 @@ test("a port's odd holders come first, and unseen nodes are never free", async (
   const { holders } = await onPort(10256);
   expect(holders.map(({ owner, binding, odd, nodes }) => [owner, binding, odd, nodes.length])).toEqual([
     ['node-problem-detector', 'loopback', true, 1],
-    ['kube-proxy', 'exposed', true, 1],
+    ['kube-proxy', 'exposed', false, 1],
     ['kube-proxy', 'exposed', false, 6],
   ]);
   const backup = await onPort(8400);
@@ -35,10 +35,24 @@ test("a port's odd holders come first, and unseen nodes are never free", async (
 });
 
 test('a NodePort is free nowhere', async () => {
+  const claimed = { binding: 'unbound', declaredBy: ['Service shop/front'], odd: false };
   expect(await onPort(30080)).toMatchObject({
     free: [],
-    holders: [{ binding: 'unbound', declaredBy: ['Service shop/front'] }],
+    holders: [
+      { ...claimed, unseen: true, nodes: ['bare', 'silent'] },
+      { ...claimed, unseen: undefined },
+    ],
   });
+});
+
+test('a declared port is not known to be unbound where sockets are out of sight, and no node is odd beside those', async () => {
+  const declaring = (name, rest) => live([], { name, pods: [pod('relay', [7000])], ...rest });
+  const dark = [1, 2, 3, 4].map((n) => declaring(`dark-${n}`, { sight: 'no-agent', spec: undefined }));
+  const port = { protocol: 'tcp', port: 7000 };
+  expect((await portReport(snapshotOf([declaring('seen'), ...dark]), port, {}, catalog)).holders).toMatchObject([
+    { state: 'declared', unseen: undefined, odd: false, nodes: ['seen'] },
+    { state: 'declared', unseen: true, odd: false, nodes: dark.map(({ name }) => name) },
+  ]);
 });
 
 test('the inventory has a row for each socket and forwarded port', async () => {
