@@ -53,7 +53,9 @@ const COMPONENTS: Components = {
   ),
   th: ({ children }) => <th className="h-8 px-3 text-xs font-medium text-muted">{children}</th>,
   td: ({ children }) => (
-    <td className="px-3 py-1.5 align-top max-md:last:basis-full md:border-t [&_a]:whitespace-nowrap">{children}</td>
+    <td className="px-3 py-1.5 align-top max-md:last:basis-full max-md:last:text-muted md:border-t [&_a]:whitespace-nowrap">
+      {children}
+    </td>
   ),
 };
 

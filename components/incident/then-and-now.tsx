@@ -83,7 +83,8 @@ function CauseLine({ cause: { example, findings }, asOf }: { cause: Cause; asOf?
         {example.node && ` on ${nodes > 1 ? plural(nodes, 'node') : example.node}`}
         {since && asOf && (
           <>
-            , for <Age since={since} asOf={asOf} />
+            , for&nbsp;
+            <Age since={since} asOf={asOf} />
           </>
         )}
       </p>

@@ -3,7 +3,6 @@ import clsx from 'clsx';
 import { memo } from 'react';
 import type { Column } from '@/lib/model/matrix';
 import { describeCell, lineName, randomCount } from './describe';
-import { lineHeight } from './geometry';
 import { GridLink } from './grid-link';
 import { cellAt, isSeen, type Line } from './lines';
 import type { Links } from './links';
@@ -16,6 +15,7 @@ type Props = {
   /** Its row in the grid, where the headers are row 0. */
   row: number;
   top: number;
+  height: number;
   columns: Column[];
   visible: VirtualItem[];
   namesWidth: number;
@@ -27,13 +27,14 @@ type Props = {
 };
 
 export const LineRow = memo(function LineRow(props: Props) {
-  const { line, row, top, columns, visible, namesWidth, activeColumn, pointedColumn, links, asOf, onToggle } = props;
+  const { line, row, top, height, columns, visible, namesWidth, activeColumn, pointedColumn, links, asOf, onToggle } =
+    props;
   const seen = isSeen(line.row);
   return (
     <div
       role="row"
       aria-rowindex={row + 1}
-      style={{ top, height: lineHeight(line) }}
+      style={{ top, height }}
       className={clsx(
         'absolute inset-x-0 flex border-b contain-strict hover:bg-subtle',
         line.unfolded ? 'bg-subtle' : 'bg-surface',

@@ -5,7 +5,6 @@ import { StatusIcon } from '@/components/status/status';
 import { formatAge } from '@/components/time/format';
 import { LongName } from '@/components/ui/long-name';
 import { TONE_TEXT } from '@/components/ui/tone';
-
 import { lineName, sightLookOf } from './describe';
 import { GridLink } from './grid-link';
 import type { Line } from './lines';
@@ -33,17 +32,23 @@ export function RowHeader({ line, href, asOf, onToggle }: Props) {
         {look ? <StatusIcon look={look} /> : <Server aria-hidden className="size-3.5 text-faint" />}
       </span>
       <span className="flex min-w-0 flex-1 flex-col">
-        <span className="flex items-baseline gap-2 leading-4.5 font-medium">
+        <span className={clsx('flex items-baseline gap-2 leading-4.5 font-medium', kind === 'fold' && 'max-sm:pr-4')}>
           <LongName name={lineName(line)} className={kind === 'fold' ? 'shrink-0' : undefined} />
-          {kind === 'fold' && notes && (
-            <span className="truncate text-2xs font-normal text-muted max-sm:hidden">{pools}</span>
-          )}
+          {kind === 'fold' && notes && <span className="truncate text-2xs font-normal text-muted">{pools}</span>}
         </span>
-        <span className={clsx('truncate text-2xs', TONE_TEXT[look?.tone ?? 'neutral'])}>{notes || pools}</span>
+        <span
+          className={clsx(
+            'text-2xs',
+            row.faults.length > 0 ? 'max-sm:line-clamp-2 sm:truncate' : 'truncate',
+            TONE_TEXT[look?.tone ?? 'neutral'],
+          )}
+        >
+          {notes || pools}
+        </span>
       </span>
     </>
   );
-  const layout = 'flex items-center gap-2 pr-2 pl-2 text-left sm:pl-3';
+  const layout = 'flex items-center gap-1.5 pr-1 pl-2 text-left sm:gap-2 sm:pr-2 sm:pl-3';
   if (kind === 'node') {
     return (
       <GridLink href={href} className={layout}>
@@ -60,7 +65,10 @@ export function RowHeader({ line, href, asOf, onToggle }: Props) {
       className={`size-full outline-none hover:bg-ink/6 ${layout}`}
     >
       {content}
-      <ChevronRight aria-hidden className={clsx('size-4 shrink-0 text-muted', unfolded && 'rotate-90')} />
+      <ChevronRight
+        aria-hidden
+        className={clsx('top-1.5 right-1 size-4 shrink-0 text-muted max-sm:absolute', unfolded && 'rotate-90')}
+      />
     </button>
   );
 }

@@ -34,9 +34,9 @@ export function useVirtualGrid(scroller: HTMLElement | null, lines: Line[], colu
   const rows = useVirtualizer({
     count: lines.length,
     getScrollElement: () => scroller,
-    estimateSize: (index) => lineHeight(lines[index]!),
+    estimateSize: (index) => lineHeight(lines[index]!, available),
     // A new key function is what makes the virtualizer measure again.
-    getItemKey: useCallback((index: number) => lines[index]!.key, [lines]),
+    getItemKey: useCallback((index: number) => `${lines[index]!.key}:${available}`, [lines, available]),
     rangeExtractor: useRangeWith(active.row - 1),
     paddingStart: HEADER_HEIGHT,
     overscan: 2,

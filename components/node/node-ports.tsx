@@ -1,7 +1,9 @@
+import { ArrowDown } from 'lucide-react';
 import { useMemo } from 'react';
 import { isSeen } from '@/components/matrix/lines';
 import { LastSeen } from '@/components/time/last-seen';
 import { Banner } from '@/components/ui/banner';
+import { Button } from '@/components/ui/button';
 import { FilterInput } from '@/components/ui/filter-input';
 import { Card, Section } from '@/components/ui/section';
 import { formatCount, plural } from '@/lib/model/count';
@@ -14,6 +16,9 @@ import { PortTable } from './port-table';
 import { SOCKET_HEAD, SocketRows } from './socket-rows';
 import { Socketless } from './socketless';
 
+/** More ports than this push the timeline far out of view. */
+const FEW_PORTS = 12;
+
 type Props = {
   report: NodeReport;
   asOf: string;
@@ -23,9 +28,11 @@ type Props = {
   lastSeenAt?: string;
   search: string;
   onSearch: (search: string) => void;
+  /** Goes to the timeline, if there is one. */
+  onSkip?: () => void;
 };
 
-export function NodePorts({ report, asOf, cluster, selected, lastSeenAt, search, onSearch }: Props) {
+export function NodePorts({ report, asOf, cluster, selected, lastSeenAt, search, onSearch, onSkip }: Props) {
   const { cells, listeners, outbound, probes, pods, servicePorts } = report;
   // The parts keep their identity from one poll to the next, while the report does not.
   const entries = useMemo(
@@ -58,13 +65,20 @@ export function NodePorts({ report, asOf, cluster, selected, lastSeenAt, search,
         }
         actions={
           entries.length > 0 && (
-            <FilterInput
-              label="Find"
-              placeholder="port, process, pid or pod"
-              value={search}
-              onChange={find}
-              className="w-44 sm:w-64"
-            />
+            <>
+              {onSkip && entries.length > FEW_PORTS && (
+                <Button variant="ghost" icon={ArrowDown} aria-label="Skip to the timeline" onClick={onSkip}>
+                  Timeline
+                </Button>
+              )}
+              <FilterInput
+                label="Find"
+                placeholder="port, process, pid or pod"
+                value={search}
+                onChange={find}
+                className="w-56 sm:w-64"
+              />
+            </>
           )
         }
       >

@@ -32,7 +32,7 @@ export function NodeScreen({ cluster, node }: { cluster: string; node: string })
   const summary = useCluster(cluster).data;
   const live = !at && !query.isError && summary?.connection.state === 'connected' && !summary.frozenAt;
 
-  const timeline = <NodeTimeline cluster={cluster} node={node} />;
+  const timeline = !imported && <NodeTimeline cluster={cluster} node={node} />;
   const gone = useFailure(query)?.code === 'not-found';
 
   return (

@@ -50,7 +50,7 @@ export function OwnerCells({ owner, pids = [owner.pid], asOf }: { owner: Owner; 
       <Td label={owner.startedAt && 'age'} className="whitespace-nowrap text-muted">
         {owner.startedAt ? <Age since={owner.startedAt} asOf={asOf} /> : <Dash />}
       </Td>
-      <Td wide className="min-w-44 wrap-anywhere">
+      <Td className="min-w-44 wrap-anywhere">
         <RunsIn owner={owner} />
       </Td>
     </>

@@ -111,15 +111,17 @@ function Item({ result, showCluster, onSelect }: ItemProps) {
       className="flex cursor-pointer items-center gap-2.5 rounded-md px-2.5 py-1.5 data-[selected=true]:bg-accent-soft"
     >
       <Icon aria-hidden className="size-4 shrink-0 text-muted" />
-      <div className="flex min-w-0 flex-1 gap-x-2.5 max-sm:flex-col">
-        <LongName name={label} className="max-w-full shrink-0 font-medium" />
-        <span className="truncate text-muted">{detail}</span>
+      <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2.5">
+        <LongName name={label} className="max-w-full font-medium max-sm:w-full" />
+        <div className="flex min-w-0 flex-[1_1_12rem] items-center justify-between gap-2.5">
+          <span className="truncate text-muted">{detail}</span>
+          {showCluster && (
+            <Badge className="max-w-3/5">
+              <LongName name={cluster} />
+            </Badge>
+          )}
+        </div>
       </div>
-      {showCluster && (
-        <Badge className="max-w-[30%]">
-          <LongName name={cluster} />
-        </Badge>
-      )}
     </Command.Item>
   );
 }

@@ -1,14 +1,12 @@
 'use client';
 import { memo } from 'react';
-import { isImport } from '@/components/api/query';
 import { nodePath } from '@/lib/model/paths';
 import { LiveTimeline } from './live-timeline';
 import { nodeChart } from './node-lanes';
 
-export const NO_RECORD = 'No ports, findings or events were recorded in this range.';
+export const NO_RECORD = 'Nothing was recorded in this range.';
 
 export const NodeTimeline = memo(function NodeTimeline({ cluster, node }: { cluster: string; node: string }) {
-  if (isImport(cluster)) return null;
   return (
     <LiveTimeline
       path={`${nodePath(cluster, node)}/timeline`}
