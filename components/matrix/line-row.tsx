@@ -68,7 +68,7 @@ export const LineRow = memo(function LineRow(props: Props) {
             style={skipped ? { marginLeft: skipped } : undefined}
             className={clsx(
               'w-(--cell-width) shrink-0 -outline-offset-2',
-              fillOf(cell, seen),
+              fillOf(cell, seen && !line.row.partial),
               href && 'relative',
               !column && 'grid place-items-center font-mono text-xs text-muted',
               !column && !seen && 'hatched',

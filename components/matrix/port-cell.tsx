@@ -4,13 +4,13 @@ import type { Cell } from '@/lib/model/matrix';
 import { CellGlyph, dotClass, ProbeGlyph } from './cell-glyph';
 
 /** A jump of the scrollbar draws some 700 cells in one frame, so the common ones are a background and nothing else. */
-export function fillOf(cell: Cell | undefined, seen: boolean) {
+export function fillOf(cell: Cell | undefined, fullySeen: boolean) {
   if (cell?.state === 'owned') return dotClass(cell);
   if (!cell || cell.muted) return undefined;
   const { tone } = CELL_LOOKS[cell.state];
   if (tone !== 'neutral') return TONE_FILL[tone];
-  // On a node out of sight, a declared port may have a socket as well.
-  return cell.state === 'no-data' || !seen ? 'hatched' : undefined;
+  // Unless every socket is in sight, a declared port may have a socket as well.
+  return cell.state === 'no-data' || !fullySeen ? 'hatched' : undefined;
 }
 
 export function cellGlyphs(cell: Cell | undefined, seen: boolean) {
