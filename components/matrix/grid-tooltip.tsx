@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { CELL_LOOKS, PROBE_LOOKS } from '@/components/status/looks';
 import { StatusBadge } from '@/components/status/status';
 import { FLOATING } from '@/components/ui/tooltip';
+import { formatCount } from '@/lib/model/count';
 import type { Column } from '@/lib/model/matrix';
 import { portKey } from '@/lib/model/port';
 import { lineName, sightLookOf } from './describe';
@@ -28,7 +29,7 @@ function AboutLine({ line }: { line: Line }) {
       {kind === 'fold' && (
         <Note>
           With the same ports and owners: {row.nodes.slice(0, NAMED_NODES).join(', ')}
-          {more > 0 && ` and ${more} more`}.
+          {more > 0 && ` and ${formatCount(more)} more`}.
         </Note>
       )}
       {kind !== 'member' && <Note>Pool: {row.pools.join(', ')}</Note>}

@@ -1,5 +1,5 @@
 import type { FindingKind } from '@/lib/model/finding';
-import { plural } from '@/lib/model/count';
+import { formatCount, plural } from '@/lib/model/count';
 import type { FleetTimeline } from '@/lib/model/timeline';
 import { gapMarks, type Chart, type Lane, type Mark } from './lanes';
 import { toSpan, touches, type Span } from './spans';
@@ -22,7 +22,7 @@ export function fleetChart({ points, gaps }: FleetTimeline, range: Span): Chart 
     .sort((a, b) => Number(CRITICAL.includes(b)) - Number(CRITICAL.includes(a)) || a.localeCompare(b))
     .map((kind): Lane => {
       const marks = kindMarks(points, kind).filter((mark) => touches(mark, range));
-      return { key: kind, label: kind, shape: 'steps', marks, aside: `peak ${peakOf(marks)}` };
+      return { key: kind, label: kind, shape: 'steps', marks, aside: `peak ${formatCount(peakOf(marks))}` };
     });
   return { lanes: lanes.filter(({ marks }) => marks.length > 0), gaps: gapMarks(gaps, range) };
 }

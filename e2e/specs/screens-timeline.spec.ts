@@ -49,6 +49,15 @@ test('hovering names the finding, and a click goes to that moment', async ({ pag
   await expect(plot(page)).toHaveAttribute('aria-valuenow', String(Date.parse(param(page, 'at'))));
 });
 
+test("a node's long list of ports can be skipped", async ({ page, demo }) => {
+  await page.setViewportSize({ width: 390, height: 700 });
+  await page.goto(`${demo.url}/clusters/demo/nodes/control-plane-01`);
+  await plot(page).waitFor();
+  await expect(plot(page)).not.toBeInViewport();
+  await page.getByRole('button', { name: 'Skip to the timeline' }).click();
+  await expect(plot(page)).toBeInViewport();
+});
+
 test('the table and the keyboard step to the start of a fault, and to before it', async ({ page, demo }) => {
   const { from, title } = await openDuplicate(page, demo, '?timeline=table');
   const card = page.getByRole('article', { name: title });
