@@ -35,6 +35,7 @@ export function IncidentScreen({ id }: { id: string }) {
 function IncidentSections({ frozen }: { frozen: Incident }) {
   const { id, asOf, findings, matrix, fleetTimeline } = frozen;
   const present = useApi<IncidentNow & Pick<Incident, 'title' | 'notes'>>(`${incidentPath(id)}/now`, {
+    params: { findings: 'new' },
     poll: NOW_POLL_MS,
   });
   const { title, notes } = present.data ?? frozen;

@@ -21,10 +21,11 @@ const OUTCOMES = {
 
 const ROW = 'grid grid-cols-[minmax(0,1fr)_8.5rem] divide-x *:px-3 *:py-2 sm:grid-cols-[minmax(0,1fr)_17rem]';
 
+/** `now` has only the findings that the incident lacks. */
 type Props = { asOf: string; causes: Cause[]; nodes: number; now?: IncidentNow };
 
 export function ThenAndNow({ asOf, causes, nodes, now }: Props) {
-  const newer = causesOf(now?.findings.filter(({ id }) => !(id in now.outcomes)) ?? []);
+  const newer = causesOf(now?.findings ?? []);
   const toLive = now?.cluster && !now.unavailable && (
     <Link prefetch={false} href={clusterPath(now.cluster)} className={buttonClass({ size: 'sm' })}>
       Open the fleet <ArrowRight aria-hidden />

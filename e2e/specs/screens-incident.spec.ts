@@ -96,6 +96,15 @@ test('only the ticked findings are frozen', async ({ page, demo }) => {
   await expect(rows.last()).toContainText(title);
 });
 
+test('a finding that was not frozen is listed apart, and a frozen one is not', async ({ page, request, demo }) => {
+  const [frozen, other] = (await demo.api('/clusters/demo/nodes/general-12')).findings;
+  const data = { cluster: 'demo', title: 'One of two', findings: [frozen.id] };
+  await page.goto((await (await request.post(`${demo.url}/api/v1/incidents`, { data })).json()).url);
+  const also = page.getByRole('heading', { name: 'Also on these nodes now' }).locator('..');
+  await expect(also).toContainText(other.title);
+  await expect(also).not.toContainText(frozen.title);
+});
+
 test('the list is paged, newest first', async ({ page, request, demo }) => {
   const cluster = (await importFleet(request, demo.url, SMALL_FLEET)).split('/').at(-1);
   for (let number = 1; number <= 26; number++) {

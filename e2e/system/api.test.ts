@@ -127,7 +127,6 @@ describe.skipIf(lacks('control-plane'))('a server with one faulty node', () => {
       nodes: [{ name: 'a' }],
       timelines: [{ node: 'a' }],
     });
-    expect(Object.values(incidentNowSchema.parse(await server.api(`/incidents/${id}/now`)).outcomes)).toEqual(['open']);
 
     const exported = await get(`/incidents/${id}/export`);
     const markdown = await exported.text();
@@ -136,6 +135,23 @@ describe.skipIf(lacks('control-plane'))('a server with one faulty node', () => {
     expect(markdown).toContain('````text\n```\n# not a heading\n````');
     expect(markdown).toContain('Found: kube-proxy runs twice');
     expect(markdown).not.toContain('<b>');
+  });
+
+  test("an incident's present can leave out what is frozen, and follows its notes and its deletion", async () => {
+    const { id } = await (await post('/incidents', { cluster: 'lab', title: 'twice' })).json();
+    const { outcomes, findings } = incidentNowSchema.parse(await server.api(`/incidents/${id}/now`));
+    expect(findings).toMatchObject([{ kind: 'duplicate-owner' }]);
+    expect(outcomes).toEqual({ [findings[0].id]: 'open' });
+
+    await post(`/incidents/${id}/notes`, { text: 'later' });
+    expect(await server.api(`/incidents/${id}/now?findings=new`)).toMatchObject({
+      outcomes,
+      findings: [],
+      title: 'twice',
+      notes: [{ text: 'later' }],
+    });
+    await fetch(`${server.url}/api/v1/incidents/${id}`, { method: 'DELETE' });
+    expect((await get(`/incidents/${id}/now`)).status).toBe(404);
   });
 
   test('an import is browsed as a cluster, and a file with nothing in it is refused by name', async () => {

@@ -30,6 +30,8 @@ eachStore((newStore) => {
       ...{ createdAt: time(0), findingCount: 1, nodeCount: 2 },
       notes: [{ text: AWKWARD_TEXT, author: AWKWARD_TEXT }, { text: 'more' }, { text: 'more' }, { text: 'more' }],
     });
+    const { title, notes } = await one.incidents.get(id);
+    expect(await other.incidents.titleAndNotes(id)).toEqual({ title, notes });
     await store.query(`update incidents set note_count = ${MAX_NOTES}`);
     await expect(one.incidents.addNote(id, { text: 'too many' })).rejects.toMatchObject({ name: 'InputError' });
 
@@ -39,11 +41,12 @@ eachStore((newStore) => {
       const { incidents } = other;
       const answers = [
         incidents.get(gone),
+        incidents.titleAndNotes(gone),
         incidents.addNote(gone, { text: 'x' }),
         incidents.rename(gone, 'x'),
         incidents.delete(gone),
       ];
-      expect(await Promise.all(answers)).toEqual([undefined, undefined, false, false]);
+      expect(await Promise.all(answers)).toEqual([undefined, undefined, undefined, false, false]);
     }
   });
 

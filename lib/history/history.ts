@@ -74,6 +74,8 @@ export interface History {
     /** Newest first. `search` is a part of the title. */
     list(options?: { search?: string; limit?: number; offset?: number }): Promise<IncidentSummary[]>;
     get(id: string): Promise<StoredIncident | undefined>;
+    /** What can change in an incident, without reading its frozen copy. */
+    titleAndNotes(id: string): Promise<Pick<Incident, 'title' | 'notes'> | undefined>;
     rename(id: string, title: string): Promise<boolean>;
     addNote(id: string, note: Authored & { text: string }): Promise<Note | undefined>;
     delete(id: string): Promise<boolean>;

@@ -20,6 +20,16 @@ function describe({ id, title, created_at, about }: Tables['incidents']) {
   return { id, title: unescapeText(title), createdAt: toTime(created_at), ...(JSON.parse(about) as About) };
 }
 
+async function notesOn(queries: Queries, id: string): Promise<Note[]> {
+  const notes = await queries
+    .selectFrom('notes')
+    .select('value')
+    .where('incident_id', '=', id)
+    .orderBy('position')
+    .execute();
+  return notes.map(({ value }) => JSON.parse(value));
+}
+
 export function incidentStore(database: Database, now: () => number): History['incidents'] {
   /** Counting the note locks the incident, so notes from several replicas get one order. */
   async function appendNote(queries: Queries, id: string, { text, author }: Authored & { text: string }) {
@@ -81,14 +91,18 @@ export function incidentStore(database: Database, now: () => number): History['i
           .where('id', '=', escapeText(id))
           .executeTakeFirst();
         if (!row) return undefined;
-        const notes = await queries
-          .selectFrom('notes')
-          .select('value')
-          .where('incident_id', '=', row.id)
-          .orderBy('position')
-          .execute();
-        const frozen = await unpackLarge<Frozen>(row.value);
-        return { ...describe(row), ...frozen, notes: notes.map(({ value }) => JSON.parse(value) as Note) };
+        const notes = await notesOn(queries, row.id);
+        return { ...describe(row), ...(await unpackLarge<Frozen>(row.value)), notes };
+      }),
+
+    titleAndNotes: (id) =>
+      database.read(async (queries) => {
+        const row = await queries
+          .selectFrom('incidents')
+          .selectAll()
+          .where('id', '=', escapeText(id))
+          .executeTakeFirst();
+        return row && { title: unescapeText(row.title), notes: await notesOn(queries, row.id) };
       }),
 
     async rename(id, title) {

@@ -3,7 +3,7 @@ import { attachment } from '@/lib/api/download';
 import { created, done, idParams, jsonBody, ok, okOrFile, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
 import { freeze } from '@/lib/fleet/incident-freeze';
-import { incidentNow } from '@/lib/fleet/incident-now';
+import { incidentsNow } from '@/lib/fleet/incident-now';
 import {
   incidentNowSchema,
   incidentSchema,
@@ -23,6 +23,9 @@ const listQuery = z.object({
   offset: z.coerce.number().int().min(0).default(0),
 });
 const exportQuery = z.object({ format: z.enum(['markdown', 'json']).default('markdown') });
+const presentQuery = z.object({
+  findings: z.enum(['all', 'new']).default('all').describe('`new` leaves out those that the incident holds'),
+});
 const presentSchema = incidentNowSchema.extend(incidentSchema.pick({ title: true, notes: true }).shape);
 
 function found<T>(result: T | false | undefined): T {
@@ -32,6 +35,7 @@ function found<T>(result: T | false | undefined): T {
 
 export function incidentRoutes(api: Api, fleet: Fleet, externalUrl: string | undefined) {
   const { incidents } = fleet.history;
+  const nowOf = incidentsNow(fleet);
   const path = '/incidents/{id}';
   const request = { params: idParams };
   const urlOf = (id: string, requestUrl: string) => new URL(incidentPath(id), externalUrl ?? requestUrl).href;
@@ -121,12 +125,16 @@ export function incidentRoutes(api: Api, fleet: Fleet, externalUrl: string | und
       method: 'get',
       path: `${path}/now`,
       summary: "How an incident's findings stand today, with its title and notes",
-      request,
+      request: { ...request, query: presentQuery },
       responses: ok(presentSchema),
     },
     async (c) => {
-      const incident = found(await incidents.get(c.req.valid('param').id));
-      return c.json({ ...(await incidentNow(fleet, incident)), title: incident.title, notes: incident.notes }, 200);
+      const { id } = c.req.valid('param');
+      const written = found(await incidents.titleAndNotes(id));
+      const now = found(await nowOf(id));
+      const all = c.req.valid('query').findings === 'all';
+      const findings = now.findings.filter((finding) => all || !(finding.id in now.outcomes));
+      return c.json({ ...now, findings, ...written }, 200);
     },
   );
 
