@@ -16,7 +16,7 @@ const STYLE = `
     color-scheme: light dark; font: 14px/1.5 system-ui, sans-serif;
   }
   body { margin: 0; min-height: 100dvh; display: grid; place-items: center; background: var(--color-canvas); color: var(--color-ink); }
-  main { box-sizing: border-box; width: min(30rem, 100vw - 2rem); padding: 1.5rem; border: 1px solid var(--color-line); border-radius: 8px; background: var(--color-surface); overflow-wrap: anywhere; }
+  main { box-sizing: border-box; width: min(32rem, 100vw - 2rem); padding: 1.5rem; border: 1px solid var(--color-line); border-radius: 8px; background: var(--color-surface); overflow-wrap: anywhere; }
   header { display: flex; align-items: center; gap: .5rem; font-weight: 600; }
   header svg { display: block; width: 24px; border-radius: 6px; outline: 1px solid var(--color-line); }
   h1 { margin: 1.25rem 0 .75rem; font-size: 1.4rem; font-weight: 600; letter-spacing: -.025em; }
