@@ -43,7 +43,7 @@ test('no screen calls a declared port unbound on a node that is out of sight', a
   await expect(holders).toHaveText([/Unknown.*Out of sight.*dark-1/, /Nothing.*No socket.*web-1/]);
   await expect(page.getByRole('group', { name: 'Nodes by their use' })).toHaveText(/No socket1 node.*Unknown1 node/);
 
-  await page.getByRole('link', { name: 'dark-1' }).click();
+  await holders.getByRole('link', { name: 'dark-1' }).click();
   await expect(page.getByRole('region', { name: 'Declared and forwarded' })).toContainText('may be out of sight');
 });
 
