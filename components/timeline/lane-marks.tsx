@@ -42,7 +42,7 @@ export function LaneMarks({ lanes, gaps, range }: Props) {
     return (
       <div key={lane.key} style={{ height: LANE_HEIGHT }} className="relative">
         {draw(unknown, Hatch, [])}
-        {lane.shape === 'steps' && <div className="absolute inset-x-0 top-[90%] border-t" />}
+        {lane.shape === 'steps' && <div className="absolute inset-x-0 top-[90%] border-t border-line-strong" />}
         {draw(lane.faults ?? [], Fault, [...unknown, ...lane.marks])}
         {lane.shape === 'bars' && draw(lane.marks, Bar)}
         {draw(lane.faults ?? [], Underline)}
