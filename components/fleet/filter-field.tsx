@@ -3,9 +3,9 @@ import { useFilters } from './filters';
 
 const FIELDS = {
   node: { label: 'Node', placeholder: 'part of a name' },
-  selector: { label: 'Labels', placeholder: 'key=value, key!=value' },
-  port: { label: 'Port', placeholder: '10256, udp/53, 80-90' },
-  owner: { label: 'Owner', placeholder: 'process, pod or unit' },
+  selector: { label: 'Labels', placeholder: 'key=value' },
+  port: { label: 'Port', placeholder: '80-90, udp/53' },
+  owner: { label: 'Owner', placeholder: 'process or pod' },
 };
 
 export function FilterField({ name }: { name: keyof typeof FIELDS }) {

@@ -1,16 +1,28 @@
+import { sightLookOf } from './describe';
 import type { Line } from './lines';
 
 export const HEADER_HEIGHT = 66;
-const isNarrow = (available: number) => available < 640;
-
-/** A phone has no tooltip to tell the rest of a row's faults, so there they take a second line. */
-export const lineHeight = ({ kind, row }: Line, available: number) =>
-  kind === 'member' ? 28 : isNarrow(available) && row.faults.length > 0 ? 60 : 44;
+const NAME_HEIGHT = 28;
+const NOTE_HEIGHT = 16;
+/** What a line of notes holds on a phone, with room left for wrapping between words. */
+const NOTE_CHARACTERS = 18;
+const MAX_NOTE_LINES = 5;
 
 /** The hatching's tile. Cells are whole tiles wide, so that it runs on from one to the next. */
 const HATCH = 8;
 
 const clamp = (value: number, least: number, most: number) => Math.floor(Math.max(least, Math.min(value, most)));
+const isNarrow = (available: number) => available < 640;
+
+/** A phone has no tooltip to tell the rest of a row's faults, so there the row grows to hold them. */
+export function lineHeight({ kind, row }: Line, available: number) {
+  if (kind === 'member') return NAME_HEIGHT;
+  if (!isNarrow(available) || row.faults.length === 0) return NAME_HEIGHT + NOTE_HEIGHT;
+  const notes = Math.ceil(row.faults.join(' · ').length / NOTE_CHARACTERS) + (sightLookOf(row) ? 1 : 0);
+  return NAME_HEIGHT + NOTE_HEIGHT * Math.min(notes, MAX_NOTE_LINES);
+}
+
+export const noteLinesIn = (height: number) => (height - NAME_HEIGHT) / NOTE_HEIGHT;
 
 /** Few ports spread out to fill the width; many keep a width that their labels fit in, and scroll. */
 export function columnWidths(available: number, columns: number) {

@@ -46,7 +46,7 @@ export const LineRow = memo(function LineRow(props: Props) {
         style={{ width: namesWidth }}
         className="sticky left-0 z-10 shrink-0 border-r bg-inherit -outline-offset-2"
       >
-        <RowHeader line={line} href={links?.node(line.node)} asOf={asOf} onToggle={onToggle} />
+        <RowHeader line={line} height={height} href={links?.node(line.node)} asOf={asOf} onToggle={onToggle} />
       </div>
       {visible.map(({ index, start }, place) => {
         const column = columns[index];

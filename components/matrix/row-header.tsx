@@ -6,12 +6,13 @@ import { formatAge } from '@/components/time/format';
 import { LongName } from '@/components/ui/long-name';
 import { TONE_TEXT } from '@/components/ui/tone';
 import { lineName, sightLookOf } from './describe';
+import { noteLinesIn } from './geometry';
 import { GridLink } from './grid-link';
 import type { Line } from './lines';
 
-type Props = { line: Line; href?: string; asOf?: string; onToggle: (key: string) => void };
+type Props = { line: Line; height: number; href?: string; asOf?: string; onToggle: (key: string) => void };
 
-export function RowHeader({ line, href, asOf, onToggle }: Props) {
+export function RowHeader({ line, height, href, asOf, onToggle }: Props) {
   const { kind, row, node, unfolded } = line;
   if (kind === 'member') {
     return (
@@ -26,6 +27,7 @@ export function RowHeader({ line, href, asOf, onToggle }: Props) {
   const sightNote = row.heardAt && asOf ? `Stale for ${formatAge(row.heardAt, asOf)}` : sight?.label;
   const pools = row.pools.join(', ');
   const notes = [sightNote, ...row.faults].filter(Boolean).join(' · ');
+  const noteLines = noteLinesIn(height);
   const content = (
     <>
       <span className="grid w-4 shrink-0 place-items-center">
@@ -37,11 +39,8 @@ export function RowHeader({ line, href, asOf, onToggle }: Props) {
           {kind === 'fold' && notes && <span className="truncate text-2xs font-normal text-muted">{pools}</span>}
         </span>
         <span
-          className={clsx(
-            'text-2xs',
-            row.faults.length > 0 ? 'max-sm:line-clamp-2 sm:truncate' : 'truncate',
-            TONE_TEXT[look?.tone ?? 'neutral'],
-          )}
+          style={{ WebkitLineClamp: noteLines }}
+          className={clsx('text-2xs', noteLines > 1 ? 'line-clamp-2' : 'truncate', TONE_TEXT[look?.tone ?? 'neutral'])}
         >
           {notes || pools}
         </span>

@@ -90,13 +90,13 @@ function Later({ children }: { children: ReactNode }) {
 
 function LaneLabels({ lanes }: { lanes: Lane[] }) {
   return (
-    <ul aria-label="Lanes" className="max-w-36 shrink-0 pr-3 text-xs sm:max-w-none sm:min-w-28">
+    <ul aria-label="Lanes" className="max-w-44 shrink-0 pr-2 text-2xs sm:max-w-none sm:min-w-28 sm:pr-3 sm:text-xs">
       {lanes.map(({ key, label, continued, aside, faults }) => (
-        <li key={key} style={{ height: LANE_HEIGHT }} className="flex items-center justify-between gap-4">
+        <li key={key} style={{ height: LANE_HEIGHT }} className="flex items-center justify-between gap-1.5 sm:gap-4">
           <span title={label} className={clsx('truncate', faults && 'font-mono', continued && 'invisible')}>
             {label}
           </span>
-          {aside && <span className="text-2xs text-muted tabular-nums max-sm:hidden">{aside}</span>}
+          {aside && <span className="shrink-0 text-2xs text-muted tabular-nums">{aside}</span>}
         </li>
       ))}
     </ul>

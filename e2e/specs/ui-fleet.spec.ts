@@ -112,3 +112,15 @@ test('a node without data is never drawn as free or called healthy', async ({ pa
   await page.getByRole('gridcell', { name: 'tcp/22 on dark: No data' }).click();
   await expect(page.getByText('Nothing is known of tcp/22 on this node.')).toBeVisible();
 });
+
+test("a phone shows each row's faults whole, and the timeline's peaks", async ({ page, demo }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.goto(`${demo.url}/clusters/demo`);
+  for (const fault of [/runs twice/, /holds kube-proxy's port/, /localhost resolves/]) {
+    const notes = rows(page).getByText(fault);
+    await expect
+      .poll(() => notes.evaluate((text) => text.scrollHeight - text.clientHeight + text.scrollWidth - text.clientWidth))
+      .toBe(0);
+  }
+  await expect(page.getByRole('list', { name: 'Lanes' }).getByText('peak 4')).toBeVisible();
+});
