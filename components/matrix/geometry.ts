@@ -12,12 +12,12 @@ const MAX_NOTE_LINES = 5;
 const HATCH = 8;
 
 const clamp = (value: number, least: number, most: number) => Math.floor(Math.max(least, Math.min(value, most)));
-const isNarrow = (available: number) => available < 640;
+export const isNarrow = (available: number) => available < 640;
 
 /** A phone has no tooltip to tell the rest of a row's faults, so there the row grows to hold them. */
-export function lineHeight({ kind, row }: Line, available: number) {
+export function lineHeight({ kind, row }: Line, narrow: boolean) {
   if (kind === 'member') return NAME_HEIGHT;
-  if (!isNarrow(available) || row.faults.length === 0) return NAME_HEIGHT + NOTE_HEIGHT;
+  if (!narrow || row.faults.length === 0) return NAME_HEIGHT + NOTE_HEIGHT;
   const notes = Math.ceil(row.faults.join(' · ').length / NOTE_CHARACTERS) + (sightLookOf(row) ? 1 : 0);
   return NAME_HEIGHT + NOTE_HEIGHT * Math.min(notes, MAX_NOTE_LINES);
 }

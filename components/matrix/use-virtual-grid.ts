@@ -1,6 +1,6 @@
 import { defaultRangeExtractor, useVirtualizer, type Range } from '@tanstack/react-virtual';
 import { useCallback, useLayoutEffect, useState } from 'react';
-import { columnWidths, HEADER_HEIGHT, lineHeight } from './geometry';
+import { columnWidths, HEADER_HEIGHT, isNarrow, lineHeight } from './geometry';
 import type { Position } from './keyboard';
 import type { Line } from './lines';
 
@@ -29,14 +29,15 @@ const useRangeWith = (index: number) =>
 export function useVirtualGrid(scroller: HTMLElement | null, lines: Line[], columnCount: number, active: Position) {
   const available = useWidth(scroller);
   const widths = columnWidths(available, columnCount);
+  const narrow = isNarrow(available);
 
   // eslint-disable-next-line react-hooks/incompatible-library -- the React Compiler is not in use
   const rows = useVirtualizer({
     count: lines.length,
     getScrollElement: () => scroller,
-    estimateSize: (index) => lineHeight(lines[index]!, available),
+    estimateSize: (index) => lineHeight(lines[index]!, narrow),
     // A new key function is what makes the virtualizer measure again.
-    getItemKey: useCallback((index: number) => `${lines[index]!.key}:${available}`, [lines, available]),
+    getItemKey: useCallback((index: number) => `${lines[index]!.key}:${narrow}`, [lines, narrow]),
     rangeExtractor: useRangeWith(active.row - 1),
     paddingStart: HEADER_HEIGHT,
     overscan: 2,
