@@ -1,7 +1,8 @@
-import { isBlank, isSeen } from '@/components/matrix/lines';
+import { isBlank } from '@/components/matrix/lines';
 import type { Severity } from '@/lib/model/finding';
 import { formatCount, plural } from '@/lib/model/count';
 import type { Matrix, MatrixRow } from '@/lib/model/matrix';
+import { isSeen } from '@/lib/model/sight';
 
 /** Each shown node is counted once. */
 export function tallyNodes(rows: MatrixRow[]) {

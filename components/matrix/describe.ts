@@ -2,7 +2,8 @@ import { CELL_LOOKS, PARTIAL_LOOK, PROBE_LOOKS, SIGHT_LOOKS } from '@/components
 import type { Cell, Column, MatrixRow } from '@/lib/model/matrix';
 import { plural } from '@/lib/model/count';
 import { portKey } from '@/lib/model/port';
-import { isBlank, isSeen, type Line } from './lines';
+import { isFullySeen, isSeen } from '@/lib/model/sight';
+import { isBlank, type Line } from './lines';
 
 export const lineName = ({ kind, row, node }: Line) => (kind === 'fold' ? plural(row.nodes.length, 'node') : node);
 
@@ -28,6 +29,6 @@ export function describeCell(line: Line, column: Column, cell: Cell | undefined)
 }
 
 export function randomCount({ random: [fewest, most], row }: Line): string {
-  if (most === 0) return isSeen(row) && !row.partial ? '0' : '?';
+  if (most === 0) return isFullySeen(row) ? '0' : '?';
   return fewest === most ? String(most) : `${fewest}–${most}`;
 }

@@ -5,8 +5,9 @@ import { FLOATING } from '@/components/ui/tooltip';
 import { formatCount } from '@/lib/model/count';
 import type { Column } from '@/lib/model/matrix';
 import { portKey } from '@/lib/model/port';
+import { isSeen } from '@/lib/model/sight';
 import { lineName, sightLookOf } from './describe';
-import { cellAt, isSeen, type Line } from './lines';
+import { cellAt, type Line } from './lines';
 
 const WIDTH = 288;
 const MARGIN = 8;

@@ -2,9 +2,10 @@ import type { VirtualItem } from '@tanstack/react-virtual';
 import clsx from 'clsx';
 import { memo } from 'react';
 import type { Column } from '@/lib/model/matrix';
+import { isFullySeen, isSeen } from '@/lib/model/sight';
 import { describeCell, lineName, randomCount } from './describe';
 import { GridLink } from './grid-link';
-import { cellAt, isSeen, type Line } from './lines';
+import { cellAt, type Line } from './lines';
 import type { Links } from './links';
 import { cellGlyphs, fillOf } from './port-cell';
 import { RowHeader } from './row-header';
@@ -68,7 +69,7 @@ export const LineRow = memo(function LineRow(props: Props) {
             style={skipped ? { marginLeft: skipped } : undefined}
             className={clsx(
               'w-(--cell-width) shrink-0 -outline-offset-2',
-              fillOf(cell, seen && !line.row.partial),
+              fillOf(cell, isFullySeen(line.row)),
               href && 'relative',
               !column && 'grid place-items-center font-mono text-xs text-muted',
               !column && !seen && 'hatched',

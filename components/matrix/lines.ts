@@ -1,5 +1,6 @@
 import type { Cell, Column, MatrixRow } from '@/lib/model/matrix';
 import { portKey } from '@/lib/model/port';
+import { isFullySeen, isSeen } from '@/lib/model/sight';
 import { isUnfolded, type Unfolding } from './unfolding';
 
 /** One line of the grid: a lone `node`, a `fold` of alike nodes, or a `member` of an unfolded one. */
@@ -29,9 +30,6 @@ export function layOutLines(rows: MatrixRow[], unfolding: Unfolding): Line[] {
   });
 }
 
-/** Whether the row shows sockets as they are, or were at the time of a capture. */
-export const isSeen = ({ sight }: Pick<MatrixRow, 'sight'>) => sight === 'live' || sight === 'capture';
-
 /** An import that names a node, and shows none of its ports. */
 export const isBlank = ({ partial, cells }: MatrixRow) => partial && cells.length === 0;
 
@@ -46,5 +44,5 @@ export function cellAt(row: MatrixRow, column: Column): Cell | undefined {
 
   const { protocol, port, service } = column;
   if (service && isSeen(row)) return { protocol, port, state: 'forwarded', owners: [service] };
-  return row.partial || !isSeen(row) ? { protocol, port, state: 'no-data', owners: [] } : undefined;
+  return isFullySeen(row) ? undefined : { protocol, port, state: 'no-data', owners: [] };
 }

@@ -1,11 +1,11 @@
 import { FindingActions } from '@/components/findings/finding-actions';
 import { FindingCard } from '@/components/findings/finding-card';
-import { isSeen } from '@/components/matrix/lines';
 import { Card, Section } from '@/components/ui/section';
 import { useShowMore } from '@/components/ui/show-more';
 import type { NodeResponse } from '@/lib/model/api';
 import type { Finding } from '@/lib/model/finding';
 import { portKey } from '@/lib/model/port';
+import { isSeen } from '@/lib/model/sight';
 import { blindSpotsOf } from './blind-spots';
 
 const FIRST = 5;

@@ -1,6 +1,5 @@
 import { ArrowDown } from 'lucide-react';
 import { useMemo } from 'react';
-import { isSeen } from '@/components/matrix/lines';
 import { LastSeen } from '@/components/time/last-seen';
 import { Banner } from '@/components/ui/banner';
 import { Button } from '@/components/ui/button';
@@ -9,6 +8,7 @@ import { Card, Section } from '@/components/ui/section';
 import { formatCount, plural } from '@/lib/model/count';
 import type { NodeReport } from '@/lib/model/node-report';
 import type { Port } from '@/lib/model/port';
+import { isSeen } from '@/lib/model/sight';
 import { CLAIM_HEAD, ClaimRows } from './claim-rows';
 import { isOnlyClaimed, matchesSearch, portEntriesOf } from './port-entries';
 import { usePortPages } from './port-pages';

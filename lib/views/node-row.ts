@@ -16,10 +16,6 @@ const MAX_PLAIN_CELLS = 250;
 /** A fleet has few patterns, so its rows share their cells. */
 const patterns = new LRUCache<string, Cell[]>({ max: 1000 });
 
-/** Whether a port without a socket on this node is known to be unused. */
-export const isFullySeen = ({ sight, partial }: Pick<NodeRow, 'sight' | 'partial'>) =>
-  !partial && (sight === 'live' || sight === 'capture');
-
 function socketCells(view: NodeView, catalog: Catalog): Map<string, Cell> {
   const cells = new Map<string, Cell>();
   const current = view.sight !== 'stale';

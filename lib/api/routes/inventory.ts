@@ -7,8 +7,8 @@ import { searchResultSchema, type InventoryRow, type SearchResult } from '@/lib/
 import { nodeFilterSchema } from '@/lib/model/matrix';
 import { incidentPath } from '@/lib/model/paths';
 import { protocolSchema } from '@/lib/model/primitives';
+import { isFullySeen } from '@/lib/model/sight';
 import { inventory } from '@/lib/views/inventory';
-import { isFullySeen } from '@/lib/views/node-row';
 import { portReport } from '@/lib/views/port-report';
 import { searchCluster } from '@/lib/views/search';
 import { select } from '@/lib/views/selection';
