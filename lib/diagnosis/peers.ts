@@ -2,6 +2,7 @@ import type { Catalog } from '@/lib/catalog/catalog';
 import type { Component } from '@/lib/catalog/component';
 import type { NodeView } from '@/lib/model/node-view';
 import { DEFAULT_NODE_PORT_RANGE, type Port, type Protocol } from '@/lib/model/port';
+import { isSeen } from '@/lib/model/sight';
 import { portableReach, type Reach } from './reach';
 import { defaultPort, replaces } from './rights';
 
@@ -51,7 +52,7 @@ export class PeerTally {
   }
 
   private count(view: NodeView, step: number): void {
-    if (view.sight !== 'live' && view.sight !== 'capture') return;
+    if (!isSeen(view)) return;
     const named = view.listeners.some(({ owners }) => owners.length > 0);
     const listing = view.complete.processes || (view.complete.tcp && named) ? 'whole' : 'partial';
     if (listing === 'whole') this.whole += step;

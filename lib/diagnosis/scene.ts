@@ -4,6 +4,7 @@ import { isLoopback } from '@/lib/model/address';
 import type { Listener, NodeView, Owner } from '@/lib/model/node-view';
 import type { Pod, PodPort } from '@/lib/model/objects';
 import { DEFAULT_NODE_PORT_RANGE, inRange, samePort, type Port } from '@/lib/model/port';
+import { isSeen } from '@/lib/model/sight';
 import { addTo } from './grouping';
 import { isInPod } from './pod-identity';
 import { blocks, type Reach } from './reach';
@@ -33,7 +34,7 @@ export class Scene {
     readonly catalog: Catalog,
     readonly services: ServicePorts,
   ) {
-    this.fresh = view.sight === 'live' || view.sight === 'capture';
+    this.fresh = isSeen(view);
     for (const listener of view.listeners) {
       addTo(this.listeners, listener.port, listener);
       for (const owner of listener.owners) {

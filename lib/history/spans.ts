@@ -2,6 +2,7 @@ import { ownerName } from '@/lib/model/names';
 import { portKey } from '@/lib/model/port';
 import type { NodeView } from '@/lib/model/node-view';
 import type { NodeEvent } from '@/lib/model/objects';
+import { isSeen } from '@/lib/model/sight';
 import type { NodeTimeline } from '@/lib/model/timeline';
 import { canonicalJson } from './encoding';
 import type { NodeRecord } from './history';
@@ -66,7 +67,7 @@ function marksOf({ record, findings }: NodeState, open: Span[], at: number): Mar
   if (!record) return marks;
   const { node, sight, events } = record.view;
   if (node) marks.push({ type: 'life', value: { uid: node.uid } });
-  if (sight !== 'live' && sight !== 'capture') marks.push({ type: 'gap' });
+  if (!isSeen(record.view)) marks.push({ type: 'gap' });
   for (const value of events) marks.push({ type: 'event', value, seenAt: at });
   // A stale row has lost its probe verdicts, which is no news about the ports.
   const lastKnown = sight === 'stale' ? open.map(({ mark }) => mark).filter(({ type }) => type === 'port') : [];

@@ -1,6 +1,6 @@
 import type { NodeRow } from './matrix';
 
-/** Whether the row shows sockets as they are, or were at the time of a capture. */
+/** Whether a node's sockets are known as they are, or were at the time of a capture. */
 export const isSeen = ({ sight }: Pick<NodeRow, 'sight'>) => sight === 'live' || sight === 'capture';
 
 /** Whether a port without a socket on this node is known to be unused. */
