@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import Database from 'better-sqlite3';
-import { filesIn } from '@/lib/history/data-dir';
+import { filesIn } from '@/lib/history/database/data-dir';
 import type { Progress } from './measurement';
 
 /** The tables that grow with changes, and those whose rows only have to begin earlier. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { waitFor } from '@/e2e/lab/wait';
-import { filesIn } from '@/lib/history/data-dir';
+import { filesIn } from '@/lib/history/database/data-dir';
 import type { BenchCluster } from '../cluster';
 import { count, sample } from '../measurement';
 import { scaled, type Part } from '../part';

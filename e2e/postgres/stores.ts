@@ -3,7 +3,7 @@ import Sqlite from 'better-sqlite3';
 import { afterAll, beforeAll, describe, onTestFinished } from 'vitest';
 import { lacks } from '@/e2e/lab/needs';
 import { scratchFolder } from '@/e2e/lab/tether';
-import { filesIn } from '@/lib/history/data-dir';
+import { filesIn } from '@/lib/history/database/data-dir';
 import { openHistory, type HistoryOptions } from '@/lib/history/open';
 import { START } from '@/lib/history/records.fixture';
 import { queryPostgres, startPostgres, type Postgres } from './server';

@@ -3,10 +3,10 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startRelay } from '@/e2e/lab/relay';
 import { waitFor } from '@/e2e/lab/wait';
 import { postgresStore, Store, withPostgres } from '@/e2e/postgres/stores';
-import { Database } from '@/lib/history/database';
-import { Lease } from '@/lib/history/lease';
+import { Database } from '@/lib/history/database/database';
+import { Lease } from '@/lib/history/database/lease';
 import { KEY, LiveCluster } from '@/lib/history/live-cluster.fixture';
-import { PostgresEngine } from '@/lib/history/postgres';
+import { PostgresEngine } from '@/lib/history/database/postgres';
 import { newIncident, nodeRecord, second } from '@/lib/history/records.fixture';
 
 const becomes = (history, state) => waitFor(`history to be ${state}`, () => history.status().state === state);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { waitFor } from '@/e2e/lab/wait';
 import { eachStore } from '@/e2e/postgres/stores';
-import { MAX_NOTES } from '@/lib/history/incidents';
+import { MAX_NOTES } from '@/lib/history/stores/incidents';
 import { KEY, LiveCluster } from '@/lib/history/live-cluster.fixture';
 import {
   AWKWARD_TEXT,

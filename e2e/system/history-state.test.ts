@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { waitFor } from '@/e2e/lab/wait';
 import { eachStore } from '@/e2e/postgres/stores';
-import { MAX_BACKLOG } from '@/lib/history/journal';
+import { MAX_BACKLOG } from '@/lib/history/recording/journal';
 import { KEY, LiveCluster } from '@/lib/history/live-cluster.fixture';
 import { AWKWARD_TEXT, finding, nodeEvent, nodeRecord, second, service, span } from '@/lib/history/records.fixture';
-import { VERSION_TABLES } from '@/lib/history/tables';
+import { VERSION_TABLES } from '@/lib/history/database/tables';
 
 const reversed = (value) =>
   JSON.parse(JSON.stringify(value), (_, item) =>

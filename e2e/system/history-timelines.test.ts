@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { eachStore } from '@/e2e/postgres/stores';
-import { MAX_POINTS } from '@/lib/history/fleet-timeline';
+import { MAX_POINTS } from '@/lib/history/reading/fleet-timeline';
 import { KEY, LiveCluster } from '@/lib/history/live-cluster.fixture';
-import { MAX_SPANS } from '@/lib/history/node-timeline';
+import { MAX_SPANS } from '@/lib/history/reading/node-timeline';
 import { finding, nodeEvent, nodeRecord, second, span, time } from '@/lib/history/records.fixture';
 import { fleetTimelineSchema, nodeTimelineSchema } from '@/lib/model/timeline';
 

@@ -1,6 +1,6 @@
 import { copyFileSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { filesIn } from './data-dir';
+import { filesIn } from './database/data-dir';
 import type { History } from './history';
 import { KEY } from './live-cluster.fixture';
 import { second } from './records.fixture';

@@ -8,7 +8,7 @@ import { clusterFactsSchema, nodeViewSchema } from '@/lib/model/node-view';
 import { serviceSchema } from '@/lib/model/objects';
 import { silenceSchema } from '@/lib/model/silence';
 import { fleetTimelineSchema, nodeTimelineSchema } from '@/lib/model/timeline';
-import { filesIn } from './data-dir';
+import { filesIn } from './database/data-dir';
 import { END, format1Contents, installFormat1, readEverything } from './format-1.fixture';
 
 function format1Store() {

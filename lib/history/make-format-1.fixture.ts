@@ -9,7 +9,7 @@ import { diagnoseCluster } from '@/lib/diagnosis/diagnose';
 import { freeze } from '@/lib/fleet/incident-freeze';
 import { WatchedCluster } from '@/lib/fleet/watched-cluster';
 import type { Change } from '@/lib/model/change';
-import { filesIn } from './data-dir';
+import { filesIn } from './database/data-dir';
 import { CONTENTS_FILE, DATABASE_FILE, END, readEverything } from './format-1.fixture';
 import { KEY } from './live-cluster.fixture';
 import { openHistory } from './open';

@@ -4,7 +4,7 @@ import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { waitFor } from '@/e2e/lab/wait';
 import { sqliteStore } from '@/e2e/postgres/stores';
-import { filesIn } from './data-dir';
+import { filesIn } from './database/data-dir';
 import { KEY, LiveCluster } from './live-cluster.fixture';
 import { openHistory } from './open';
 import { newIncident, nodeRecord, second, span } from './records.fixture';

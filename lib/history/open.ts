@@ -1,17 +1,17 @@
 import { InputError } from '@/lib/model/input-error';
-import { prepareDataDir } from './data-dir';
-import { Database, unavailable } from './database';
+import { prepareDataDir } from './database/data-dir';
+import { Database, unavailable } from './database/database';
 import type { History } from './history';
-import { importStore } from './imports';
-import { incidentStore } from './incidents';
-import { Lease } from './lease';
-import { namedValues } from './named-values';
-import { PostgresEngine } from './postgres';
-import { historyReader } from './reader';
-import { Retention } from './retention';
-import { silenceStore } from './silences';
-import { SqliteEngine } from './sqlite';
-import { Writer } from './writer';
+import { importStore } from './stores/imports';
+import { incidentStore } from './stores/incidents';
+import { Lease } from './database/lease';
+import { namedValues } from './stores/named-values';
+import { PostgresEngine } from './database/postgres';
+import { historyReader } from './reading/reader';
+import { Retention } from './recording/retention';
+import { silenceStore } from './stores/silences';
+import { SqliteEngine } from './database/sqlite';
+import { Writer } from './recording/writer';
 
 export type HistoryOptions = {
   dataDir?: string;

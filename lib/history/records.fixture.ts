@@ -3,7 +3,7 @@ import type { Frozen } from '@/lib/model/incident';
 import type { Cell } from '@/lib/model/matrix';
 import type { NodeView } from '@/lib/model/node-view';
 import type { NodeEvent, Service } from '@/lib/model/objects';
-import { canonicalJson, digestOf } from './encoding';
+import { canonicalJson, digestOf } from './database/encoding';
 import type { ImportContent, NodeRecord } from './history';
 
 export const START = Date.parse('2026-03-02T09:00:00Z');

@@ -2,9 +2,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { FINDING_KINDS } from '@/lib/model/finding';
 import { toTime } from '@/lib/model/primitives';
 import type { FleetTimeline } from '@/lib/model/timeline';
-import { describeRange, type StoredCluster } from './coverage';
-import type { FaultCounts } from './mirror';
-import { OPEN, WHOLE_CLUSTER } from './tables';
+import { describeRange, type StoredCluster } from './gaps';
+import type { FaultCounts } from '@/lib/history/recording/node-states';
+import { OPEN, WHOLE_CLUSTER } from '@/lib/history/database/tables';
 
 export const MAX_POINTS = 1000;
 const PAGE_ROWS = 5000;

@@ -1,12 +1,12 @@
-import type { StoredCluster } from './coverage';
-import type { Database } from './database';
-import { escapeText } from './encoding';
+import type { StoredCluster } from './gaps';
+import type { Database } from '@/lib/history/database/database';
+import { escapeText } from '@/lib/history/database/encoding';
 import { fleetTimeline } from './fleet-timeline';
-import type { History } from './history';
-import type { Lease } from './lease';
+import type { History } from '@/lib/history/history';
+import type { Lease } from '@/lib/history/database/lease';
 import { nodeTimeline } from './node-timeline';
 import { findingsAt, labelsAt, stateAt, viewsAt } from './past-state';
-import { OPEN } from './tables';
+import { OPEN } from '@/lib/history/database/tables';
 
 type Reader = Pick<
   History,

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql, type RawBuilder } from 'kysely';
-import type { Engine } from './engine';
-import type { Lease } from './lease';
-import { OPEN, VERSION_TABLES, type Queries, type Tables } from './tables';
+import type { Engine } from '@/lib/history/database/engine';
+import type { Lease } from '@/lib/history/database/lease';
+import { OPEN, VERSION_TABLES, type Queries, type Tables } from '@/lib/history/database/tables';
 
 const BATCH_ROWS = 200;
 const LONGEST_PERIOD_MS = 60_000;

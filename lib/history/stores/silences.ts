@@ -1,8 +1,8 @@
 import { toTime } from '@/lib/model/primitives';
 import type { Silence } from '@/lib/model/silence';
-import type { Database } from './database';
-import { escapeText, randomId } from './encoding';
-import type { History } from './history';
+import type { Database } from '@/lib/history/database/database';
+import { escapeText, randomId } from '@/lib/history/database/encoding';
+import type { History } from '@/lib/history/history';
 
 export function silenceStore(database: Database, now: () => number): History['silences'] {
   return {

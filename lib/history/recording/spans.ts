@@ -4,9 +4,9 @@ import type { NodeView } from '@/lib/model/node-view';
 import type { NodeEvent } from '@/lib/model/objects';
 import { isSeen } from '@/lib/model/sight';
 import type { NodeTimeline } from '@/lib/model/timeline';
-import { canonicalJson } from './encoding';
-import type { NodeRecord } from './history';
-import type { NodeState } from './mirror';
+import { canonicalJson } from '@/lib/history/database/encoding';
+import type { NodeRecord } from '@/lib/history/history';
+import type { NodeState } from './node-states';
 
 type Shown<List extends 'intervals' | 'findings' | 'lives'> = Omit<NodeTimeline[List][number], 'from' | 'to'>;
 

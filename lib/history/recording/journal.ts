@@ -1,6 +1,6 @@
 import type { Service } from '@/lib/model/objects';
-import type { LiveState, Recorder, StateChange } from './history';
-import { Mirror, type FaultCounts, type NodeState } from './mirror';
+import type { LiveState, Recorder, StateChange } from '@/lib/history/history';
+import { Mirror, type FaultCounts, type NodeState } from './node-states';
 
 /** Node changes that may wait, beyond one for each node. Each holds some 25 kB; more give way to a snapshot, and a gap. */
 export const MAX_BACKLOG = 2500;

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { Database } from './database';
 import { randomId } from './encoding';
 import { FORMAT, knownFormat } from './format';
-import { HistoryUnavailable } from './history';
+import { HistoryUnavailable } from '@/lib/history/history';
 import type { Queries } from './tables';
 
 export class LeaseLost extends HistoryUnavailable {}

@@ -1,11 +1,11 @@
 import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promises';
-import { escapeText, unescapeText } from './encoding';
+import { escapeText, unescapeText } from '@/lib/history/database/encoding';
 import type { Entry, StateEntry } from './journal';
-import type { Lease } from './lease';
-import type { NodeState, NodeStep } from './mirror';
+import type { Lease } from '@/lib/history/database/lease';
+import type { NodeState, NodeStep } from './node-states';
 import { packed, plain, writeNodes } from './node-writer';
-import { OPEN, WHOLE_CLUSTER, type Queries, type Tables } from './tables';
-import { writeVersions, type Revision } from './versions';
+import { OPEN, WHOLE_CLUSTER, type Queries, type Tables } from '@/lib/history/database/tables';
+import { writeVersions, type Revision } from '@/lib/history/database/versions';
 
 /** A transaction's share, in listeners: about 25 usual nodes. SQLite holds the event loop while it lasts. */
 const BATCH_WEIGHT = 2000;

@@ -1,10 +1,10 @@
 import { comparePorts } from '@/lib/model/port';
 import { toTime } from '@/lib/model/primitives';
 import type { NodeTimeline } from '@/lib/model/timeline';
-import { describeRange, toSpan, type StoredCluster } from './coverage';
-import { canonicalJson, escapeText, unpack } from './encoding';
-import { isShown, type Span } from './spans';
-import { OPEN } from './tables';
+import { describeRange, toSpan, type StoredCluster } from './gaps';
+import { canonicalJson, escapeText, unpack } from '@/lib/history/database/encoding';
+import { isShown, type Span } from '@/lib/history/recording/spans';
+import { OPEN } from '@/lib/history/database/tables';
 
 /** Of the spans that have ended, and again of those that last. */
 export const MAX_SPANS = 2000;

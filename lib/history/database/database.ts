@@ -1,6 +1,6 @@
 import { InputError, messageOf } from '@/lib/model/input-error';
 import { errorCode, type Engine } from './engine';
-import { HistoryUnavailable } from './history';
+import { HistoryUnavailable } from '@/lib/history/history';
 import type { Queries } from './tables';
 
 const CAUSES: [code: RegExp, cause: string][] = [

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import type { Database } from './database';
-import { escapeText, unescapeText } from './encoding';
-import type { History } from './history';
+import type { Database } from '@/lib/history/database/database';
+import { escapeText, unescapeText } from '@/lib/history/database/encoding';
+import type { History } from '@/lib/history/history';
 
 /** Each reads before it writes, so that a restart on a full disk still finds what it needs. */
 export function namedValues(database: Database): Pick<History, 'secret' | 'rememberCluster' | 'clusterKey'> {

@@ -1,6 +1,6 @@
-import type { Database } from './database';
-import { escapeText, packLarge, unpackLarge } from './encoding';
-import type { History, ImportContent, ImportRecord } from './history';
+import type { Database } from '@/lib/history/database/database';
+import { escapeText, packLarge, unpackLarge } from '@/lib/history/database/encoding';
+import type { History, ImportContent, ImportRecord } from '@/lib/history/history';
 
 export function importStore(database: Database, windowStart: () => number): History['imports'] {
   return {

@@ -1,8 +1,8 @@
-import { escapeText, pack, unpackText } from './encoding';
-import { isPresent, type NodeStep } from './mirror';
-import { slices } from './slices';
+import { escapeText, pack, unpackText } from '@/lib/history/database/encoding';
+import { isPresent, type NodeStep } from './node-states';
+import { slices } from '@/lib/history/database/slices';
 import { advanceSpans } from './spans';
-import { OPEN, type Queries, type Tables } from './tables';
+import { OPEN, type Queries, type Tables } from '@/lib/history/database/tables';
 
 /** A row of `nodes`, with its spans as JSON. */
 type Head = { began_at: number; ended_at: number; spans: string };

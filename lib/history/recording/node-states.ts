@@ -1,7 +1,7 @@
 import { isFault, type Finding } from '@/lib/model/finding';
 import type { FleetTimeline } from '@/lib/model/timeline';
-import type { NodeRecord, StateChange } from './history';
-import { WHOLE_CLUSTER } from './tables';
+import type { NodeRecord, StateChange } from '@/lib/history/history';
+import { WHOLE_CLUSTER } from '@/lib/history/database/tables';
 
 /** All that history keeps of one node at one moment. Findings without a node go by the name WHOLE_CLUSTER. */
 export type NodeState = { name: string; record?: NodeRecord; findings: Finding[] };

@@ -2,10 +2,10 @@ import { sql } from 'kysely';
 import type { Frozen, IncidentSummary, Note } from '@/lib/model/incident';
 import { InputError } from '@/lib/model/input-error';
 import { toTime } from '@/lib/model/primitives';
-import type { Database } from './database';
-import { escapeText, packLarge, randomId, unescapeText, unpackLarge } from './encoding';
-import type { Authored, History } from './history';
-import type { Queries, Tables } from './tables';
+import type { Database } from '@/lib/history/database/database';
+import { escapeText, packLarge, randomId, unescapeText, unpackLarge } from '@/lib/history/database/encoding';
+import type { Authored, History } from '@/lib/history/history';
+import type { Queries, Tables } from '@/lib/history/database/tables';
 
 export const MAX_NOTES = 1000;
 const DEFAULT_PAGE = 100;

@@ -1,6 +1,6 @@
 import { toTime } from '@/lib/model/primitives';
 import type { Gap } from '@/lib/model/timeline';
-import { OPEN, type Queries } from './tables';
+import { OPEN, type Queries } from '@/lib/history/database/tables';
 
 /** A stored cluster, as a reader sees it. */
 export type StoredCluster = { queries: Queries; id: number; earliest?: number; liveTerm?: number };

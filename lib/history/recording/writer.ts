@@ -1,9 +1,9 @@
 import type { HistoryStatus } from '@/lib/model/cluster';
 import { messageOf } from '@/lib/model/input-error';
 import { ClusterWriter } from './cluster-writer';
-import type { LiveState, Recorder } from './history';
+import type { LiveState, Recorder } from '@/lib/history/history';
 import { Journal, type Entry } from './journal';
-import { LeaseLost, type Lease } from './lease';
+import { LeaseLost, type Lease } from '@/lib/history/database/lease';
 import type { Retention } from './retention';
 
 const HEARTBEAT_MS = 2000;

@@ -1,10 +1,10 @@
 import { labelsOf } from '@/lib/model/names';
-import { escapeText, pack } from './encoding';
-import type { NodeStep } from './mirror';
+import { escapeText, pack } from '@/lib/history/database/encoding';
+import type { NodeStep } from './node-states';
 import { writeSpans } from './span-writer';
-import { toStoredRow } from './stored-row';
-import type { Queries } from './tables';
-import { writeVersions } from './versions';
+import { toStoredRow } from '@/lib/history/database/stored-row';
+import type { Queries } from '@/lib/history/database/tables';
+import { writeVersions } from '@/lib/history/database/versions';
 
 export const packed = (json: string) => ({ value: pack(json) });
 export const plain = (json: string) => ({ value: json });
