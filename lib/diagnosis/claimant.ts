@@ -9,7 +9,7 @@ import { componentByPodName, componentOfPod, mayBeInPod, resembles, type PodNeed
 import { isLinkLocal } from './reach';
 import { defaultPort, embeds, KUBE_PROXY, standsInFor } from './rights';
 import type { Scene } from './scene';
-import { workloadKey, workloadName } from './wording';
+import { podSubject, workloadName } from '@/lib/model/workload';
 
 /** Whoever needs a port. */
 export type Claimant = {
@@ -37,7 +37,7 @@ export const componentClaimant = (component: Component): Claimant => ({
 
 export function podClaimant(need: PodNeed, scene: Scene, component = componentOfPod(need, scene.catalog)): Claimant {
   if (component) return { ...componentClaimant(component), need };
-  return { key: workloadKey(need.pod), name: workloadName(need.pod), need };
+  return { key: podSubject(need.pod), name: workloadName(need.pod), need };
 }
 
 export function describeClaimant({ name, need }: Claimant): string {

@@ -1,7 +1,7 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import { compareSeverity, FINDING_KINDS, type Finding, type Verdict } from '@/lib/model/finding';
 import type { ClusterFacts, NodeView } from '@/lib/model/node-view';
-import { findingId } from './finding-id';
+import { findingId, grouped } from './finding-id';
 import { compareText, groupsOf } from './grouping';
 import { Leads, type Rule } from './leads';
 import { PeerTally, poolOf, type Peers } from './peers';
@@ -46,7 +46,7 @@ export function diagnoseNode(
   const scene = new Scene(view, catalog, services);
   const leads = new Leads(scene);
   return RULES.flatMap((rule) => rule(scene, leads, peers))
-    .map((verdict) => ({ ...verdict, node: view.name }))
+    .map((verdict) => grouped({ ...verdict, node: view.name }, view.pods))
     .sort(worstFirst);
 }
 

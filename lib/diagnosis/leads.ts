@@ -6,7 +6,7 @@ import { readProbes, type Reading } from './probes';
 import type { Scene } from './scene';
 
 /** Rules run in order of precedence. Each takes the leads that its findings explain, so one cause is one finding. */
-export type Rule = (scene: Scene, leads: Leads, peers: Peers) => Omit<Verdict, 'node'>[];
+export type Rule = (scene: Scene, leads: Leads, peers: Peers) => Omit<Verdict, 'node' | 'group'>[];
 
 /** The symptoms on a node that no finding explains yet. */
 export class Leads {

@@ -5,7 +5,7 @@ import type { Owner } from '@/lib/model/node-view';
 import type { Pod } from '@/lib/model/objects';
 import type { Port } from '@/lib/model/port';
 import { defaultPort, mayBeProcessOf, RIGHT, rightTo } from './rights';
-import { workloadName } from './wording';
+import { workloadName } from '@/lib/model/workload';
 
 /** A port that a pod wants, and the container that wants it where that is known. */
 export type PodNeed = Port & { pod: Pod; container?: string };

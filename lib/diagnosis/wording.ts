@@ -1,6 +1,5 @@
 import { ownerName, qualifiedName } from '@/lib/model/names';
 import type { Owner } from '@/lib/model/node-view';
-import type { Pod } from '@/lib/model/objects';
 import { comparePorts, portKey, type Port } from '@/lib/model/port';
 import { uniqueBy } from './grouping';
 import { mainOwner, type Holder } from './scene';
@@ -52,14 +51,6 @@ export function holderName(holder: Holder): string {
   if (owner) return ownerName(owner);
   return holder.kernel ? 'the kernel' : 'an unknown process';
 }
-
-/** What a pod's replicas and successors have in common. A static pod is named after its node. */
-export function workloadName(pod: Pod): string {
-  if (pod.workload && pod.workload.kind !== 'Node') return pod.workload.name;
-  return pod.node && pod.name.endsWith(`-${pod.node}`) ? pod.name.slice(0, -pod.node.length - 1) : pod.name;
-}
-
-export const workloadKey = (pod: Pod) => `${pod.namespace}/${workloadName(pod)}`;
 
 /** Program names keep their case, so only a leading article is raised. */
 export const sentence = (text: string) =>

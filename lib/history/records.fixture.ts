@@ -66,6 +66,7 @@ export function finding(node: string | null, overrides: Partial<Finding> = {}): 
     severity: 'critical',
     node,
     subject: 'kube-proxy',
+    group: kind,
     ports: [{ protocol: 'tcp', port: 10256 }],
     title: 'kube-proxy runs twice',
     summary: 'kube-proxy runs as pids 100 and 200.',

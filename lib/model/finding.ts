@@ -42,6 +42,10 @@ export const verdictSchema = z.object({
   node: z.string().nullable(),
   /** The component or claimant: with cluster, node and kind it makes the id. Never a pid or a set of ports. */
   subject: z.string(),
+  /** The same for this fault on every node. See `groupId`. */
+  group: z.string(),
+  /** Of a port-conflict or shadowed-port: the name of the program that has the socket. */
+  holder: z.string().optional(),
   /** The catalog component that suffers. */
   component: z.string().optional(),
   ports: z.array(portSchema),

@@ -1,6 +1,5 @@
-import { findingId } from '@/lib/diagnosis/finding-id';
+import { findingId, grouped } from '@/lib/diagnosis/finding-id';
 import { distinctPorts, listOf, portsPhrase } from '@/lib/diagnosis/wording';
-import type { Verdict } from '@/lib/model/finding';
 import type { Collision, Manifest } from '@/lib/model/preflight';
 import type { Clash } from './clash';
 import { manifestName } from './identity';
@@ -27,19 +26,23 @@ export function collision(
   const rivals = listOf(clashes.map(({ rival }) => rival.name));
   const use = `${USE_WORDS[worst.claim.via]} ${worst.claim.port}`;
   const free = suggestions.length ? ` Free on all its nodes that were checked: ${suggestions.join(', ')}.` : '';
-  const verdict: Verdict = {
-    kind: worst.kind,
-    severity: worst.kind === 'port-conflict' ? 'critical' : 'warning',
-    node,
-    subject: name,
-    ports,
-    move: worst.kind === 'port-conflict' ? 'claimant' : undefined,
-    title: `${name} would collide with ${rivals} on ${portsPhrase(ports)}`,
-    summary: `${name} wants ${use}, and ${worst.rival.detail}. ${consequence(worst, node)}`,
-    remedy: `Change ${portsPhrase(ports)} in ${name}${manifest.placement ? ', or keep it off this node' : ''}.${free}`,
-    evidence: [
-      ...new Map(clashes.map(({ rival: { type, detail, pid } }) => [detail, { type, text: detail, pid }])).values(),
-    ],
-  };
+  const verdict = grouped(
+    {
+      kind: worst.kind,
+      severity: worst.kind === 'port-conflict' ? 'critical' : 'warning',
+      node,
+      subject: name,
+      holder: worst.rival.name,
+      ports,
+      move: worst.kind === 'port-conflict' ? 'claimant' : undefined,
+      title: `${name} would collide with ${rivals} on ${portsPhrase(ports)}`,
+      summary: `${name} wants ${use}, and ${worst.rival.detail}. ${consequence(worst, node)}`,
+      remedy: `Change ${portsPhrase(ports)} in ${name}${manifest.placement ? ', or keep it off this node' : ''}.${free}`,
+      evidence: [
+        ...new Map(clashes.map(({ rival: { type, detail, pid } }) => [detail, { type, text: detail, pid }])).values(),
+      ],
+    },
+    [],
+  );
   return { id: findingId('check', verdict), state: 'open', ...verdict, suggestions };
 }

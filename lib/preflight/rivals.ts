@@ -1,6 +1,7 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import { isDown, isInPod, mayBeInPod, resembles } from '@/lib/diagnosis/pod-identity';
-import { describeOwner, workloadKey } from '@/lib/diagnosis/wording';
+import { describeOwner } from '@/lib/diagnosis/wording';
+import { workloadKey } from '@/lib/model/workload';
 import { formatEndpoint } from '@/lib/model/address';
 import { ownerName, qualifiedName } from '@/lib/model/names';
 import type { Listener, NodeView } from '@/lib/model/node-view';

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { judgeProbes } from '@/lib/diagnosis/probes';
-import { workloadName } from '@/lib/diagnosis/wording';
+import { workloadName } from '@/lib/model/workload';
 import { isLoopback } from '@/lib/model/address';
 import { groupBy } from '@/lib/model/group-by';
 import { probeVerdictSchema, type Cell, type NodeRow } from '@/lib/model/matrix';

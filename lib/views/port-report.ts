@@ -1,5 +1,5 @@
 import type { Catalog } from '@/lib/catalog/catalog';
-import { workloadKey } from '@/lib/diagnosis/wording';
+import { workloadKey } from '@/lib/model/workload';
 import { groupBy } from '@/lib/model/group-by';
 import type { HolderGroup, PortReport } from '@/lib/model/inventory';
 import { CELL_STATES, type Cell } from '@/lib/model/matrix';

@@ -1,4 +1,4 @@
-import { workloadName } from '@/lib/diagnosis/wording';
+import { workloadName } from '@/lib/model/workload';
 import { plural } from '@/lib/model/count';
 import type { SearchResult } from '@/lib/model/inventory';
 import { compareNames, ownerName, qualifiedName } from '@/lib/model/names';

@@ -84,6 +84,7 @@ function conflictOf(claims: Group<Claim>, scene: Scene, leads: Leads) {
     kind: 'port-conflict' as const,
     severity: claimant.component ? ('critical' as const) : ('warning' as const),
     subject: claimant.key,
+    holder: holderName(holder),
     component: claimant.component?.name,
     ports,
     title: sentence(titleOf(lead, holder, holders, advice, scene)),

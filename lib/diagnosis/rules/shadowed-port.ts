@@ -6,15 +6,8 @@ import { isInPod } from '@/lib/diagnosis/pod-identity';
 import { KUBE_PROXY, RIGHT, rightTo, standsInFor } from '@/lib/diagnosis/rights';
 import { mainOwner, type Scene } from '@/lib/diagnosis/scene';
 import type { AllocatedPort } from '@/lib/diagnosis/service-ports';
-import {
-  describeHolder,
-  distinctPorts,
-  holderName,
-  listOf,
-  portsPhrase,
-  workloadKey,
-  workloadName,
-} from '@/lib/diagnosis/wording';
+import { describeHolder, distinctPorts, holderName, listOf, portsPhrase } from '@/lib/diagnosis/wording';
+import { podSubject, workloadName } from '@/lib/model/workload';
 import { addressesOverlap, isIPv6, isLoopback, isWildcard } from '@/lib/model/address';
 import type { Evidence } from '@/lib/model/finding';
 import { qualifiedName } from '@/lib/model/names';
@@ -58,6 +51,7 @@ export const shadowedPort: Rule = (scene, leads) => {
       kind: 'shadowed-port',
       severity: 'warning',
       subject,
+      holder: holderName(listener),
       component: component?.name,
       ports: distinctPorts(listeners),
       title: `${name}'s ${via} takes ${ports} from ${victims}`,
@@ -95,7 +89,7 @@ function hostPortOver(listener: Listener, scene: Scene): Shadow | undefined {
   const { pod, hostIP } = declared;
   return {
     listener,
-    subject: `pod ${workloadKey(pod)}`,
+    subject: `pod ${podSubject(pod)}`,
     via: 'hostPort',
     name: workloadName(pod),
     fullName: `pod ${qualifiedName(pod)}`,

@@ -1,7 +1,9 @@
 import { describeObject } from '@/lib/diagnosis/commands';
 import { gather } from '@/lib/diagnosis/evidence';
+import { grouped } from '@/lib/diagnosis/finding-id';
 import { addTo, compareText, groupsOf, type Group } from '@/lib/diagnosis/grouping';
-import { distinctPorts, listOf, paragraph, portsPhrase, workloadKey, workloadName } from '@/lib/diagnosis/wording';
+import { distinctPorts, listOf, paragraph, portsPhrase } from '@/lib/diagnosis/wording';
+import { podSubject, workloadName } from '@/lib/model/workload';
 import type { Evidence, Verdict } from '@/lib/model/finding';
 import { qualifiedName } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
@@ -32,7 +34,7 @@ export function unschedulableHostPort(pods: Pod[], views: Iterable<NodeView>): V
     }
   }
   // Each of a thousand Jobs is a workload, and all may wait for a port that a pod has on every node.
-  return groupsOf(groupsOf(stuck.sort(byName), workloadKey), wishOf).flatMap((alike) => {
+  return groupsOf(groupsOf(stuck.sort(byName), podSubject), wishOf).flatMap((alike) => {
     const obstacle = obstacleOf(rivalsOf(alike[0], taken));
     return alike.map((replicas) => verdictOn(replicas, obstacle));
   });
@@ -63,7 +65,7 @@ function rivalsOf(replicas: Group<Pod>, taken: Map<string, Taken[]>): Taken[] {
 
 const obstacleOf = (rivals: Taken[]) => ({
   ports: distinctPorts(rivals),
-  workloads: new Set(rivals.map(({ pod }) => workloadKey(pod))),
+  workloads: new Set(rivals.map(({ pod }) => podSubject(pod))),
   names: listOf(
     rivals.map(({ pod }) => qualifiedName(pod)),
     3,
@@ -81,25 +83,28 @@ function verdictOn(replicas: Group<Pod>, obstacle: ReturnType<typeof obstacleOf>
   const ports = obstacle.ports.length ? obstacle.ports : distinctPorts(scheduledPorts(pod));
   const phrase = ports.length ? `host ${portsPhrase(ports)}` : 'a host port';
   const name = workloadName(pod);
-  const ownReplicas = obstacle.workloads.size === 1 && obstacle.workloads.has(workloadKey(pod));
-  return {
-    kind: 'unschedulable-host-port',
-    severity: 'warning',
-    node: null,
-    subject: workloadKey(pod),
-    ports,
-    title: `${name} is Pending for ${phrase}`,
-    summary: paragraph(
-      `${replicas.length > 1 ? 'pods' : 'pod'} ${listOf(replicas.map(qualifiedName), 3)} cannot be scheduled for want of ${phrase}.`,
-      obstacle.names ? `In the way: ${obstacle.names}.` : 'The pods in its way are not in sight.',
-    ),
-    remedy: ownReplicas
-      ? `Only one pod of ${name} fits on a node. Run fewer replicas or add nodes; in a rollout, set maxSurge to 0 so that the old pod goes first.`
-      : `Give ${name} another port${pod.hostNetwork ? ' (under hostNetwork every containerPort is a host port)' : ' as its hostPort'}, or let it run on nodes where the port is free.`,
-    command: describeObject('pod', pod),
-    evidence: [
-      { type: 'event', text: `The scheduler on ${qualifiedName(pod)}: ${pod.unschedulable}` },
-      ...obstacle.evidence,
-    ],
-  };
+  const ownReplicas = obstacle.workloads.size === 1 && obstacle.workloads.has(podSubject(pod));
+  return grouped(
+    {
+      kind: 'unschedulable-host-port',
+      severity: 'warning',
+      node: null,
+      subject: podSubject(pod),
+      ports,
+      title: `${name} is Pending for ${phrase}`,
+      summary: paragraph(
+        `${replicas.length > 1 ? 'pods' : 'pod'} ${listOf(replicas.map(qualifiedName), 3)} cannot be scheduled for want of ${phrase}.`,
+        obstacle.names ? `In the way: ${obstacle.names}.` : 'The pods in its way are not in sight.',
+      ),
+      remedy: ownReplicas
+        ? `Only one pod of ${name} fits on a node. Run fewer replicas or add nodes; in a rollout, set maxSurge to 0 so that the old pod goes first.`
+        : `Give ${name} another port${pod.hostNetwork ? ' (under hostNetwork every containerPort is a host port)' : ' as its hostPort'}, or let it run on nodes where the port is free.`,
+      command: describeObject('pod', pod),
+      evidence: [
+        { type: 'event', text: `The scheduler on ${qualifiedName(pod)}: ${pod.unschedulable}` },
+        ...obstacle.evidence,
+      ],
+    },
+    [pod],
+  );
 }
