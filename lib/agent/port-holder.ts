@@ -1,20 +1,21 @@
-import { Holders } from './holders';
-import { readListeners } from './proc/net-tcp';
-import { Processes } from './processes';
-import { splitWorkers } from './workers';
+import { parseListeners } from '@/lib/linux/proc/net-tcp';
+import { Processes } from './processes/processes';
+import { SocketOwners } from './processes/socket-owners';
+import { splitWorkers } from './processes/workers';
+import { readSocketTables } from './read';
 
 /** Who listens on a TCP port of this machine, such as "nginx (pid 12)". Undefined if that cannot be told. */
 export async function describePortHolder(port: number, root = '/proc'): Promise<string | undefined> {
   try {
-    const inodes = [...readListeners(root, 'tcp')].filter((row) => row.port === port).map(({ inode }) => inode);
+    const rows = readSocketTables(root, 'tcp').flatMap((lines) => [...parseListeners(lines, 'tcp')]);
+    const inodes = rows.filter((row) => row.port === port).map(({ inode }) => inode);
     if (inodes.length === 0) return undefined;
     const processes = new Processes(root);
-    const holders = new Holders(root, processes);
+    const owners = new SocketOwners({ root, processes });
     processes.refresh();
-    await holders.update(new Set(inodes));
+    await owners.update(new Set(inodes));
 
-    const pids = new Set(inodes.flatMap((inode) => holders.of(inode)));
-    const { leaders } = splitWorkers([...pids].flatMap((pid) => processes.describe(pid) ?? []));
+    const { leaders } = splitWorkers([...new Set(inodes.flatMap((inode) => owners.describe(inode)))]);
     // The text goes to a terminal, and a process chooses its own name.
     return leaders.map(({ name, pid }) => `${name.replace(/\p{C}/gu, '?')} (pid ${pid})`).join(', ') || undefined;
   } catch {

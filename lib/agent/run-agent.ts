@@ -4,8 +4,8 @@ import type { KubeClient } from '@/lib/kube/client';
 import type { SocketTableSpec } from '@/lib/model/socket-table';
 import manifest from '@/package.json';
 import { jsonLog } from './log';
-import { PublishLoop } from './publish-loop';
-import { Publisher, type PublisherSettings } from './publisher';
+import { PublishLoop } from './publishing/publish-loop';
+import { Publisher, type PublisherSettings } from './publishing/publisher';
 import { scanRepeatedly } from './scan-loop';
 import { Scanner } from './scanner';
 

@@ -1,5 +1,5 @@
 import type { Process, Socket, SocketTableSpec } from '@/lib/model/socket-table';
-import { splitWorkers } from './workers';
+import { splitWorkers } from './processes/workers';
 
 /** A third of what etcd accepts. */
 export const MAX_BYTES = 512 * 1024;
@@ -21,15 +21,15 @@ function keepOfEach(instances: Process[], limit: number): Process[] {
   return names.flatMap((name) => keep(named(name), limit)).sort((a, b) => a.pid - b.pid);
 }
 
-/** Cuts workers first, then listeners from the end of the list, and counts both. `cut` listeners are already gone. */
-export function capSize(whole: SocketTableSpec, cut: number): SocketTableSpec {
+/** Cuts workers first, then listeners from the end of the list, and counts both. */
+export function capSize(whole: SocketTableSpec): SocketTableSpec {
   const fit = (limit: number, count: number): SocketTableSpec => {
     const trim = <T extends Socket>(socket: T) => ({ ...socket, owners: keep(socket.owners, limit) });
     const kept = whole.listeners.slice(0, count);
     const listeners = kept.map(trim);
     const instances = whole.instances && keepOfEach(whole.instances, limit);
     const counts = Object.entries({
-      listeners: cut + whole.listeners.length - count,
+      listeners: (whole.omitted?.listeners ?? 0) + whole.listeners.length - count,
       owners: countOwners(kept) - countOwners(listeners),
       instances: (whole.instances?.length ?? 0) - (instances?.length ?? 0),
     }).filter(([, omitted]) => omitted > 0);

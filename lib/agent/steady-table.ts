@@ -1,11 +1,11 @@
 import type { SocketTableSpec } from '@/lib/model/socket-table';
-import { splitWorkers } from './workers';
+import { splitWorkers } from './processes/workers';
 
 /** Scans for which a pool of workers must stay the same before its members are worth a write. */
 const STEADY_SCANS = 6;
 
 /** The table without what churns on a healthy node: workers, and the number of entries that were cut. */
-function essence({ listeners, instances = [], omitted, ...rest }: SocketTableSpec): string {
+function withoutChurn({ listeners, instances = [], omitted, ...rest }: SocketTableSpec): string {
   return JSON.stringify({
     ...rest,
     listeners: listeners.map((listener) => ({ ...listener, owners: splitWorkers(listener.owners).leaders })),
@@ -17,18 +17,18 @@ function essence({ listeners, instances = [], omitted, ...rest }: SocketTableSpe
   });
 }
 
-/** Decides when a scan is news: at once for most changes, and for one among workers only when it has settled. */
+/** Decides when a scan is worth a write: at once for most changes, and for one among workers only when it has settled. */
 export class SteadyTable {
-  private current?: { spec: SocketTableSpec; whole: string; essence: string };
+  private current?: { spec: SocketTableSpec; whole: string; stable: string };
   private candidate = { whole: '', scans: 0 };
 
-  /** Returns the very same object for as long as there is no news. */
+  /** Returns the very same object for as long as nothing is worth a write. */
   offer(spec: SocketTableSpec): SocketTableSpec {
     const whole = JSON.stringify(spec);
     this.candidate = { whole, scans: whole === this.candidate.whole ? this.candidate.scans + 1 : 1 };
     if (whole === this.current?.whole) return this.current.spec;
-    const next = { spec, whole, essence: essence(spec) };
-    if (next.essence !== this.current?.essence || this.candidate.scans >= STEADY_SCANS) this.current = next;
+    const next = { spec, whole, stable: withoutChurn(spec) };
+    if (next.stable !== this.current?.stable || this.candidate.scans >= STEADY_SCANS) this.current = next;
     return this.current.spec;
   }
 }

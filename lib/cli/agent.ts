@@ -1,7 +1,7 @@
 import { hostname } from 'node:os';
 import { Command } from 'commander';
 import { NOT_LINUX } from '@/lib/agent/local-source';
-import { socketTable } from '@/lib/agent/publisher';
+import { socketTable } from '@/lib/agent/publishing/publisher';
 import { runAgent } from '@/lib/agent/run-agent';
 import { Scanner } from '@/lib/agent/scanner';
 import { loadCatalog } from '@/lib/catalog/catalog-file';

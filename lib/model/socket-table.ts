@@ -70,3 +70,9 @@ export const socketTableSpecSchema = z.object({
     .optional(),
 });
 export type SocketTableSpec = z.infer<typeof socketTableSpecSchema>;
+
+export const SPEC_FIELDS = socketTableSpecSchema.keyof().options;
+
+/** A field's name in `unread`. */
+export const partName = (field: string) =>
+  field === 'instances' ? 'processes' : field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);

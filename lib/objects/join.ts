@@ -3,7 +3,7 @@ import type { BindError } from '@/lib/model/bind-error';
 import type { NodeView, Owner, Sight } from '@/lib/model/node-view';
 import type { KubeNode, NodeEvent, Pod } from '@/lib/model/objects';
 import { once } from '@/lib/model/once';
-import type { Process, SocketTableSpec } from '@/lib/model/socket-table';
+import { SPEC_FIELDS, type Process, type SocketTableSpec } from '@/lib/model/socket-table';
 import { mergeBindErrors } from './bind-error';
 import { bindErrorOf } from './event';
 import { ownerOf } from './owner';
@@ -63,17 +63,10 @@ export function joinNodeView(parts: NodeParts, catalog: Catalog): NodeView {
     heardAt: parts.heardAt,
     problem: parts.problem,
     complete,
-    agentVersion: spec?.agentVersion,
+    ...Object.fromEntries(SPEC_FIELDS.map((field) => [field, spec?.[field]])),
     listeners: (spec?.listeners ?? []).map((socket) => ({ ...socket, owners: owners(socket.owners) })),
     instances: owners(spec?.instances ?? []),
     outbound: (spec?.outbound ?? []).map((socket) => ({ ...socket, owners: owners(socket.owners) })),
-    probes: spec?.probes,
-    ephemeralRange: spec?.ephemeralRange,
-    reservedPorts: spec?.reservedPorts,
-    addresses: spec?.addresses,
-    localhost: spec?.localhost,
-    unread: spec?.unread,
-    omitted: spec?.omitted,
     pods,
     events: parts.events,
     bindErrors: mergeBindErrors([...eventErrors(parts), ...parts.logErrors]),

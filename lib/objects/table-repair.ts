@@ -1,24 +1,14 @@
-import type { Unread } from '@/lib/model/socket-table';
+import { partName, type Unread } from '@/lib/model/socket-table';
 
 type Tree = Record<PropertyKey, unknown>;
 
 /** Fields of a socket or a process without which nothing false follows. */
 const DETAILS = new Set<unknown>(['inode', 'kernel', 'ppid', 'exe', 'uid', 'startedAt', 'cgroup']);
 
-/**
- * Optional parts, with their names in `unread`. `entries` can do without one entry; of the others a remnant would
- * mislead. `unread` and `omitted` are not here: without them a partial table would pass for a whole one.
- */
-const OPTIONAL_PARTS = new Map<unknown, { part: string; entries?: true }>([
-  ['instances', { part: 'processes', entries: true }],
-  ['outbound', { part: 'outbound', entries: true }],
-  ['probes', { part: 'probes', entries: true }],
-  ['ephemeralRange', { part: 'ephemeral-range' }],
-  ['reservedPorts', { part: 'reserved-ports' }],
-  ['addresses', { part: 'addresses' }],
-  ['localhost', { part: 'localhost' }],
-  ['agentVersion', { part: 'agent-version' }],
-]);
+/** Without `unread` and `omitted`, a partial table would pass for a whole one. */
+const REQUIRED = new Set<unknown>(['listeners', 'unread', 'omitted']);
+/** Lists that can do without one entry. Any other field is dropped whole, since a remnant of it would mislead. */
+const INDEPENDENT_ENTRIES = new Set<unknown>(['instances', 'outbound', 'probes']);
 
 /**
  * A copy of a SocketTable's spec less the optional parts that failed validation, which it lists as unread.
@@ -34,17 +24,20 @@ export function withoutUnreadable(spec: unknown, issues: { path: PropertyKey[] }
     const [field, index] = path as [PropertyKey, number?];
     if (DETAILS.has(path.at(-1))) {
       delete path.slice(0, -1).reduce((tree: Tree, key) => tree[key] as Tree, copy)[path.at(-1)!];
-    } else if (OPTIONAL_PARTS.has(field)) {
+    } else if (!REQUIRED.has(field)) {
       badParts.add(field);
       if (index !== undefined) badEntries.add((copy[field] as Tree)[index]);
     }
   }
 
   const unread = [...badParts].map((field): Unread => {
-    const { part, entries } = OPTIONAL_PARTS.get(field)!;
-    if (entries && Array.isArray(copy[field])) copy[field] = copy[field].filter((entry) => !badEntries.has(entry));
+    if (INDEPENDENT_ENTRIES.has(field) && Array.isArray(copy[field]))
+      copy[field] = copy[field].filter((entry) => !badEntries.has(entry));
     else delete copy[field];
-    return { part, reason: 'the agent reports it in a form that this server does not understand' };
+    return {
+      part: partName(String(field)),
+      reason: 'the agent reports it in a form that this server does not understand',
+    };
   });
   const reported = copy.unread ?? [];
   if (unread.length > 0 && Array.isArray(reported)) copy.unread = [...reported, ...unread];

@@ -1,0 +1,42 @@
+import { SocketOwners } from '@/lib/agent/processes/socket-owners';
+import { DEFAULT_EPHEMERAL_RANGE } from '@/lib/model/port';
+import type { Socket } from '@/lib/model/socket-table';
+import type { Collector } from './collector';
+import { NEEDS_HOST_PID } from './instances';
+import { ListenerRows } from './listener-rows';
+
+const NEEDS_PRIVILEGE = "other processes' descriptors may not be read: run as root with SYS_PTRACE and DAC_READ_SEARCH";
+
+/** The listeners with their owners, the most important first, since the size cap cuts from the end. */
+export const listeners: Collector<'listeners'> = (host) => {
+  const { processes } = host;
+  const owners = new SocketOwners(host);
+  const table = new ListenerRows(host.root, host.catalog, owners);
+
+  return async ({ spec, unread }) => {
+    const { rows, omitted } = table.read(spec.ephemeralRange ?? DEFAULT_EPHEMERAL_RANGE, unread);
+    spec.omitted = { listeners: omitted };
+    // Processes are listed after sockets, so that the owner of each socket is among them.
+    processes.refresh();
+    const ownerless = await owners.update(new Set(rows.map(({ inode }) => inode).filter(Boolean)));
+    const closed = table.closingAmong(ownerless, { wait: processes.scan > 1 && !owners.incomplete }, unread);
+
+    return rows.flatMap((row): Socket[] => {
+      const found = owners.describe(row.inode);
+      const ownersExited = found.length === 0 && owners.of(row.inode).length > 0;
+      if (closed.has(row.inode) || ownersExited) return [];
+      if (found.length > 0) return [{ ...row, owners: found }];
+
+      // A socket is the kernel's only if every process could be searched.
+      if (processes.hidden || processes.inOwnContainer()) {
+        unread.note('owners', NEEDS_HOST_PID);
+        unread.note('processes', NEEDS_HOST_PID);
+      } else if (owners.incomplete) {
+        unread.note('owners', NEEDS_PRIVILEGE);
+      } else {
+        return [{ ...row, owners: [], kernel: true }];
+      }
+      return [{ ...row, owners: [] }];
+    });
+  };
+};
