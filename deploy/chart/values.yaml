@@ -17,6 +17,9 @@ externalUrl: ''
 catalog: {}
 # Namespaces in which the server may read pod logs, to find bind errors.
 readLogs: []
+# auto, true or false. On OpenShift the agent gets SecurityContextConstraints, and the server no fixed user id.
+# auto asks the cluster, which `helm template` cannot.
+openshift: auto
 
 auth:
   # token, oidc, proxy or none.
@@ -32,7 +35,8 @@ auth:
     clientSecret:
       name: ''
       key: client-secret
-    scopes: [email, profile, groups]
+    # A list, such as [email, profile]. By default those two, and groups where the provider needs it.
+    scopes: null
     groupsClaim: groups
   proxy:
     # The addresses or CIDR ranges whose identity headers are believed.
@@ -59,6 +63,8 @@ agent:
   apiServer: ''
   # Also admit each kubelet's own credential, for the systemd unit.
   allowNodeCredentials: false
+  # Each key replaces that of the container's security context, and {} removes it, as in {appArmorProfile: {}}.
+  securityContext: {}
   resources:
     requests: { cpu: 10m, memory: 64Mi }
     limits: { memory: 256Mi }
@@ -74,17 +80,19 @@ server:
   enabled: true
   # More than one takes history.databaseUrl.
   replicas: 1
-  # The address to listen on. By default 0.0.0.0, or :: if the API server's address is IPv6.
+  # The address to listen on. By default every IPv4 and IPv6 address of the pod.
   host: ''
   resources:
     requests: { cpu: 100m, memory: 512Mi }
     # The largest import takes over 1 GB while it is parsed.
     limits: { memory: 2Gi }
-  # Set these to null where the cluster assigns ids.
+  # Set an id to null where the cluster assigns it. On OpenShift, these defaults are left out.
   podSecurityContext:
     runAsUser: 1000
     runAsGroup: 1000
     fsGroup: 1000
+  # As agent.securityContext.
+  securityContext: {}
   priorityClassName: ''
   nodeSelector: {}
   tolerations: []

@@ -82,6 +82,18 @@ describe.skipIf(lacks('helm'))('the rendered chart', () => {
     expect(server.spec.securityContext).toEqual({ runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } });
   });
 
+  test("listens on both address families, whatever the API server's address looks like", async () => {
+    const { server } = await render({ 'agent.apiServer': 'https://api.example.com' });
+    expect(server.spec.containers[0].args).toContain('--host=::');
+  });
+
+  test('names OIDC scopes only where the values do', async () => {
+    const scopeFlags = async (values) =>
+      (await render({ ...OIDC, ...values })).server.spec.containers[0].args.filter((arg) => /-scope/.test(arg));
+    expect(await scopeFlags({})).toEqual([]);
+    expect(await scopeFlags({ 'auth.oidc.scopes': ['email', 'roles'] })).toEqual(['--oidc-scope=email,roles']);
+  });
+
   test('hands the server a group whose name has commas as one', async () => {
     const { server } = await render({ ...OIDC, 'auth.allowedGroups': ['cn=sre,dc=example'] });
     expect(server.spec.containers[0].args).toContain(String.raw`--allowed-group=cn=sre\,dc=example`);

@@ -12,13 +12,13 @@ export const CHART = join(ROOT, 'deploy/chart');
 const setFlags = (values) =>
   Object.entries(values).map(([path, value]) => `--set-json=${path}=${JSON.stringify(value)}`);
 
-export function template(values = {}, namespace = 'portlight') {
-  const flags = setFlags({ 'agent.apiServer': NODE_API_SERVER, ...values });
+export function template(values = {}, namespace = 'portlight', helmFlags = []) {
+  const flags = [...setFlags({ 'agent.apiServer': NODE_API_SERVER, ...values }), ...helmFlags];
   return run(tool('helm'), ['template', 'portlight', CHART, '--include-crds', `--namespace=${namespace}`, ...flags]);
 }
 
-export async function render(values = {}, namespace = 'portlight') {
-  const objects = parseAllDocuments(await template(values, namespace)).flatMap((document) => document.toJS() ?? []);
+export async function render(values = {}, namespace = 'portlight', helmFlags = []) {
+  const objects = parseAllDocuments(await template(values, namespace, helmFlags)).flatMap((document) => document.toJS() ?? []);
   const find = (kind, name?) => objects.find((each) => each.kind === kind && (!name || each.metadata.name === name));
   return { objects, find, agent: find('DaemonSet').spec.template, server: find('Deployment')?.spec.template };
 }

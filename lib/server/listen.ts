@@ -8,7 +8,8 @@ import { InputError, messageOf } from '@/lib/model/input-error';
 /** Returns the URL at which this machine reaches the server. */
 export async function listen(server: Server, host: string, port: number): Promise<string> {
   try {
-    await once(server.listen(port, host), 'listening');
+    // Given no host, Node binds :: for both families, or 0.0.0.0 on a kernel without IPv6.
+    await once(server.listen(port, host === '::' ? undefined : host), 'listening');
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') {
       throw new InputError(`Cannot listen on ${formatEndpoint(host, port)}: ${messageOf(error)}`);

@@ -25,7 +25,7 @@
 {{- end -}}
 {{- end }}
 
-{{/* Without externalUrl, where the port-forward of the notes leads. */}}
+{{/* The dashboard's URL: externalUrl, or else that of the port-forward in NOTES.txt. */}}
 {{- define "portlight.url" -}}
 {{- .Values.externalUrl | default "http://localhost:3000" | trimSuffix "/" -}}
 {{- end }}

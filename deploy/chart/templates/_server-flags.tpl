@@ -1,6 +1,5 @@
 {{- define "portlight.serverFlags" -}}
-{{- $ipv6 := hasPrefix "https://[" (include "portlight.apiServer" .) -}}
-- {{ print "--host=" (.Values.server.host | default ($ipv6 | ternary "::" "0.0.0.0")) | quote }}
+- {{ print "--host=" (.Values.server.host | default "::") | quote }}
 - --port=3000
 - --namespace={{ .Release.Namespace }}
 - --data-dir=/var/lib/portlight
@@ -27,7 +26,7 @@
 {{- end }}
 {{- end }}
 
-{{/* What `serve` would refuse at start is refused here, by the name of the value. */}}
+{{/* Fails the install, naming the value, on settings that would otherwise crash-loop the server. */}}
 {{- define "portlight.authFlags" -}}
 {{- $auth := .Values.auth -}}
 - --auth={{ $auth.mode }}
@@ -51,7 +50,9 @@
 - {{ print "--oidc-issuer=" (required "auth.mode oidc needs auth.oidc.issuer." $auth.oidc.issuer) | quote }}
 - {{ print "--oidc-client-id=" (required "auth.mode oidc needs auth.oidc.clientId." $auth.oidc.clientId) | quote }}
 - {{ print "--oidc-groups-claim=" $auth.oidc.groupsClaim | quote }}
+  {{- if kindIs "slice" $auth.oidc.scopes }}
 - {{ print "--oidc-scope=" (join "," $auth.oidc.scopes) | quote }}
+  {{- end }}
 {{- else if eq $auth.mode "proxy" }}
 - {{ print "--trusted-proxy=" (join "," $auth.proxy.trusted | required "auth.mode proxy needs auth.proxy.trusted, the proxy's addresses.") | quote }}
 - --proxy-user-header={{ $auth.proxy.userHeader }}

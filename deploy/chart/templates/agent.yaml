@@ -47,21 +47,7 @@ spec:
               valueFrom:
                 fieldRef: { fieldPath: spec.nodeName }
           resources: {{- toYaml .Values.agent.resources | nindent 12 }}
-          securityContext:
-            # Only uid 0 keeps added capabilities.
-            runAsUser: 0
-            runAsGroup: 0
-            privileged: false
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities:
-              drop: [ALL]
-              # To read /proc/PID/fd: the first for root's processes, both for those of other users.
-              add: [SYS_PTRACE, DAC_READ_SEARCH]
-            seccompProfile: { type: RuntimeDefault }
-            # The runtime's default profile and type both deny those reads.
-            appArmorProfile: { type: Unconfined }
-            seLinuxOptions: { type: spc_t }
+          securityContext: {{- include "portlight.agentSecurityContext" . | nindent 12 }}
           {{- if .Values.catalog }}
           volumeMounts:
             - { name: catalog, mountPath: /etc/portlight, readOnly: true }

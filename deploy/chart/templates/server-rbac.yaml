@@ -25,7 +25,7 @@ rules:
     resourceNames: [kube-system]
     verbs: [get]
   {{- if or (eq .Values.auth.mode "token") .Values.auth.allowTokens }}
-  # Questions about a user's token. They store nothing.
+  # To check a user's token and permission. Creating a review stores nothing in the cluster.
   - apiGroups: [authentication.k8s.io]
     resources: [tokenreviews]
     verbs: [create]

@@ -26,9 +26,7 @@ spec:
     metadata: {{- include "portlight.podMetadata" (list . "server") | nindent 6 }}
     spec:
       {{- include "portlight.podSpec" (list . "server") | nindent 6 }}
-      securityContext:
-        {{- $required := dict "runAsNonRoot" true "seccompProfile" (dict "type" "RuntimeDefault") }}
-        {{- merge $required ($server.podSecurityContext | default dict) | toYaml | nindent 8 }}
+      securityContext: {{- include "portlight.serverPodSecurityContext" . | nindent 8 }}
       {{- with $server.tolerations }}
       tolerations: {{- toYaml . | nindent 8 }}
       {{- end }}
@@ -71,11 +69,7 @@ spec:
             timeoutSeconds: 5
             failureThreshold: 6
           resources: {{- toYaml $server.resources | nindent 12 }}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities:
-              drop: [ALL]
+          securityContext: {{- include "portlight.serverSecurityContext" . | nindent 12 }}
           volumeMounts:
             - { name: data, mountPath: /var/lib/portlight }
             - { name: tmp, mountPath: /tmp }

@@ -7,7 +7,7 @@ metadata:
   namespace: {{ quote .Release.Namespace }}
   labels: {{- include "portlight.labels" (list . "server") | nindent 4 }}
   annotations:
-    # It holds the incidents, which neither an uninstall nor a move to PostgreSQL should take along.
+    # Keeps history and incidents after `helm uninstall`, or a switch to PostgreSQL.
     helm.sh/resource-policy: keep
 spec:
   accessModes: [ReadWriteOnce]
