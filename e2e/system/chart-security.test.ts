@@ -22,7 +22,9 @@ describe.skipIf(lacks('helm'))("the chart's security contexts", () => {
     expect(find('Role', 'portlight-agent-scc').rules).toMatchObject([
       { resourceNames: [find(SCC).metadata.name], verbs: ['use'] },
     ]);
-    expect(find('RoleBinding', 'portlight-agent-scc').subjects).toMatchObject([{ name: agent.spec.serviceAccountName }]);
+    expect(find('RoleBinding', 'portlight-agent-scc').subjects).toMatchObject([
+      { name: agent.spec.serviceAccountName },
+    ]);
     expect(server.spec.securityContext).toEqual({ runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } });
   });
 

@@ -18,7 +18,9 @@ export function template(values = {}, namespace = 'portlight', helmFlags = []) {
 }
 
 export async function render(values = {}, namespace = 'portlight', helmFlags = []) {
-  const objects = parseAllDocuments(await template(values, namespace, helmFlags)).flatMap((document) => document.toJS() ?? []);
+  const objects = parseAllDocuments(await template(values, namespace, helmFlags)).flatMap(
+    (document) => document.toJS() ?? [],
+  );
   const find = (kind, name?) => objects.find((each) => each.kind === kind && (!name || each.metadata.name === name));
   return { objects, find, agent: find('DaemonSet').spec.template, server: find('Deployment')?.spec.template };
 }
