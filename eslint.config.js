@@ -17,9 +17,10 @@ const LAYERS = {
   preflight: ['catalog', 'objects', 'diagnosis'],
   history: [],
   views: ['catalog', 'diagnosis'],
-  fleet: ['catalog', 'objects', 'diagnosis', 'views', 'history'],
-  api: ['catalog', 'capture', 'preflight', 'views', 'history', 'fleet', 'auth'],
-  server: ['catalog', 'kube', 'agent', 'cluster', 'history', 'fleet', 'auth', 'api'],
+  workers: ['catalog', 'capture', 'diagnosis', 'preflight', 'views', 'history'],
+  fleet: ['catalog', 'objects', 'diagnosis', 'views', 'history', 'workers'],
+  api: ['catalog', 'views', 'history', 'workers', 'fleet', 'auth'],
+  server: ['catalog', 'kube', 'agent', 'cluster', 'history', 'workers', 'fleet', 'auth', 'api'],
 };
 const TESTS = ['**/*.test.*', '**/*.fixture.*'];
 

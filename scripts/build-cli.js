@@ -31,6 +31,6 @@ const common = {
 };
 
 await rm('dist', { recursive: true, force: true });
-await build({ ...common, entryPoints: ['lib/cli/main.ts'], outdir: 'dist' });
+await build({ ...common, entryPoints: { main: 'lib/cli/main.ts', worker: 'lib/workers/worker.ts' }, outdir: 'dist' });
 await build({ ...common, entryPoints: ['lib/cli/agent-main.ts'], outdir: 'dist/agent', minify: true });
 await writeFile('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices());

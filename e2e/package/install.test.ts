@@ -46,7 +46,7 @@ async function expectDashboard(source) {
   expect(findings.map(({ kind }) => kind)).toContain('duplicate-owner');
   expect((await (await get('/api/v1/clusters')).json()).history.state).toBe('recording');
 
-  // An import is parsed by a worker thread, and the agent has a bundle of its own: both are files to ship.
+  // An import is parsed by a worker process, and the agent has a bundle of its own: both are files to ship.
   const body = new FormData();
   body.append('files', new Blob(['tcp LISTEN 0 128 0.0.0.0:22 0.0.0.0:* users:(("sshd",pid=7,fd=3))\n']), 'node.txt');
   await get('/api/v1/imports', { method: 'POST', body });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { waitFor } from '@/e2e/lab/wait';
 import { eachStore } from '@/e2e/postgres/stores';
+import { packImport, unpackImport } from '@/lib/history/stores/imports';
 import { MAX_NOTES } from '@/lib/history/stores/incidents';
 import { KEY, LiveCluster } from '@/lib/history/live-cluster.fixture';
 import {
@@ -80,9 +81,10 @@ eachStore((newStore) => {
   test('an import is stored whole', async () => {
     const { imports } = await (await newStore()).open();
     const record = { id: 'one', title: AWKWARD_TEXT, createdAt: second(0) };
-    await imports.create(record, importContent(AWKWARD_TEXT));
+    await imports.create(record, await packImport(importContent(AWKWARD_TEXT)));
     expect(await imports.list()).toEqual([record]);
-    expect(await imports.get('one')).toEqual({ ...record, ...importContent(AWKWARD_TEXT) });
+    expect(await imports.get('one')).toEqual(record);
+    expect(await unpackImport(await imports.packedContent('one'))).toEqual(importContent(AWKWARD_TEXT));
     expect([await imports.delete('one'), await imports.delete('one'), await imports.get('one')]).toEqual([
       true,
       false,
@@ -109,7 +111,7 @@ eachStore((newStore) => {
     live.watch(history, second(0));
     live.change(store.at(1), { deleted: many.map(({ view }) => view.name), cleared: [finding('a').id] });
     const id = await history.incidents.create(newIncident('kept'));
-    await history.imports.create({ id: 'one', title: 'old', createdAt: second(1) }, importContent());
+    await history.imports.create({ id: 'one', title: 'old', createdAt: second(1) }, await packImport(importContent()));
     await history.silences.create(KEY, { findings: ['f'], reason: 'old', expiresAt: time(2) });
     live.change(store.at(98), { nodes: [nodeRecord('a', { ports: { 10256: 2 } })] });
     store.at(100);

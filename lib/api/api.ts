@@ -1,8 +1,8 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
 import type { Fleet } from '@/lib/fleet/fleet';
 import { sessionSchema, type Session } from '@/lib/model/api';
+import { invalid } from '@/lib/model/input-error';
 import manifest from '@/package.json';
-import { invalid } from './errors';
 import { ok, type Api, type Env } from './route';
 import { checkRoutes } from './routes/check';
 import { clusterRoutes } from './routes/clusters';

@@ -70,3 +70,7 @@ export function jsonStream(
   }
   return c.body(body(chunks()), 200, { 'Content-Type': 'application/json', ...headers });
 }
+
+/** JSON that a worker has encoded. Its type is the job's to keep, so this fits any route. */
+export const jsonBytes = (c: Context, bytes: Uint8Array<ArrayBuffer>) =>
+  c.body(bytes, 200, { 'Content-Type': 'application/json' }) as never;

@@ -1,11 +1,20 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { OpenAPIHono } from '@hono/zod-openapi';
+import type { Context } from 'hono';
 import { z } from 'zod';
 import { apiErrorSchema } from '@/lib/model/api';
 import { timeSchema } from '@/lib/model/primitives';
 
 export type Env = { Bindings: HttpBindings; Variables: { user: string | undefined } };
 export type Api = OpenAPIHono<Env>;
+
+/** Aborts when the connection closes. The request's own signal is lost once a guard has copied the request. */
+export function clientGone({ env: { outgoing } }: Context<Env>): AbortSignal {
+  if (outgoing.destroyed) return AbortSignal.abort();
+  const gone = new AbortController();
+  outgoing.once('close', () => gone.abort());
+  return gone.signal;
+}
 
 const json = <T extends z.ZodType>(schema: T, description: string) => ({
   description,
@@ -23,6 +32,12 @@ export const okOrFile = (schema: z.ZodType, type: string) => ({
 export const jsonBody = <T extends z.ZodType>(schema: T) => ({
   required: true,
   content: { 'application/json': { schema } },
+});
+
+/** Documents a body without having the main thread read and validate it, since a worker does that. */
+export const bodyForWorker = (mediaType: string, schema: z.ZodType) => ({
+  required: true,
+  content: { [mediaType]: { schema: z.toJSONSchema(schema, { io: 'input' }) as object } },
 });
 
 export const clusterParams = z.object({ cluster: z.string() });

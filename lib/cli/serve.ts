@@ -53,6 +53,9 @@ export const serveCommand = new Command('serve')
   .addOption(listOption('--allowed-host <name>', 'another host name to answer to'))
   .addOption(integerOption('--write-limit <number>', 'writes a minute for each user', 120, 1, 1_000_000))
   .addOption(
+    integerOption('--worker-memory <MiB>', 'the heap that one import, check or export may take', 1024, 64, 65_536),
+  )
+  .addOption(
     new Option('--log-level <level>', 'the least to log').choices(['debug', 'info', 'warn', 'error']).default('info'),
   )
   .addOption(new Option('--log-format <format>', 'default: text on a terminal, else json').choices(['json', 'text']))

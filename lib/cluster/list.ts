@@ -1,28 +1,15 @@
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { KubeClient } from '@/lib/kube/client';
+import { forEachYielding } from '@/lib/model/yielding';
 import type { Mirror } from './mirror';
 import { queryPath, type KubeObject, type Resource } from './resources';
 
 const PAGE_SIZE = 500;
 const PAGE_TIMEOUT_MS = 60_000;
-const LONGEST_TURN_MS = 15;
 
 type Page = { metadata: { resourceVersion: string; continue?: string }; items: KubeObject[] | null };
 
-async function forEachInTurns<T>(items: Iterable<T>, signal: AbortSignal, visit: (item: T) => void) {
-  let turnEnds = 0;
-  for (const item of items) {
-    if (performance.now() > turnEnds) {
-      await yieldToEventLoop();
-      signal.throwIfAborted();
-      turnEnds = performance.now() + LONGEST_TURN_MS;
-    }
-    visit(item);
-  }
-}
-
 export const removeAll = (mirror: Mirror, keys: Set<string>, signal: AbortSignal) =>
-  forEachInTurns(keys, signal, (key) => mirror.remove(key));
+  forEachYielding(keys, (key) => mirror.remove(key), signal);
 
 /**
  * One list of a resource, which makes the mirror equal to the cluster. It removes nothing until it is whole.
@@ -51,16 +38,17 @@ export class Listing {
     const { pageSize = PAGE_SIZE, pageTimeoutMs: timeoutMs = PAGE_TIMEOUT_MS } = resource;
     const fetchPage = (token?: string) =>
       client.request<Page>('GET', queryPath(resource, { limit: pageSize, continue: token }), { timeoutMs, signal });
+    const put = (object: KubeObject) => {
+      unseen.delete(mirror.keyOf(object));
+      mirror.put(object);
+    };
 
     let page = await fetchPage(this.token);
     for (;;) {
       // The API server prepares the next page while this one is trimmed.
       const next = page.metadata.continue ? fetchPage(page.metadata.continue) : undefined;
       next?.catch(() => {});
-      await forEachInTurns(page.items ?? [], signal, (object) => {
-        unseen.delete(mirror.keyOf(object));
-        mirror.put(object);
-      });
+      await forEachYielding(page.items ?? [], put, signal);
       if (!next) break;
       this.token = page.metadata.continue;
       page = await next;

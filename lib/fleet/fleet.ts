@@ -4,6 +4,7 @@ import { IMPORT_PREFIX } from '@/lib/model/paths';
 import { InputError } from '@/lib/model/input-error';
 import { Refusal } from '@/lib/model/refusal';
 import type { NewSilence } from '@/lib/model/silence';
+import type { Workers } from '@/lib/workers/pool';
 import type { Cluster } from './cluster';
 import type { LiveSettings } from './cluster-state';
 import { Imports } from './imports';
@@ -25,9 +26,10 @@ export class Fleet {
   constructor(
     readonly history: History,
     readonly settings: LiveSettings,
+    readonly workers: Workers,
     private readonly onError: (error: unknown) => void,
   ) {
-    this.imports = new Imports(history, settings);
+    this.imports = new Imports(history, settings, workers);
     this.timers = [
       setInterval(() => this.settle(), SETTLE_MS),
       setInterval(() => this.pollSilences(), SILENCE_POLL_MS),

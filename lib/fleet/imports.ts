@@ -1,43 +1,56 @@
 import { randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { diagnoseCluster } from '@/lib/diagnosis/diagnose';
-import { poolOf } from '@/lib/diagnosis/peers';
-import type { Authored, History, ImportContent, ImportRecord } from '@/lib/history/history';
-import type { Import, ImportSummary } from '@/lib/model/import';
-import { byName } from '@/lib/model/names';
+import type { Authored, History, ImportRecord } from '@/lib/history/history';
+import type { CaptureReport, Import, ImportSummary } from '@/lib/model/import';
 import { clusterPath, IMPORT_PREFIX } from '@/lib/model/paths';
 import { toTime } from '@/lib/model/primitives';
 import { Refusal } from '@/lib/model/refusal';
-import { nodeRow } from '@/lib/views/node-row';
-import { labelsByNode, type Snapshot } from '@/lib/views/snapshot';
-import { countState, type Cluster } from './cluster';
+import type { Workers } from '@/lib/workers/pool';
+import type { Cluster } from './cluster';
+import { importedCluster } from './imported-cluster';
 import type { DiagnosisSettings } from './node-records';
 
-type Opened = { details: Import; cluster: Cluster };
+type Opened = { details: Import; cluster: Cluster; bytes: number };
+
+/** Counted as a worker hands them over. Decoded, they take two to three times as much. */
+const MAX_OPENED_BYTES = 32 * 2 ** 20;
 
 /** Stored captures, each browsed as a cluster that stands still. */
 export class Imports {
-  /** Short-lived, since another replica may delete an import. */
-  private readonly opened = new LRUCache<string, Opened>({
+  private readonly opened = new LRUCache<string, Opened, ImportRecord>({
     max: 8,
-    ttl: 30_000,
+    maxSize: MAX_OPENED_BYTES,
+    // One that is larger still is kept alone, since every request for it would otherwise open it again.
+    sizeCalculation: ({ bytes }) => Math.min(bytes, MAX_OPENED_BYTES),
+    ttl: 60_000,
     ttlAutopurge: true,
-    fetchMethod: async (id) => {
-      const stored = await this.history.imports.get(id);
-      return stored && this.open(stored);
-    },
+    updateAgeOnGet: true,
+    fetchMethod: (_id, _stale, { context }) => this.open(context),
   });
 
   constructor(
     private readonly history: History,
     private readonly settings: DiagnosisSettings,
+    private readonly workers: Workers,
   ) {}
 
-  async create(about: Authored & { title: string }, capture: Omit<ImportContent, 'findings'>): Promise<Import> {
-    const record = { ...about, id: randomBytes(12).toString('hex'), createdAt: Date.now() };
-    const content = { ...capture, findings: diagnoseCluster(IMPORT_PREFIX + record.id, capture.facts, this.settings) };
-    await this.history.imports.create(record, content);
-    return this.detail({ ...record, ...content });
+  /** The request's body is a multipart form. It goes to the worker unread, so an upload that waits takes no memory. */
+  async create({ body, headers }: Request, about: Authored & { title?: string; node?: string }, signal: AbortSignal) {
+    const id = randomBytes(12).toString('hex');
+    const reader = body?.getReader();
+    const { defaultTitle, report, packed } = await this.workers.uploads.run(
+      'createImport',
+      {
+        ...this.jobSettings(),
+        cluster: IMPORT_PREFIX + id,
+        contentType: headers.get('content-type') ?? '',
+        node: about.node,
+      },
+      { signal, answer: async () => (await reader?.read())?.value },
+    );
+    const record = { title: about.title ?? defaultTitle, author: about.author, id, createdAt: Date.now() };
+    await this.history.imports.create(record, packed);
+    return this.detail(record, report);
   }
 
   async list(): Promise<ImportSummary[]> {
@@ -45,9 +58,13 @@ export class Imports {
   }
 
   async get(id: string): Promise<Opened> {
-    const opened = await this.opened.fetch(id, { allowStaleOnFetchAbort: true, ignoreFetchAbort: true });
+    // Read each time, since another replica may delete an import.
+    const record = await this.history.imports.get(id);
+    if (record && Date.parse(this.summarize(record).expiresAt) < Date.now())
+      throw new Refusal('expired', 'This import has expired.');
+    const options = { allowStaleOnFetchAbort: true, ignoreFetchAbort: true };
+    const opened = record && (await this.opened.fetch(id, { ...options, context: record }));
     if (!opened) throw new Refusal('not-found', 'There is no such import. It has expired or was deleted.');
-    if (Date.parse(opened.details.expiresAt) < Date.now()) throw new Refusal('expired', 'This import has expired.');
     return opened;
   }
 
@@ -57,41 +74,28 @@ export class Imports {
     return deleted;
   }
 
+  private jobSettings() {
+    return { components: this.settings.catalog.components, poolLabel: this.settings.poolLabel };
+  }
+
   private summarize({ id, title, author, createdAt }: ImportRecord): ImportSummary {
     const expiresAt = toTime(createdAt + this.history.status().retentionMs);
     return { id, cluster: IMPORT_PREFIX + id, title, author, createdAt: toTime(createdAt), expiresAt };
   }
 
-  private detail(stored: ImportRecord & ImportContent): Import {
-    const summary = this.summarize(stored);
-    return { ...summary, url: clusterPath(summary.cluster), report: stored.report };
+  private detail(record: ImportRecord, report: CaptureReport): Import {
+    const summary = this.summarize(record);
+    return { ...summary, url: clusterPath(summary.cluster), report };
   }
 
-  private open(stored: ImportRecord & ImportContent): Opened {
-    const { facts, findings } = stored;
-    const details = this.detail(stored);
-    const { cluster: name, title, createdAt } = details;
-    const rows = facts.nodes.map((view) => nodeRow(view, poolOf(view, this.settings.poolLabel), this.settings.catalog));
-    const snapshot: Snapshot = {
-      moment: { asOf: createdAt, past: false },
-      rows: rows.sort(byName),
-      findings,
-      services: facts.services,
-      labels: async () => labelsByNode(facts.nodes),
-      async views(nodes) {
-        const wanted = nodes && new Set(nodes);
-        return facts.nodes.filter((view) => wanted?.has(view.name) ?? true);
-      },
-    };
-    const connection = { state: 'connected' as const, problems: [] };
-    const summary = {
-      name,
-      title,
-      source: 'import' as const,
-      connection,
-      frozenAt: createdAt,
-      ...countState(rows, findings),
-    };
-    return { details, cluster: { name, key: name, summary: () => summary, snapshot: async () => snapshot } };
+  /** All requests for the import share this, so it goes on when one of them has gone. */
+  private async open(record: ImportRecord): Promise<Opened | undefined> {
+    const packed = await this.history.imports.packedContent(record.id);
+    if (!packed) return undefined;
+    const opened = await this.workers.queries.run('openImport', { ...this.jobSettings(), packed });
+    const details = this.detail(record, opened.report);
+    const slices = [...opened.nodes.slices, ...opened.findings.slices];
+    const bytes = slices.reduce((sum, { length }) => sum + length, 1);
+    return { details, cluster: await importedCluster(details, opened), bytes };
   }
 }

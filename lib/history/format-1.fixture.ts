@@ -4,6 +4,7 @@ import { filesIn } from './database/data-dir';
 import type { History } from './history';
 import { KEY } from './live-cluster.fixture';
 import { second } from './records.fixture';
+import { unpackImport } from './stores/imports';
 
 export const DATABASE_FILE = fileURLToPath(new URL('fixtures/format-1.db', import.meta.url));
 /** What `readEverything` gave in the release that wrote the database. */
@@ -30,6 +31,9 @@ export async function readEverything(history: History) {
     fleet: await history.fleetTimeline(KEY, second(0), END),
     incidents: await each(await history.incidents.list(), ({ id }) => history.incidents.get(id)),
     silences: await history.silences.list(KEY),
-    imports: await each(await history.imports.list(), ({ id }) => history.imports.get(id)),
+    imports: await each(await history.imports.list(), async (record) => ({
+      ...record,
+      ...(await unpackImport((await history.imports.packedContent(record.id))!)),
+    })),
   };
 }

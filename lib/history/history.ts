@@ -87,9 +87,10 @@ export interface History {
     delete(cluster: string, id: string): Promise<boolean>;
   };
   imports: {
-    create(record: ImportRecord, content: ImportContent): Promise<void>;
+    create(record: ImportRecord, packedContent: Buffer): Promise<void>;
     list(): Promise<ImportRecord[]>;
-    get(id: string): Promise<(ImportRecord & ImportContent) | undefined>;
+    get(id: string): Promise<ImportRecord | undefined>;
+    packedContent(id: string): Promise<Buffer | undefined>;
     delete(id: string): Promise<boolean>;
   };
   /** A random secret, made once for each name and shared by every replica. */

@@ -14,6 +14,7 @@ import { CONTENTS_FILE, DATABASE_FILE, END, readEverything } from './format-1.fi
 import { KEY } from './live-cluster.fixture';
 import { openHistory } from './open';
 import { AWKWARD_TEXT, nodeEvent, nodeRecord, second, service, time } from './records.fixture';
+import { packImport } from './stores/imports';
 
 if (existsSync(DATABASE_FILE)) throw new Error(`${DATABASE_FILE} is released, and must not change.`);
 
@@ -91,7 +92,7 @@ cluster.setSilences([
 const capture = readCaptures([{ name: 'c.txt', bytes: Buffer.from(CAPTURE) }], { catalog });
 await history.imports.create(
   { id: 'capture', title: 'From a ticket', author, createdAt: clock },
-  { ...capture, findings: diagnoseCluster('import-capture', capture.facts, { catalog }) },
+  await packImport({ ...capture, findings: diagnoseCluster('import-capture', capture.facts, { catalog }) }),
 );
 await history.close();
 

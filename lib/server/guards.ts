@@ -69,26 +69,36 @@ export function sameOriginWrites(externalUrl: string | undefined): Guard {
   };
 }
 
-function sizeLimit(bytes: number, slack = 0): Guard {
-  return bodyLimit({
-    maxSize: bytes + slack,
-    onError() {
-      throw new Refusal('too-large', `The request is over the limit of ${bytes / MIB} MiB.`);
+function refuseSize(bytes: number): never {
+  throw new Refusal('too-large', `The request is over the limit of ${bytes / MIB} MiB.`);
+}
+
+const sizeLimit = (maxSize: number): Guard => bodyLimit({ maxSize, onError: () => refuseSize(maxSize) });
+const ordinaryLimit = sizeLimit(MIB);
+const manifestLimit = sizeLimit(16 * MIB);
+
+/** Counts an import as it streams to its worker. `bodyLimit` would hold one of unknown length in memory. */
+function importLimit(statedLength: number) {
+  // The extra MiB is for multipart's own headers.
+  const admit = (bytes: number) => bytes > MAX_INPUT_BYTES + MIB && refuseSize(MAX_INPUT_BYTES);
+  admit(statedLength);
+  let received = 0;
+  return new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, stream) {
+      admit((received += chunk.length));
+      stream.enqueue(chunk);
     },
   });
 }
 
-const ordinaryLimit = sizeLimit(MIB);
-const manifestLimit = sizeLimit(16 * MIB);
-/** The slack is for multipart's own headers. */
-const importLimit = sizeLimit(MAX_INPUT_BYTES, MIB);
-
 export const boundedBody: Guard = (c, next) => {
   if (!isWrite(c)) return next();
-  // To count a body of unknown length, bodyLimit copies the request, which only a native Request allows.
   const { url, method, headers, body } = c.req.raw;
-  c.req.raw = new Request(url, { method, headers, body, duplex: 'half' } as RequestInit);
-  if (c.req.path === `${API_PREFIX}/imports`) return importLimit(c, next);
+  const isImport = c.req.path === `${API_PREFIX}/imports`;
+  const counted = isImport ? body?.pipeThrough(importLimit(Number(headers.get('content-length')))) : body;
+  // To count a body of unknown length, bodyLimit copies the request, which only a native Request allows.
+  c.req.raw = new Request(url, { method, headers, body: counted, duplex: 'half' } as RequestInit);
+  if (isImport) return next();
   return c.req.path.startsWith(API_PREFIX) && c.req.path.endsWith('/check')
     ? manifestLimit(c, next)
     : ordinaryLimit(c, next);

@@ -5,6 +5,7 @@ import { createSignIn, type AuthFlags } from '@/lib/auth/auth';
 import { loadCatalog } from '@/lib/catalog/catalog-file';
 import { Fleet } from '@/lib/fleet/fleet';
 import { openHistory } from '@/lib/history/open';
+import { createWorkers } from '@/lib/workers/pool';
 import { chooseContexts, type ContextFlags } from './contexts';
 import { createHttpApp, type HttpFlags } from './http-app';
 import { listen } from './listen';
@@ -25,6 +26,7 @@ export type ServeFlags = AuthFlags &
     silentAfter: number;
     catalog?: string;
     poolLabel?: string;
+    workerMemory: number;
   };
 
 /** On SIGTERM, how long requests may take to finish, and then history to close. */
@@ -55,13 +57,17 @@ export async function serve(flags: ServeFlags, packageRoot: string) {
     onError: (err) => log.error({ err }, 'history failed'),
   });
   const settings = { catalog, poolLabel: flags.poolLabel, graceMs: flags.grace, silentAfterMs: flags.silentAfter };
-  const fleet = new Fleet(history, settings, (err) => log.error({ err }, 'fleet update failed'));
+  const workers = createWorkers(flags.workerMemory, (err) => log.error({ err }, 'worker failed'));
+  const fleet = new Fleet(history, settings, workers, (err) => log.error({ err }, 'fleet update failed'));
 
   async function shutDown(signal: string) {
     log.info({ signal }, 'stopping');
     await Promise.race([new Promise((resolve) => server.close(resolve)), setTimeout(DRAIN_MS)]);
     fleet.stop();
-    await Promise.race([history.close(), setTimeout(DRAIN_MS)]);
+    await Promise.race([
+      Promise.all([history.close(), workers.uploads.stop(), workers.queries.stop()]),
+      setTimeout(DRAIN_MS),
+    ]);
     log.info('stopped');
     process.exit(0);
   }

@@ -1,8 +1,11 @@
-import { clusterParams, jsonBody, ok, type Api } from '@/lib/api/route';
+import { jsonBytes } from '@/lib/api/download';
+import { requireContentType } from '@/lib/api/errors';
+import { bodyForWorker, clientGone, clusterParams, ok, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
 import type { Connection } from '@/lib/model/cluster';
 import { checkRequestSchema, checkResultSchema } from '@/lib/model/preflight';
-import { check } from '@/lib/preflight/check';
+
+const NODES_A_SLICE = 100;
 
 /** Events and logs play no part in a check, so trouble with them leaves it whole. */
 function problemOf({ state, problems }: Connection): string | undefined {
@@ -17,15 +20,25 @@ export function checkRoutes(api: Api, fleet: Fleet) {
       method: 'post',
       path: '/clusters/{cluster}/check',
       summary: 'Where workloads and Services would collide. It changes nothing',
-      request: { params: clusterParams, body: jsonBody(checkRequestSchema) },
+      request: { params: clusterParams, body: bodyForWorker('application/json', checkRequestSchema) },
       responses: ok(checkResultSchema),
     },
     async (c) => {
+      requireContentType(c, /^application\/([\w.-]+\+)?json\b/i);
       const cluster = await fleet.cluster(c.req.valid('param').cluster);
-      const snapshot = await cluster.snapshot();
-      const views = await snapshot.views(snapshot.rows.map(({ name }) => name));
-      const now = { views, services: snapshot.services, problem: problemOf(cluster.summary().connection) };
-      return c.json(check(c.req.valid('json'), now, fleet.settings.catalog), 200);
+      const body = new Uint8Array(await c.req.arrayBuffer());
+      const { rows, services, views } = await cluster.snapshot();
+      const unsent = rows.map(({ name }) => name);
+      const problem = problemOf(cluster.summary().connection);
+      const result = await fleet.workers.queries.run(
+        'checkManifests',
+        { body, services, problem, components: fleet.settings.catalog.components },
+        {
+          signal: clientGone(c),
+          answer: async () => (unsent.length ? views(unsent.splice(0, NODES_A_SLICE)) : undefined),
+        },
+      );
+      return jsonBytes(c, result);
     },
   );
 }

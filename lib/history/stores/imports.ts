@@ -1,11 +1,19 @@
 import type { Database } from '@/lib/history/database/database';
 import { escapeText, packLarge, unpackLarge } from '@/lib/history/database/encoding';
 import type { History, ImportContent, ImportRecord } from '@/lib/history/history';
+import { withGroup } from '@/lib/model/group-id';
+
+/** An import's content as it is stored. It can be large, so the store passes it on packed, for a worker to read. */
+export const packImport = (content: ImportContent) => packLarge(content);
+
+export async function unpackImport(packed: Buffer): Promise<ImportContent> {
+  const content = await unpackLarge<ImportContent>(packed);
+  return { ...content, findings: content.findings.map(withGroup) };
+}
 
 export function importStore(database: Database, windowStart: () => number): History['imports'] {
   return {
-    async create(record, content) {
-      const value = await packLarge(content);
+    async create(record, value) {
       const row = { id: escapeText(record.id), created_at: record.createdAt, about: JSON.stringify(record), value };
       await database.write((queries) => queries.insertInto('imports').values(row).execute());
     },
@@ -25,9 +33,16 @@ export function importStore(database: Database, windowStart: () => number): Hist
 
     async get(id) {
       const row = await database.read((queries) =>
-        queries.selectFrom('imports').selectAll().where('id', '=', escapeText(id)).executeTakeFirst(),
+        queries.selectFrom('imports').select('about').where('id', '=', escapeText(id)).executeTakeFirst(),
       );
-      return row && { ...(JSON.parse(row.about) as ImportRecord), ...(await unpackLarge<ImportContent>(row.value)) };
+      return row && (JSON.parse(row.about) as ImportRecord);
+    },
+
+    async packedContent(id) {
+      const row = await database.read((queries) =>
+        queries.selectFrom('imports').select('value').where('id', '=', escapeText(id)).executeTakeFirst(),
+      );
+      return row?.value;
     },
 
     async delete(id) {

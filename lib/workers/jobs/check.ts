@@ -1,0 +1,31 @@
+import { Catalog } from '@/lib/catalog/catalog';
+import type { Component } from '@/lib/catalog/component';
+import { InputError, invalid } from '@/lib/model/input-error';
+import type { NodeView } from '@/lib/model/node-view';
+import { checkRequestSchema } from '@/lib/model/preflight';
+import { decodeText } from '@/lib/model/text';
+import { check, type ClusterNow } from '@/lib/preflight/check';
+
+type Input = Omit<ClusterNow, 'views'> & { body: Uint8Array; components: Component[] };
+/** Gives the cluster's nodes, a slice at a time. */
+type NextViews = () => Promise<NodeView[] | undefined>;
+
+function parseRequest(body: Uint8Array) {
+  let json: unknown;
+  try {
+    json = JSON.parse(decodeText(body));
+  } catch {
+    throw new InputError('Malformed JSON in request body');
+  }
+  const { data, error } = checkRequestSchema.safeParse(json);
+  if (error) throw invalid(error);
+  return data;
+}
+
+/** Takes the request's body and gives the response's. */
+export async function checkManifests({ body, components, ...cluster }: Input, nextViews: NextViews) {
+  const request = parseRequest(body);
+  const views: NodeView[] = [];
+  for (let slice; (slice = await nextViews());) views.push(...slice);
+  return new TextEncoder().encode(JSON.stringify(check(request, { ...cluster, views }, new Catalog(components))));
+}
