@@ -3,8 +3,10 @@ import clsx from 'clsx';
 import Link from 'next/link';
 import { useParams, usePathname } from 'next/navigation';
 import { useState } from 'react';
+import { isImport } from '@/components/api/query';
 import { withParams } from '@/components/api/url';
 import { SearchBox } from '@/components/search/search-box';
+import { silencesPath } from '@/components/silence/silences-path';
 import { useAt } from '@/components/time/at';
 import { clusterPath } from '@/lib/model/paths';
 import { ClusterSwitcher } from './cluster-switcher';
@@ -24,11 +26,14 @@ export function TopBar() {
   const pathname = usePathname();
   const cluster = useCurrentCluster();
   const [at] = useAt();
+  const silences = cluster && !isImport(cluster) ? silencesPath(cluster) : undefined;
   const sections = [
     { label: 'Fleet', under: '/clusters', href: cluster ? withParams(clusterPath(cluster), { at }) : '/' },
+    ...(silences ? [{ label: 'Silences', under: silences, href: silences }] : []),
     { label: 'Incidents', under: '/incidents', href: '/incidents' },
     { label: 'Import', under: '/import', href: '/import' },
   ];
+  const current = sections.findLast(({ under }) => pathname.startsWith(under))?.label;
   return (
     <header className="border-b bg-surface">
       <a href="#content" className="link sr-only focus:not-sr-only">
@@ -42,16 +47,16 @@ export function TopBar() {
           </Link>
           <ClusterSwitcher current={cluster} />
         </div>
-        <nav aria-label="Main" className="row-start-2 -mb-px flex h-10 gap-5 md:ml-2 md:h-12">
-          {sections.map(({ label, under, href }) => (
+        <nav aria-label="Main" className="row-start-2 -mb-px flex h-10 gap-4 md:ml-2 lg:gap-5 md:h-12">
+          {sections.map(({ label, href }) => (
             <Link
               key={label}
               prefetch={false}
               href={href}
-              aria-current={pathname.startsWith(under) ? 'page' : undefined}
+              aria-current={label === current ? 'page' : undefined}
               className={clsx(
                 'flex items-center border-b-2 pt-0.5 font-medium -outline-offset-2',
-                pathname.startsWith(under) ? 'border-ink' : 'border-transparent text-muted hover:text-ink',
+                label === current ? 'border-ink' : 'border-transparent text-muted hover:text-ink',
               )}
             >
               {label}

@@ -2,7 +2,6 @@
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { useApi } from '@/components/api/query';
-import { Time } from '@/components/time/time';
 import { Button } from '@/components/ui/button';
 import { DialogActions } from '@/components/ui/dialog';
 import { SkeletonRows } from '@/components/ui/skeleton';
@@ -10,34 +9,35 @@ import { useWrite } from '@/components/write/use-write';
 import { WriteError } from '@/components/write/write-error';
 import { plural } from '@/lib/model/count';
 import { clusterPath } from '@/lib/model/paths';
-import type { Silence } from '@/lib/model/silence';
-import { silencesPath, type SilenceProps } from './silence-form';
+import type { ListedSilence } from '@/lib/model/silence';
+import { silencesPath } from './silences-path';
+import { coverageText, SilenceSummary } from './silence-summary';
 
-/** Every silence on any of the findings: the members of a group may have been silenced one by one. */
-export function ExistingSilences({ cluster, findings, onDone }: SilenceProps) {
-  const query = useApi<{ silences: Silence[] }>(silencesPath(cluster));
-  const ids = new Set(findings);
-  const covering = query.data?.silences.filter((silence) => silence.findings.some((id) => ids.has(id))) ?? [];
-  const lift = useWrite(clusterPath(cluster), async () => {
-    for (const { id } of covering) {
-      await api(`${silencesPath(cluster)}/${encodeURIComponent(id)}`, { method: 'DELETE' });
-    }
+type Props = { cluster: string; group: string; finding?: string; onDone: () => void };
+
+/** Every silence on a finding, or on any finding of a group: its members may have been silenced one by one. */
+export function ExistingSilences({ cluster, group, finding, onDone }: Props) {
+  const query = useApi<{ silences: ListedSilence[] }>(silencesPath(cluster), { params: { group, finding } });
+  const silences = query.data?.silences ?? [];
+  const lift = useWrite(clusterPath(cluster), async (only: string | undefined) => {
+    for (const { id } of silences)
+      await api(`${silencesPath(cluster)}/${id}${only ? `/findings/${only}` : ''}`, { method: 'DELETE' });
     onDone();
   });
+  const coversOthers = finding && silences.some(({ findings }) => findings.length !== 1);
+  const disabled = lift.isPending || silences.length === 0;
+  const whole = `Lift ${silences.length > 1 ? plural(silences.length, 'silence') : 'silence'}`;
 
   return (
     <>
       <Loaded query={query} skeleton={<SkeletonRows rows={1} />}>
         {() => (
-          <ul className="divide-y rounded-lg border wrap-anywhere *:px-3 *:py-2">
-            {covering.length === 0 && <li className="text-muted">The silence has already ended.</li>}
-            {covering.map((silence) => (
+          <ul className="divide-y rounded-lg border *:px-3 *:py-2">
+            {silences.length === 0 && <li className="text-muted">The silence has already ended.</li>}
+            {silences.map((silence) => (
               <li key={silence.id}>
-                <p className="whitespace-pre-wrap">{silence.reason}</p>
-                <p className="mt-1 text-xs text-muted">
-                  {silence.author && `${silence.author} · `}
-                  {plural(silence.findings.length, 'finding')} · until <Time value={silence.expiresAt} />
-                </p>
+                <SilenceSummary silence={silence} />
+                <p className="mt-1 font-medium">{coverageText(silence)}</p>
               </li>
             ))}
           </ul>
@@ -45,9 +45,18 @@ export function ExistingSilences({ cluster, findings, onDone }: SilenceProps) {
       </Loaded>
       <WriteError title="The silence was not lifted." error={lift.error} />
       <DialogActions>
-        <Button variant="primary" disabled={lift.isPending || !covering.length} onClick={() => lift.mutate()}>
-          Lift {covering.length > 1 ? plural(covering.length, 'silence') : 'silence'}
+        <Button
+          variant={coversOthers ? undefined : 'primary'}
+          disabled={disabled}
+          onClick={() => lift.mutate(undefined)}
+        >
+          {coversOthers ? 'Lift everywhere' : whole}
         </Button>
+        {coversOthers && (
+          <Button variant="primary" disabled={disabled} onClick={() => lift.mutate(finding)}>
+            Lift here only
+          </Button>
+        )}
       </DialogActions>
     </>
   );

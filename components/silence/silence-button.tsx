@@ -1,51 +1,68 @@
 'use client';
 import { Bell, BellOff } from 'lucide-react';
+import { useState } from 'react';
 import { isImport } from '@/components/api/query';
 import { useAt } from '@/components/time/at';
 import { Dialog, type DialogControl } from '@/components/ui/dialog';
 import { DialogButton } from '@/components/ui/dialog-host';
-import { plural } from '@/lib/model/count';
+import { Field, Select } from '@/components/ui/input';
 import { ExistingSilences } from './existing-silences';
 import { SilenceForm } from './silence-form';
 
-type Props = { cluster: string; findings: string[]; silenceId?: string };
+type Target = { cluster: string; group: string; finding?: string };
 
-/** Silences the findings with these ids or, given a `silenceId`, offers to lift what silences them. */
-export function SilenceButton({ cluster, findings, silenceId }: Props) {
+/** Silences a group or one finding of it or, where that is `silenced`, offers to lift what silences it. */
+export function SilenceButton({ silenced, ...target }: Target & { silenced: boolean }) {
   const [at] = useAt();
   // A silence acts on the present, which a view of the past would not show.
-  if (at || isImport(cluster)) return null;
+  if (at || isImport(target.cluster)) return null;
+  const Content = silenced ? LiftDialog : SilenceDialog;
   return (
     <DialogButton
       size="sm"
-      icon={silenceId ? Bell : BellOff}
+      icon={silenced ? Bell : BellOff}
       dialogId="silence"
-      dialog={(control) => (
-        <SilenceDialog cluster={cluster} findings={findings} silenceId={silenceId} control={control} />
-      )}
+      dialog={(control) => <Content key={target.finding ?? target.group} {...target} control={control} />}
     >
-      {silenceId ? 'Lift silence' : 'Silence'}
+      {silenced ? 'Lift silence' : 'Silence'}
     </DialogButton>
   );
 }
 
-function SilenceDialog({ cluster, findings, silenceId, control }: Props & { control: DialogControl }) {
-  const shared = { cluster, findings, onDone: () => control.onOpenChange(false) };
-  return silenceId ? (
-    <Dialog
-      {...control}
-      title="Lift silence"
-      description="The findings under a silence open again as soon as it is lifted."
-    >
-      <ExistingSilences {...shared} />
+function LiftDialog({ control, ...target }: Target & { control: DialogControl }) {
+  return (
+    <Dialog {...control} title="Lift silence" description="A finding opens again as soon as no silence covers it.">
+      <ExistingSilences {...target} onDone={() => control.onOpenChange(false)} />
     </Dialog>
-  ) : (
+  );
+}
+
+function SilenceDialog({ cluster, group, finding, control }: Target & { control: DialogControl }) {
+  const [extent, setExtent] = useState('finding');
+  const one = finding && extent === 'finding';
+  const reach = one
+    ? 'The same fault on another node still opens, and so does another program on the port.'
+    : 'This covers the fault on every node, whatever the filters show, and on nodes that join later.';
+  return (
     <Dialog
       {...control}
-      title={`Silence ${findings.length === 1 ? 'this finding' : plural(findings.length, 'finding')}`}
-      description="A silenced finding stays counted and viewable. The same fault on another node still opens."
+      title={one ? 'Silence this finding' : 'Silence this fault everywhere'}
+      description={`${reach} A silenced finding stays counted and viewable.`}
     >
-      <SilenceForm {...shared} />
+      <SilenceForm
+        cluster={cluster}
+        scope={one ? { findings: [finding] } : { group }}
+        onDone={() => control.onOpenChange(false)}
+      >
+        {finding && (
+          <Field label="Applies to">
+            <Select value={extent} onChange={(event) => setExtent(event.target.value)}>
+              <option value="finding">This finding only</option>
+              <option value="group">This fault on every node</option>
+            </Select>
+          </Field>
+        )}
+      </SilenceForm>
     </Dialog>
   );
 }

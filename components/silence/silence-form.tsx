@@ -1,5 +1,5 @@
 'use client';
-import { useState, type SubmitEvent } from 'react';
+import { useState, type ReactNode, type SubmitEvent } from 'react';
 import { api } from '@/components/api/client';
 import { Button } from '@/components/ui/button';
 import { DialogActions } from '@/components/ui/dialog';
@@ -8,16 +8,29 @@ import { useWrite } from '@/components/write/use-write';
 import { WriteError } from '@/components/write/write-error';
 import { clusterPath } from '@/lib/model/paths';
 import type { NewSilence } from '@/lib/model/silence';
+import { silencesPath } from './silences-path';
 
-const HOURS = { '1 hour': 1, '4 hours': 4, '12 hours': 12, '1 day': 24, '3 days': 72, '1 week': 168, '30 days': 720 };
+const DURATIONS = {
+  '1h': '1 hour',
+  '4h': '4 hours',
+  '12h': '12 hours',
+  '1d': '1 day',
+  '3d': '3 days',
+  '1w': '1 week',
+  '30d': '30 days',
+};
 
-export type SilenceProps = { cluster: string; findings: string[]; onDone: () => void };
+type Props = {
+  cluster: string;
+  scope: Pick<NewSilence, 'findings' | 'group' | 'matchers'>;
+  onDone: () => void;
+  /** The fields that choose the scope. */
+  children?: ReactNode;
+};
 
-export const silencesPath = (cluster: string) => `${clusterPath(cluster)}/silences`;
-
-export function SilenceForm({ cluster, findings, onDone }: SilenceProps) {
+export function SilenceForm({ cluster, scope, onDone, children }: Props) {
   const [reason, setReason] = useState('');
-  const [hours, setHours] = useState(HOURS['4 hours']);
+  const [duration, setDuration] = useState('4h');
   const create = useWrite(clusterPath(cluster), async (body: NewSilence) => {
     await api(silencesPath(cluster), { method: 'POST', body });
     onDone();
@@ -25,17 +38,18 @@ export function SilenceForm({ cluster, findings, onDone }: SilenceProps) {
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
-    create.mutate({ findings, reason, expiresAt: new Date(Date.now() + hours * 3_600_000).toISOString() });
+    create.mutate({ ...scope, reason, duration });
   }
 
   return (
     <form onSubmit={submit} className="flex flex-col gap-4">
+      {children}
       <Field label="Reason" hint="Whoever is on call next will read this.">
         <Textarea required rows={3} maxLength={1000} value={reason} onChange={(e) => setReason(e.target.value)} />
       </Field>
       <Field label="Expires after">
-        <Select value={hours} onChange={(event) => setHours(Number(event.target.value))}>
-          {Object.entries(HOURS).map(([label, value]) => (
+        <Select value={duration} onChange={(event) => setDuration(event.target.value)}>
+          {Object.entries(DURATIONS).map(([value, label]) => (
             <option key={value} value={value}>
               {label}
             </option>

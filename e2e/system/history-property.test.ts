@@ -29,7 +29,7 @@ const edit = fc.record({
 });
 const step = fc.record({
   wait: fc.integer({ min: 0, max: 3 }),
-  action: fc.constantFrom('change', 'change', 'change', 'change', 'flush', 'blind', 'watch', 'watch', 'restart'),
+  action: fc.constantFrom('change', 'change', 'change', 'change', 'flush', 'stop', 'watch', 'watch', 'restart'),
   edit,
 });
 
@@ -53,14 +53,14 @@ async function play(store, key, steps) {
     if (action === 'change') live.change(store.now, edit);
     if (action === 'flush') await history.flush();
     if (action === 'watch') live.recorder.watching(store.now);
-    if (action === 'blind') live.recorder.blind(store.now);
+    if (action === 'stop') live.recorder.stoppedWatching(store.now);
     if (action === 'restart') {
       await history.close();
       history = await open();
       live.recorder = history.track(key, live);
     }
     if (action === 'watch') unwatchedSince = undefined;
-    if (action === 'blind' || action === 'restart') unwatchedSince ??= store.now;
+    if (action === 'stop' || action === 'restart') unwatchedSince ??= store.now;
     note();
   }
   await history.flush();

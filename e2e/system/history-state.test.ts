@@ -53,7 +53,7 @@ eachStore((newStore) => {
     expect((await history.stateAt(KEY, second(15))).unwatchedSince).toBe(second(10));
   });
 
-  test('a quiet fleet moves one heartbeat, and blindness noticed late takes it back', async () => {
+  test('a quiet fleet moves one heartbeat, and a lost connection noticed late takes it back', async () => {
     const store = await newStore();
     const history = await store.open();
     const live = new LiveCluster({ nodes: [nodeRecord('a')] }).watch(history, second(0));
@@ -65,7 +65,7 @@ eachStore((newStore) => {
     expect([await store.count('watches'), await store.count('node_views')]).toEqual([1, 1]);
     expect((await history.stateAt(KEY, store.at(61))).unwatchedSince).toBeUndefined();
 
-    live.recorder.blind(second(30));
+    live.recorder.stoppedWatching(second(30));
     await history.flush();
     expect(await gaps(history)).toEqual([{ ...span(30), cause: 'server' }]);
   });

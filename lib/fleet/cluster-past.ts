@@ -11,7 +11,7 @@ const DEFAULT_RANGE_MS = ms('24h');
 /** A link made on a replica whose clock is a little ahead still opens. */
 const CLOCK_SLACK_MS = ms('1m');
 /** A timeline that ends now is polled, and is better a little behind than absent while a large snapshot is written. */
-const POLL_PATIENCE_MS = 1000;
+const POLL_TIMEOUT_MS = 1000;
 
 /** Reads one cluster's history, and refuses the moments that it does not hold. */
 export class ClusterPast implements Timelines {
@@ -74,7 +74,7 @@ export class ClusterPast implements Timelines {
     const key = this.knownKey();
     if (!key) throw new Refusal('unavailable', 'This cluster has never been reached, so it has no history yet.');
     const flushed = this.history.flush(at);
-    await (polled ? Promise.race([flushed, sleep(POLL_PATIENCE_MS, undefined, { ref: false })]) : flushed);
+    await (polled ? Promise.race([flushed, sleep(POLL_TIMEOUT_MS, undefined, { ref: false })]) : flushed);
     return { key, earliest: await this.history.earliest(key) };
   }
 }

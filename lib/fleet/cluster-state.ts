@@ -54,7 +54,7 @@ export class ClusterState implements LiveState {
     if (sweep) this.sweep(clusterKey, now);
 
     for (const [name, verdicts] of this.records.diagnoseOutdated()) {
-      this.tracker.update(clusterKey, { name, createdAt: this.records.get(name)?.view.node?.createdAt }, verdicts, now);
+      this.tracker.update(clusterKey, { ...this.records.get(name)?.view.node, name }, verdicts, now);
     }
     return { nodes, findings: this.tracker.takeChanges(now), services: touched.services ? this.services() : undefined };
   }
@@ -73,7 +73,7 @@ export class ClusterState implements LiveState {
 
   private sweep(clusterKey: string, now: number) {
     this.sweptAt = now;
-    this.tracker.ripen(now);
+    this.tracker.openAfterGrace(now);
     if (!this.changedSinceSweep) return;
     this.changedSinceSweep = false;
     const pods = this.objects.pendingPods();

@@ -1,20 +1,41 @@
 import { isDeepStrictEqual } from 'node:util';
 import { findingId } from '@/lib/diagnosis/finding-id';
 import type { Finding, Verdict } from '@/lib/model/finding';
+import type { Labels } from '@/lib/model/names';
 import { toTime } from '@/lib/model/primitives';
 import type { Silence } from '@/lib/model/silence';
+import { SilenceSet } from './silence-set';
 
 /** A new node's components get this many grace periods to start. */
 const STARTUP_GRACES = 4;
 
-type Tracked = { verdict: Verdict; since: number; opensAt: number; finding?: Finding };
+/** Matching many silences against many findings stops after this long, and goes on at the next call. */
+const MATCHING_MS = 40;
+
+type TrackedNode = { name: string; createdAt?: string; labels?: Labels };
+type Tracked = {
+  verdict: Verdict;
+  labels: Labels;
+  since: number;
+  opensAt: number;
+  silences: Silence[];
+  finding?: Finding;
+};
+
+function toFinding(id: string, { verdict, since, opensAt, silences: [longest] }: Tracked, now: number): Finding {
+  const finding: Finding = { id, state: now < opensAt ? 'pending' : 'open', since: toTime(since), ...verdict };
+  // What begins under a silence still waits out its grace, or every node that starts up would be recorded as faulty.
+  if (!longest || (finding.state === 'pending' && since > Date.parse(longest.createdAt))) return finding;
+  const { reason, author, expiresAt } = longest;
+  return { ...finding, state: 'silenced', silence: { id: longest.id, reason, ...(author && { author }), expiresAt } };
+}
 
 /** Turns verdicts into findings: since when each has lasted, and whether it is pending, open or silenced. */
 export class FindingTracker {
+  readonly silences = new SilenceSet();
   private readonly tracked = new Map<string, Tracked>();
   private readonly idsByNode = new Map<string | null, string[]>();
   private restored = new Map<string, Finding>();
-  private silences = new Map<string, NonNullable<Finding['silence']>>();
   private readonly touched = new Set<string>();
 
   constructor(private readonly graceMs: number) {}
@@ -25,20 +46,16 @@ export class FindingTracker {
   }
 
   setSilences(silences: Silence[]) {
-    const byExpiry = silences.toSorted((a, b) => Date.parse(a.expiresAt) - Date.parse(b.expiresAt));
-    const next = new Map(
-      byExpiry.flatMap(({ findings, id, reason, author, expiresAt }) =>
-        findings.map((finding) => [finding, { id, reason, ...(author && { author }), expiresAt }] as const),
-      ),
-    );
-    for (const id of [...this.silences.keys(), ...next.keys()]) {
-      if (this.tracked.has(id) && this.silences.get(id)?.id !== next.get(id)?.id) this.touched.add(id);
-    }
-    this.silences = next;
+    if (this.silences.replace(silences)) for (const id of this.tracked.keys()) this.touched.add(id);
+  }
+
+  /** Whether `takeChanges` has more to give. */
+  get isBehind() {
+    return this.touched.size > 0;
   }
 
   /** Replaces the verdicts on one node, or with `null` those on the cluster itself. */
-  update(clusterKey: string, node: { name: string; createdAt?: string } | null, verdicts: Verdict[], now: number) {
+  update(clusterKey: string, node: TrackedNode | null, verdicts: Verdict[], now: number) {
     const name = node && node.name;
     const current = new Map(verdicts.map((verdict) => [findingId(clusterKey, verdict), verdict]));
     for (const id of this.idsByNode.get(name) ?? []) {
@@ -47,16 +64,21 @@ export class FindingTracker {
     if (current.size) this.idsByNode.set(name, [...current.keys()]);
     else this.idsByNode.delete(name);
 
+    const labels = node?.labels ?? {};
     for (const [id, verdict] of current) {
       const tracked = this.tracked.get(id);
-      if (isDeepStrictEqual(tracked?.verdict, verdict)) continue;
-      this.tracked.set(id, { ...(tracked ?? this.begin(id, verdict, node?.createdAt, now)), verdict });
+      if (isDeepStrictEqual([tracked?.verdict, tracked?.labels], [verdict, labels])) continue;
+      this.tracked.set(id, {
+        silences: [],
+        ...(tracked ?? this.begin(id, verdict, node?.createdAt, now)),
+        verdict,
+        labels,
+      });
       this.touched.add(id);
     }
   }
 
-  /** Opens what has outlasted its grace. */
-  ripen(now: number) {
+  openAfterGrace(now: number) {
     for (const [id, { finding, opensAt }] of this.tracked)
       if (finding?.state === 'pending' && now >= opensAt) this.touched.add(id);
   }
@@ -64,17 +86,26 @@ export class FindingTracker {
   /** What changed since the last call. An undefined value has ended. */
   takeChanges(now: number): Map<string, Finding | undefined> {
     const changes = new Map<string, Finding | undefined>();
+    const deadline = this.silences.all.length ? performance.now() + MATCHING_MS : Infinity;
     for (const id of this.touched) {
+      this.touched.delete(id);
       const tracked = this.tracked.get(id);
       if (tracked) {
-        const silence = this.silences.get(id);
-        const state = silence ? 'silenced' : now < tracked.opensAt ? 'pending' : 'open';
-        tracked.finding = { id, state, since: toTime(tracked.since), ...tracked.verdict, ...(silence && { silence }) };
-      }
-      changes.set(id, tracked?.finding);
+        tracked.silences = this.silences.covering(id, tracked.verdict, tracked.labels);
+        const finding = toFinding(id, tracked, now);
+        if (!isDeepStrictEqual(finding, tracked.finding)) changes.set(id, (tracked.finding = finding));
+      } else changes.set(id, undefined);
+      if (performance.now() > deadline) break;
     }
-    this.touched.clear();
     return changes;
+  }
+
+  /** By silence id. Unlike a finding's own `silence`, this counts it under every silence that covers it. */
+  bySilence(): Map<string, Finding[]> {
+    const covered = new Map(this.silences.all.map(({ id }): [string, Finding[]] => [id, []]));
+    for (const { finding, silences } of this.tracked.values())
+      if (finding) for (const { id } of silences) covered.get(id)?.push(finding);
+    return covered;
   }
 
   findings(): Finding[] {

@@ -1,27 +1,26 @@
-import type { Authored, History } from '@/lib/history/history';
+import type { History } from '@/lib/history/history';
 import type { ChangeSource } from '@/lib/model/change';
 import { IMPORT_PREFIX } from '@/lib/model/paths';
 import { InputError } from '@/lib/model/input-error';
 import { Refusal } from '@/lib/model/refusal';
-import type { NewSilence } from '@/lib/model/silence';
 import type { Workers } from '@/lib/workers/pool';
 import type { Cluster } from './cluster';
 import type { LiveSettings } from './cluster-state';
 import { Imports } from './imports';
+import { Silences } from './silences';
 import { WatchedCluster, type WatchedOptions } from './watched-cluster';
 
 const SETTLE_MS = 100;
-/** Silences expire, and other replicas make them. */
 const SILENCE_POLL_MS = 2000;
 
 /** The running service: every cluster, and the timers that keep them current. */
 export class Fleet {
   readonly imports: Imports;
+  readonly silences: Silences;
   private readonly watched = new Map<string, WatchedCluster>();
   private readonly sources: ChangeSource[] = [];
   private readonly recordedKeys = new Set<string>();
   private readonly timers: NodeJS.Timeout[];
-  private readonly polling = new Set<WatchedCluster>();
 
   constructor(
     readonly history: History,
@@ -30,9 +29,10 @@ export class Fleet {
     private readonly onError: (error: unknown) => void,
   ) {
     this.imports = new Imports(history, settings, workers);
+    this.silences = new Silences(history.silences);
     this.timers = [
       setInterval(() => this.settle(), SETTLE_MS),
-      setInterval(() => this.pollSilences(), SILENCE_POLL_MS),
+      setInterval(() => this.watched.forEach((cluster) => this.silences.poll(cluster)), SILENCE_POLL_MS),
     ];
   }
 
@@ -81,55 +81,9 @@ export class Fleet {
     return this.clusters().every(({ ready }) => ready);
   }
 
-  async silences(name: string) {
-    const { key } = await this.cluster(name);
-    return key ? this.history.silences.list(key) : [];
-  }
-
-  async silence(name: string, silence: NewSilence & Authored) {
-    const { cluster, key } = await this.silenceable(name);
-    if (Date.parse(silence.expiresAt) <= Date.now()) throw new InputError('A silence must expire in the future.');
-    const known = new Set(cluster.state.findings().map(({ id }) => id));
-    if (!silence.findings.some((id) => known.has(id)))
-      throw new Refusal('not-found', 'None of these findings exists any more.');
-    const created = await this.history.silences.create(key, silence);
-    await this.loadSilences(cluster, key);
-    return created;
-  }
-
-  async unsilence(name: string, id: string): Promise<boolean> {
-    const { cluster, key } = await this.silenceable(name);
-    const deleted = await this.history.silences.delete(key, id);
-    await this.loadSilences(cluster, key);
-    return deleted;
-  }
-
   stop() {
     this.timers.forEach(clearInterval);
     for (const source of this.sources) source.stop();
-  }
-
-  private async silenceable(name: string) {
-    const cluster = await this.cluster(name);
-    if (!(cluster instanceof WatchedCluster))
-      throw new InputError('An import raises no alerts, so it has no silences.');
-    if (!cluster.key) throw new Refusal('unavailable', 'This cluster has not been reached yet.');
-    return { cluster, key: cluster.key };
-  }
-
-  private async loadSilences(cluster: WatchedCluster, key: string) {
-    cluster.setSilences(await this.history.silences.list(key));
-  }
-
-  private pollSilences() {
-    for (const cluster of this.watched.values()) {
-      if (!cluster.key || this.polling.has(cluster)) continue;
-      this.polling.add(cluster);
-      this.loadSilences(cluster, cluster.key)
-        // The history's status already tells of its outage. Meanwhile, silences still end on time.
-        .catch(() => cluster.expireSilences(Date.now()))
-        .finally(() => this.polling.delete(cluster));
-    }
   }
 
   private settle() {

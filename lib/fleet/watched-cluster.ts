@@ -44,7 +44,6 @@ export class WatchedCluster implements Cluster, ChangeSink {
   private recorder?: Recorder;
   private watching = false;
   private everWatched = false;
-  private silences: Silence[] = [];
   /** Made on the first read after a change. */
   private listed?: Pick<Snapshot, 'rows' | 'findings'> & { counts: ReturnType<typeof countState> };
 
@@ -98,7 +97,7 @@ export class WatchedCluster implements Cluster, ChangeSink {
     const change = this.state.settle(this.key ?? this.name, now, { seesLeases: seesLeases(this.reported) });
     this.shown = this.reported;
     this.publish(now, change);
-    if (this.watching) return;
+    if (this.watching || this.state.tracker.isBehind) return;
     this.watching = this.everWatched = true;
     this.state.tracker.restore([]);
     this.recorder?.watching(now);
@@ -107,13 +106,12 @@ export class WatchedCluster implements Cluster, ChangeSink {
   /** Takes effect at once, also while the cluster cannot be seen. */
   setSilences(silences: Silence[]) {
     const now = this.options.now();
-    this.silences = silences;
     this.state.tracker.setSilences(silences);
     this.publish(now, { nodes: new Map(), findings: this.state.tracker.takeChanges(now) });
   }
 
   expireSilences(wallClock: number) {
-    this.setSilences(this.silences.filter(({ expiresAt }) => Date.parse(expiresAt) > wallClock));
+    this.setSilences(this.state.tracker.silences.all.filter(({ expiresAt }) => Date.parse(expiresAt) > wallClock));
   }
 
   summary(): ClusterSummary {
@@ -159,7 +157,7 @@ export class WatchedCluster implements Cluster, ChangeSink {
   }
 
   private stopWatching(at: number) {
-    if (this.watching) this.recorder?.blind(at);
+    if (this.watching) this.recorder?.stoppedWatching(at);
     this.watching = false;
   }
 }

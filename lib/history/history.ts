@@ -6,7 +6,7 @@ import type { NodeRow } from '@/lib/model/matrix';
 import type { Labels } from '@/lib/model/names';
 import type { ClusterFacts, NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
-import type { NewSilence, Silence } from '@/lib/model/silence';
+import type { Silence } from '@/lib/model/silence';
 import type { FleetTimeline, NodeTimeline } from '@/lib/model/timeline';
 
 // Times are epoch milliseconds by the server's clock. A cluster is named by its key, not its name.
@@ -37,7 +37,7 @@ export interface Recorder {
   /** From `at` on, the live state equals the cluster's. */
   watching(at: number): void;
   /** From `at` on, the cluster cannot be seen. */
-  blind(at: number): void;
+  stoppedWatching(at: number): void;
   record(at: number, change: StateChange): void;
 }
 
@@ -81,9 +81,11 @@ export interface History {
     delete(id: string): Promise<boolean>;
   };
   silences: {
-    create(cluster: string, silence: NewSilence & Authored): Promise<Silence>;
+    create(cluster: string, silence: Omit<Silence, 'id' | 'createdAt'>): Promise<Silence>;
     /** Those that have not expired. */
     list(cluster: string): Promise<Silence[]>;
+    /** Deletes the silence if `change` gives nothing. False if there is no such silence. */
+    update(cluster: string, id: string, change: (silence: Silence) => Silence | undefined): Promise<boolean>;
     delete(cluster: string, id: string): Promise<boolean>;
   };
   imports: {

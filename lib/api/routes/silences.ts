@@ -1,8 +1,12 @@
 import { z } from 'zod';
 import { clusterParams, created, done, idParams, jsonBody, ok, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
-import { Refusal } from '@/lib/model/refusal';
-import { newSilenceSchema, silenceSchema } from '@/lib/model/silence';
+import { listedSilenceSchema, newSilenceSchema, silenceSchema } from '@/lib/model/silence';
+
+const listQuery = z.object({
+  finding: z.string().optional().meta({ description: 'Only those that cover this finding' }),
+  group: z.string().optional().meta({ description: 'Only those that cover a finding of this group' }),
+});
 
 export function silenceRoutes(api: Api, fleet: Fleet) {
   const path = '/clusters/{cluster}/silences';
@@ -11,23 +15,28 @@ export function silenceRoutes(api: Api, fleet: Fleet) {
     {
       method: 'get',
       path,
-      summary: 'Silences in force',
-      request: { params: clusterParams },
-      responses: ok(z.object({ silences: z.array(silenceSchema) })),
+      summary: 'Silences in force, each with what it covers now',
+      request: { params: clusterParams, query: listQuery },
+      responses: ok(z.object({ silences: z.array(listedSilenceSchema) })),
     },
-    async (c) => c.json({ silences: await fleet.silences(c.req.valid('param').cluster) }, 200),
+    async (c) => {
+      const cluster = await fleet.cluster(c.req.valid('param').cluster);
+      return c.json({ silences: await fleet.silences.list(cluster, c.req.valid('query')) }, 200);
+    },
   );
 
   api.openapi(
     {
       method: 'post',
       path,
-      summary: 'Silence findings',
+      summary: 'Silence findings, a group, or whatever matches',
       request: { params: clusterParams, body: jsonBody(newSilenceSchema) },
       responses: created(silenceSchema),
     },
-    async (c) =>
-      c.json(await fleet.silence(c.req.valid('param').cluster, { ...c.req.valid('json'), author: c.var.user }), 201),
+    async (c) => {
+      const cluster = await fleet.cluster(c.req.valid('param').cluster);
+      return c.json(await fleet.silences.create(cluster, { ...c.req.valid('json'), author: c.var.user }), 201);
+    },
   );
 
   api.openapi(
@@ -40,7 +49,22 @@ export function silenceRoutes(api: Api, fleet: Fleet) {
     },
     async (c) => {
       const { cluster, id } = c.req.valid('param');
-      if (!(await fleet.unsilence(cluster, id))) throw new Refusal('not-found', 'There is no such silence.');
+      await fleet.silences.lift(await fleet.cluster(cluster), id);
+      return c.body(null, 204);
+    },
+  );
+
+  api.openapi(
+    {
+      method: 'delete',
+      path: `${path}/{id}/findings/{finding}`,
+      summary: 'Lift a silence on one finding, and keep it on the others',
+      request: { params: clusterParams.extend({ ...idParams.shape, finding: idParams.shape.id }) },
+      responses: done,
+    },
+    async (c) => {
+      const { cluster, id, finding } = c.req.valid('param');
+      await fleet.silences.lift(await fleet.cluster(cluster), id, finding);
       return c.body(null, 204);
     },
   );

@@ -33,7 +33,7 @@ const TABLES = Object.keys(PAGE_ROWS) as (keyof typeof PAGE_ROWS)[];
 
 export type Progress = (table: string, rows: number) => void;
 
-async function blaming<T>(engine: Engine, work: () => Promise<T>): Promise<T> {
+async function withDatabaseNamed<T>(engine: Engine, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
@@ -70,7 +70,7 @@ async function copyTables(source: Engine, from: Queries, to: Queries, onProgress
       .limit(PAGE_ROWS[table]);
     let copied = 0;
     for (let after = 0; ;) {
-      const page = await blaming(source, () => all.where(sql`rowid`, '>', after).execute());
+      const page = await withDatabaseNamed(source, () => all.where(sql`rowid`, '>', after).execute());
       if (page.length === 0) break;
       await to
         .insertInto(table)
@@ -94,11 +94,12 @@ export async function copyHistory(dataDir: string, databaseUrl: string, onProgre
   const target = new PostgresEngine(databaseUrl);
   const source = new SqliteEngine(prepareDataDir(dataDir));
   try {
-    await blaming(source, async () => {
-      if (!(await source.mayLead())) throw new InputError(`A Portlight server is using ${dataDir}. Stop it first.`);
+    await withDatabaseNamed(source, async () => {
+      if (!(await source.mayTakeLease()))
+        throw new InputError(`A Portlight server is using ${dataDir}. Stop it first.`);
       await source.prepare();
     });
-    await blaming(target, async () => {
+    await withDatabaseNamed(target, async () => {
       await target.prepare();
       await target.transaction(async (to) => {
         await refuseUnlessUnused(to, target);

@@ -7,7 +7,7 @@ export const filesIn = (dataDir: string) => ({
   lock: resolve(dataDir, 'history.lock'),
 });
 
-/** Makes what is missing, for its owner's eyes only: history maps the fleet's open ports and holds the sign-in keys. */
+/** Makes what is missing, readable by its owner alone: history maps the fleet's open ports and holds the sign-in keys. */
 export function prepareDataDir(dataDir: string) {
   const files = filesIn(dataDir);
   try {

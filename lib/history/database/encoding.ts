@@ -1,6 +1,14 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { promisify } from 'node:util';
-import { brotliCompress, brotliCompressSync, brotliDecompress, brotliDecompressSync, constants } from 'node:zlib';
+import { buffer } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import {
+  brotliCompressSync,
+  brotliDecompressSync,
+  constants,
+  createBrotliCompress,
+  createBrotliDecompress,
+} from 'node:zlib';
+import { parseChunked, stringifyChunked } from '@discoveryjs/json-ext';
 
 /** PostgreSQL refuses NUL in text, and both databases mangle lone surrogates. JSON's escapes carry both. */
 export const escapeText = (text: string) => JSON.stringify(text).slice(1, -1);
@@ -32,10 +40,13 @@ export const pack = (json: string) => brotliCompressSync(json, QUICK);
 export const unpackText = (stored: Buffer) => brotliDecompressSync(stored).toString();
 export const unpack = <T>(stored: Buffer) => JSON.parse(unpackText(stored)) as T;
 
-/** For values of many megabytes: compresses off the event loop. */
-export const packLarge = (value: unknown) => promisify(brotliCompress)(JSON.stringify(value), THOROUGH);
-export const unpackLarge = async <T>(stored: Buffer) =>
-  JSON.parse((await promisify(brotliDecompress)(stored)).toString()) as T;
+const CHUNK_BYTES = 128 * 1024;
+
+/** For values of many megabytes. Their JSON is never held whole, and requests are answered between its chunks. */
+export const packLarge = (value: unknown): Promise<Buffer> =>
+  pipeline(stringifyChunked(value, { highWaterMark: CHUNK_BYTES }), createBrotliCompress(THOROUGH), buffer);
+export const unpackLarge = <T>(stored: Buffer): Promise<T> =>
+  parseChunked(createBrotliDecompress({ chunkSize: CHUNK_BYTES }).end(stored));
 
 /** 128 random bits, in hex so that no chat or Markdown renderer cuts a link short. */
 export const randomId = () => randomBytes(16).toString('hex');

@@ -19,7 +19,7 @@ export interface Engine {
   /** Durable once it resolves. `work` may run more than once. */
   transaction<T>(work: (queries: Queries) => Promise<T>): Promise<T>;
   /** Whether this process may take the lease, given that it is, or is not, free by the database's clock. */
-  mayLead(leaseIsFree: boolean): Promise<boolean>;
+  mayTakeLease(leaseIsFree: boolean): Promise<boolean>;
   close(): Promise<void>;
 }
 

@@ -9,7 +9,7 @@ export class LeaseLost extends HistoryUnavailable {}
 
 /**
  * The right to write history. Every transaction under it first renews the lease's row and so holds its lock: nobody can
- * take over during the transaction, and once somebody has, the transaction fails. A term is one unbroken spell of writing.
+ * take over during the transaction, and once somebody has, the transaction fails. The term goes up with each takeover.
  */
 export class Lease {
   term?: number;
@@ -23,7 +23,7 @@ export class Lease {
     const seen = await this.database.read(async (queries) => {
       await knownFormat(queries, engine.place);
       const lease = await this.current(queries);
-      return (await engine.mayLead(lease.expired || lease.holder === this.holder)) ? lease : undefined;
+      return (await engine.mayTakeLease(lease.expired || lease.holder === this.holder)) ? lease : undefined;
     });
     if (!seen) return false;
     const { numUpdatedRows } = await this.database.write((queries) =>

@@ -85,7 +85,7 @@ export class PostgresEngine implements Engine {
   }
 
   /** A writer frozen half-way through sending a statement is not idle, so no timeout would free its lock on the lease. */
-  async mayLead(leaseIsFree: boolean) {
+  async mayTakeLease(leaseIsFree: boolean) {
     if (!leaseIsFree) return false;
     await sql`select pg_terminate_backend(pid) from pg_locks join pg_stat_activity using (pid)
       where relation = 'writer_lease'::regclass and mode = 'RowExclusiveLock' and granted

@@ -6,9 +6,9 @@ import { errorCode, type Engine } from './engine';
 import { knownFormat, migrate } from './format';
 import type { Queries, Tables } from './tables';
 
-/** SQLite's own wait for a lock blocks the event loop, so it is short, and the patience is spent in timers. */
+/** SQLite's own wait for a lock blocks the event loop, so it is short, and is retried on a timer. */
 const BUSY_TIMEOUT_MS = 5;
-const LOCK_PATIENCE_MS = 2000;
+const LOCK_TIMEOUT_MS = 2000;
 
 const isBusy = (error: unknown) => errorCode(error).startsWith('SQLITE_BUSY');
 
@@ -17,8 +17,8 @@ function connect(file: string, options?: Sqlite.Options): Queries {
   return new Kysely<Tables>({ dialect: new SqliteDialect({ database }) });
 }
 
-async function patiently<T>(attempt: () => Promise<T>): Promise<T> {
-  for (const deadline = performance.now() + LOCK_PATIENCE_MS; ; await sleep(20 + Math.random() * 40)) {
+async function retryWhileLocked<T>(attempt: () => Promise<T>): Promise<T> {
+  for (const deadline = performance.now() + LOCK_TIMEOUT_MS; ; await sleep(20 + Math.random() * 40)) {
     try {
       return await attempt();
     } catch (error) {
@@ -55,7 +55,7 @@ export class SqliteEngine implements Engine {
         'synchronous = full',
         'journal_size_limit = 16777216',
       ]) {
-        await patiently(() => sql.raw(`pragma ${pragma}`).execute(this.queries));
+        await retryWhileLocked(() => sql.raw(`pragma ${pragma}`).execute(this.queries));
       }
       await this.transaction(async (queries) => migrate(queries, this, await this.storedFormat(queries)));
     } catch (error) {
@@ -67,11 +67,11 @@ export class SqliteEngine implements Engine {
   }
 
   transaction<T>(work: (queries: Queries) => Promise<T>) {
-    return patiently(() => this.queries.transaction().execute(work));
+    return retryWhileLocked(() => this.queries.transaction().execute(work));
   }
 
   /** The kernel frees a file lock when its holder dies, so a restart need not wait for the lease to run out. */
-  async mayLead() {
+  async mayTakeLease() {
     if (!this.files) return true;
     this.lock ??= new Sqlite(this.files.lock, { timeout: 0 });
     try {
@@ -88,11 +88,11 @@ export class SqliteEngine implements Engine {
     this.lock?.close();
   }
 
-  /** Read-only, since even closing a writable connection would fold a leftover log into a file that is not ours. */
+  /** Read-only, since even closing a writable connection would checkpoint a leftover WAL into what may be another program's file. */
   private async inspect(file: string) {
     const queries = connect(file, { readonly: true });
     try {
-      await patiently(() => this.storedFormat(queries));
+      await retryWhileLocked(() => this.storedFormat(queries));
     } catch (error) {
       // A first start was killed half-way, and only a writable connection can roll that back.
       if (errorCode(error) !== 'SQLITE_READONLY_ROLLBACK') throw error;

@@ -1,16 +1,11 @@
-import type { Cell, NodeRow } from '@/lib/model/matrix';
+import type { NodeRow } from '@/lib/model/matrix';
 import { once } from '@/lib/model/once';
 import { canonicalJson } from './encoding';
-
-/**
- * What is left of a row without its cells, which its pattern names.
- * Random cells differ mostly by number, so they are pairs of an index into `shapes` and a port, laid end to end.
- */
-export type StoredRow = Omit<NodeRow, 'cells' | 'randomCells'> & { shapes: Cell[]; random: number[] };
+import type { StoredCell, StoredRow } from './stored-shapes';
 
 export function toStoredRow({ cells, randomCells, ...rest }: NodeRow): StoredRow {
   const indexes = new Map<string, number>();
-  const shapes: Cell[] = [];
+  const shapes: StoredCell[] = [];
   const random = randomCells.flatMap((cell) => {
     const shape = { ...cell, port: 0 };
     const key = canonicalJson(shape);
@@ -32,9 +27,9 @@ export function storedRowParser(): (json: string) => StoredRow {
   };
 }
 
-export function fromStoredRow(stored: StoredRow, cells: Cell[]): NodeRow {
+export function fromStoredRow(stored: StoredRow, cells: StoredCell[]): NodeRow {
   const { name, pool, sight, heardAt, partial, pattern, shapes, random } = stored;
-  const randomCells: Cell[] = [];
+  const randomCells: StoredCell[] = [];
   for (let pair = 0; pair < random.length; pair += 2) {
     randomCells.push({ ...shapes[random[pair]!]!, port: random[pair + 1]! });
   }

@@ -27,7 +27,7 @@ export type Tables = VersionTables & {
   portlight_format: { version: number };
   /** One row. `expires_at` is by the database's clock. */
   writer_lease: { holder: string; term: number; expires_at: number };
-  /** Nothing is written before `changed_at`, and nothing is whole before `pruned_at`. */
+  /** `changed_at` is the time of the latest change. Retention has deleted records from before `pruned_at`. */
   clusters: { id: number; key: string; changed_at: number; pruned_at: number };
   cluster_names: { name: string; key: string };
   /** When a cluster was watched. While `term` is the lease's, `ended_at` is only the last heartbeat. */

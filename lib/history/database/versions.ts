@@ -48,8 +48,8 @@ export async function writeVersions<Table extends keyof VersionTables, Value>(
 
   // A version replaced in the millisecond that it began was never the state at any moment.
   const lasted = ({ began_at, ended_at }: Version) => began_at < ended_at;
-  const fleeting = stored.filter((version) => !lasted(version));
-  if (fleeting.length) await queries.deleteFrom(table).where(isOpen(fleeting)).execute();
+  const superseded = stored.filter((version) => !lasted(version));
+  if (superseded.length) await queries.deleteFrom(table).where(isOpen(superseded)).execute();
   const ended = stored.filter((version) => lasted(version) && version.ended_at !== OPEN);
   if (ended.length) {
     const ends = ended.map(({ subject, ended_at }) => sql`when ${subject} then cast(${ended_at} as bigint)`);

@@ -3,7 +3,7 @@ import { FINDING_KINDS } from '@/lib/model/finding';
 import { toTime } from '@/lib/model/primitives';
 import type { FleetTimeline } from '@/lib/model/timeline';
 import { describeRange, type StoredCluster } from './gaps';
-import type { FaultCounts } from '@/lib/history/recording/node-states';
+import type { FaultCounts } from '@/lib/history/database/stored-shapes';
 import { OPEN, WHOLE_CLUSTER } from '@/lib/history/database/tables';
 
 export const MAX_POINTS = 1000;

@@ -36,7 +36,7 @@ async function unwatched({ queries, id, liveTerm }: StoredCluster, from: number,
 
 export const unwatchedSince = async (cluster: StoredCluster, at: number) => (await unwatched(cluster, at, at))[0]?.from;
 
-/** What every timeline says of its range. */
+/** The fields that the node's and the fleet's timelines share. */
 export async function describeRange(cluster: StoredCluster, from: number, to: number) {
   const gaps = await unwatched(cluster, from, to);
   return {

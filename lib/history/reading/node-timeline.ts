@@ -3,20 +3,21 @@ import { toTime } from '@/lib/model/primitives';
 import type { NodeTimeline } from '@/lib/model/timeline';
 import { describeRange, toSpan, type StoredCluster } from './gaps';
 import { canonicalJson, escapeText, unpack } from '@/lib/history/database/encoding';
-import { isShown, type Span } from '@/lib/history/recording/spans';
+import { isShown } from '@/lib/history/recording/spans';
+import type { Span } from '@/lib/history/database/stored-shapes';
 import { OPEN } from '@/lib/history/database/tables';
 
-/** Of the spans that have ended, and again of those that last. */
+/** The limit applies to ended spans and to open ones separately. */
 export const MAX_SPANS = 2000;
 
 type Found = Span & { to: number };
 
-/** Where there are too many, ports give way to the rest, and random ports first. */
-const expendability = ({ mark }: Span) => (mark.type !== 'port' ? 0 : mark.value.random ? 2 : 1);
+/** Past the limit, random ports are left out first, and then other ports. */
+const dropOrder = ({ mark }: Span) => (mark.type !== 'port' ? 0 : mark.value.random ? 2 : 1);
 
 async function findSpans({ queries, id }: StoredCluster, node: string, from: number, to: number) {
   const subject = escapeText(node);
-  // One statement, so that a span that ends meanwhile is seen once: as lasting or as ended.
+  // One statement, so that a span that ends meanwhile is seen once: as open or as ended.
   const rows = await queries
     .selectFrom(
       queries
@@ -42,10 +43,10 @@ async function findSpans({ queries, id }: StoredCluster, node: string, from: num
     .orderBy('ended_at', 'desc')
     .execute();
 
-  const lasting = rows
+  const open = rows
     .flatMap(({ open_spans }) => (open_spans ? unpack<Span[]>(open_spans) : []))
     .filter((span) => span.from <= to && isShown(span))
-    .sort((a, b) => expendability(a) - expendability(b))
+    .sort((a, b) => dropOrder(a) - dropOrder(b))
     .map((span): Found => ({ ...span, to: OPEN }));
   const ended = rows
     .filter(({ open_spans }) => !open_spans)
@@ -53,8 +54,8 @@ async function findSpans({ queries, id }: StoredCluster, node: string, from: num
 
   const cut = ended[MAX_SPANS]?.to;
   const narrowed = cut !== undefined && cut < to ? cut : from;
-  const spans = [...lasting.slice(0, MAX_SPANS), ...ended.slice(0, MAX_SPANS)].filter((span) => span.to > narrowed);
-  return { spans, from: narrowed, truncated: cut !== undefined || lasting.length > MAX_SPANS };
+  const spans = [...open.slice(0, MAX_SPANS), ...ended.slice(0, MAX_SPANS)].filter((span) => span.to > narrowed);
+  return { spans, from: narrowed, truncated: cut !== undefined || open.length > MAX_SPANS };
 }
 
 /** An event that left the view and came back, as when events could not be listed for a while, is still one event. */

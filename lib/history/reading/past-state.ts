@@ -8,7 +8,9 @@ import { unwatchedSince, type StoredCluster } from './gaps';
 import { escapeText, unescapeText, unpack } from '@/lib/history/database/encoding';
 import type { PastState } from '@/lib/history/history';
 import { slices } from '@/lib/history/database/slices';
-import { fromStoredRow, storedRowParser, type StoredRow } from '@/lib/history/database/stored-row';
+import { fromStoredRow, storedRowParser } from '@/lib/history/database/stored-row';
+import type { StoredFinding, StoredRow } from '@/lib/history/database/stored-shapes';
+import { withGroup } from '@/lib/model/group-id';
 import { WHOLE_CLUSTER, type VersionTables } from '@/lib/history/database/tables';
 import { valueAt } from '@/lib/history/database/versions';
 
@@ -63,7 +65,7 @@ export async function stateAt(cluster: StoredCluster, at: number): Promise<PastS
   const patterns = new Map<string, Cell[]>();
   const parse = storedRowParser();
   for await (const page of pagesAt(cluster, at, ['node_rows', 'findings'], ROWS_A_TURN)) {
-    for (const node of page) if (node.findings) findings.push(unpack(node.findings));
+    for (const node of page) if (node.findings) findings.push(unpack<StoredFinding[]>(node.findings).map(withGroup));
     const stored = page.filter((node) => node.node_rows).map((node) => parse(node.node_rows!));
     await addPatterns(cluster, patterns, stored);
     for (const row of stored) {
@@ -103,7 +105,7 @@ export async function viewsAt(cluster: StoredCluster, at: number, names?: string
 export async function findingsAt(cluster: StoredCluster, at: number): Promise<Finding[]> {
   const findings: Finding[][] = [];
   for await (const page of pagesAt(cluster, at, ['findings'], ROWS_A_TURN)) {
-    for (const node of page) if (node.findings) findings.push(unpack(node.findings));
+    for (const node of page) if (node.findings) findings.push(unpack<StoredFinding[]>(node.findings).map(withGroup));
   }
   return findings.flat();
 }

@@ -7,14 +7,15 @@ import { packed, plain, writeNodes } from './node-writer';
 import { OPEN, WHOLE_CLUSTER, type Queries, type Tables } from '@/lib/history/database/tables';
 import { writeVersions, type Revision } from '@/lib/history/database/versions';
 
-/** A transaction's share, in listeners: about 25 usual nodes. SQLite holds the event loop while it lasts. */
-const BATCH_WEIGHT = 2000;
-const STEP_WEIGHT = 20;
-/** A snapshot takes seconds. A request needs many turns of the event loop, and would wait for a transaction in each. */
+/** SQLite blocks the event loop during a transaction, so each is kept to this many listeners: about 25 usual nodes. */
+const BATCH_SIZE = 2000;
+/** What a node costs besides its listeners, in the same unit. */
+const NODE_SIZE = 20;
+/** A request takes many turns of the event loop. Without a pause, it would wait for a transaction in each of them. */
 const SNAPSHOT_PAUSE_MS = 15;
 
 const emptyBatch = () => ({
-  weight: 0,
+  size: 0,
   nodes: [] as NodeStep[],
   services: [] as Revision<unknown>[],
   counts: [] as Revision<unknown>[],
@@ -32,7 +33,7 @@ async function findOrAddCluster(queries: Queries, key: string): Promise<Tables['
 
 /**
  * Writes one cluster's entries for one term of the lease, in short transactions.
- * A watch reaches a moment only with the last of that moment's nodes, so what a crash cuts short lies in a gap.
+ * The watched period is extended only after all of a change's nodes are written, so a crash in between shows as a gap.
  */
 export class ClusterWriter {
   private batch = emptyBatch();
@@ -62,7 +63,7 @@ export class ClusterWriter {
       if (entry.type === 'snapshot') await this.addSnapshot(entry, at);
       else if (entry.type === 'change') this.extendWatch(await this.addState(entry, at));
       else if (entry.type === 'heartbeat') this.extendWatch(at);
-      // Blindness is noticed late, so this may take back heartbeats.
+      // A lost connection is detected after the fact, so the watched period may end before the last heartbeat.
       else this.setWatch({ ...this.watch!, ended_at: Math.max(at, this.latest), term: null });
     }
     await this.commit();
@@ -92,18 +93,18 @@ export class ClusterWriter {
     const at = (this.latest = wanted < this.latest ? this.latest + 1 : wanted);
     for (const node of nodes) {
       this.batch.nodes.push({ ...node, at });
-      await this.weigh(STEP_WEIGHT + (node.record?.view.listeners.length ?? 0));
-      if (type === 'snapshot' && this.batch.weight === 0) await pause(SNAPSHOT_PAUSE_MS);
+      await this.growBatch(NODE_SIZE + (node.record?.view.listeners.length ?? 0));
+      if (type === 'snapshot' && this.batch.size === 0) await pause(SNAPSHOT_PAUSE_MS);
     }
-    if (nodes.length === 0) await this.weigh(STEP_WEIGHT);
+    if (nodes.length === 0) await this.growBatch(NODE_SIZE);
     if (services) this.batch.services.push({ subject: WHOLE_CLUSTER, at, value: services });
     this.batch.counts.push({ subject: WHOLE_CLUSTER, at, value: counts });
     return at;
   }
 
-  private async weigh(weight: number) {
-    this.batch.weight += weight;
-    if (this.batch.weight >= BATCH_WEIGHT) await this.commit();
+  private async growBatch(size: number) {
+    this.batch.size += size;
+    if (this.batch.size >= BATCH_SIZE) await this.commit();
   }
 
   private extendWatch(at: number) {

@@ -1,8 +1,9 @@
 import type { Service } from '@/lib/model/objects';
 import type { LiveState, Recorder, StateChange } from '@/lib/history/history';
-import { Mirror, type FaultCounts, type NodeState } from './node-states';
+import type { FaultCounts } from '@/lib/history/database/stored-shapes';
+import { NodeStates, type NodeState } from './node-states';
 
-/** Node changes that may wait, beyond one for each node. Each holds some 25 kB; more give way to a snapshot, and a gap. */
+/** How many node changes may wait, beyond one for each node. Each holds some 25 kB. Past this, a snapshot replaces them. */
 export const MAX_BACKLOG = 2500;
 
 export type StateEntry = {
@@ -12,15 +13,15 @@ export type StateEntry = {
   services?: Service[];
   counts: FaultCounts;
 };
-export type Entry = StateEntry | { type: 'heartbeat' | 'blind'; at: number };
+export type Entry = StateEntry | { type: 'heartbeat' | 'stop'; at: number };
 
 /** What one cluster has recorded and the writer has not yet taken. It holds nothing while this process does not write. */
 export class Journal implements Recorder {
   readonly entries: Entry[] = [];
   private backlog = 0;
-  private sees = false;
+  private isWatching = false;
   private writing = false;
-  private mirror?: Mirror;
+  private states?: NodeStates;
 
   constructor(
     private readonly live: LiveState,
@@ -33,35 +34,35 @@ export class Journal implements Recorder {
 
   watching(at: number) {
     this.heartbeat(at);
-    this.sees = true;
+    this.isWatching = true;
     if (this.writing) this.snapshot(at);
   }
 
-  blind(at: number) {
-    if (this.mirror) this.push({ type: 'blind', at });
-    this.sees = false;
-    this.mirror = undefined;
+  stoppedWatching(at: number) {
+    if (this.states) this.push({ type: 'stop', at });
+    this.isWatching = false;
+    this.states = undefined;
   }
 
   record(at: number, change: StateChange) {
-    if (!this.mirror) return;
-    const nodes = this.mirror.apply(change);
-    this.push({ type: 'change', at, nodes, services: change.services, counts: this.mirror.faultCounts() });
+    if (!this.states) return;
+    const nodes = this.states.apply(change);
+    this.push({ type: 'change', at, nodes, services: change.services, counts: this.states.faultCounts() });
     if (this.overflows()) this.snapshot(at);
   }
 
   heartbeat(at: number) {
-    if (this.mirror) this.entries.push({ type: 'heartbeat', at });
+    if (this.states) this.entries.push({ type: 'heartbeat', at });
   }
 
   resume(at: number) {
     this.writing = true;
-    if (this.sees) this.snapshot(at);
+    if (this.isWatching) this.snapshot(at);
   }
 
   suspend() {
     this.writing = false;
-    this.mirror = undefined;
+    this.states = undefined;
     this.take();
   }
 
@@ -72,16 +73,16 @@ export class Journal implements Recorder {
 
   private snapshot(at: number) {
     if (this.overflows()) this.take();
-    this.mirror = new Mirror();
-    const nodes = this.mirror.apply({
+    this.states = new NodeStates();
+    const nodes = this.states.apply({
       nodes: new Map(Array.from(this.live.nodes(), (record) => [record.view.name, record])),
       findings: new Map(Array.from(this.live.findings(), (finding) => [finding.id, finding])),
     });
-    this.push({ type: 'snapshot', at, nodes, services: this.live.services(), counts: this.mirror.faultCounts() });
+    this.push({ type: 'snapshot', at, nodes, services: this.live.services(), counts: this.states.faultCounts() });
   }
 
   private overflows() {
-    return this.backlog > MAX_BACKLOG + (this.mirror?.size ?? 0);
+    return this.backlog > MAX_BACKLOG + (this.states?.size ?? 0);
   }
 
   private push(entry: Entry) {

@@ -1,17 +1,16 @@
 import { isFault, type Finding } from '@/lib/model/finding';
-import type { FleetTimeline } from '@/lib/model/timeline';
+import type { FaultCounts } from '@/lib/history/database/stored-shapes';
 import type { NodeRecord, StateChange } from '@/lib/history/history';
 import { WHOLE_CLUSTER } from '@/lib/history/database/tables';
 
 /** All that history keeps of one node at one moment. Findings without a node go by the name WHOLE_CLUSTER. */
 export type NodeState = { name: string; record?: NodeRecord; findings: Finding[] };
 export type NodeStep = NodeState & { at: number };
-export type FaultCounts = FleetTimeline['points'][number]['nodes'];
 
 export const isPresent = ({ record, findings }: NodeState) => record !== undefined || findings.length > 0;
 
-/** Regroups changes by node. It shares the live state's objects, so it costs little memory. */
-export class Mirror {
+/** Each node's record with its findings, which a StateChange lists apart. It shares the live state's objects, so it costs little memory. */
+export class NodeStates {
   private readonly nodes = new Map<string, NodeState>();
   private readonly nodeOfFinding = new Map<string, string>();
   private readonly counts: FaultCounts = {};

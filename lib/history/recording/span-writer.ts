@@ -5,9 +5,9 @@ import { advanceSpans } from './spans';
 import { OPEN, type Queries, type Tables } from '@/lib/history/database/tables';
 
 /** A row of `nodes`, with its spans as JSON. */
-type Head = { began_at: number; ended_at: number; spans: string };
+type StoredNode = { began_at: number; ended_at: number; spans: string };
 
-async function readHeads(queries: Queries, clusterId: number, subjects: string[]): Promise<Map<string, Head>> {
+async function readNodes(queries: Queries, clusterId: number, subjects: string[]): Promise<Map<string, StoredNode>> {
   const rows = await queries
     .selectFrom('nodes')
     .select(['subject', 'began_at', 'ended_at', 'open_spans'])
@@ -19,20 +19,20 @@ async function readHeads(queries: Queries, clusterId: number, subjects: string[]
   );
 }
 
-/** Lasting spans share their node's one row, so a fleet's first write is a row a node, not a row a port. */
+/** A node's open spans are stored together, so the first write of a fleet takes one row for each node and not for each port. */
 export async function writeSpans(queries: Queries, cluster_id: number, steps: NodeStep[]) {
   const subjects = steps.map(({ name }) => escapeText(name));
-  const stored = await readHeads(queries, cluster_id, subjects);
-  const changed = new Map<string, Head>();
+  const stored = await readNodes(queries, cluster_id, subjects);
+  const changed = new Map<string, StoredNode>();
   const endedSpans: Tables['node_spans'][] = [];
   for (const step of steps) {
     const subject = escapeText(step.name);
-    const head = changed.get(subject) ?? stored.get(subject);
-    if (!isPresent(step) && head?.ended_at !== OPEN) continue;
-    const began_at = head?.began_at ?? step.at;
-    const { open, ended } = advanceSpans(JSON.parse(head?.spans ?? '[]'), step, step.at, began_at);
+    const node = changed.get(subject) ?? stored.get(subject);
+    if (!isPresent(step) && node?.ended_at !== OPEN) continue;
+    const began_at = node?.began_at ?? step.at;
+    const { open, ended } = advanceSpans(JSON.parse(node?.spans ?? '[]'), step, step.at, began_at);
     const next = { began_at, ended_at: isPresent(step) ? OPEN : step.at, spans: JSON.stringify(open) };
-    if (next.spans !== head?.spans || next.ended_at !== head.ended_at) changed.set(subject, next);
+    if (next.spans !== node?.spans || next.ended_at !== node.ended_at) changed.set(subject, next);
     for (const { from, mark } of ended) {
       endedSpans.push({ cluster_id, subject, began_at: from, ended_at: step.at, value: JSON.stringify(mark) });
     }

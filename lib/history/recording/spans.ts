@@ -1,26 +1,14 @@
 import { ownerName } from '@/lib/model/names';
 import { portKey } from '@/lib/model/port';
 import type { NodeView } from '@/lib/model/node-view';
-import type { NodeEvent } from '@/lib/model/objects';
 import { isSeen } from '@/lib/model/sight';
-import type { NodeTimeline } from '@/lib/model/timeline';
+import type { PortHolders, Span, TimelineItem } from '@/lib/history/database/stored-shapes';
 import { canonicalJson } from '@/lib/history/database/encoding';
 import type { NodeRecord } from '@/lib/history/history';
 import type { NodeState } from './node-states';
 
-type Shown<List extends 'intervals' | 'findings' | 'lives'> = Omit<NodeTimeline[List][number], 'from' | 'to'>;
-
-/** Something on a node's timeline. */
-export type Mark =
-  | { type: 'port'; value: Shown<'intervals'> }
-  | { type: 'finding'; value: Shown<'findings'>; pending?: true }
-  | { type: 'event'; value: NodeEvent; seenAt: number }
-  | { type: 'life'; value: Shown<'lives'> }
-  | { type: 'gap' };
-export type Span = { from: number; mark: Mark };
-
-/** A span lasts while a mark of the same identity is present. */
-function identity(mark: Mark): string {
+/** A span lasts while an item of the same identity is present. */
+function identity(mark: TimelineItem): string {
   switch (mark.type) {
     case 'port':
       return `${portKey(mark.value)} ${mark.value.probe} ${mark.value.owners.map(({ pid }) => pid ?? 'kernel')}`;
@@ -33,8 +21,8 @@ function identity(mark: Mark): string {
   }
 }
 
-function portMarks({ view, row }: NodeRecord): Mark[] {
-  const holders = new Map<string, Shown<'intervals'>>();
+function portItems({ view, row }: NodeRecord): TimelineItem[] {
+  const holders = new Map<string, PortHolders>();
   for (const listener of view.listeners) {
     const key = portKey(listener);
     if (!holders.has(key)) holders.set(key, { protocol: listener.protocol, port: listener.port, owners: [] });
@@ -52,8 +40,8 @@ function portMarks({ view, row }: NodeRecord): Mark[] {
   });
 }
 
-function marksOf({ record, findings }: NodeState, open: Span[], at: number): Mark[] {
-  const marks = findings.map(({ id, kind, severity, title, summary, ports, state }): Mark => {
+function itemsOf({ record, findings }: NodeState, open: Span[], at: number): TimelineItem[] {
+  const items = findings.map(({ id, kind, severity, title, summary, ports, state }): TimelineItem => {
     const value = {
       id,
       kind,
@@ -64,24 +52,24 @@ function marksOf({ record, findings }: NodeState, open: Span[], at: number): Mar
     };
     return { type: 'finding', value, ...(state === 'pending' && { pending: true }) };
   });
-  if (!record) return marks;
+  if (!record) return items;
   const { node, sight, events } = record.view;
-  if (node) marks.push({ type: 'life', value: { uid: node.uid } });
-  if (!isSeen(record.view)) marks.push({ type: 'gap' });
-  for (const value of events) marks.push({ type: 'event', value, seenAt: at });
-  // A stale row has lost its probe verdicts, which is no news about the ports.
+  if (node) items.push({ type: 'life', value: { uid: node.uid } });
+  if (!isSeen(record.view)) items.push({ type: 'gap' });
+  for (const value of events) items.push({ type: 'event', value, seenAt: at });
+  // A stale row has no probe results, which must not be recorded as a change of the ports.
   const lastKnown = sight === 'stale' ? open.map(({ mark }) => mark).filter(({ type }) => type === 'port') : [];
-  return marks.concat(lastKnown.length ? lastKnown : portMarks(record));
+  return items.concat(lastKnown.length ? lastKnown : portItems(record));
 }
 
-function continued(old: Mark, mark: Mark): Mark {
+function continued(old: TimelineItem, mark: TimelineItem): TimelineItem {
   if (old.type === 'event' && mark.type === 'event' && canonicalJson(old.value) === canonicalJson(mark.value))
     return old;
   if (old.type === 'finding' && mark.type === 'finding' && !old.pending) return { type: 'finding', value: mark.value };
   return mark;
 }
 
-/** An agent is known to be silent only a while after it was last heard. */
+/** Silence is detected after a timeout, so the gap is dated back to the last heartbeat. */
 const silentSince = (view: NodeView | undefined, at: number) =>
   Math.min(view?.heardAt ? Date.parse(view.heardAt) : at, at);
 
@@ -92,7 +80,7 @@ export const isShown = ({ mark }: Span) => mark.type !== 'finding' || !mark.pend
 export function advanceSpans(before: Span[], state: NodeState, at: number, firstSeen: number) {
   const earlier = new Map(before.map((span) => [identity(span.mark), span]));
   const open = new Map<string, Span>();
-  for (const mark of marksOf(state, before, at)) {
+  for (const mark of itemsOf(state, before, at)) {
     const key = identity(mark);
     const old = earlier.get(key);
     const from = mark.type === 'gap' ? Math.max(silentSince(state.record?.view, at), firstSeen) : at;

@@ -7,8 +7,8 @@ import { LeaseLost, type Lease } from '@/lib/history/database/lease';
 import type { Retention } from './retention';
 
 const HEARTBEAT_MS = 2000;
-/** Changes wait this long for company, since every transaction costs an fsync. */
-const GATHER_MS = 250;
+/** Changes are collected for this long, since every transaction costs an fsync. */
+const BATCH_DELAY_MS = 250;
 
 type Tracked = { journal: Journal; writer?: ClusterWriter };
 
@@ -23,7 +23,7 @@ export class Writer {
   private writing: Entry[] = [];
   private waiting?: Promise<void>;
   private heartbeats?: NodeJS.Timeout;
-  private gathering?: NodeJS.Timeout;
+  private flushTimer?: NodeJS.Timeout;
   private closed = false;
 
   constructor(
@@ -35,27 +35,27 @@ export class Writer {
 
   /** With a failure, it starts paused and does not wait for the database. */
   async start(failure?: unknown) {
-    this.heartbeats = setInterval(() => this.beat(), HEARTBEAT_MS).unref();
+    this.heartbeats = setInterval(() => this.heartbeat(), HEARTBEAT_MS).unref();
     if (failure) this.pause(failure);
     else await this.schedule();
   }
 
   status(): Omit<HistoryStatus, 'retentionMs'> {
     if (this.failure) return { state: 'paused', reason: this.failure };
-    return { state: this.leads ? 'recording' : 'standby' };
+    return { state: this.holdsLease ? 'recording' : 'standby' };
   }
 
   track(key: string, live: LiveState): Recorder {
-    const journal = new Journal(live, () => this.gather());
+    const journal = new Journal(live, () => this.flushSoon());
     this.clusters.get(key)?.journal.suspend();
     this.clusters.set(key, { journal });
-    if (this.leads) journal.resume(this.now());
+    if (this.holdsLease) journal.resume(this.now());
     return journal;
   }
 
-  /** A large fleet's first snapshot takes seconds, for which a link to an earlier moment need not wait. */
+  /** With `upTo`, it waits only for entries up to that time: a large fleet's first snapshot takes seconds to write. */
   async flush(upTo = Infinity) {
-    if (!this.leads) return;
+    if (!this.holdsLease) return;
     const reaches = (entries: Entry[]) => entries.some(({ at }) => Math.floor(at) <= upTo);
     if ([...this.clusters.values()].some(({ journal }) => reaches(journal.entries))) await this.schedule();
     else if (upTo === Infinity || reaches(this.writing)) await this.last;
@@ -64,27 +64,27 @@ export class Writer {
   async close() {
     this.closed = true;
     clearInterval(this.heartbeats);
-    for (const { journal } of this.clusters.values()) journal.blind(this.now());
-    clearTimeout(this.gathering);
+    for (const { journal } of this.clusters.values()) journal.stoppedWatching(this.now());
+    clearTimeout(this.flushTimer);
     await this.retention.stop();
     await this.schedule();
-    if (this.leads) await this.lease.release().catch(this.onError);
+    if (this.holdsLease) await this.lease.release().catch(this.onError);
   }
 
-  private get leads() {
+  private get holdsLease() {
     return this.lease.term !== undefined;
   }
 
-  private beat() {
+  private heartbeat() {
     for (const { journal } of this.clusters.values()) journal.heartbeat(this.now());
     void this.schedule();
   }
 
-  private gather() {
-    this.gathering ??= setTimeout(() => {
-      this.gathering = undefined;
+  private flushSoon() {
+    this.flushTimer ??= setTimeout(() => {
+      this.flushTimer = undefined;
       void this.flush();
-    }, GATHER_MS).unref();
+    }, BATCH_DELAY_MS).unref();
   }
 
   /** Resolves at the end of a pass that has not begun yet. */
@@ -104,7 +104,7 @@ export class Writer {
   }
 
   private async pass() {
-    if (this.leads || (!this.closed && (await this.takeOver()))) {
+    if (this.holdsLease || (!this.closed && (await this.takeOver()))) {
       await this.drain();
       this.retention.sweepIfDue().catch((error: unknown) => error instanceof LeaseLost || this.onError(error));
     }
@@ -114,7 +114,7 @@ export class Writer {
   private async takeOver(): Promise<boolean> {
     if (!(await this.lease.acquire())) return false;
     for (const { journal } of this.clusters.values()) journal.resume(this.now());
-    // On a full disk, what has expired may be the only room to be had.
+    // On a full disk, deleting what has expired may be the only way to make room.
     if (this.failure) await this.retention.sweepIfDue();
     return true;
   }

@@ -1,18 +1,19 @@
 import { sql } from 'kysely';
-import type { Frozen, IncidentSummary, Note } from '@/lib/model/incident';
+import type { Note } from '@/lib/model/incident';
 import { InputError } from '@/lib/model/input-error';
 import { toTime } from '@/lib/model/primitives';
 import type { Database } from '@/lib/history/database/database';
-import { escapeText, packLarge, randomId, unescapeText, unpackLarge } from '@/lib/history/database/encoding';
+import { escapeText, randomId, unescapeText } from '@/lib/history/database/encoding';
+import { packFrozen, unpackFrozen } from '@/lib/history/database/stored-incident';
 import type { Authored, History } from '@/lib/history/history';
 import type { Queries, Tables } from '@/lib/history/database/tables';
 
 export const MAX_NOTES = 1000;
 const DEFAULT_PAGE = 100;
 
-type About = Omit<IncidentSummary, 'id' | 'title' | 'createdAt'> & { clusterKey: string };
+type About = { cluster: string; clusterKey: string; author?: string; findingCount: number; nodeCount: number };
 
-/** Folded here, since the two databases disagree on the case of letters beyond ASCII. */
+/** Lower-cased here, since the two databases disagree on the case of letters beyond ASCII. */
 const searchable = (text: string) => escapeText(text.normalize().toLowerCase());
 const titleColumns = (title: string) => ({ title: escapeText(title), search: searchable(title) });
 
@@ -31,7 +32,7 @@ async function notesOn(queries: Queries, id: string): Promise<Note[]> {
 }
 
 export function incidentStore(database: Database, now: () => number): History['incidents'] {
-  /** Counting the note locks the incident, so notes from several replicas get one order. */
+  /** Raising the count locks the incident's row, so notes from several replicas get one order. */
   async function appendNote(queries: Queries, id: string, { text, author }: Authored & { text: string }) {
     const incident = await queries
       .updateTable('incidents')
@@ -54,7 +55,7 @@ export function incidentStore(database: Database, now: () => number): History['i
       const id = randomId();
       const nodeCount = frozen.nodes.length + frozen.omittedNodes;
       const about: About = { cluster, clusterKey, author, findingCount: frozen.findings.length, nodeCount };
-      const value = await packLarge(frozen);
+      const value = await packFrozen(frozen);
       await database.write(async (queries) => {
         await queries
           .insertInto('incidents')
@@ -92,7 +93,7 @@ export function incidentStore(database: Database, now: () => number): History['i
           .executeTakeFirst();
         if (!row) return undefined;
         const notes = await notesOn(queries, row.id);
-        return { ...describe(row), ...(await unpackLarge<Frozen>(row.value)), notes };
+        return { ...describe(row), ...(await unpackFrozen(row.value)), notes };
       }),
 
     titleAndNotes: (id) =>

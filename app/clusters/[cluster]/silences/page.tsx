@@ -1,0 +1,11 @@
+import { SilencesScreen } from '@/components/silence/silences-screen';
+
+type Props = { params: Promise<{ cluster: string }> };
+
+export async function generateMetadata({ params }: Props) {
+  return { title: `Silences · ${decodeURIComponent((await params).cluster)}` };
+}
+
+export default async function SilencesPage({ params }: Props) {
+  return <SilencesScreen cluster={decodeURIComponent((await params).cluster)} />;
+}

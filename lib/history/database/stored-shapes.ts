@@ -1,0 +1,78 @@
+// The JSON that history stores for what the screens draw. It is declared here, apart from the screens' own types, so that a
+// change to one of those fails to compile and does not change the format unnoticed. Records are never rewritten: a new field must
+// be optional, and anything else is a new format. Facts (NodeView, Service, Finding) are stored as lib/model declares them.
+import type { Finding, FindingKind, Severity } from '@/lib/model/finding';
+import type { NodeRow } from '@/lib/model/matrix';
+import type { Sight } from '@/lib/model/node-view';
+import type { NodeEvent } from '@/lib/model/objects';
+import type { Port } from '@/lib/model/port';
+
+/** Release 0.1 stored no group. */
+export type StoredFinding = Omit<Finding, 'group'> & { group?: string };
+
+export type StoredProbeResult = 'wrong-responder' | 'failing' | 'draining' | 'healthy';
+type FaultState = 'duplicate' | 'conflict' | 'missing' | 'bind-failed' | 'probe-failing' | 'shadowed';
+
+export type StoredCell = Port & {
+  state: FaultState | 'no-data' | 'declared' | 'forwarded' | 'owned';
+  owners: string[];
+  loopback?: boolean;
+  probe?: StoredProbeResult;
+  muted?: boolean;
+};
+
+/** A node's summary in `node_rows`. Its cells are in `patterns`, under the key `pattern`. */
+export type StoredRow = {
+  name: string;
+  pool: string;
+  sight: Sight;
+  heardAt?: string;
+  partial: boolean;
+  pattern: string;
+  /** The cells of random ports differ mostly by number, so these are stored once each, with port 0. */
+  shapes: StoredCell[];
+  /** Pairs of an index into `shapes` and a port, laid end to end. */
+  random: number[];
+};
+
+export type PortHolders = Port & {
+  owners: { name: string; pid?: number }[];
+  probe?: StoredProbeResult;
+  random?: boolean;
+};
+export type FindingSummary = {
+  id: string;
+  kind: FindingKind;
+  severity: Severity;
+  title: string;
+  summary: string;
+  ports: Port[];
+};
+
+/** Something on a node's timeline, in `node_spans` once it has ended. */
+export type TimelineItem =
+  | { type: 'port'; value: PortHolders }
+  | { type: 'finding'; value: FindingSummary; pending?: true }
+  | { type: 'event'; value: NodeEvent; seenAt: number }
+  | { type: 'life'; value: { uid?: string } }
+  | { type: 'gap' };
+/** An item that has not ended, in `nodes.open_spans`. */
+export type Span = { from: number; mark: TimelineItem };
+
+/** The number of nodes with a fault of each kind. */
+export type FaultCounts = Partial<Record<FindingKind, number>>;
+
+/** The names of the fields, at any depth, that `Given` has and `Stored` does not declare. */
+export type Undeclared<Given, Stored> = Given extends (infer Item)[]
+  ? Undeclared<Item, Extract<Stored, unknown[]>[number]>
+  : Given extends object
+    ? {
+        [Key in keyof Given & string]: Key extends keyof Stored
+          ? Undeclared<Given[Key], NonNullable<Stored[Key]>>
+          : Key;
+      }[keyof Given & string]
+    : never;
+
+/** TypeScript lets a value with extra fields pass as a stored shape. This does not compile until they are declared. */
+export type None<Fields extends never> = Fields;
+export type RowIsDeclared = None<Undeclared<NodeRow, StoredRow & Record<'cells' | 'randomCells', StoredCell[]>>>;
