@@ -7,7 +7,7 @@ import { createGunzip } from 'node:zlib';
 import manifest from '@/package.json';
 import type { KubeSettings } from './config';
 import { Credentials } from './credentials';
-import { failure, KubeError, refusal } from './kube-error';
+import { failure, KubeError, proxyFailure, refusal } from './kube-error';
 
 export { KubeError };
 
@@ -35,10 +35,7 @@ export class KubeClient {
     // AbortSignal.any would leak on Node 20 when the caller's signal is long-lived.
     const ending = new AbortController();
     const abort = () => ending.abort(new KubeError('The request was cancelled', { code: 'ABORT_ERR' }));
-    const timer = setTimeout(
-      () => ending.abort(new KubeError(`No answer within ${timeoutMs / 1000} s`, { code: 'ETIMEDOUT' })),
-      timeoutMs,
-    );
+    const timer = setTimeout(() => ending.abort(this.timedOut(timeoutMs)), timeoutMs);
     if (signal?.aborted) abort();
     signal?.addEventListener('abort', abort);
     try {
@@ -64,11 +61,21 @@ export class KubeClient {
     this.credentials.close();
   }
 
+  private timedOut(timeoutMs: number) {
+    const plugin = this.credentials.runningPlugin;
+    return plugin
+      ? new KubeError(`The credential plugin ${plugin} is still running, and may be waiting at a prompt`, {
+          code: 'CREDENTIALS',
+        })
+      : new KubeError(`No answer within ${timeoutMs / 1000} s`, { code: 'ETIMEDOUT' });
+  }
+
   private async open(method: string, path: string, message: Message, signal: AbortSignal): Promise<Readable> {
+    const sentAt = performance.now();
     let response = await this.send(method, path, message, signal);
     if (response.statusCode === 401) {
       response.destroy();
-      this.credentials.forget();
+      this.credentials.rejected(sentAt);
       response = await this.send(method, path, message, signal);
     }
     // The pipeline passes an error on to the reader of its last stream.
@@ -80,7 +87,7 @@ export class KubeClient {
 
   private async send(method: string, path: string, message: Message, signal: AbortSignal): Promise<IncomingMessage> {
     const { body, contentType = 'application/json', accept = 'application/json' } = message;
-    const options = await unlessAborted(this.credentials.requestOptions(), signal);
+    const { proxy, ...options } = await unlessAborted(this.credentials.requestOptions(), signal);
     const headers = {
       ...options.headers,
       accept,
@@ -92,12 +99,21 @@ export class KubeClient {
     const request = transport.request(this.server + path, { ...options, method, headers, signal });
     // Once there is a response, its stream reports the error.
     request.on('error', () => {});
+    // The agent would otherwise pass the proxy's refusal off as the API server's.
+    request.on('proxyConnect', ({ statusCode, statusText }: { statusCode: number; statusText: string }) => {
+      if (statusCode !== 200) request.emit('error', proxyFailure(proxy!, `answered ${statusCode} ${statusText}`));
+    });
     request.end(body === undefined ? undefined : serialize(body));
     try {
-      return (await once(request, 'response'))[0];
+      // A request that still waits for its proxy reports no abort of its own.
+      return (await once(request, 'response', { signal }))[0];
     } catch (error) {
-      const closedWhileIdle = request.reusedSocket && (error as NodeJS.ErrnoException).code === 'ECONNRESET';
+      request.destroy();
+      const { code, syscall } = error as NodeJS.ErrnoException;
+      const closedWhileIdle = request.reusedSocket && code === 'ECONNRESET';
       if (closedWhileIdle) return this.send(method, path, message, signal);
+      if (proxy && (syscall === 'connect' || syscall === 'getaddrinfo' || error instanceof AggregateError))
+        throw proxyFailure(proxy, `cannot be reached (${code})`);
       throw error;
     }
   }

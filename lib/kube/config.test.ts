@@ -19,9 +19,9 @@ contexts: [{name: ${context}, context: {cluster: c, user: u}}]
 `;
 
 test('paths are relative to the file, tokenFile among them', () => {
-  const { server, tokenFile, config } = loadAccess({ kubeconfig: file('a', kubeconfig('one')) });
-  expect([server, tokenFile]).toEqual(['https://a.test:6443', join(folder, 'token')]);
-  expect(config.getCurrentCluster().caFile).toBe(join(folder, 'ca.crt'));
+  const { server, user, cluster } = loadAccess({ kubeconfig: file('a', kubeconfig('one')) });
+  expect([server, user.tokenFile]).toEqual(['https://a.test:6443', join(folder, 'token')]);
+  expect(cluster['certificate-authority']).toBe(join(folder, 'ca.crt'));
 });
 
 test('KUBECONFIG merges as in kubectl: absent files are skipped, and the first name wins', () => {
@@ -29,6 +29,15 @@ test('KUBECONFIG merges as in kubectl: absent files are skipped, and the first n
   vi.stubEnv('KUBECONFIG', paths.join(delimiter));
   expect(findContexts()).toEqual({ contexts: ['one', 'two'], current: 'one', inCluster: false });
   expect(loadAccess({ context: 'two' }).server).toBe('https://a.test:6443');
+});
+
+test('an incomplete entry matters only to the context that uses it', () => {
+  const text = kubeconfig('one')
+    .replace('clusters: [', 'clusters: [{name: stale, cluster: {server: ""}}, ')
+    .replace('contexts: [', 'contexts: [{name: old, context: {cluster: stale}}, {name: blank, context: {}}, ');
+  const path = file('stale', text);
+  expect(loadAccess({ kubeconfig: path }).server).toBe('https://a.test:6443');
+  expect(() => loadAccess({ kubeconfig: path, context: 'old' })).toThrow('cluster "stale" has no server');
 });
 
 test('a file saved by PowerShell reads the same', () => {

@@ -1,16 +1,17 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { formatEndpoint } from '@/lib/model/address';
 import { InputError } from '@/lib/model/input-error';
-import { readKubeconfigs, type Kubeconfig } from './kubeconfig-file';
+import { readKubeconfigs, type Cluster, type Kubeconfig, type User } from './kubeconfig-file';
+import { proxyFor } from './proxy-settings';
 
 export type KubeSettings = { kubeconfig?: string; context?: string; apiServer?: string };
 
-/** One cluster and one user, as `config`'s current context. */
-export type Access = { context: string; server: string; config: KubeConfig; tokenFile?: string };
+/** The chosen context's cluster and user. `inCluster` says that they are the pod's service account. */
+export type Access = { context: string; server: string; cluster: Cluster; user: User; inCluster: boolean; proxy?: URL };
 
+export const SERVICE_NAME = 'kubernetes.default.svc';
 const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
 const IN_CLUSTER = 'in-cluster';
 
@@ -18,16 +19,14 @@ function podKubeconfig(): Kubeconfig | undefined {
   const tokenFile = join(SERVICE_ACCOUNT, 'token');
   if (!existsSync(tokenFile)) return undefined;
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = process.env;
-  const server = `https://${formatEndpoint(host || 'kubernetes.default.svc', Number(port || 443))}`;
+  const server = `https://${formatEndpoint(host || SERVICE_NAME, Number(port || 443))}`;
   const name = IN_CLUSTER;
-  const config = new KubeConfig();
-  config.loadFromOptions({
-    clusters: [{ name, server, caFile: join(SERVICE_ACCOUNT, 'ca.crt'), skipTLSVerify: false }],
-    users: [{ name }],
-    contexts: [{ name, cluster: name, user: name }],
-    currentContext: name,
-  });
-  return { config, tokenFiles: new Map([[name, tokenFile]]) };
+  return {
+    clusters: new Map([[name, { server, 'certificate-authority': join(SERVICE_ACCOUNT, 'ca.crt') }]]),
+    users: new Map([[name, { tokenFile }]]),
+    contexts: new Map([[name, { cluster: name, user: name }]]),
+    current: name,
+  };
 }
 
 /** In kubectl's order: the flag, $KUBECONFIG, ~/.kube/config, then the pod's service account. Never localhost:8080. */
@@ -38,7 +37,7 @@ function findKubeconfig(path?: string): (Kubeconfig & { inCluster: boolean }) | 
     throw new InputError(`KUBECONFIG names no file that exists: ${listed.join(', ')}`);
   }
   const file = readKubeconfigs(path ? [path] : present);
-  if (file.config.contexts.length > 0) return { ...file, inCluster: false };
+  if (file.contexts.size > 0) return { ...file, inCluster: false };
   if (path) throw new InputError(`The kubeconfig ${path} has no contexts.`);
   const pod = podKubeconfig();
   return pod && { ...pod, inCluster: true };
@@ -49,9 +48,7 @@ export function findContexts(
   kubeconfig?: string,
 ): { contexts: string[]; current?: string; inCluster: boolean } | undefined {
   const found = findKubeconfig(kubeconfig);
-  if (!found) return undefined;
-  const { config, inCluster } = found;
-  return { contexts: config.contexts.map(({ name }) => name), current: config.currentContext || undefined, inCluster };
+  return found && { contexts: [...found.contexts.keys()], current: found.current, inCluster: found.inCluster };
 }
 
 function serverUrl(text: string): string {
@@ -67,25 +64,24 @@ export function loadAccess({ kubeconfig, context, apiServer }: KubeSettings): Ac
   if (!found) {
     throw new InputError('No cluster credentials: pass --kubeconfig, set KUBECONFIG, or run in a pod.');
   }
-  const names = found.config.contexts.map(({ name }) => name);
-  const name = context || found.config.currentContext || (names.length === 1 ? names[0] : undefined);
-  const chosen = found.config.getContextObject(name ?? '');
-  if (!chosen) {
+  const names = [...found.contexts.keys()];
+  const name = context || found.current || (names.length === 1 ? names[0] : undefined);
+  const chosen = found.contexts.get(name ?? '');
+  if (!name || !chosen) {
     const problem = name ? `no context "${name}"` : 'no current context';
     throw new InputError(`The kubeconfig has ${problem}. It has: ${names.join(', ')}.`);
   }
-  const cluster = found.config.getCluster(chosen.cluster);
+  const cluster = found.clusters.get(String(chosen.cluster));
   if (!cluster)
-    throw new InputError(`The context "${name}" names a cluster, "${chosen.cluster}", that is not defined.`);
-  const user = chosen.user ? found.config.getUser(chosen.user) : { name: 'anonymous' };
+    throw new InputError(`The context "${name}" names a cluster, "${chosen.cluster ?? ''}", that is not defined.`);
+  const user = chosen.user ? found.users.get(String(chosen.user)) : {};
   if (!user) throw new InputError(`The context "${name}" names a user, "${chosen.user}", that is not defined.`);
+  const address = apiServer || cluster.server;
+  if (!address) throw new InputError(`The kubeconfig's cluster "${chosen.cluster}" has no server.`);
 
-  const server = serverUrl(apiServer || cluster.server);
-  const config = new KubeConfig();
-  // KubeConfig refuses a plain HTTP address, such as that of `kubectl proxy`, unless verification is off.
-  config.loadFromClusterAndUser(
-    { ...cluster, server, skipTLSVerify: cluster.skipTLSVerify || server.startsWith('http:') },
-    user,
-  );
-  return { context: chosen.name, server, config, tokenFile: found.tokenFiles.get(user.name) };
+  const { inCluster } = found;
+  const server = serverUrl(String(address));
+  // Proxy variables that a cluster injects into its pods are meant for the way out, not for its own API server.
+  const proxy = inCluster ? undefined : proxyFor(new URL(server), cluster['proxy-url']);
+  return { context: name, server, cluster, user, inCluster, proxy };
 }

@@ -7,7 +7,7 @@ export class KubeError extends Error {
   override name = 'KubeError';
   /** The HTTP status, where the API server answered. */
   status?: number;
-  /** With a status, the API server's reason (`NotFound`). Else the system's code, `ETIMEDOUT`, or `CREDENTIALS`. */
+  /** With a status, the API server's reason (`NotFound`). Else the system's code, `CREDENTIALS` or `PROXY`. */
   code?: string;
   retryAfterMs?: number;
 
@@ -25,6 +25,10 @@ export function failure(error: unknown): KubeError {
   // A refusal on each of a name's addresses is an AggregateError, which has no message.
   return new KubeError(messageOf(error) || String(code), { code: typeof code === 'string' ? code : undefined });
 }
+
+/** Names the proxy by its host alone, since its URL may hold a password. */
+export const proxyFailure = (proxy: URL, what: string) =>
+  new KubeError(`the proxy at ${proxy.host} ${what}`, { code: 'PROXY' });
 
 function parseStatus(body: string): { message?: string; reason?: string } {
   try {

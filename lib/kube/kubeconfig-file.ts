@@ -1,58 +1,100 @@
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { load, YAMLException } from 'js-yaml';
 import { InputError, messageOf } from '@/lib/model/input-error';
 import { decodeText } from '@/lib/model/text';
 
-type RawUser = { name?: string; user?: { tokenFile?: string; exec?: { command?: string } } };
+export type Cluster = {
+  server?: string;
+  'tls-server-name'?: string;
+  'insecure-skip-tls-verify'?: boolean;
+  'certificate-authority'?: string;
+  'certificate-authority-data'?: string;
+  'proxy-url'?: string;
+  'disable-compression'?: boolean;
+  extensions?: { name: string; extension: unknown }[];
+};
 
-/** `tokenFiles` is by user name: KubeConfig itself drops that field. */
-export type Kubeconfig = { config: KubeConfig; tokenFiles: Map<string, string> };
+export type Exec = {
+  apiVersion?: string;
+  command?: string;
+  args?: string[];
+  env?: { name: string; value: string }[];
+  installHint?: string;
+  interactiveMode?: string;
+  provideClusterInfo?: boolean;
+};
 
-function readOne(path: string): Kubeconfig {
-  const folder = dirname(resolve(path));
-  const raw = load(decodeText(readFileSync(path))) ?? {};
-  if (typeof raw !== 'object' || Array.isArray(raw)) throw new Error('it is not a YAML mapping');
+export type User = {
+  token?: string;
+  tokenFile?: string;
+  /** The JavaScript client's spelling of `tokenFile`. */
+  'token-file'?: string;
+  username?: string;
+  password?: string;
+  'client-certificate'?: string;
+  'client-certificate-data'?: string;
+  'client-key'?: string;
+  'client-key-data'?: string;
+  as?: string;
+  'as-uid'?: string;
+  'as-groups'?: string[];
+  'as-user-extra'?: Record<string, string[]>;
+  exec?: Exec;
+  'auth-provider'?: object;
+};
 
-  const tokenFiles = new Map<string, string>();
-  for (const { name, user } of (raw as { users?: RawUser[] }).users ?? []) {
-    if (name && user?.tokenFile) tokenFiles.set(name, resolve(folder, user.tokenFile));
-    if (user?.exec?.command?.includes('/')) user.exec.command = resolve(folder, user.exec.command);
+type Context = { cluster?: string; user?: string; namespace?: string };
+
+/** Entries by name, with absolute paths. As in kubectl, an incomplete entry is an error only once it is used. */
+export type Kubeconfig = {
+  clusters: Map<string, Cluster>;
+  users: Map<string, User>;
+  contexts: Map<string, Context>;
+  current?: string;
+};
+
+const PATH_FIELDS = ['certificate-authority', 'client-certificate', 'client-key', 'tokenFile', 'token-file'];
+
+type Fields = Record<string, unknown>;
+
+function addEntries(into: Map<string, object>, file: Fields, kind: 'cluster' | 'user' | 'context', folder: string) {
+  const list = file[`${kind}s`] ?? [];
+  if (!Array.isArray(list)) throw new Error(`${kind}s is not a list`);
+  for (const item of list as (Fields | null)[]) {
+    const name = String(item?.name ?? '');
+    const entry: Fields = { ...(item?.[kind] as object) };
+    for (const field of PATH_FIELDS) entry[field] &&= resolve(folder, String(entry[field]));
+    const exec = entry.exec as Exec | undefined;
+    if (exec?.command?.includes('/')) exec.command = resolve(folder, exec.command);
+    if (name && !into.has(name)) into.set(name, entry);
   }
-  const config = new KubeConfig();
-  config.loadFromString(JSON.stringify(raw));
-  config.makePathsAbsolute(folder);
-  return { config, tokenFiles };
 }
 
 /** A YAML error's own message quotes the lines around it, which may hold a credential. */
 const causeOf = (error: unknown) =>
   error instanceof YAMLException ? `${error.reason} at line ${(error.mark?.line ?? 0) + 1}` : messageOf(error);
 
-/** Merges as kubectl does: the first file to define a name wins. KubeConfig's own merge throws on a repeated name. */
+/** Merges as kubectl does: the first file to define a name wins. */
 export function readKubeconfigs(paths: string[]): Kubeconfig {
-  const files = paths.map((path) => {
+  const merged: Kubeconfig = { clusters: new Map(), users: new Map(), contexts: new Map() };
+  for (const path of paths) {
     try {
-      return readOne(path);
+      const file = (load(decodeText(readFileSync(path))) ?? {}) as Fields;
+      if (typeof file !== 'object' || Array.isArray(file)) throw new Error('it is not a YAML mapping');
+      for (const kind of ['cluster', 'user', 'context'] as const)
+        addEntries(merged[`${kind}s`], file, kind, dirname(resolve(path)));
+      merged.current ||= String(file['current-context'] ?? '') || undefined;
     } catch (error) {
       throw new InputError(`Cannot read the kubeconfig ${path}: ${causeOf(error)}`);
     }
-  });
-  const firstByName = <T extends { name: string }>(pick: (config: KubeConfig) => T[]) =>
-    files
-      .flatMap(({ config }) => pick(config))
-      .filter((entry, index, all) => all.findIndex(({ name }) => name === entry.name) === index);
-
-  const config = new KubeConfig();
-  config.loadFromOptions({
-    clusters: firstByName((file) => file.clusters),
-    users: firstByName((file) => file.users),
-    contexts: firstByName((file) => file.contexts),
-    currentContext: files.find((file) => file.config.currentContext)?.config.currentContext ?? '',
-  });
-  const tokenFiles = files.flatMap((file) =>
-    [...file.tokenFiles].filter(([name]) => config.getUser(name) === file.config.getUser(name)),
-  );
-  return { config, tokenFiles: new Map(tokenFiles) };
+  }
+  return merged;
 }
+
+/** A certificate or key, which a kubeconfig gives as a file or inline in base64. */
+export const readPem = (file?: string, data?: string) =>
+  data ? Buffer.from(data, 'base64').toString() : file ? readFileSync(file, 'utf8') : undefined;
+
+export const authorityOf = (cluster: Cluster) =>
+  readPem(cluster['certificate-authority'], cluster['certificate-authority-data']);
