@@ -103,7 +103,8 @@ export class KubeClient {
     request.on('proxyConnect', ({ statusCode, statusText }: { statusCode: number; statusText: string }) => {
       if (statusCode !== 200) request.emit('error', proxyFailure(proxy!, `answered ${statusCode} ${statusText}`));
     });
-    request.end(body === undefined ? undefined : serialize(body));
+    // With a string for a body, Node would encode the headers as UTF-8 a second time.
+    request.end(body === undefined ? undefined : Buffer.from(serialize(body)));
     try {
       // A request that still waits for its proxy reports no abort of its own.
       return (await once(request, 'response', { signal }))[0];
