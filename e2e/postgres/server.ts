@@ -1,6 +1,6 @@
 import { spawnSync, type SpawnOptions } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { chownSync, realpathSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chownSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import pg from 'pg';
 import { freePort, retryWhilePortTaken } from '@/e2e/lab/ports';
@@ -8,15 +8,16 @@ import { startProgram, type Program } from '@/e2e/lab/program';
 import { started } from '@/e2e/lab/started';
 import { scratchFolder } from '@/e2e/lab/tether';
 import { isRoot, tool } from '@/e2e/lab/tools';
+import { writeCertificates } from './certificates';
 
 const NOBODY = 65534;
 
 /** PostgreSQL refuses to run as root, so root runs it as nobody. */
-function asServerUser(path: string, args: string[], cwd: string): [string, string[], SpawnOptions] {
+export function asServerUser(path: string, args: string[], cwd: string): [string, string[], SpawnOptions] {
   if (!isRoot) return [path, args, { cwd }];
   const account = { uid: NOBODY, gid: NOBODY };
   if (spawnSync(path, ['--version'], account).error) {
-    // Installed below root's home folder, and not relocatable: root itself goes by that name, in a user namespace.
+    // nobody cannot read a program in root's home folder, so it runs as root, mapped to nobody in a user namespace.
     return [tool('unshare'), [`--map-user=${NOBODY}`, `--map-group=${NOBODY}`, path, ...args], { cwd }];
   }
   chownSync(cwd, NOBODY, NOBODY);
@@ -69,6 +70,19 @@ export class Postgres {
     const flags = ['-D', 'data', '-h', '127.0.0.1', '-p', String(this.port), '-k', '', '-F'];
     this.program = this.run('postgres', flags);
     await this.program.untilOutput(/ready to accept connections/);
+  }
+
+  /** Gives it a certificate for `localhost`, and the path of its private CA's. With `only`, it refuses plain connections. */
+  async useTls({ only = false } = {}) {
+    const data = join(this.folder.path, 'data');
+    const authority = await writeCertificates(data);
+    const { uid, gid } = statSync(data);
+    chownSync(join(data, 'server.key'), uid, gid);
+    appendFileSync(join(data, 'postgresql.conf'), 'ssl = on\n');
+    writeFileSync(join(data, 'pg_hba.conf'), `${only ? 'hostssl' : 'host'} all all 127.0.0.1/32 scram-sha-256\n`);
+    await this.program?.kill('SIGINT');
+    await this.start();
+    return authority;
   }
 
   /** Ends it as a crash would. `start` brings it back with its data. */

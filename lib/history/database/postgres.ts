@@ -1,36 +1,13 @@
-import { Socket } from 'node:net';
 import { Kysely, PostgresDialect, sql } from 'kysely';
-import pg from 'pg';
 import { InputError, messageOf } from '@/lib/model/input-error';
-import { errorCode, type Engine } from './engine';
+import type { Engine } from './engine';
 import { knownFormat, migrate } from './format';
+import { hasUntrustedCertificate, isMisconfigured, postgresPool } from './postgres-pool';
+import { readPostgresUrl } from './postgres-url';
 import type { Queries, Tables } from './tables';
 
-const CONNECT_TIMEOUT_MS = 5000;
-const SILENCE_TIMEOUT_MS = 10_000;
 /** Any number, so long as every release uses the same. */
 const MIGRATION_LOCK = 0x706f7274;
-/** Wrong credentials, database, schema or rights, or a table in the way. */
-const MISCONFIGURED = /^(28...|3D000|3F000|42501|42P07)$/;
-
-/** pg's own query timeout would hand the dead connection to the next caller. */
-function impatientSocket() {
-  const socket = new Socket();
-  return socket.setTimeout(SILENCE_TIMEOUT_MS, () => socket.destroy(new Error('it does not answer')));
-}
-
-function describe(url: string): string {
-  try {
-    if (!/^postgres(ql)?:\/\//.test(url)) throw new Error('it has another scheme');
-    const { host, port } = new pg.Client(url);
-    return `PostgreSQL at ${host}:${port}`;
-  } catch (error) {
-    throw new InputError(
-      `The database URL cannot be used (${messageOf(error)}). ` +
-        'Write postgres://user:password@host:5432/database, with any of :/?#@% in the password percent-encoded.',
-    );
-  }
-}
 
 export class PostgresEngine implements Engine {
   readonly queries: Queries;
@@ -41,20 +18,9 @@ export class PostgresEngine implements Engine {
   readonly clock = sql<number>`cast(extract(epoch from clock_timestamp()) * 1000 as bigint)`;
 
   constructor(url: string) {
-    this.place = describe(url);
-    const types = new pg.TypeOverrides();
-    types.setTypeParser(pg.types.builtins.INT8, Number);
-    const pool = new pg.Pool({
-      connectionString: url,
-      fallback_application_name: 'portlight',
-      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-      idleTimeoutMillis: SILENCE_TIMEOUT_MS / 2,
-      stream: impatientSocket,
-      types,
-    });
-    // A broken connection also fails its query, which is where it is handled. Unheard, the event would end the process.
-    pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
-    this.queries = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+    const { place, attempts } = readPostgresUrl(url);
+    this.place = place;
+    this.queries = new Kysely<Tables>({ dialect: new PostgresDialect({ pool: postgresPool(attempts) }) });
   }
 
   async prepare() {
@@ -67,8 +33,11 @@ export class PostgresEngine implements Engine {
         await migrate(queries, this, rows.length ? await knownFormat(queries, this.place) : 0);
       });
     } catch (error) {
-      if (!MISCONFIGURED.test(errorCode(error))) throw error;
-      throw new InputError(`${this.place} cannot hold history: ${messageOf(error)}.`);
+      if (!isMisconfigured(error)) throw error;
+      const advice = hasUntrustedCertificate(error)
+        ? " Give its CA's certificate as sslrootcert, and with sslmode=verify-full use a host name that its own lists."
+        : '';
+      throw new InputError(`${this.place} cannot hold history: ${messageOf(error).trim()}.${advice}`);
     }
   }
 
