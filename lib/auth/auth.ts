@@ -4,7 +4,7 @@ import type { KubeClient } from '@/lib/kube/client';
 import { isLoopbackHost } from '@/lib/model/address';
 import type { Session } from '@/lib/model/api';
 import { InputError } from '@/lib/model/input-error';
-import { SealedCookies, SESSION_COOKIE } from './cookies';
+import { EncryptedCookies, SESSION_COOKIE } from './cookies';
 import { oidcSignIn } from './oidc';
 import { plainPage } from './page';
 import { proxySignIn } from './proxy';
@@ -12,7 +12,7 @@ import type { AuthEnv, SignIn } from './sign-in';
 import { bearerSignIn, tokenSignIn } from './token';
 import { TokenReviews } from './token-review';
 
-/** As `serve` takes them. */
+/** The flags of `serve` that concern signing in. */
 export type AuthFlags = {
   auth?: Session['auth'];
   host: string;
@@ -34,7 +34,7 @@ export type AuthFlags = {
 /** `client` is the cluster that checks tokens. */
 type Services = { client?: KubeClient; secret(): Promise<string> };
 
-function chosenSignIn(flags: AuthFlags, cookies: SealedCookies, reviews: () => TokenReviews): SignIn {
+function chosenSignIn(flags: AuthFlags, cookies: EncryptedCookies, reviews: () => TokenReviews): SignIn {
   function needed<T>(value: T | undefined, flag: string): T {
     if (!value) throw new InputError(`--auth ${flags.auth} needs ${flag}.`);
     return value;
@@ -55,8 +55,9 @@ function chosenSignIn(flags: AuthFlags, cookies: SealedCookies, reviews: () => T
   const settings = {
     issuer,
     clientId: needed(flags.oidcClientId, '--oidc-client-id'),
-    clientSecret: flags.oidcClientSecret,
-    scopes: flags.oidcScope ?? ['email', 'profile', 'groups'],
+    // A Secret that was made from a file usually ends in a newline.
+    clientSecret: flags.oidcClientSecret?.trim(),
+    scopes: flags.oidcScope,
     groupsClaim: flags.oidcGroupsClaim,
     allowedGroups: needed(flags.allowedGroup, "--allowed-group ('*' admits everyone whom the provider signs in)"),
     externalUrl: needed(flags.externalUrl, '--external-url, to which the provider sends users back'),
@@ -64,7 +65,7 @@ function chosenSignIn(flags: AuthFlags, cookies: SealedCookies, reviews: () => T
   return oidcSignIn(settings, cookies, flags.sessionTtl);
 }
 
-/** The sign-in that the flags ask for, or undefined for none. Refuses flags that would leave a door open unnoticed. */
+/** The sign-in that the flags ask for, or undefined for none. Refuses flags that would admit more users than they seem to. */
 export function createSignIn(flags: AuthFlags, { client, secret }: Services): SignIn | undefined {
   if (!flags.auth && !isLoopbackHost(flags.host)) {
     throw new InputError(
@@ -82,7 +83,7 @@ export function createSignIn(flags: AuthFlags, { client, secret }: Services): Si
     return (reviews ??= new TokenReviews(client));
   }
   const audience = JSON.stringify([flags.auth, flags.oidcIssuer, flags.oidcClientId, flags.allowedGroup]);
-  const cookies = new SealedCookies({ secret, audience, secure: flags.externalUrl?.startsWith('https:') ?? false });
+  const cookies = new EncryptedCookies({ secret, audience, secure: flags.externalUrl?.startsWith('https:') ?? false });
   const chosen = chosenSignIn(flags, cookies, tokenReviews);
   const bearer = flags.auth === 'token' || flags.allowTokens ? bearerSignIn(tokenReviews()) : undefined;
 
@@ -91,6 +92,8 @@ export function createSignIn(flags: AuthFlags, { client, secret }: Services): Si
     cookies.delete(c, SESSION_COOKIE);
     return c.html(plainPage('Signed out', html`<p><a href="/">Sign in again</a></p>`));
   });
-  if (pages) cookies.loadKey().catch(() => undefined);
-  return { pages, identify: async (c) => (await bearer?.identify(c)) ?? chosen.identify(c) };
+  const ready = () => !pages || cookies.hasKey();
+  // Starts reading the key, so that it is there before the first sign-in.
+  ready();
+  return { pages, ready, identify: async (c) => (await bearer?.identify(c)) ?? chosen.identify(c) };
 }

@@ -6,15 +6,16 @@ import { Refusal } from '@/lib/model/refusal';
 
 export const SESSION_COOKIE = 'portlight-session';
 
-/** Browsers drop a cookie over 4,096 bytes without a word. */
+/** Browsers silently drop a cookie over 4,096 bytes. */
 const MAX_COOKIE_BYTES = 4000;
 
 /**
  * Encrypted cookies that every replica can read, so that no sign-in state lives in a server.
- * `audience` stands for the sign-in settings: changing them ends every session.
+ * `audience` holds the sign-in settings, so changing them ends every session.
  */
-export class SealedCookies {
+export class EncryptedCookies {
   private key?: Promise<Uint8Array>;
+  private loaded = false;
 
   constructor(private readonly settings: { secret(): Promise<string>; audience: string; secure: boolean }) {}
 
@@ -27,7 +28,7 @@ export class SealedCookies {
     if (value.length > MAX_COOKIE_BYTES) {
       throw new Refusal(
         'too-large',
-        "Signing in needs more than a cookie holds: the link or the user's list of groups is too long.",
+        "Signing in needs more than a cookie holds: the link, or the identity that the cluster gives this user, is too long.",
       );
     }
     setCookie(c, name, value, { ...this.attributes(), maxAge: Math.ceil(ttlMs / 1000) });
@@ -49,10 +50,20 @@ export class SealedCookies {
     deleteCookie(c, name, this.attributes());
   }
 
+  /** Without the key, this also starts another try at reading it. */
+  hasKey() {
+    void this.loadKey();
+    return this.loaded;
+  }
+
   /** Kept once it is read, so that sessions outlast an outage of the database. */
-  loadKey(): Promise<Uint8Array> {
-    this.key ??= this.settings.secret().then((secret) => createHash('sha256').update(secret).digest());
-    this.key.catch(() => (this.key = undefined));
+  private loadKey(): Promise<Uint8Array> {
+    if (this.key) return this.key;
+    this.key = this.settings.secret().then((secret) => createHash('sha256').update(secret).digest());
+    this.key.then(
+      () => (this.loaded = true),
+      () => (this.key = undefined),
+    );
     return this.key;
   }
 

@@ -1,21 +1,24 @@
-import { Hono } from 'hono';
+import { Hono, type Context } from 'hono';
 import * as client from 'openid-client';
 import { messageOf } from '@/lib/model/input-error';
 import { Refusal } from '@/lib/model/refusal';
-import { SESSION_COOKIE, type SealedCookies } from './cookies';
+import { SESSION_COOKIE, type EncryptedCookies } from './cookies';
+import { asksForGroups, defaultScopes, hasTooManyGroups, noGroups, tooManyGroups } from './oidc-groups';
 import { requireGroup, returnPath, type AuthEnv, type SignIn } from './sign-in';
 
 export type OidcSettings = {
   issuer: URL;
   clientId: string;
   clientSecret?: string;
-  scopes: string[];
+  scopes?: string[];
   groupsClaim: string;
   allowedGroups: string[];
   externalUrl: string;
 };
 
-type Attempt = { state: string; nonce: string; verifier: string; next: string };
+/** `groups` says whether the default scopes include `groups`. `retried` marks the second and last attempt. */
+type Plan = { next: string; groups: boolean; retried?: boolean };
+type Attempt = Plan & { state: string; nonce: string; verifier: string };
 
 const ATTEMPT_MS = 10 * 60_000;
 
@@ -28,8 +31,8 @@ const reasonOf = (error: unknown) =>
     : messageOf(error);
 
 /** The authorization code flow, with PKCE. */
-export function oidcSignIn(settings: OidcSettings, cookies: SealedCookies, sessionMs: number): SignIn {
-  const { issuer, clientId, clientSecret, groupsClaim } = settings;
+export function oidcSignIn(settings: OidcSettings, cookies: EncryptedCookies, sessionMs: number): SignIn {
+  const { issuer, clientId, clientSecret, groupsClaim, allowedGroups } = settings;
   const callback = new URL('/auth/callback', settings.externalUrl);
 
   // Found on first use, so that a provider that is down does not stop the server from starting.
@@ -64,17 +67,16 @@ export function oidcSignIn(settings: OidcSettings, cookies: SealedCookies, sessi
     }
   }
 
-  const pages = new Hono<AuthEnv>();
-  pages.get('/sign-in', async (c) => {
+  async function sendToProvider(c: Context, plan: Plan) {
     const attempt: Attempt = {
+      ...plan,
       state: client.randomState(),
       nonce: client.randomNonce(),
       verifier: client.randomPKCECodeVerifier(),
-      next: returnPath(c.req.query('next')),
     };
     const url = client.buildAuthorizationUrl(await provider(), {
       redirect_uri: callback.href,
-      scope: [...new Set(['openid', ...settings.scopes])].join(' '),
+      scope: [...new Set(['openid', ...(settings.scopes ?? defaultScopes(plan.groups))])].join(' '),
       state: attempt.state,
       nonce: attempt.nonce,
       code_challenge: await client.calculatePKCECodeChallenge(attempt.verifier),
@@ -82,6 +84,12 @@ export function oidcSignIn(settings: OidcSettings, cookies: SealedCookies, sessi
     });
     await cookies.set(c, attemptCookie(attempt.state), attempt, ATTEMPT_MS);
     return c.redirect(url);
+  }
+
+  const pages = new Hono<AuthEnv>();
+  pages.get('/sign-in', async (c) => {
+    const groups = asksForGroups((await provider()).serverMetadata(), allowedGroups);
+    return sendToProvider(c, { next: returnPath(c.req.query('next')), groups });
   });
 
   pages.get('/callback', async (c) => {
@@ -90,9 +98,24 @@ export function oidcSignIn(settings: OidcSettings, cookies: SealedCookies, sessi
     if (!attempt)
       throw new Refusal('unauthenticated', `This sign-in has expired, or did not begin at ${callback.origin}.`);
     cookies.delete(c, name);
+
+    // Discovery can mislead: Keycloak lists scopes that this client may not use, and Okta can leave out some that it may.
+    const mayRetry = !settings.scopes && !attempt.retried;
+    const retry = () => sendToProvider(c, { next: attempt.next, groups: !attempt.groups, retried: true });
+    const error = c.req.query('error');
+    if (error === 'invalid_scope' && mayRetry && attempt.groups) return retry();
+    // Entra ID refuses an unknown scope as invalid_client.
+    if (attempt.retried && attempt.groups && (error === 'invalid_scope' || error === 'invalid_client'))
+      throw noGroups('you', groupsClaim);
+
     const claims = await claimsOf(new URL(new URL(c.req.url).search, callback), attempt);
     const user = String((claims.email_verified !== false && claims.email) || claims.preferred_username || claims.sub);
-    requireGroup(user, [claims[groupsClaim] ?? []].flat().map(String), settings.allowedGroups);
+    if (!(groupsClaim in claims) && !allowedGroups.includes('*')) {
+      if (hasTooManyGroups(claims, groupsClaim)) throw tooManyGroups(user);
+      if (mayRetry && !attempt.groups) return retry();
+      throw noGroups(user, groupsClaim);
+    }
+    requireGroup(user, [claims[groupsClaim] ?? []].flat().map(String), allowedGroups);
     await cookies.set(c, SESSION_COOKIE, { user }, sessionMs);
     return c.redirect(attempt.next, 303);
   });

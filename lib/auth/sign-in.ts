@@ -10,6 +10,8 @@ export interface SignIn {
   identify(c: Context<AuthEnv>): Promise<string | undefined>;
   /** Its pages under /auth, which need no credential. A mode without them cannot prompt for one. */
   pages?: Hono<AuthEnv>;
+  /** False while nobody could sign in, because the sessions' key has yet to be read from the database. */
+  ready?(): boolean;
 }
 
 export const SIGN_IN_PATH = '/auth/sign-in';

@@ -11,6 +11,8 @@ export type KubeUser = V1UserInfo & { username: string };
 /** Portlight shows what the SocketTables hold, so it admits those who could list them anyway. */
 const PERMISSION = { group: API_GROUP, resource: 'sockettables', verb: 'list' };
 const CACHE = { max: 5000, ttl: 30_000, ignoreFetchAbort: true };
+/** Encrypted, this stays well inside a cookie, and inside the 4 KiB that nginx allows for all of a reply's headers. */
+const SESSION_IDENTITY_BYTES = 1500;
 
 /** Asks the API server who holds a token, and whether they may enter. Answers are kept for 30 seconds. */
 export class TokenReviews {
@@ -38,19 +40,37 @@ export class TokenReviews {
   async admit(token: string): Promise<KubeUser> {
     const { user } = await this.users.forceFetch(createHash('sha256').update(token).digest('hex'), { context: token });
     if (!user) throw new Refusal('unauthenticated', 'The cluster does not accept this token. It may have expired.');
-    if (!(await this.verdicts.forceFetch(JSON.stringify(user))).allowed) throw forbidden(user);
+    if (!(await this.isAllowed(user))) throw forbidden(user);
     return user;
   }
 
   /**
-   * Holds a session to its user's current rights. It never waits for the API server, and an outage locks nobody out:
-   * that is when Portlight is needed.
+   * An admitted user's identity, small enough for a cookie. Hundreds of groups do not fit, so the list is halved, each time
+   * keeping a half that still grants the permission. RBAC only ever adds rights, so one of the halves does.
+   */
+  async sessionIdentity(user: KubeUser): Promise<KubeUser> {
+    const { groups = [] } = user;
+    if (groups.length < 2 || Buffer.byteLength(JSON.stringify(user)) <= SESSION_IDENTITY_BYTES) return user;
+    const middle = groups.length >> 1;
+    for (const half of [groups.slice(0, middle), groups.slice(middle)]) {
+      if (await this.isAllowed({ ...user, groups: half })) return this.sessionIdentity({ ...user, groups: half });
+    }
+    return user;
+  }
+
+  /**
+   * Refuses a session whose user has lost the permission. It uses the last answer and refreshes that in the background,
+   * so an outage of the API server locks nobody out.
    */
   recheck(user: KubeUser) {
     const key = JSON.stringify(user);
     const last = this.verdicts.peek(key, { allowStale: true });
     this.verdicts.fetch(key).catch(() => undefined);
     if (last?.allowed === false) throw forbidden(user);
+  }
+
+  private async isAllowed(user: KubeUser) {
+    return (await this.verdicts.forceFetch(JSON.stringify(user))).allowed;
   }
 
   private async review<T>(path: string, spec: object): Promise<T> {

@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import { html } from 'hono/html';
 import { Refusal, REFUSAL_STATUS } from '@/lib/model/refusal';
-import { SESSION_COOKIE, type SealedCookies } from './cookies';
+import { SESSION_COOKIE, type EncryptedCookies } from './cookies';
 import { plainPage } from './page';
 import { returnPath, SIGN_IN_PATH, type AuthEnv, type SignIn } from './sign-in';
 import type { KubeUser, TokenReviews } from './token-review';
@@ -33,7 +33,7 @@ export const bearerSignIn = (reviews: TokenReviews): SignIn => ({
 /** For browsers: the token is pasted once, and only the identity behind it is kept. */
 export function tokenSignIn(
   reviews: TokenReviews,
-  cookies: SealedCookies,
+  cookies: EncryptedCookies,
   { sessionTtl, namespace }: { sessionTtl: number; namespace: string },
 ): SignIn {
   const pages = new Hono<AuthEnv>();
@@ -44,7 +44,8 @@ export function tokenSignIn(
     try {
       const token = String(body.token ?? '').replace(/^\s*Bearer\s|\s/gi, '');
       if (!token) throw new Refusal('bad-request', 'Paste a token.');
-      await cookies.set(c, SESSION_COOKIE, { user: await reviews.admit(token) }, sessionTtl);
+      const user = await reviews.sessionIdentity(await reviews.admit(token));
+      await cookies.set(c, SESSION_COOKIE, { user }, sessionTtl);
       return c.redirect(next, 303);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

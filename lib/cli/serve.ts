@@ -71,7 +71,7 @@ export const serveCommand = new Command('serve')
   .option('--oidc-issuer <url>', "the provider's issuer URL", parseUrl)
   .option('--oidc-client-id <id>', 'the client registered for Portlight')
   .option('--oidc-client-secret <secret>', 'best given through its variable')
-  .addOption(listOption('--oidc-scope <scope>', 'scopes to ask for (default: email, profile, groups)'))
+  .addOption(listOption('--oidc-scope <scope>', 'scopes to ask for (default: email, profile, and groups where needed)'))
   .option('--oidc-groups-claim <name>', "the claim that lists a user's groups", 'groups')
 
   .action(async (flags: ServeFlags) => {

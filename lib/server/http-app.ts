@@ -67,7 +67,10 @@ export function createHttpApp(flags: HttpFlags, { fleet, signIn, pages, log }: P
 
   app.use(securityHeaders);
   app.get('/healthz', (c) => c.text('ok'));
-  app.get('/readyz', (c) => (fleet.ready() ? c.text('ok') : c.text('waiting for the first lists', 503)));
+  app.get('/readyz', (c) => {
+    if (signIn?.ready?.() === false) return c.text('waiting for the database, which holds the key for sign-ins', 503);
+    return fleet.ready() ? c.text('ok') : c.text('waiting for the first lists', 503);
+  });
   app.get('/metrics', async (c) => c.body(await metrics.metrics(), 200, { 'Content-Type': metrics.contentType }));
 
   app.use(

@@ -33,6 +33,8 @@ export type ServeFlags = AuthFlags &
 const DRAIN_MS = 5000;
 /** Longer than the idle timeout of common load balancers, so that they close first. */
 const KEEP_ALIVE_MS = 65_000;
+/** A token or a proxy's header may list hundreds of groups, which passes Node's 16 KiB. */
+const MAX_HEADER_BYTES = 64 * 1024;
 
 export async function serve(flags: ServeFlags, packageRoot: string) {
   const log = createLog(flags);
@@ -46,7 +48,7 @@ export async function serve(flags: ServeFlags, packageRoot: string) {
     client: contexts[0]?.client,
     secret: () => started.then(() => history.secret('session')),
   });
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, async (request, response) =>
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, maxHeaderSize: MAX_HEADER_BYTES }, async (request, response) =>
     (await started)(request, response),
   );
   const url = await listen(server, flags.host, flags.port);
