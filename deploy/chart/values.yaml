@@ -63,6 +63,8 @@ agent:
   apiServer: ''
   # Also admit each kubelet's own credential, for the systemd unit.
   allowNodeCredentials: false
+  # Let the holder of a node-bound token renew it, for the systemd unit.
+  allowTokenRenewal: false
   # Each key replaces that of the container's security context, and {} removes it, as in {appArmorProfile: {}}.
   securityContext: {}
   resources:

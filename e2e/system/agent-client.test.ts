@@ -99,7 +99,12 @@ describe.skipIf(lacks('control-plane', 'kubectl'))('KubeClient', () => {
   });
 
   test('impersonates a user with their groups', async () => {
-    const user = { token: plane.adminToken, as: 'zoë', 'as-groups': ['a', 'b'], 'as-user-extra': { 'x.io/team': ['c'] } };
+    const user = {
+      token: plane.adminToken,
+      as: 'zoë',
+      'as-groups': ['a', 'b'],
+      'as-user-extra': { 'x.io/team': ['c'] },
+    };
     const client = connect({ kubeconfig: kubeconfigWith(plane, { user }) });
     const { status } = await client.request('POST', '/apis/authentication.k8s.io/v1/selfsubjectreviews', { body: {} });
     const groups = ['a', 'b', 'system:authenticated'];

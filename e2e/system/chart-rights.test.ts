@@ -24,7 +24,7 @@ describe.skipIf(lacks('control-plane', 'helm', 'kubectl'))("the chart's rights",
 
   beforeAll(async () => {
     plane = await startControlPlane({ crd: false, users: [KUBELET] });
-    await apply(plane, await template({ 'agent.allowNodeCredentials': true }));
+    await apply(plane, await template({ 'agent.allowNodeCredentials': true, 'agent.allowTokenRenewal': true }));
     await plane.api.apply({ apiVersion: 'v1', kind: 'Node', metadata: { name: 'a' } });
     const spec = { nodeName: 'a', serviceAccountName: 'portlight-agent', containers: [{ name: 'agent', image: 'x' }] };
     await plane.api.apply({ apiVersion: 'v1', kind: 'Pod', metadata: { name: 'a', namespace: 'portlight' }, spec });
@@ -80,6 +80,20 @@ describe.skipIf(lacks('control-plane', 'helm', 'kubectl'))("the chart's rights",
   test('a token without a node writes nothing', async () => {
     for (const object of [table('a'), lease('a')])
       await expect(as.unbound.apply(object)).rejects.toThrow(/403.*names no node/);
+  });
+
+  test("only a node-bound token is renewed, and only as the same node's", async () => {
+    await plane.api.apply({ apiVersion: 'v1', kind: 'Node', metadata: { name: 'b' } });
+    const renew = (credential, name?, account = 'portlight-agent') =>
+      createToken(as[credential], 'portlight', account, {
+        boundObjectRef: name && { apiVersion: 'v1', kind: 'Node', name },
+      });
+    expect(await renew('node-bound token', 'a')).toMatch(/^ey/);
+    await expect(renew('node-bound token', 'b')).rejects.toThrow(/403.*bound to its own Node/);
+    await expect(renew('node-bound token')).rejects.toThrow(/403.*bound to its own Node/);
+    await expect(renew('unbound', 'a')).rejects.toThrow(/403.*bound to its own Node/);
+    await expect(renew('pod-bound token', 'a')).rejects.toThrow(/403.*renewed by kubelet/);
+    await expect(renew('node-bound token', 'a', 'portlight-viewer')).rejects.toThrow('403');
   });
 
   test("an agent cannot renew kubelet's Lease, and kubelet still can", async () => {

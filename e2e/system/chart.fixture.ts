@@ -55,6 +55,7 @@ export const EVERYTHING = {
   'auth.allowTokens': true,
   'history.databaseUrl.name': 'database',
   'agent.allowNodeCredentials': true,
+  'agent.allowTokenRenewal': true,
   'agent.priorityClassName': 'system-node-critical',
   'agent.podLabels': { team: 'sre' },
   'server.replicas': 2,

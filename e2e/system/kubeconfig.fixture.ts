@@ -30,7 +30,10 @@ export const printCredential = (status) =>
 
 function tunnel(client, port) {
   const upstream = connect(port, '127.0.0.1').on('error', () => client.destroy());
-  client.on('error', () => upstream.destroy()).pipe(upstream).pipe(client);
+  client
+    .on('error', () => upstream.destroy())
+    .pipe(upstream)
+    .pipe(client);
 }
 
 async function listening(server, targets) {

@@ -28,7 +28,7 @@ export class EncryptedCookies {
     if (value.length > MAX_COOKIE_BYTES) {
       throw new Refusal(
         'too-large',
-        "Signing in needs more than a cookie holds: the link, or the identity that the cluster gives this user, is too long.",
+        'Signing in needs more than a cookie holds: the link, or the identity that the cluster gives this user, is too long.',
       );
     }
     setCookie(c, name, value, { ...this.attributes(), maxAge: Math.ceil(ttlMs / 1000) });

@@ -55,7 +55,7 @@ async function signInTo(habits, flags = {}) {
     .get('/', async (c) => c.text(`Welcome, ${await signIn.identify(c)}`))
     .onError((error, c) => c.text(error.message));
   const cookies = new Map();
-  for (let url = new URL('/auth/sign-in', PORTLIGHT); ; ) {
+  for (let url = new URL('/auth/sign-in', PORTLIGHT); ;) {
     const init = { redirect: 'manual', headers: { cookie: [...cookies.values()].join('; ') } };
     const reply = await (url.origin === PORTLIGHT ? app.request(url, init) : fetch(url, init));
     for (const cookie of reply.headers.getSetCookie()) cookies.set(cookie.split('=')[0], cookie.split(';')[0]);
@@ -89,7 +89,13 @@ test.each([
   [{ claims: {}, refusal: 'invalid_client' }, {}, /sent no "groups" claim/, [WITHOUT, WITH]],
   [{ scope: 'groups' }, { oidcScope: ['email'] }, /sent no "groups" claim/, ['email']],
   [
-    { claims: { _claim_names: { groups: 'src1' }, _claim_sources: { src1: { endpoint: 'https://graph.test' } }, groups: undefined } },
+    {
+      claims: {
+        _claim_names: { groups: 'src1' },
+        _claim_sources: { src1: { endpoint: 'https://graph.test' } },
+        groups: undefined,
+      },
+    },
     {},
     /too many groups/,
     [WITHOUT],

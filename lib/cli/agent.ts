@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import { Command } from 'commander';
 import { NOT_LINUX } from '@/lib/agent/local-source';
+import { jsonLog } from '@/lib/agent/log';
 import { socketTable } from '@/lib/agent/publishing/publisher';
 import { runAgent } from '@/lib/agent/run-agent';
 import { Scanner } from '@/lib/agent/scanner';
@@ -17,6 +18,7 @@ type Flags = {
   interval: number;
   heartbeat: number;
   catalog?: string;
+  renewToken?: boolean;
   once?: boolean;
 };
 
@@ -37,7 +39,9 @@ async function agent({ nodeName = hostname(), namespace, interval, heartbeat, on
     throw new InputError(`"${node}" cannot be a Node's name. Pass the right one with --node-name.`);
   if (!NAMESPACE.test(namespace)) throw new InputError(`"${namespace}" cannot be a namespace's name.`);
   const { KubeClient } = await import('@/lib/kube/client');
-  await runAgent(new KubeClient(flags), catalog, { node, namespace, intervalMs: interval, heartbeatMs: heartbeat });
+  const client = new KubeClient(flags);
+  if (flags.renewToken) (await import('@/lib/kube/token-renewal')).keepRenewingToken(client, flags, jsonLog({ node }));
+  await runAgent(client, catalog, { node, namespace, intervalMs: interval, heartbeatMs: heartbeat });
 }
 
 export const agentCommand = new Command('agent')
@@ -45,6 +49,7 @@ export const agentCommand = new Command('agent')
   .option('--kubeconfig <file>', "credentials (default: $KUBECONFIG, ~/.kube/config, then the pod's service account)")
   .option('--context <name>', "the kubeconfig's context (default: its current one)")
   .option('--api-server <url>', "the API server's address, in place of the kubeconfig's or the Service's")
+  .option('--renew-token', "keep the node-bound token in the kubeconfig's tokenFile from expiring")
   .option('--node-name <name>', "this node's name in the cluster (default: the host name)")
   .option('--namespace <name>', "where the node's Lease is kept", 'portlight')
   .addOption(durationOption('--interval <duration>', 'time between scans', '5s', '100ms'))

@@ -48,8 +48,9 @@ export async function serve(flags: ServeFlags, packageRoot: string) {
     client: contexts[0]?.client,
     secret: () => started.then(() => history.secret('session')),
   });
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, maxHeaderSize: MAX_HEADER_BYTES }, async (request, response) =>
-    (await started)(request, response),
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE_MS, maxHeaderSize: MAX_HEADER_BYTES },
+    async (request, response) => (await started)(request, response),
   );
   const url = await listen(server, flags.host, flags.port);
 
