@@ -45,7 +45,10 @@ async function fillHistory(dataDir: string, { clusterKey, size, changes, from, t
   let now = from;
   const history = await openHistory({ dataDir, retentionMs: 2 * SPAN_MS, now: () => now });
   const state = new ClusterState({ catalog: new Catalog(), graceMs: 30_000, silentAfterMs: Infinity });
-  const settle = () => state.settle(clusterKey, now, { seesLeases: true });
+  const update = () => {
+    const steps = state.updateSteps(clusterKey, () => now, { seesLeases: true });
+    for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value.change;
+  };
   const flush = async () => {
     await history.flush();
     const status = history.status();
@@ -54,14 +57,14 @@ async function fillHistory(dataDir: string, { clusterKey, size, changes, from, t
 
   try {
     for (const change of firstChanges(size)) state.apply(change, now, false);
-    settle();
+    update();
     const recorder = history.track(clusterKey, state);
     recorder.watching(now);
     await flush();
     for (let made = 1; made <= changes; made++) {
       now = Math.round(from + ((to - from) * made) / changes);
       state.apply(tableChange(made % size, Math.ceil(made / size)), now, false);
-      recorder.record(now, settle());
+      recorder.record(now, update());
       if (made % FLUSH_EVERY !== 0) continue;
       await flush();
       // The cluster's heartbeats run in this process too.

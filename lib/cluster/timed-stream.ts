@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { KubeError, type KubeClient } from '@/lib/kube/client';
 import { failure } from '@/lib/kube/kube-error';
 
@@ -42,6 +43,8 @@ export async function readLines(
       partial = lines.pop()!;
       for (const line of lines) if (line) onLine(line);
       expectWithin(Math.max(0, endsAt - performance.now()));
+      // In a burst of changes, Node would otherwise hand over megabytes before it takes a request.
+      await setImmediate();
     }
     if (partial) onLine(partial);
   } catch (error) {

@@ -9,7 +9,7 @@ class NodeIndex<T extends { node?: string }> {
   private readonly byKey = new Map<string, T>();
   private readonly byNode = new Map<string | undefined, Set<string>>();
 
-  /** Returns the nodes that the change touches. */
+  /** Returns the nodes that the change concerns. */
   set(key: string, value: T | undefined): (string | undefined)[] {
     const old = this.byKey.get(key);
     if (!replace(this.byKey, key, value)) return [];
@@ -36,7 +36,8 @@ function replace<T>(map: Map<string, T>, key: string, value: T | undefined): boo
   return true;
 }
 
-type KeptTable = Table & { complete?: NodeView['complete'] };
+/** `view` is set once the view made from the table has taken its spec's place. */
+type KeptTable = Table & { view?: NodeView };
 export type NodeObjects = {
   node?: KubeNode;
   table?: KeptTable;
@@ -44,21 +45,20 @@ export type NodeObjects = {
   events: NodeEvent[];
   logErrors: BindError[];
 };
-export type Touched = { nodes: Set<string>; services: boolean; pendingPods: boolean };
 
-const untouched = (): Touched => ({ nodes: new Set(), services: false, pendingPods: false });
+const nothingChanged = () => ({ nodes: new Set<string>(), services: false, pendingPods: false });
 
-/** A cluster's objects as last seen, and which nodes their changes have touched. */
+/** A cluster's objects as last seen, and which nodes their changes concern. */
 export class ClusterObjects {
   private readonly nodes = new Map<string, KubeNode>();
   /** Deleted Nodes whose tables await garbage collection. Their agents are expected to stop. */
   private readonly departed = new Map<string, KubeNode>();
   private readonly tables = new Map<string, KeptTable>();
   private readonly logs = new Map<string, BindError[]>();
-  private readonly serviceByKey = new Map<string, Service>();
+  private readonly services = new Map<string, Service>();
   private readonly pods = new NodeIndex<Pod>();
   private readonly events = new NodeIndex<NodeEvent>();
-  private touched = untouched();
+  private changed = nothingChanged();
 
   apply({ kind, key, value }: Exclude<Change, { kind: 'lease' }>) {
     switch (kind) {
@@ -66,48 +66,57 @@ export class ClusterObjects {
         const old = this.nodes.get(key);
         if (value) this.departed.delete(key);
         else if (old && this.tables.has(key)) this.departed.set(key, { ...old, leaving: true });
-        if (replace(this.nodes, key, value)) this.touch(key);
+        if (replace(this.nodes, key, value)) this.markChanged(key);
         return;
       }
       case 'table':
         if (!value) this.departed.delete(key);
-        if (replace(this.tables, key, value)) this.touch(key);
+        if (replace(this.tables, key, value)) this.markChanged(key);
         return;
       case 'log':
-        if (replace(this.logs, key, value)) this.touch(key);
+        if (replace(this.logs, key, value)) this.markChanged(key);
         return;
       case 'service':
-        if (replace(this.serviceByKey, key, value)) this.touched.services = true;
+        if (replace(this.services, key, value)) this.changed.services = true;
         return;
       case 'pod':
         for (const node of this.pods.set(key, value)) {
-          if (node) this.touch(node);
-          else this.touched.pendingPods = true;
+          if (node) this.markChanged(node);
+          else this.changed.pendingPods = true;
         }
         return;
       case 'event':
-        for (const node of this.events.set(key, value)) if (node) this.touch(node);
+        for (const node of this.events.set(key, value)) if (node) this.markChanged(node);
     }
   }
 
-  touch(node: string) {
-    this.touched.nodes.add(node);
+  markChanged(node: string) {
+    this.changed.nodes.add(node);
   }
 
   /** A view holds all that its table did, so keeping it in the table's place halves a fleet's memory. */
-  replaceSpec(view: NodeView) {
-    const table = this.tables.get(view.name);
-    if (table && 'spec' in table) this.tables.set(view.name, { node: view.name, spec: view, complete: view.complete });
+  replaceTable(source: KeptTable | undefined, view: NodeView) {
+    if (source && 'spec' in source && source === this.tables.get(view.name))
+      this.tables.set(view.name, { node: view.name, spec: view, view });
   }
 
-  takeTouched(): Touched {
-    const { touched } = this;
-    this.touched = untouched();
-    return touched;
+  /** The nodes that have changed since the last call, with their objects, and all Services if one has changed. */
+  takeChanged() {
+    const { nodes, services, pendingPods } = this.changed;
+    this.changed = nothingChanged();
+    return {
+      nodes: new Map(Array.from(nodes, (name) => [name, this.of(name)])),
+      services: services ? [...this.services.keys()].sort().map((key) => this.services.get(key)!) : undefined,
+      pendingPods,
+    };
+  }
+
+  pendingPods(): Pod[] {
+    return this.pods.on(undefined);
   }
 
   /** A node exists through its Node or its table. Pods and events alone may outlive it. */
-  of(name: string): NodeObjects | undefined {
+  private of(name: string): NodeObjects | undefined {
     const node = this.nodes.get(name) ?? this.departed.get(name);
     const table = this.tables.get(name);
     if (!node && !table) return undefined;
@@ -118,13 +127,5 @@ export class ClusterObjects {
       events: this.events.on(name),
       logErrors: this.logs.get(name) ?? [],
     };
-  }
-
-  services(): Service[] {
-    return [...this.serviceByKey.keys()].sort().map((key) => this.serviceByKey.get(key)!);
-  }
-
-  pendingPods(): Pod[] {
-    return this.pods.on(undefined);
   }
 }

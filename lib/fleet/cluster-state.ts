@@ -1,7 +1,8 @@
 import { diagnosePending } from '@/lib/diagnosis/diagnose';
 import type { LiveState, StateChange } from '@/lib/history/history';
 import type { Change } from '@/lib/model/change';
-import { ClusterObjects } from './cluster-objects';
+import type { Verdict } from '@/lib/model/finding';
+import { ClusterObjects, type NodeObjects } from './cluster-objects';
 import { FindingTracker } from './finding-tracker';
 import { Heartbeats } from './heartbeats';
 import { NodeRecords, type DiagnosisSettings } from './node-records';
@@ -9,22 +10,22 @@ import { liveNodeView } from './node-view';
 
 export type LiveSettings = DiagnosisSettings & { graceMs: number; silentAfterMs: number };
 
-/** Work that looks at every agent or finding runs this often, not on every change. */
-const SWEEP_MS = 500;
+/** Work that looks at every agent, finding or pending pod runs this often, not on every change. */
+const PERIODIC_MS = 500;
 
-/** A cluster's current state. Changes collect, and take effect together on `settle`. It has no clock and no I/O. */
+/** A cluster's current state. Changes collect, and take effect together in `updateSteps`. It has no clock and no I/O. */
 export class ClusterState implements LiveState {
   readonly records: NodeRecords;
   readonly tracker: FindingTracker;
   readonly heartbeats: Heartbeats;
   private readonly objects = new ClusterObjects();
-  private sweptAt = -Infinity;
-  private changedSinceSweep = false;
+  private periodicAt = -Infinity;
+  private pendingPodsOutdated = false;
 
   constructor(private readonly settings: LiveSettings) {
     this.records = new NodeRecords(settings);
     this.tracker = new FindingTracker(settings.graceMs);
-    this.heartbeats = new Heartbeats(settings.silentAfterMs, (node) => this.objects.touch(node));
+    this.heartbeats = new Heartbeats(settings.silentAfterMs, (node) => this.objects.markChanged(node));
   }
 
   /** A change that is `late` comes from a list, or from catching up, and may be of any age. */
@@ -35,28 +36,43 @@ export class ClusterState implements LiveState {
     this.heartbeats.heard(change.key, change.kind === 'lease' ? change.value.renewTime : undefined, at);
   }
 
-  settle(clusterKey: string, now: number, { seesLeases }: { seesLeases: boolean }): StateChange {
-    const sweep = Math.abs(now - this.sweptAt) >= SWEEP_MS;
-    if (sweep && seesLeases) this.heartbeats.expire(now);
+  /**
+   * Diagnoses what has changed, a node in each step, so that the caller can answer requests in between.
+   * - It works on the cluster as it was at the first step. Changes that arrive later wait for the next update.
+   * - No node is diagnosed until every changed one counts towards its pool's expectations.
+   * - Readers see nothing of it until the last step, which shows all of it and gives what changed.
+   */
+  *updateSteps(clusterKey: string, now: () => number, { seesLeases }: { seesLeases: boolean }) {
+    const { records, tracker, objects, heartbeats } = this;
+    const periodic = Math.abs(now() - this.periodicAt) >= PERIODIC_MS;
+    if (periodic) this.periodicAt = now();
+    if (periodic && seesLeases) heartbeats.expire(now());
 
-    const touched = this.objects.takeTouched();
-    const nodes: StateChange['nodes'] = new Map();
-    for (const name of touched.nodes) {
-      const objects = this.objects.of(name);
-      if (!objects && !this.records.get(name)) continue;
-      if (!objects) this.heartbeats.forget(name);
-      const view = objects && liveNodeView(name, objects, this.heartbeats.silentSince(name), this.settings.catalog);
-      if (view) this.objects.replaceSpec(view);
-      nodes.set(name, this.records.set(name, view));
-    }
-    if (touched.services) this.records.setServices(this.objects.services());
-    this.changedSinceSweep ||= nodes.size > 0 || touched.pendingPods;
-    if (sweep) this.sweep(clusterKey, now);
+    const changed = objects.takeChanged();
+    if (changed.services) records.stageServices(changed.services);
+    this.pendingPodsOutdated ||= changed.nodes.size > 0 || changed.pendingPods;
+    const pendingPods = periodic && this.pendingPodsOutdated ? objects.pendingPods() : undefined;
+    if (pendingPods) this.pendingPodsOutdated = false;
+    yield* this.stageNodes(changed.nodes);
 
-    for (const [name, verdicts] of this.records.diagnoseOutdated()) {
-      this.tracker.update(clusterKey, { ...this.records.get(name)?.view.node, name }, verdicts, now);
+    const diagnosed = new Map<string | null, Map<string, Verdict>>();
+    for (const [name, verdicts] of records.diagnoseOutdated()) {
+      diagnosed.set(name, tracker.identify(clusterKey, verdicts));
+      yield;
     }
-    return { nodes, findings: this.tracker.takeChanges(now), services: touched.services ? this.services() : undefined };
+    if (pendingPods) {
+      const verdicts = pendingPods.length ? diagnosePending(pendingPods, records.stagedViews()) : [];
+      diagnosed.set(null, tracker.identify(clusterKey, verdicts));
+      yield;
+    }
+
+    const at = now();
+    const nodes = records.commit();
+    if (periodic) tracker.openAfterGrace(at);
+    for (const [name, verdicts] of diagnosed)
+      tracker.update(name, name === null ? undefined : records.get(name)?.view.node, verdicts, at);
+    const change: StateChange = { nodes, findings: tracker.takeChanges(at), services: changed.services };
+    return { at, change };
   }
 
   nodes() {
@@ -71,18 +87,20 @@ export class ClusterState implements LiveState {
     return this.records.services;
   }
 
-  private sweep(clusterKey: string, now: number) {
-    this.sweptAt = now;
-    this.tracker.openAfterGrace(now);
-    if (!this.changedSinceSweep) return;
-    this.changedSinceSweep = false;
-    const pods = this.objects.pendingPods();
-    const verdicts = pods.length
-      ? diagnosePending(
-          pods,
-          Array.from(this.nodes(), ({ view }) => view),
-        )
-      : [];
-    this.tracker.update(clusterKey, null, verdicts, now);
+  private *stageNodes(nodes: Map<string, NodeObjects | undefined>) {
+    const silentSince = new Map<string, number | undefined>();
+    for (const [name, objects] of nodes) {
+      if (objects) silentSince.set(name, this.heartbeats.silentSince(name));
+      else if (this.records.get(name)) this.heartbeats.forget(name);
+      else nodes.delete(name);
+    }
+    for (const [name, objects] of nodes) {
+      const view = objects && liveNodeView(name, objects, silentSince.get(name), this.settings.catalog);
+      if (view) this.objects.replaceTable(objects.table, view);
+      this.records.stage(name, view);
+      // Lets go of the table, so that a whole fleet's tables and views are never in memory together.
+      nodes.delete(name);
+      yield;
+    }
   }
 }

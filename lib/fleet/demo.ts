@@ -30,7 +30,6 @@ export async function replayDemo(file: string, onError: (error: unknown) => void
     history,
     now,
     onError,
-    claim: () => true,
   });
 
   cluster.identify(DEMO);
@@ -40,7 +39,7 @@ export async function replayDemo(file: string, onError: (error: unknown) => void
   for (const end = Date.parse(endedAt); clock < end;) {
     clock = Math.min(clock + STEP_MS, end);
     for (; (changes[next]?.at ?? Infinity) <= clock; next++) cluster.apply(changes[next]!);
-    cluster.settle();
+    cluster.update();
     await history.flush();
   }
   return cluster;

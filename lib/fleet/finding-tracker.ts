@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { findingId } from '@/lib/diagnosis/finding-id';
 import type { Finding, Verdict } from '@/lib/model/finding';
 import type { Labels } from '@/lib/model/names';
+import type { KubeNode } from '@/lib/model/objects';
 import { toTime } from '@/lib/model/primitives';
 import type { Silence } from '@/lib/model/silence';
 import { SilenceSet } from './silence-set';
@@ -12,7 +13,6 @@ const STARTUP_GRACES = 4;
 /** Matching many silences against many findings stops after this long, and goes on at the next call. */
 const MATCHING_MS = 40;
 
-type TrackedNode = { name: string; createdAt?: string; labels?: Labels };
 type Tracked = {
   verdict: Verdict;
   labels: Labels;
@@ -36,7 +36,7 @@ export class FindingTracker {
   private readonly tracked = new Map<string, Tracked>();
   private readonly idsByNode = new Map<string | null, string[]>();
   private restored = new Map<string, Finding>();
-  private readonly touched = new Set<string>();
+  private readonly changed = new Set<string>();
 
   constructor(private readonly graceMs: number) {}
 
@@ -46,20 +46,29 @@ export class FindingTracker {
   }
 
   setSilences(silences: Silence[]) {
-    if (this.silences.replace(silences)) for (const id of this.tracked.keys()) this.touched.add(id);
+    if (this.silences.replace(silences)) for (const id of this.tracked.keys()) this.changed.add(id);
   }
 
   /** Whether `takeChanges` has more to give. */
   get isBehind() {
-    return this.touched.size > 0;
+    return this.changed.size > 0;
+  }
+
+  /** Gives verdicts their ids, and changes nothing. One that is as before becomes the earlier object, which `update` compares at no cost. */
+  identify(clusterKey: string, verdicts: Verdict[]): Map<string, Verdict> {
+    return new Map(
+      verdicts.map((verdict) => {
+        const id = findingId(clusterKey, verdict);
+        const earlier = this.tracked.get(id)?.verdict;
+        return [id, earlier && isDeepStrictEqual(earlier, verdict) ? earlier : verdict];
+      }),
+    );
   }
 
   /** Replaces the verdicts on one node, or with `null` those on the cluster itself. */
-  update(clusterKey: string, node: TrackedNode | null, verdicts: Verdict[], now: number) {
-    const name = node && node.name;
-    const current = new Map(verdicts.map((verdict) => [findingId(clusterKey, verdict), verdict]));
+  update(name: string | null, node: KubeNode | undefined, current: Map<string, Verdict>, now: number) {
     for (const id of this.idsByNode.get(name) ?? []) {
-      if (!current.has(id) && this.tracked.delete(id)) this.touched.add(id);
+      if (!current.has(id) && this.tracked.delete(id)) this.changed.add(id);
     }
     if (current.size) this.idsByNode.set(name, [...current.keys()]);
     else this.idsByNode.delete(name);
@@ -67,28 +76,28 @@ export class FindingTracker {
     const labels = node?.labels ?? {};
     for (const [id, verdict] of current) {
       const tracked = this.tracked.get(id);
-      if (isDeepStrictEqual([tracked?.verdict, tracked?.labels], [verdict, labels])) continue;
+      if (tracked?.verdict === verdict && isDeepStrictEqual(tracked.labels, labels)) continue;
       this.tracked.set(id, {
         silences: [],
         ...(tracked ?? this.begin(id, verdict, node?.createdAt, now)),
         verdict,
         labels,
       });
-      this.touched.add(id);
+      this.changed.add(id);
     }
   }
 
   openAfterGrace(now: number) {
     for (const [id, { finding, opensAt }] of this.tracked)
-      if (finding?.state === 'pending' && now >= opensAt) this.touched.add(id);
+      if (finding?.state === 'pending' && now >= opensAt) this.changed.add(id);
   }
 
   /** What changed since the last call. An undefined value has ended. */
   takeChanges(now: number): Map<string, Finding | undefined> {
     const changes = new Map<string, Finding | undefined>();
     const deadline = this.silences.all.length ? performance.now() + MATCHING_MS : Infinity;
-    for (const id of this.touched) {
-      this.touched.delete(id);
+    for (const id of this.changed) {
+      this.changed.delete(id);
       const tracked = this.tracked.get(id);
       if (tracked) {
         tracked.silences = this.silences.covering(id, tracked.verdict, tracked.labels);

@@ -1,8 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { History } from '@/lib/history/history';
 import type { ChangeSource } from '@/lib/model/change';
 import { IMPORT_PREFIX } from '@/lib/model/paths';
 import { InputError } from '@/lib/model/input-error';
 import { Refusal } from '@/lib/model/refusal';
+import { forEachYielding } from '@/lib/model/yielding';
 import type { Workers } from '@/lib/workers/pool';
 import type { Cluster } from './cluster';
 import type { LiveSettings } from './cluster-state';
@@ -10,7 +12,8 @@ import { Imports } from './imports';
 import { Silences } from './silences';
 import { WatchedCluster, type WatchedOptions } from './watched-cluster';
 
-const SETTLE_MS = 100;
+/** Changes collect for this long between two updates. */
+const UPDATE_PAUSE_MS = 100;
 const SILENCE_POLL_MS = 2000;
 
 /** The running service: every cluster, and the timers that keep them current. */
@@ -20,7 +23,8 @@ export class Fleet {
   private readonly watched = new Map<string, WatchedCluster>();
   private readonly sources: ChangeSource[] = [];
   private readonly recordedKeys = new Set<string>();
-  private readonly timers: NodeJS.Timeout[];
+  private readonly silencePoll: NodeJS.Timeout;
+  private stopped = false;
 
   constructor(
     readonly history: History,
@@ -30,10 +34,10 @@ export class Fleet {
   ) {
     this.imports = new Imports(history, settings, workers);
     this.silences = new Silences(history.silences);
-    this.timers = [
-      setInterval(() => this.settle(), SETTLE_MS),
-      setInterval(() => this.watched.forEach((cluster) => this.silences.poll(cluster)), SILENCE_POLL_MS),
-    ];
+    this.silencePoll = setInterval(
+      () => this.watched.forEach((cluster) => this.silences.poll(cluster)),
+      SILENCE_POLL_MS,
+    );
   }
 
   watch(
@@ -41,8 +45,7 @@ export class Fleet {
     makeSource: (cluster: WatchedCluster) => ChangeSource,
   ) {
     const { history, settings, onError, recordedKeys } = this;
-    const claim = (key: string) => !recordedKeys.has(key) && Boolean(recordedKeys.add(key));
-    const cluster = new WatchedCluster({ ...about, history, settings, onError, claim, now: Date.now });
+    const cluster = new WatchedCluster({ ...about, history, settings, onError, recordedKeys, now: Date.now });
     this.add(cluster);
     const source = makeSource(cluster);
     this.sources.push(source);
@@ -52,6 +55,7 @@ export class Fleet {
   add(cluster: WatchedCluster) {
     if (this.watched.has(cluster.name)) throw new InputError(`Two clusters would be named "${cluster.name}".`);
     this.watched.set(cluster.name, cluster);
+    void this.keepUpdated(cluster);
   }
 
   /** Without imports. */
@@ -82,17 +86,15 @@ export class Fleet {
   }
 
   stop() {
-    this.timers.forEach(clearInterval);
+    this.stopped = true;
+    clearInterval(this.silencePoll);
     for (const source of this.sources) source.stop();
   }
 
-  private settle() {
-    for (const cluster of this.watched.values()) {
-      try {
-        cluster.settle();
-      } catch (error) {
-        this.onError(error);
-      }
+  private async keepUpdated(cluster: WatchedCluster) {
+    while (!this.stopped) {
+      await forEachYielding(cluster.updateSteps(), () => {}).catch(this.onError);
+      await sleep(UPDATE_PAUSE_MS);
     }
   }
 }

@@ -28,8 +28,8 @@ export class Heartbeats {
     this.agents.delete(node);
   }
 
-  /** Gives every agent that was alive a full period to come back, after the server has been blind. */
-  excuse(now: number) {
+  /** Gives every agent that was alive a full period to come back, after the server could not see Leases. */
+  resetDeadlines(now: number) {
     for (const agent of this.agents.values()) agent.deadline = now + this.silentAfterMs;
   }
 

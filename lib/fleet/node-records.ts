@@ -12,21 +12,26 @@ import { nodeRow } from '@/lib/views/node-row';
 
 export type DiagnosisSettings = { catalog: Catalog; poolLabel?: string };
 
-/** A change to one Service affects every node, and all 5,000 at once would hold up each request for a second. */
-export const AFFECTED_A_TURN = 200;
+/** A change to one Service affects every node. It reaches this many in each update, so that a node's own change need not wait for all. */
+export const AFFECTED_PER_UPDATE = 200;
 
 type Pool = { tally: PeerTally; peers: Peers; members: Set<string> };
 
-/** A cluster's nodes, diagnosed again only where a change can reach: its own node, and its pool if expectations shift. */
+/**
+ * A cluster's nodes, diagnosed again only where a change can reach: its own node, and its pool if expectations shift.
+ * Diagnosis sees a change once it is staged, and readers once it is committed.
+ */
 export class NodeRecords {
   services: Service[] = [];
   private servicePorts = new ServicePorts([]);
   private readonly records = new Map<string, NodeRecord>();
   private readonly pools = new Map<string, Pool>();
-  private readonly touchedPools = new Set<Pool>();
+  private readonly changedPools = new Set<Pool>();
   private readonly outdated = new Set<string>();
   /** Those that have not changed themselves, but whose pool's expectations or the Services have. */
   private readonly affected = new Set<string>();
+  private staged = new Map<string, NodeRecord | undefined>();
+  private stagedServices = this.services;
   private sortedNames?: string[];
 
   constructor(private readonly settings: DiagnosisSettings) {}
@@ -44,64 +49,80 @@ export class NodeRecords {
     return this.sortedNames.map((name) => this.records.get(name)!.row);
   }
 
-  set(name: string, view: NodeView | undefined): NodeRecord | undefined {
-    const old = this.records.get(name);
-    if (!old !== !view) this.sortedNames = undefined;
+  stage(name: string, view: NodeView | undefined) {
+    const old = this.latest(name);
     this.outdated.add(name);
     if (old) {
-      const pool = this.touchPool(old.row.pool);
+      const pool = this.poolToChange(old.row.pool);
       pool.tally.remove(old.view);
       pool.members.delete(name);
     }
-    if (!view) {
-      this.records.delete(name);
-      return undefined;
-    }
-    const record = { view, row: nodeRow(view, poolOf(view, this.settings.poolLabel), this.settings.catalog) };
-    const pool = this.touchPool(record.row.pool);
-    pool.tally.add(view);
+    const record = view && { view, row: nodeRow(view, poolOf(view, this.settings.poolLabel), this.settings.catalog) };
+    this.staged.set(name, record);
+    if (!record) return;
+    const pool = this.poolToChange(record.row.pool);
+    pool.tally.add(record.view);
     pool.members.add(name);
-    this.records.set(name, record);
-    return record;
   }
 
-  setServices(services: Service[]) {
-    this.services = services;
+  stageServices(services: Service[]) {
+    this.stagedServices = services;
     this.servicePorts = new ServicePorts(services);
     for (const name of this.records.keys()) this.affected.add(name);
   }
 
+  /** Every node's view as it will be once committed. */
+  stagedViews(): NodeView[] {
+    return [...new Map([...this.records, ...this.staged]).values()].flatMap((record) => record?.view ?? []);
+  }
+
+  /** Gives the nodes that changed. An undefined value was removed. */
+  commit(): Map<string, NodeRecord | undefined> {
+    const { staged } = this;
+    for (const [name, record] of staged) {
+      if (!record || !this.records.has(name)) this.sortedNames = undefined;
+      if (record) this.records.set(name, record);
+      else this.records.delete(name);
+    }
+    this.services = this.stagedServices;
+    this.staged = new Map();
+    return staged;
+  }
+
   /** The verdicts of every node that has changed since the last call, and of the next affected ones. A removed node has none. */
-  diagnoseOutdated(): Map<string, Verdict[]> {
-    for (const pool of this.touchedPools) {
+  *diagnoseOutdated(): Generator<[name: string, Verdict[]]> {
+    for (const pool of this.changedPools) {
       const peers = pool.tally.peers();
       if (peers.signature !== pool.peers.signature) for (const name of pool.members) this.affected.add(name);
       pool.peers = peers;
     }
-    const most = this.outdated.size + AFFECTED_A_TURN;
+    const most = this.outdated.size + AFFECTED_PER_UPDATE;
     for (const name of this.affected) if (this.outdated.add(name).size >= most) break;
     for (const name of this.outdated) this.affected.delete(name);
-    const verdicts = new Map([...this.outdated].map((name) => [name, this.diagnose(name)]));
-    this.touchedPools.clear();
+    for (const name of this.outdated) yield [name, this.diagnose(name)];
+    this.changedPools.clear();
     this.outdated.clear();
-    return verdicts;
+  }
+
+  private latest(name: string) {
+    return this.staged.has(name) ? this.staged.get(name) : this.records.get(name);
   }
 
   private diagnose(name: string): Verdict[] {
-    const record = this.records.get(name);
+    const record = this.latest(name);
     if (!record) return [];
     const { peers } = this.pools.get(record.row.pool)!;
     return diagnoseNode(record.view, { catalog: this.settings.catalog, peers, services: this.servicePorts });
   }
 
-  private touchPool(name: string): Pool {
+  private poolToChange(name: string): Pool {
     let pool = this.pools.get(name);
     if (!pool) {
       const tally = new PeerTally(this.settings.catalog);
       pool = { tally, peers: tally.peers(), members: new Set() };
       this.pools.set(name, pool);
     }
-    this.touchedPools.add(pool);
+    this.changedPools.add(pool);
     return pool;
   }
 }

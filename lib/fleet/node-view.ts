@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '@/lib/catalog/catalog';
 import type { NodeView, Sight } from '@/lib/model/node-view';
 import { toTime } from '@/lib/model/primitives';
@@ -18,14 +19,24 @@ export function liveNodeView(
 ): NodeView {
   const { table, ...rest } = objects;
   const sight = sightOf(objects, silentSince !== undefined);
-  return joinNodeView(
+  const view = joinNodeView(
     {
       name,
       sight,
       heardAt: sight === 'stale' ? toTime(silentSince!) : undefined,
-      ...(table && ('spec' in table ? { spec: table.spec, complete: table.complete } : { problem: table.malformed })),
+      ...(table &&
+        ('spec' in table ? { spec: table.spec, complete: table.view?.complete } : { problem: table.malformed })),
       ...rest,
     },
     catalog,
   );
+  // Sockets are most of a view's memory, and depend only on the table and the pods. Without sharing them, a change to
+  // every Node, or every agent going silent, would hold two copies of the fleet until the update ends.
+  const earlier = table?.view;
+  if (!earlier || !isDeepStrictEqual(earlier.pods, view.pods)) return view;
+  return Object.assign(view, {
+    listeners: earlier.listeners,
+    instances: earlier.instances,
+    outbound: earlier.outbound,
+  });
 }

@@ -30,7 +30,7 @@ afterEach(() => history.close());
 
 function settle(after) {
   clock += after;
-  do cluster.settle();
+  do cluster.update();
   while (cluster.state.tracker.isBehind);
 }
 

@@ -14,7 +14,7 @@ import { openHistory } from '@/lib/history/open';
 import { toTime } from '@/lib/model/primitives';
 import { nodeReports } from '@/lib/views/node-report';
 import { matrixOf } from '@/lib/views/snapshot.fixture';
-import { AFFECTED_A_TURN } from './node-records';
+import { AFFECTED_PER_UPDATE } from './node-records';
 import { WatchedCluster } from './watched-cluster';
 
 const START = Date.UTC(2026, 2, 2);
@@ -40,7 +40,6 @@ async function start() {
     history,
     now,
     onError,
-    claim: () => true,
   });
   cluster.identify('uid');
   await cluster.restoring;
@@ -63,7 +62,7 @@ async function pass(seconds, beating = []) {
   for (const end = clock + seconds * 1000; clock < end;) {
     clock += 1000;
     for (const node of beating) renew(node);
-    cluster.settle();
+    cluster.update();
     await history.flush();
   }
 }
@@ -112,15 +111,15 @@ describe('grace', () => {
     expect(states()).toEqual(['a missing-component pending']);
   });
 
-  test('a new Service reaches a large fleet over several turns, while a changed node does not wait', async () => {
-    const names = Array.from({ length: AFFECTED_A_TURN + 50 }, (_, index) => `n${index}`);
+  test('a new Service reaches a large fleet over several updates, while a changed node does not wait', async () => {
+    const names = Array.from({ length: AFFECTED_PER_UPDATE + 50 }, (_, index) => `n${index}`);
     await connect(Object.fromEntries(names.map((name) => [name, SPECS.backup])));
     cluster.apply({ kind: 'service', key: 'shop/front', value: service(30080) });
     publish(names.at(-1), SPECS.twice);
     await pass(1);
     expect(states()).toContain(`${names.at(-1)} duplicate-owner pending`);
     const shadowed = () => states().filter((state) => state.includes('shadowed-port'));
-    expect(shadowed()).toHaveLength(AFFECTED_A_TURN);
+    expect(shadowed()).toHaveLength(AFFECTED_PER_UPDATE);
     await pass(1);
     expect(shadowed()).toHaveLength(names.length - 1);
   });
@@ -133,6 +132,70 @@ describe('grace', () => {
     await start();
     await connect({ a: SPECS.twice });
     expect(cluster.state.findings()).toEqual(before);
+  });
+});
+
+describe('an update in steps', () => {
+  const fleetOf = (spec, size = 6) =>
+    Object.fromEntries(Array.from({ length: size }, (_, index) => [`n${index}`, spec]));
+  const shown = () => structuredClone([cluster.summary(), [...cluster.state.nodes()], cluster.state.findings()]);
+
+  /** Takes all steps, which must show nothing before the last. `meanwhile` runs after the first. */
+  function updateInSteps(meanwhile = () => {}) {
+    const steps = cluster.updateSteps();
+    let before = shown();
+    let taken = 0;
+    while (!steps.next().done) {
+      expect(shown()).toEqual(before);
+      if (taken++ > 0) continue;
+      meanwhile();
+      before = shown();
+    }
+    expect(taken).toBeGreaterThanOrEqual(6);
+  }
+
+  test('is not ready until the whole fleet is diagnosed', () => {
+    for (const [name, spec] of Object.entries(fleetOf(SPECS.twice))) publish(name, spec);
+    cluster.connection(CONNECTED);
+    updateInSteps(() => expect(cluster.ready).toBe(false));
+    expect([cluster.ready, states().length]).toEqual([true, 6]);
+  });
+
+  test('judges no node by peers that are half changed', async () => {
+    await connect({ ...fleetOf(SPECS.without), n5: SPECS.healthy });
+    await pass(31);
+    const before = cluster.state.findings().filter(({ node }) => node !== 'n0');
+    // Between these two changes, no node runs kube-proxy.
+    publish('n5', SPECS.without);
+    publish('n0', SPECS.healthy);
+    for (const name of ['n1', 'n2', 'n3', 'n4']) register(name, { labels: { changed: 'yes' } });
+    updateInSteps();
+    expect(cluster.state.findings()).toMatchObject([...before, { node: 'n5', state: 'pending' }]);
+  });
+
+  test('leaves what arrives meanwhile to the next, and loses none of it', async () => {
+    await connect(fleetOf(SPECS.healthy));
+    for (const name of Object.keys(fleetOf())) publish(name, SPECS.backup);
+    updateInSteps(() => ['n0', 'n5'].forEach((name) => publish(name, SPECS.twice)));
+    expect(states()).toEqual([]);
+    cluster.update();
+    expect(states()).toEqual(['n0 duplicate-owner pending', 'n5 duplicate-owner pending']);
+  });
+
+  test('does not call a connection that was lost meanwhile connected', async () => {
+    await connect(fleetOf(SPECS.healthy));
+    for (const name of Object.keys(fleetOf())) publish(name, SPECS.twice);
+    updateInSteps(() => cluster.connection({ state: 'lost', problems: [] }));
+    expect(cluster.summary().connection.state).toBe('lost');
+  });
+
+  test('shows agents that go silent together at once, without a second copy of their sockets', async () => {
+    await connect(fleetOf(SPECS.healthy));
+    const { listeners } = cluster.state.records.get('n0').view;
+    clock += 91_000;
+    updateInSteps();
+    expect(cluster.summary().sight.stale).toBe(6);
+    expect(cluster.state.records.get('n0').view.listeners).toBe(listeners);
   });
 });
 

@@ -9,14 +9,14 @@ import { ClusterPast } from './cluster-past';
 import { ClusterState, type LiveSettings } from './cluster-state';
 
 /** The live view waits this long for the findings from before a restart, then starts without them. */
-const RESTORE_PATIENCE_MS = 3000;
+const RESTORE_TIMEOUT_MS = 3000;
 
 export type WatchedOptions = Pick<ClusterSummary, 'name' | 'title' | 'source'> & {
   settings: LiveSettings;
   history: History;
   now(): number;
-  /** Whether this cluster is the one to write the key's history: two contexts may lead to one cluster. */
-  claim(key: string): boolean;
+  /** The keys whose history is already being written. Two contexts may lead to one cluster, and only the first records it. */
+  recordedKeys?: Set<string>;
   onError(error: unknown): void;
 };
 
@@ -37,7 +37,7 @@ export class WatchedCluster implements Cluster, ChangeSink {
   /** Resolves once what history knows of this cluster has been read, or has failed. */
   restoring: Promise<unknown> = Promise.resolve();
   private reported: Connection = { state: 'connecting', problems: [] };
-  /** Follows `reported` on the next `settle`, so that "connected" never describes older data. */
+  /** Follows `reported` on the next update, so that "connected" never describes older data. */
   private shown = this.reported;
   private waitUntil = 0;
   private identified = false;
@@ -63,12 +63,13 @@ export class WatchedCluster implements Cluster, ChangeSink {
 
   identify(key: string) {
     if (this.identified && key === this.key) return;
-    const { history, onError } = this.options;
+    const { history, onError, recordedKeys } = this.options;
     this.stopWatching(this.options.now());
     this.key = key;
     this.identified = true;
-    this.recorder = this.options.claim(key) ? history.track(key, this.state) : undefined;
-    this.waitUntil = this.options.now() + RESTORE_PATIENCE_MS;
+    this.recorder = recordedKeys?.has(key) ? undefined : history.track(key, this.state);
+    recordedKeys?.add(key);
+    this.waitUntil = this.options.now() + RESTORE_TIMEOUT_MS;
     history.rememberCluster(this.name, key).catch(onError);
     this.restoring = Promise.all([history.lastFindings(key), history.silences.list(key)])
       .then(([findings, silences]) => {
@@ -84,23 +85,34 @@ export class WatchedCluster implements Cluster, ChangeSink {
 
   connection(connection: Connection) {
     const now = this.options.now();
-    if (this.everWatched && seesLeases(connection) && !seesLeases(this.reported)) this.state.heartbeats.excuse(now);
+    if (this.everWatched && seesLeases(connection) && !seesLeases(this.reported))
+      this.state.heartbeats.resetDeadlines(now);
     this.reported = connection;
     if (canSee(connection)) return;
     this.shown = connection;
     this.stopWatching(connection.dataAt ? Date.parse(connection.dataAt) : now);
   }
 
-  settle() {
-    const now = this.options.now();
-    if (!canSee(this.reported) || now < this.waitUntil) return;
-    const change = this.state.settle(this.key ?? this.name, now, { seesLeases: seesLeases(this.reported) });
-    this.shown = this.reported;
-    this.publish(now, change);
+  /** Applies the changes that have collected. The caller may do other work between the steps, but no other update. */
+  *updateSteps() {
+    const { reported, key } = this;
+    if (!canSee(reported) || this.options.now() < this.waitUntil) return;
+    const { at, change } = yield* this.state.updateSteps(key ?? this.name, this.options.now, {
+      seesLeases: seesLeases(reported),
+    });
+    this.publish(at, change);
+    // What was just shown dates from before the connection changed, so the next update speaks for the new one.
+    if (reported !== this.reported || key !== this.key) return;
+    this.shown = reported;
     if (this.watching || this.state.tracker.isBehind) return;
     this.watching = this.everWatched = true;
     this.state.tracker.restore([]);
-    this.recorder?.watching(now);
+    this.recorder?.watching(at);
+  }
+
+  /** A whole update at once, for a cluster that serves no requests meanwhile. */
+  update() {
+    Array.from(this.updateSteps());
   }
 
   /** Takes effect at once, also while the cluster cannot be seen. */

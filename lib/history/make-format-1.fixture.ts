@@ -65,7 +65,7 @@ const history = await openHistory(options);
 const catalog = new Catalog();
 const settings = { catalog, graceMs: 30_000, silentAfterMs: 90_000 };
 const about = { name: 'prod', title: 'prod', source: 'kubernetes' as const };
-const cluster = new WatchedCluster({ ...about, ...options, settings, history, claim: () => true });
+const cluster = new WatchedCluster({ ...about, ...options, settings, history });
 cluster.identify(KEY);
 await cluster.restoring;
 
@@ -76,7 +76,7 @@ for (let at = 0; second(at) <= END; at += 10) {
   for (const key of at < AGENT_B_STOPS ? ['a', 'b'] : ['a']) {
     cluster.apply({ kind: 'lease', key, value: { node: key, renewTime: time(at), writtenAt: clock } });
   }
-  cluster.settle();
+  cluster.update();
   await history.flush();
 }
 
