@@ -1,18 +1,29 @@
 import { CreateIncidentButton } from '@/components/incident/create-incident-button';
 import { SilenceButton } from '@/components/silence/silence-button';
+import { MomentLink } from '@/components/time/at';
+import { buttonClass } from '@/components/ui/button';
 import type { Finding } from '@/lib/model/finding';
+import type { Group } from '@/lib/model/group';
+import { groupPath } from '@/lib/model/paths';
 
-/** What can be done about a finding or, with `ids`, about the whole group that it stands for. */
-export function FindingActions({ cluster, finding, ids }: { cluster: string; finding: Finding; ids?: string[] }) {
+export function FindingActions({ cluster, finding }: { cluster: string; finding: Finding }) {
+  const { id, group, node, state, title } = finding;
   return (
     <>
-      <SilenceButton
-        cluster={cluster}
-        group={finding.group}
-        finding={ids ? undefined : finding.id}
-        silenced={finding.state === 'silenced'}
-      />
-      <CreateIncidentButton size="sm" cluster={cluster} findings={ids ?? [finding.id]} title={finding.title} />
+      <SilenceButton cluster={cluster} group={group} finding={id} silenced={state === 'silenced'} />
+      <CreateIncidentButton size="sm" cluster={cluster} group={group} node={node ?? undefined} title={title} />
+      <MomentLink href={groupPath(cluster, group)} className={buttonClass({ size: 'sm' })}>
+        Open the group
+      </MomentLink>
+    </>
+  );
+}
+
+export function GroupActions({ cluster, group: { id, title, example } }: { cluster: string; group: Group }) {
+  return (
+    <>
+      <SilenceButton cluster={cluster} group={id} silenced={example.state === 'silenced'} />
+      <CreateIncidentButton size="sm" cluster={cluster} group={id} title={title} />
     </>
   );
 }

@@ -2,19 +2,21 @@
 import { useQueryState } from 'nuqs';
 import { Card } from '@/components/ui/section';
 import { useShowMore } from '@/components/ui/show-more';
-import type { FindingGroup } from '@/lib/model/finding';
+import type { GroupInState } from '@/lib/model/group';
 import { GroupRow } from './group-row';
 
 /** As many as leave the matrix on a laptop's first screen. */
 const FIRST = 7;
 const STEP = 50;
 
-type Props = { groups: FindingGroup[]; asOf: string; totalNodes: number; cluster: string };
+type Props = { groups: GroupInState[]; asOf: string; totalNodes: number; cluster: string };
 
 export function FindingGroups({ groups, ...shared }: Props) {
-  const [openKey, setOpenKey] = useQueryState('finding');
+  const [opened, setOpened] = useQueryState('finding');
+  // Links made by release 0.1 hold the key.
+  const isOpen = ({ id, key }: GroupInState) => opened === id || opened === key;
   const [first, more] = useShowMore('causes', groups, { first: FIRST, step: STEP });
-  const shown = groups.filter(({ key }, index) => index < first.length || key === openKey);
+  const shown = groups.filter((group, index) => index < first.length || isOpen(group));
   return (
     <Card className="overflow-clip">
       <ul className="divide-y">
@@ -23,8 +25,8 @@ export function FindingGroups({ groups, ...shared }: Props) {
             key={group.key}
             {...shared}
             group={group}
-            open={group.key === openKey}
-            onToggle={() => setOpenKey(group.key === openKey ? null : group.key)}
+            open={isOpen(group)}
+            onToggle={() => setOpened(isOpen(group) ? null : group.id)}
           />
         ))}
       </ul>

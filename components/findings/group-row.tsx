@@ -6,17 +6,16 @@ import { MomentLink } from '@/components/time/at';
 import { Age } from '@/components/time/time';
 import { LongName } from '@/components/ui/long-name';
 import { formatCount, plural } from '@/lib/model/count';
-import type { FindingGroup } from '@/lib/model/finding';
-import { FindingActions } from './finding-actions';
+import type { GroupInState } from '@/lib/model/group';
+import { groupPath } from '@/lib/model/paths';
+import { GroupActions } from './finding-actions';
 import { FindingBody } from './finding-body';
 import { findingPath } from './finding-path';
 import { FindingTags } from './finding-tags';
 import { NodeLinks } from './node-links';
 
-export const nodesOf = ({ members }: FindingGroup) => [...new Set(members.flatMap(({ node }) => node ?? []))];
-
 type Props = {
-  group: FindingGroup;
+  group: GroupInState;
   asOf: string;
   totalNodes: number;
   cluster: string;
@@ -24,13 +23,12 @@ type Props = {
   onToggle: () => void;
 };
 
-/** One cause in one line, which opens to its first finding in full. */
+/** One group in one line, which opens to its first finding in full. */
 export function GroupRow({ group, asOf, totalNodes, cluster, open, onToggle }: Props) {
-  const { example, since, members } = group;
-  const nodes = nodesOf(group);
-  const reach = nodes.length
-    ? totalNodes > 1 && `on ${formatCount(nodes.length)} of ${plural(totalNodes, 'node')}`
-    : `for ${plural(members.length, 'workload')}`;
+  const { example, since, nodeCount, findingCount, firstNodes } = group;
+  const extent = nodeCount
+    ? totalNodes > 1 && `on ${formatCount(nodeCount)} of ${plural(totalNodes, 'node')}`
+    : `for ${plural(findingCount, 'workload')}`;
   return (
     <li>
       <div className={clsx('flex items-center hover:bg-subtle', open && 'bg-subtle')}>
@@ -45,7 +43,7 @@ export function GroupRow({ group, asOf, totalNodes, cluster, open, onToggle }: P
           <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-1.5 gap-y-1">
             <span className="mr-1 wrap-anywhere">
               <span className="font-semibold">{example.title}</span>{' '}
-              <span className="whitespace-nowrap text-muted">{reach}</span>
+              <span className="whitespace-nowrap text-muted">{extent}</span>
             </span>
             <FindingTags finding={example} />
           </span>
@@ -64,7 +62,7 @@ export function GroupRow({ group, asOf, totalNodes, cluster, open, onToggle }: P
               className="flex h-6 items-center gap-1.5 text-accent hover:underline"
             >
               <LongName name={example.node} />
-              {nodes.length > 1 && <span className="shrink-0 text-muted">+{formatCount(nodes.length - 1)}</span>}
+              {nodeCount > 1 && <span className="shrink-0 text-muted">+{formatCount(nodeCount - 1)}</span>}
               <ArrowRight aria-hidden className="ml-auto size-3.5 shrink-0" />
             </MomentLink>
           ) : (
@@ -74,8 +72,13 @@ export function GroupRow({ group, asOf, totalNodes, cluster, open, onToggle }: P
       </div>
       {open && (
         <div className="flex flex-col gap-3 border-t px-3 py-3 sm:pl-13">
-          {nodes.length > 0 && <NodeLinks list={group.key} cluster={cluster} nodes={nodes} port={example.ports[0]} />}
-          {nodes.length > 1 && (
+          <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+            {nodeCount > 0 && <NodeLinks list={group.key} cluster={cluster} nodes={firstNodes} port={example.ports[0]} />}
+            <MomentLink href={groupPath(cluster, group.id)} className="link text-xs/6">
+              {nodeCount > firstNodes.length ? `All ${plural(nodeCount, 'node')}` : 'Open the group'}
+            </MomentLink>
+          </div>
+          {nodeCount > 1 && (
             <p className="text-xs text-muted">
               Shown for the first node. Each of the others has its own pids and command.
             </p>
@@ -83,7 +86,7 @@ export function GroupRow({ group, asOf, totalNodes, cluster, open, onToggle }: P
           <FindingBody
             finding={example}
             asOf={asOf}
-            actions={<FindingActions cluster={cluster} finding={example} ids={members.map(({ id }) => id)} />}
+            actions={<GroupActions cluster={cluster} group={group} />}
           />
         </div>
       )}

@@ -2,6 +2,7 @@
 import { MomentLink } from '@/components/time/at';
 import { LongName } from '@/components/ui/long-name';
 import { useShowMore } from '@/components/ui/show-more';
+import { FIRST_NODES } from '@/lib/model/limits';
 import type { Port } from '@/lib/model/port';
 import { findingPath } from './finding-path';
 
@@ -9,13 +10,13 @@ const STEP = 200;
 const CHIP = 'flex rounded border bg-surface px-1.5 py-0.5 text-xs';
 
 /** As many as fill a few lines of a phone: a dozen short names, or three long ones. */
-const firstOf = ([name = '']: string[]) => (name.length > 24 ? 3 : 12);
+const firstOf = ([name = '']: string[]) => (name.length > 24 ? 3 : FIRST_NODES);
 
-type Props = { list: string; cluster?: string; nodes: string[]; port?: Port };
+type Props = { list: string; cluster?: string; nodes: string[]; nodeCount?: number; port?: Port };
 
 /** Node names, a few at first. With `cluster`, each opens its node, at `port` if there is one. */
-export function NodeLinks({ list, cluster, nodes, port }: Props) {
-  const [shown, more] = useShowMore(list, nodes, { first: firstOf(nodes), step: STEP });
+export function NodeLinks({ list, cluster, nodes, nodeCount, port }: Props) {
+  const [shown, more] = useShowMore(list, nodes, { first: firstOf(nodes), step: STEP, total: nodeCount });
   return (
     <ul aria-label="Nodes" className="flex flex-wrap items-center gap-1">
       {shown.map((node) => (

@@ -4,7 +4,7 @@ import { SEVERITY_LOOKS } from '@/components/status/looks';
 import { Time } from '@/components/time/time';
 import { PageHeader } from '@/components/ui/page';
 import { TONE_TEXT } from '@/components/ui/tone';
-import type { MatrixResponse } from '@/lib/model/api';
+import type { MatrixSummaryResponse } from '@/lib/model/api';
 import { formatCount } from '@/lib/model/count';
 import { tallyNodes, type Verdict } from './verdict';
 
@@ -16,6 +16,8 @@ const STANDINGS = {
 
 const TALLIES = [
   ['faulty', 'faulty'],
+  ['silenced', 'with a silenced fault'],
+  ['pending', 'with a pending fault'],
   ['stale', 'stale'],
   ['unseen', 'without data'],
   ['partial', 'partly seen'],
@@ -23,7 +25,7 @@ const TALLIES = [
   ['clear', 'without a fault'],
 ] as const;
 
-type Props = { title: string; matrix: MatrixResponse; verdict: Verdict; live: boolean; actions: ReactNode };
+type Props = { title: string; matrix: MatrixSummaryResponse; verdict: Verdict; live: boolean; actions: ReactNode };
 
 export function FleetHeader({ title, matrix, verdict, live, actions }: Props) {
   const { icon: Icon, tone } = STANDINGS[verdict.standing];

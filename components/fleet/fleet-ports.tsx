@@ -6,7 +6,7 @@ import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { ExportMenu } from '@/components/ui/export-menu';
 import { Card, Section } from '@/components/ui/section';
-import type { MatrixResponse } from '@/lib/model/api';
+import type { MatrixSummaryResponse } from '@/lib/model/api';
 import { formatCount, plural } from '@/lib/model/count';
 import { exportsOf } from './exports';
 import { FilterBar } from './filter-bar';
@@ -14,7 +14,7 @@ import { useFilters, type Filters } from './filters';
 
 type Props = {
   cluster: string;
-  matrix: MatrixResponse;
+  matrix: MatrixSummaryResponse;
   applied: Filters;
   refusal?: string;
   current: boolean;

@@ -44,7 +44,7 @@ export function FleetScreen({ cluster }: { cluster: string }) {
                 actions={
                   <>
                     <CopyLink asOf={imported ? undefined : matrix.asOf} />
-                    <CreateIncidentButton cluster={cluster} title={matrix.groups[0]?.example.title} />
+                    <CreateIncidentButton cluster={cluster} title={matrix.groups[0]?.title} />
                   </>
                 }
               />

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { isImport, useApi, useFailure } from '@/components/api/query';
 import { useAt } from '@/components/time/at';
-import type { MatrixResponse } from '@/lib/model/api';
+import type { MatrixSummaryResponse } from '@/lib/model/api';
 import { clusterPath } from '@/lib/model/paths';
 import { NO_FILTERS, type Filters } from './filters';
 
@@ -9,13 +9,13 @@ import { NO_FILTERS, type Filters } from './filters';
 export function useMatrix(cluster: string, filters: Filters) {
   const [at] = useAt();
   const [accepted, setAccepted] = useState(NO_FILTERS);
-  const path = `${clusterPath(cluster)}/matrix`;
+  const path = `${clusterPath(cluster)}/matrix/summary`;
   const options = { poll: !at && !isImport(cluster), keepPrevious: true };
 
-  const asked = useApi<MatrixResponse>(path, { ...options, params: { ...filters, at } });
+  const asked = useApi<MatrixSummaryResponse>(path, { ...options, params: { ...filters, at } });
   const failure = useFailure(asked);
   const refusal = failure?.status === 400 ? failure.message : undefined;
-  const fallback = useApi<MatrixResponse>(path, { ...options, params: { ...accepted, at }, enabled: !!refusal });
+  const fallback = useApi<MatrixSummaryResponse>(path, { ...options, params: { ...accepted, at }, enabled: !!refusal });
   if (asked.isSuccess && !asked.isPlaceholderData && JSON.stringify(accepted) !== JSON.stringify(filters)) {
     setAccepted(filters);
   }

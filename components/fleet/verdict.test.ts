@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { aGroup, aMatrix, aRow } from '@/components/matrix/matrix.fixture';
-import { verdictOf } from './verdict';
+import { tallyNodes, verdictOf } from './verdict';
 
 const fine = aRow(['a', 'b']);
 const say = (matrix, context) => {
@@ -23,6 +23,12 @@ test('a silent agent is not called a fault of its node', () => {
   const groups = [aGroup({ severity: 'warning', node: 'c' })];
   const matrix = aMatrix([aRow(['c'], { sight: 'stale', severity: 'warning' }), fine], { groups });
   expect(say(matrix)).toBe('warning: 1 of 3 nodes stopped reporting');
+});
+
+test('a node whose fault is silenced or pending is not without a fault', () => {
+  const rows = [aRow(['c'], { muted: 'silenced' }), aRow(['d'], { muted: 'pending' })];
+  expect(tallyNodes([fine, ...rows])).toMatchObject({ clear: 2, silenced: 1, pending: 1, faulty: 0 });
+  expect(say(aMatrix(rows, { groups: [aGroup({ state: 'silenced' })] }))).toBe('unknown: No open faults');
 });
 
 test('says healthy when every node is seen, whatever the notes', () => {

@@ -1,21 +1,22 @@
 import { isBlank } from '@/components/matrix/lines';
 import type { Severity } from '@/lib/model/finding';
 import { formatCount, plural } from '@/lib/model/count';
-import type { Matrix, MatrixRow } from '@/lib/model/matrix';
+import type { MatrixSummary, SummaryRow } from '@/lib/model/matrix';
 import { isSeen } from '@/lib/model/sight';
 
 /** Each shown node is counted once. */
-export function tallyNodes(rows: MatrixRow[]) {
-  const tally = { faulty: 0, stale: 0, unseen: 0, partial: 0, notCovered: 0, clear: 0 };
-  const placeOf = (row: MatrixRow): keyof typeof tally => {
+export function tallyNodes(rows: SummaryRow[]) {
+  const tally = { faulty: 0, silenced: 0, pending: 0, stale: 0, unseen: 0, partial: 0, notCovered: 0, clear: 0 };
+  const placeOf = (row: SummaryRow): keyof typeof tally => {
     // A silent agent is no fault of the node, and what it last said is no proof of one.
     if (row.sight === 'stale') return 'stale';
     if (row.severity && row.severity !== 'info') return 'faulty';
+    if (row.muted) return row.muted;
     if (row.sight === 'not-covered') return 'notCovered';
     if (!isSeen(row) || isBlank(row)) return 'unseen';
     return row.partial ? 'partial' : 'clear';
   };
-  for (const row of rows) tally[placeOf(row)] += row.nodes.length;
+  for (const row of rows) tally[placeOf(row)] += row.nodeCount;
   return tally;
 }
 
@@ -25,9 +26,9 @@ export type Verdict = { standing: Exclude<Severity, 'info'> | 'unknown' | 'healt
 type Context = { filtered: boolean; current: boolean };
 
 /** The fleet in one line. It says "healthy" only of nodes that are all seen, now, with nothing held back. */
-export function verdictOf(matrix: Matrix, { filtered, current }: Context): Verdict {
+export function verdictOf(matrix: MatrixSummary, { filtered, current }: Context): Verdict {
   const { totalNodes, shownNodes, rows, groups } = matrix;
-  const { faulty, stale, unseen, partial, notCovered, clear } = tallyNodes(rows);
+  const { faulty, silenced, pending, stale, unseen, partial, notCovered, clear } = tallyNodes(rows);
   const faults = groups.map(({ example }) => example).filter(({ severity }) => severity !== 'info');
   const open = faults.filter(({ state }) => state === 'open');
   const worst = open.some(({ severity }) => severity === 'critical') ? 'critical' : 'warning';
@@ -41,7 +42,7 @@ export function verdictOf(matrix: Matrix, { filtered, current }: Context): Verdi
   if (open.length) return { standing: worst, text: open[0]!.title };
   if (totalNodes === 0) return unknown(current ? 'This cluster has no nodes' : 'Nothing is known of this cluster yet');
   if (shownNodes === 0) return unknown('No node matches the filters');
-  if (clear + partial === 0) return unknown('No sockets can be seen');
+  if (clear + partial + silenced + pending === 0) return unknown('No sockets can be seen');
   if (!current) return unknown('No faults in what could be seen');
   if (filtered) return unknown('No faults match the filters');
   if (unseen) return unknown(`No faults found, but ${ofShown(unseen)} cannot be seen`);

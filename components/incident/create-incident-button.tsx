@@ -10,13 +10,13 @@ import type { Scope } from './incident-scope';
 
 type Proposal = Scope & { cluster: string; title?: string };
 
-/** `nodes`, `findings` (ids) and `title` are what the dialog proposes. */
+/** `node`, `group` and `title` are what the dialog proposes. */
 export function CreateIncidentButton({ size, ...proposal }: Proposal & { size?: 'sm' | 'md' }) {
   return (
     <DialogButton
       size={size}
       icon={Bookmark}
-      dialogId={`incident ${proposal.findings?.[0] ?? 'page'}`}
+      dialogId={`incident ${proposal.group ?? 'page'}`}
       dialog={(control) => <IncidentDialog {...proposal} control={control} />}
     >
       Create incident

@@ -32,9 +32,9 @@ export function IncidentForm({ cluster, at, title: proposedTitle, draft, onDraft
     onSuccess: ({ id }) => router.push(incidentPath(id)),
   });
 
-  const worst = offered.find(({ key }) => !unticked.includes(key));
+  const worst = offered.find(({ id }) => !unticked.includes(id));
   const title = draft.title ?? (worst?.example.title ?? proposedTitle ?? '').slice(0, MAX_TITLE_LENGTH);
-  const nothingChosen = offered.length > 0 && !worst && !scope.nodes;
+  const nothingChosen = offered.length > 0 && !worst && !scope.node;
   const busy = create.isPending || create.isSuccess;
 
   function submit(event: SubmitEvent) {
@@ -59,7 +59,7 @@ export function IncidentForm({ cluster, at, title: proposedTitle, draft, onDraft
         </Banner>
       )}
       <Loaded query={query} skeleton={<SkeletonRows rows={2} />}>
-        {() => <FindingChoice groups={offered} nodes={scope.nodes} unticked={unticked} onChange={setUnticked} />}
+        {() => <FindingChoice groups={offered} nodes={scope.node ? [scope.node] : undefined} unticked={unticked} onChange={setUnticked} />}
       </Loaded>
       <Field label="First note (optional)">
         <Textarea

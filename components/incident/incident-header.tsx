@@ -12,13 +12,13 @@ import { ExportMenu } from '@/components/ui/export-menu';
 import { PageHeader } from '@/components/ui/page';
 import { DeleteButton } from '@/components/write/delete-button';
 import { plural } from '@/lib/model/count';
-import type { Incident } from '@/lib/model/incident';
+import type { ThenSummary } from '@/lib/model/incident-summary';
 import { incidentPath } from '@/lib/model/paths';
 import { RenameButton } from './rename-button';
 
 const FORMATS = { markdown: 'Markdown, for a postmortem', json: 'JSON, with everything' };
 
-export function IncidentHeader({ incident }: { incident: Incident }) {
+export function IncidentHeader({ incident }: { incident: ThenSummary }) {
   const { id, title, cluster, author, asOf, findingCount, nodeCount } = incident;
   const router = useRouter();
   const client = useQueryClient();

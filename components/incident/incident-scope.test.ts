@@ -1,27 +1,29 @@
 import { expect, test } from 'vitest';
-import { chosenScope, groupsWithin } from './incident-scope';
+import { choicesWithin, chosenScope } from './incident-scope';
 
-const group = (key, ...nodes) => ({
-  key,
-  example: { severity: 'warning' },
-  members: nodes.map((node) => ({ id: `${key}@${node}`, node })),
+const findings = [
+  { group: 'twice', severity: 'critical' },
+  { group: 'missing', severity: 'warning' },
+  { group: 'overlap', severity: 'info' },
+];
+const groups = findings.map((example) => ({ id: example.group, example, nodeCount: 3500 }));
+const offered = (listing, scope) => choicesWithin(listing, scope).map(({ id }) => id);
+
+test('a node is offered each of its groups once, notes too', () => {
+  expect(offered({ findings: [...findings, findings[0]] }, { node: 'a' })).toEqual(['twice', 'missing', 'overlap']);
 });
-const groups = [group('twice', 'a', 'b'), group('missing', 'b'), group('pending', null)];
 
-test('a node is offered only its own findings', () => {
-  expect(groupsWithin(groups, { nodes: ['a'] })).toEqual([group('twice', 'a')]);
-});
-
-test('proposed findings are offered alone, whatever else their nodes have', () => {
-  expect(groupsWithin(groups, { nodes: ['b'], findings: ['missing@b'] })).toEqual([group('missing', 'b')]);
+test('a proposed group is offered alone', () => {
+  expect(offered({ findings }, { node: 'a', group: 'missing' })).toEqual(['missing']);
+  expect(offered({ groups }, { group: 'overlap' })).toEqual(['overlap']);
 });
 
 test('a fleet is offered its faults, which is what the server freezes when given no choice', () => {
-  const note = { ...group('overlap', 'a'), example: { severity: 'info' } };
-  expect(groupsWithin([...groups, note], {})).toEqual(groups);
+  expect(offered({ groups }, {})).toEqual(['twice', 'missing']);
 });
 
-test('ids are listed only once something is unticked', () => {
+test('groups are listed once one is proposed or unticked', () => {
   expect(chosenScope({}, groups, [])).toEqual({});
-  expect(chosenScope({}, groups, ['twice'])).toEqual({ findings: ['missing@b', 'pending@null'] });
+  expect(chosenScope({}, groups, ['twice'])).toEqual({ groups: ['missing', 'overlap'] });
+  expect(chosenScope({ node: 'a', group: 'twice' }, [groups[0]], [])).toEqual({ nodes: ['a'], groups: ['twice'] });
 });

@@ -1,23 +1,24 @@
-import type { FindingGroup } from '@/lib/model/finding';
+import { isFault, type Finding } from '@/lib/model/finding';
+import type { Group } from '@/lib/model/group';
+import { groupBy } from '@/lib/model/group-by';
 
-/** With neither, every fault. */
-export type Scope = { nodes?: string[]; findings?: string[] };
+/** One node, one group, or that group on that node. With neither, every fault. */
+export type Scope = { node?: string; group?: string };
+export type Choice = Pick<Group, 'id' | 'example' | 'nodeCount'>;
+/** The cluster's groups, or one node's findings. */
+export type Listing = { groups: Choice[] } | { findings: Finding[] };
 
-/** The groups, cut down to their members within the scope. */
-export function groupsWithin(groups: FindingGroup[], { nodes, findings }: Scope): FindingGroup[] {
-  if (!nodes && !findings) return groups.filter(({ example }) => example.severity !== 'info');
-  const [names, ids] = [new Set<string | null>(nodes), new Set(findings)];
-  return groups
-    .map((group) => ({
-      ...group,
-      members: group.members.filter(({ id, node }) => (findings ? ids.has(id) : names.has(node))),
-    }))
-    .filter(({ members }) => members.length > 0);
+export function choicesWithin(listing: Listing, { node, group }: Scope): Choice[] {
+  const all =
+    'groups' in listing
+      ? listing.groups
+      : [...groupBy(listing.findings, (found) => found.group)].map(([id, [example]]) => ({ id, example, nodeCount: 1 }));
+  return all.filter(({ id, example }) => (group ? id === group : node || isFault(example)));
 }
 
-/** What to ask the server for. Untouched, the scope is passed on as it is, which needs no list of thousands of ids. */
-export function chosenScope(scope: Scope, offered: FindingGroup[], unticked: string[]): Scope {
-  const kept = offered.filter(({ key }) => !unticked.includes(key));
-  if (kept.length === offered.length) return scope;
-  return { nodes: scope.nodes, findings: kept.flatMap(({ members }) => members.map(({ id }) => id)) };
+/** What to ask the server for. With nothing unticked, a fault that opens meanwhile is frozen too. */
+export function chosenScope({ node, group }: Scope, offered: Choice[], unticked: string[]) {
+  const kept = offered.map(({ id }) => id).filter((id) => !unticked.includes(id));
+  const groups = kept.length < offered.length ? kept : group ? [group] : undefined;
+  return { nodes: node ? [node] : undefined, groups };
 }

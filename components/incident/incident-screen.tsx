@@ -2,7 +2,7 @@
 import { Loaded } from '@/components/api/loaded';
 import { useApi } from '@/components/api/query';
 import { FindingCard } from '@/components/findings/finding-card';
-import { Matrix } from '@/components/matrix/matrix';
+import { Matrix, useUnfolding } from '@/components/matrix/matrix';
 import { Time } from '@/components/time/time';
 import { ViewControls } from '@/components/timeline/controls';
 import { FrozenTimeline } from '@/components/timeline/frozen-timeline';
@@ -10,11 +10,11 @@ import { Page } from '@/components/ui/page';
 import { Section } from '@/components/ui/section';
 import { useShowMore } from '@/components/ui/show-more';
 import { PageSkeleton } from '@/components/ui/skeleton';
-import type { Incident, IncidentNow } from '@/lib/model/incident';
+import type { NowSummary, ThenSummary } from '@/lib/model/incident-summary';
 import { incidentPath } from '@/lib/model/paths';
-import { causesOf } from './causes';
-import { FrozenNodes } from './frozen-nodes';
+import { FrozenNodeSection } from './frozen-node';
 import { IncidentHeader } from './incident-header';
+import { IncidentMembers } from './incident-members';
 import { Notes } from './notes';
 import { ThenAndNow } from './then-and-now';
 
@@ -22,33 +22,31 @@ const NOW_POLL_MS = 3000;
 const CARDS = 10;
 
 export function IncidentScreen({ id }: { id: string }) {
-  const query = useApi<Incident>(incidentPath(id));
+  // A row of a matrix names all its nodes only while it is unfolded.
+  const unfold = useUnfolding()[0].join();
+  const query = useApi<ThenSummary>(`${incidentPath(id)}/summary`, { params: { unfold }, keepPrevious: true });
   return (
     <Page>
       <Loaded query={query} skeleton={<PageSkeleton />}>
-        {(incident) => <IncidentSections frozen={incident} />}
+        {(incident) => <IncidentSections frozen={incident} unfold={unfold} />}
       </Loaded>
     </Page>
   );
 }
 
-function IncidentSections({ frozen }: { frozen: Incident }) {
-  const { id, asOf, findings, matrix, fleetTimeline } = frozen;
-  const present = useApi<IncidentNow & Pick<Incident, 'title' | 'notes'>>(`${incidentPath(id)}/now`, {
-    params: { findings: 'new' },
+function IncidentSections({ frozen, unfold }: { frozen: ThenSummary; unfold: string }) {
+  const { id, asOf, groups, findingCount, matrix, fleetTimeline } = frozen;
+  const present = useApi<NowSummary>(`${incidentPath(id)}/now/summary`, {
+    params: { unfold },
     poll: NOW_POLL_MS,
+    keepPrevious: true,
   });
   const { title, notes } = present.data ?? frozen;
   const incident = { ...frozen, title, notes };
   // An answer that could not be renewed is no longer "now".
-  const now = present.error ? { unavailable: present.error.message, outcomes: {}, findings: [] } : present.data;
-  const causes = causesOf(findings);
-  const [examples, more] = useShowMore(
-    'causes',
-    causes.map(({ example }) => example),
-    { step: CARDS },
-  );
-  const live: Partial<IncidentNow> = now && !now.unavailable ? now : {};
+  const now = present.error ? { unavailable: present.error.message, outcomes: {}, groups: [] } : present.data;
+  const [shown, more] = useShowMore('causes', groups, { step: CARDS });
+  const live: Partial<NowSummary> = now && !now.unavailable ? now : {};
 
   return (
     <>
@@ -56,7 +54,7 @@ function IncidentSections({ frozen }: { frozen: Incident }) {
       <IncidentHeader incident={incident} />
       <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_26rem]">
         <div className="flex min-w-0 flex-col gap-5">
-          <ThenAndNow asOf={asOf} causes={causes} nodes={incident.nodeCount} now={now} />
+          <ThenAndNow asOf={asOf} groups={groups} nodes={incident.nodeCount} now={now} />
           {fleetTimeline && (
             <Section title="Timeline" hint="Nodes with open faults, in the whole cluster" actions={<ViewControls />}>
               <FrozenTimeline timeline={fleetTimeline} asOf={asOf} />
@@ -65,10 +63,10 @@ function IncidentSections({ frozen }: { frozen: Incident }) {
         </div>
         <Notes incident={incident} />
       </div>
-      {causes.length > 0 && (
-        <Section title="Findings then" hint={causes.length < findings.length && 'One of each cause'}>
-          {examples.map((finding) => (
-            <FindingCard key={finding.id} finding={finding} asOf={asOf} showNode />
+      {groups.length > 0 && (
+        <Section title="Findings then" hint={groups.length < findingCount && 'One of each group'}>
+          {shown.map(({ example }) => (
+            <FindingCard key={example.id} finding={example} asOf={asOf} showNode />
           ))}
           {more}
         </Section>
@@ -88,7 +86,8 @@ function IncidentSections({ frozen }: { frozen: Incident }) {
           />
         </Section>
       )}
-      <FrozenNodes incident={incident} shownFindings={examples} cluster={live.cluster} />
+      {groups.length < findingCount && <IncidentMembers incident={incident} />}
+      <FrozenNodeSection incident={incident} shownFindings={shown.map(({ example }) => example.id)} cluster={live.cluster} />
     </>
   );
 }

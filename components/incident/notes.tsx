@@ -12,7 +12,7 @@ import type { Incident } from '@/lib/model/incident';
 import { MAX_NOTE_LENGTH } from '@/lib/model/limits';
 import { incidentPath } from '@/lib/model/paths';
 
-export function Notes({ incident: { id, notes } }: { incident: Incident }) {
+export function Notes({ incident: { id, notes } }: { incident: Pick<Incident, 'id' | 'notes'> }) {
   const [text, setText] = useState('');
   const add = useWrite(incidentPath(id), () => api(`${incidentPath(id)}/notes`, { method: 'POST', body: { text } }));
   // Counted rather than capped by the field, which would cut a long paste without a word.

@@ -1,31 +1,25 @@
-import { ArrowRight, CircleAlert, CircleCheck, CircleHelp, ServerOff } from 'lucide-react';
+import { ArrowRight } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { SEVERITY_LOOKS } from '@/components/status/looks';
 import { StatusIcon } from '@/components/status/status';
 import { Age } from '@/components/time/time';
-import { Badge } from '@/components/ui/badge';
 import { buttonClass } from '@/components/ui/button';
 import { Card, Section } from '@/components/ui/section';
-import { formatCount, plural } from '@/lib/model/count';
-import type { IncidentNow } from '@/lib/model/incident';
+import { plural } from '@/lib/model/count';
+import type { Group } from '@/lib/model/group';
+import type { Outcome } from '@/lib/model/incident';
+import type { NowSummary } from '@/lib/model/incident-summary';
 import { clusterPath } from '@/lib/model/paths';
-import { causesOf, countOutcomes, type Cause } from './causes';
-
-const OUTCOMES = {
-  open: { label: 'Still open', icon: CircleAlert },
-  cleared: { label: 'Cleared', icon: CircleCheck, tone: 'ok' },
-  'node-gone': { label: 'Node gone', icon: ServerOff, tone: 'neutral' },
-  unknown: { label: 'Unknown', icon: CircleHelp, tone: 'neutral' },
-} as const;
+import { OutcomeBadge, OUTCOMES } from './outcome-badge';
 
 const ROW = 'grid grid-cols-[minmax(0,1fr)_8.5rem] divide-x *:px-3 *:py-2 sm:grid-cols-[minmax(0,1fr)_17rem]';
 
-/** `now` has only the findings that the incident lacks. */
-type Props = { asOf: string; causes: Cause[]; nodes: number; now?: IncidentNow };
+type Now = Omit<NowSummary, 'title' | 'notes'>;
+type Props = { asOf: string; groups: Group[]; nodes: number; now?: Now };
 
-export function ThenAndNow({ asOf, causes, nodes, now }: Props) {
-  const newer = causesOf(now?.findings ?? []);
+export function ThenAndNow({ asOf, groups, nodes, now }: Props) {
+  const newer = now?.groups ?? [];
   const toLive = now?.cluster && !now.unavailable && (
     <Link prefetch={false} href={clusterPath(now.cluster)} className={buttonClass({ size: 'sm' })}>
       Open the fleet <ArrowRight aria-hidden />
@@ -39,12 +33,12 @@ export function ThenAndNow({ asOf, causes, nodes, now }: Props) {
             <div role="columnheader">Then</div>
             <div role="columnheader">Now</div>
           </div>
-          {causes.length === 0 && (
+          {groups.length === 0 && (
             <Row then={<span className="text-muted">No findings were frozen, on {plural(nodes, 'node')}.</span>} />
           )}
-          {causes.map((cause) => (
-            <Row key={cause.example.id} then={<CauseLine cause={cause} asOf={asOf} />}>
-              {now ? <Outcomes cause={cause} now={now} /> : <span className="text-muted">Checking…</span>}
+          {groups.map((group) => (
+            <Row key={group.id} then={<GroupLine group={group} asOf={asOf} />}>
+              {now ? <Outcomes group={group} now={now} /> : <span className="text-muted">Checking…</span>}
             </Row>
           ))}
         </div>
@@ -52,8 +46,8 @@ export function ThenAndNow({ asOf, causes, nodes, now }: Props) {
         {newer.length > 0 && (
           <div className="flex flex-col gap-1.5 border-t px-3 py-2">
             <h3 className="text-xs font-medium text-muted">Also on these nodes now</h3>
-            {newer.map((cause) => (
-              <CauseLine key={cause.example.id} cause={cause} />
+            {newer.map((group) => (
+              <GroupLine key={group.id} group={group} />
             ))}
           </div>
         )}
@@ -73,15 +67,13 @@ function Row({ then, children }: { then: ReactNode; children?: ReactNode }) {
   );
 }
 
-function CauseLine({ cause: { example, findings }, asOf }: { cause: Cause; asOf?: string }) {
-  const [since] = findings.flatMap((finding) => finding.since ?? []).sort();
-  const nodes = new Set(findings.map(({ node }) => node)).size;
+function GroupLine({ group: { example, nodeCount, since }, asOf }: { group: Group; asOf?: string }) {
   return (
     <div className="flex gap-2">
       <StatusIcon look={SEVERITY_LOOKS[example.severity]} className="mt-0.5" />
       <p className="min-w-0 text-muted wrap-anywhere">
         <span className="font-semibold text-ink">{example.title}</span>
-        {example.node && ` on ${nodes > 1 ? plural(nodes, 'node') : example.node}`}
+        {example.node && ` on ${nodeCount > 1 ? plural(nodeCount, 'node') : example.node}`}
         {since && asOf && (
           <>
             , for&nbsp;
@@ -93,14 +85,11 @@ function CauseLine({ cause: { example, findings }, asOf }: { cause: Cause; asOf?
   );
 }
 
-function Outcomes({ cause, now }: { cause: Cause; now: IncidentNow }) {
-  return countOutcomes(cause, now.outcomes).map(([outcome, count]) => {
-    const { label, ...look } = OUTCOMES[outcome];
-    return (
-      <Badge key={outcome} tone={SEVERITY_LOOKS[cause.example.severity].tone} {...look}>
-        {label}
-        {count < cause.findings.length && `: ${formatCount(count)}`}
-      </Badge>
-    );
+function Outcomes({ group: { id, severity, findingCount }, now }: { group: Group; now: Now }) {
+  const counts = now.outcomes[id] ?? { unknown: findingCount };
+  return (Object.keys(OUTCOMES) as Outcome[]).map((outcome) => {
+    const count = counts[outcome];
+    if (!count) return null;
+    return <OutcomeBadge key={outcome} outcome={outcome} severity={severity} count={count < findingCount ? count : undefined} />;
   });
 }

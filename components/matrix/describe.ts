@@ -1,14 +1,14 @@
 import { CELL_LOOKS, PARTIAL_LOOK, PROBE_LOOKS, SIGHT_LOOKS } from '@/components/status/looks';
-import type { Cell, Column, MatrixRow } from '@/lib/model/matrix';
+import type { Cell, Column, SummaryRow } from '@/lib/model/matrix';
 import { plural } from '@/lib/model/count';
 import { portKey } from '@/lib/model/port';
 import { isFullySeen, isSeen } from '@/lib/model/sight';
 import { isBlank, type Line } from './lines';
 
-export const lineName = ({ kind, row, node }: Line) => (kind === 'fold' ? plural(row.nodes.length, 'node') : node);
+export const lineName = ({ kind, row, node }: Line) => (kind === 'fold' ? plural(row.nodeCount, 'node') : node);
 
 /** Undefined for a row that is wholly in sight. */
-export function sightLookOf(row: MatrixRow) {
+export function sightLookOf(row: SummaryRow) {
   if (!isSeen(row)) return SIGHT_LOOKS[row.sight];
   if (isBlank(row)) return SIGHT_LOOKS['no-agent'];
   return row.partial ? PARTIAL_LOOK : undefined;

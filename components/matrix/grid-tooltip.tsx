@@ -19,7 +19,7 @@ const Note = ({ children }: { children: ReactNode }) => <p className="text-muted
 function AboutLine({ line }: { line: Line }) {
   const { row, kind } = line;
   const sight = sightLookOf(row);
-  const more = row.nodes.length - NAMED_NODES;
+  const more = row.nodeCount - NAMED_NODES;
   return (
     <>
       <Title>{lineName(line)}</Title>

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { describeCell, randomCount } from './describe';
 import { cellAt, layOutLines } from './lines';
 import { aRow } from './matrix.fixture';
-import { ALL, toggleRow } from './unfolding';
+import { ALL, toggleRow } from '@/lib/model/unfolding';
 
 const rows = [aRow(['lone']), aRow(['a', 'b'], { randomPorts: [1, 4] }), aRow(['c', 'd'])];
 const outline = (unfolding) => layOutLines(rows, unfolding).map(({ kind, node }) => `${kind} ${node}`);

@@ -1,13 +1,13 @@
-import type { Cell, Column, MatrixRow } from '@/lib/model/matrix';
+import type { Cell, Column, SummaryRow } from '@/lib/model/matrix';
 import { portKey } from '@/lib/model/port';
 import { isFullySeen, isSeen } from '@/lib/model/sight';
-import { isUnfolded, type Unfolding } from './unfolding';
+import { isUnfolded, type Unfolding } from '@/lib/model/unfolding';
 
 /** One line of the grid: a lone `node`, a `fold` of alike nodes, or a `member` of an unfolded one. */
 export type Line = {
   key: string;
   kind: 'node' | 'fold' | 'member';
-  row: MatrixRow;
+  row: SummaryRow;
   /** The node that its cells open. For a fold, the first. */
   node: string;
   unfolded?: boolean;
@@ -15,28 +15,27 @@ export type Line = {
   random: [number, number];
 };
 
-export function layOutLines(rows: MatrixRow[], unfolding: Unfolding): Line[] {
+export function layOutLines(rows: SummaryRow[], unfolding: Unfolding): Line[] {
   return rows.flatMap((row): Line[] => {
     const lineOf = (kind: Line['kind'], index: number): Line => {
       const [node = '', count = 0] = [row.nodes[index], row.randomPorts[index]];
       return { key: `node:${node}`, kind, row, node, random: [count, count] };
     };
-    if (row.nodes.length === 1) return [lineOf('node', 0)];
+    if (row.nodeCount === 1) return [lineOf('node', 0)];
 
     const unfolded = isUnfolded(unfolding, row.key);
-    const random: Line['random'] = [Math.min(...row.randomPorts), Math.max(...row.randomPorts)];
-    const fold = { ...lineOf('fold', 0), key: `fold:${row.key}`, unfolded, random };
+    const fold = { ...lineOf('fold', 0), key: `fold:${row.key}`, unfolded, random: row.randomRange };
     return unfolded ? [fold, ...row.nodes.map((_, index) => lineOf('member', index))] : [fold];
   });
 }
 
 /** An import that names a node, and shows none of its ports. */
-export const isBlank = ({ partial, cells }: MatrixRow) => partial && cells.length === 0;
+export const isBlank = ({ partial, cells }: SummaryRow) => partial && cells.length === 0;
 
 const indexes = new WeakMap<Cell[], Map<string, Cell>>();
 
 /** Undefined only where the port is known to be free. */
-export function cellAt(row: MatrixRow, column: Column): Cell | undefined {
+export function cellAt(row: SummaryRow, column: Column): Cell | undefined {
   let index = indexes.get(row.cells);
   if (!index) indexes.set(row.cells, (index = new Map(row.cells.map((cell) => [portKey(cell), cell]))));
   const cell = index.get(portKey(column));

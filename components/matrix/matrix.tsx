@@ -4,18 +4,19 @@ import { parseAsArrayOf, parseAsString, useQueryState } from 'nuqs';
 import { useCallback, useDeferredValue, useMemo } from 'react';
 import { useAt } from '@/components/time/at';
 import { Card } from '@/components/ui/section';
-import type { Matrix as MatrixData } from '@/lib/model/matrix';
+import type { MatrixSummary } from '@/lib/model/matrix';
 import { FoldAll } from './fold-all';
 import { Grid } from './grid';
 import { Legend } from './legend';
 import { layOutLines } from './lines';
 import { linksOf } from './links';
-import { ALL, toggleRow } from './unfolding';
+import { ALL, toggleRow } from '@/lib/model/unfolding';
 
 const unfoldParser = parseAsArrayOf(parseAsString).withDefault([]);
+export const useUnfolding = () => useQueryState('unfold', unfoldParser);
 
 type Props = {
-  matrix: Pick<MatrixData, 'rows' | 'columns'>;
+  matrix: Pick<MatrixSummary, 'rows' | 'columns'>;
   asOf: string;
   /** Without it the matrix is a frozen copy, and links to nothing. */
   cluster?: string;
@@ -28,12 +29,12 @@ export function Matrix({ matrix, asOf, cluster, label = 'Ports by node', outdate
   // A new answer is then drawn in slices, between which typing goes on.
   const { rows, columns } = useDeferredValue(matrix);
   const [at] = useAt();
-  const [unfolding, setUnfolding] = useQueryState('unfold', unfoldParser);
+  const [unfolding, setUnfolding] = useUnfolding();
   const lines = useMemo(() => layOutLines(rows, unfolding), [rows, unfolding]);
   const links = useMemo(() => (cluster ? linksOf(cluster, at) : undefined), [cluster, at]);
   const toggle = useCallback((key: string) => void setUnfolding((old) => toggleRow(old, key)), [setUnfolding]);
   const unfolded = lines.length > rows.length;
-  const foldable = rows.some(({ nodes }) => nodes.length > 1);
+  const foldable = rows.some(({ nodeCount }) => nodeCount > 1);
   const corner = useMemo(
     () => foldable && <FoldAll unfolded={unfolded} onClick={() => setUnfolding(unfolded ? [] : [ALL])} />,
     [foldable, unfolded, setUnfolding],

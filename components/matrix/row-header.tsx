@@ -26,7 +26,7 @@ export function RowHeader({ line, height, href, asOf, onToggle }: Props) {
   const look = row.severity && row.sight !== 'stale' ? SEVERITY_LOOKS[row.severity] : sight;
   const sightNote = row.heardAt && asOf ? `Stale for ${formatAge(row.heardAt, asOf)}` : sight?.label;
   const pools = row.pools.join(', ');
-  const notes = [sightNote, ...row.faults].filter(Boolean).join(' · ');
+  const notes = [sightNote, ...row.faults, row.muted && `A fault is ${row.muted}`].filter(Boolean).join(' · ');
   const noteLines = noteLinesIn(height);
   const content = (
     <>

@@ -45,7 +45,7 @@ export function NodeScreen({ cluster, node }: { cluster: string; node: string })
           query.data && (
             <>
               <CopyLink asOf={imported ? undefined : query.data.asOf} />
-              <CreateIncidentButton cluster={cluster} nodes={[node]} title={query.data.findings[0]?.title} />
+              <CreateIncidentButton cluster={cluster} node={node} title={query.data.findings[0]?.title} />
             </>
           )
         }

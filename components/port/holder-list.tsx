@@ -8,7 +8,7 @@ import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/section';
 import { useShowMore } from '@/components/ui/show-more';
 import { plural } from '@/lib/model/count';
-import type { HolderGroup } from '@/lib/model/inventory';
+import type { PortSummary } from '@/lib/model/inventory';
 import type { Port } from '@/lib/model/port';
 
 const STEP = 50;
@@ -22,13 +22,13 @@ const BINDINGS = {
 
 type Props = { cluster: string; port: Port };
 
-export function HolderList({ holders, ...props }: Props & { holders: HolderGroup[] }) {
+export function HolderList({ holders, ...props }: Props & { holders: PortSummary['holders'] }) {
   const [shown, more] = useShowMore('holders', holders, { step: STEP });
   return (
     <Card className="divide-y">
       <ul aria-label="Holders" className="divide-y">
         {shown.map((holder) => {
-          const { nodes, odd, ...use } = holder;
+          const { nodes, nodeCount, odd, ...use } = holder;
           return <Holder key={JSON.stringify(use)} holder={holder} {...props} />;
         })}
       </ul>
@@ -46,8 +46,8 @@ function Fact({ name, children }: { name: string; children: ReactNode }) {
   );
 }
 
-function Holder({ cluster, port, holder }: Props & { holder: HolderGroup }) {
-  const { owner, runsIn, unseen, state, declaredBy, odd, nodes } = holder;
+function Holder({ cluster, port, holder }: Props & { holder: PortSummary['holders'][number] }) {
+  const { owner, runsIn, unseen, state, declaredBy, odd, nodes, nodeCount } = holder;
   const binding = unseen && holder.binding === 'unbound' ? 'unseen' : holder.binding;
   const { label, icon: Icon, nobody } = BINDINGS[binding];
   const look = CELL_LOOKS[state];
@@ -67,10 +67,10 @@ function Holder({ cluster, port, holder }: Props & { holder: HolderGroup }) {
       <div className="flex min-w-0 flex-col gap-1.5">
         <p className="flex items-center gap-2">
           <StatusBadge look={look} />
-          <span className="font-medium">on {plural(nodes.length, 'node')}</span>
+          <span className="font-medium">on {plural(nodeCount, 'node')}</span>
           {odd && look.tone === 'neutral' && <Badge tone="accent">Unlike most nodes</Badge>}
         </p>
-        <NodeLinks list={`with-${nodes[0]}`} cluster={cluster} nodes={nodes} port={port} />
+        <NodeLinks list={`with-${nodes[0]}`} cluster={cluster} nodes={nodes} nodeCount={nodeCount} port={port} />
       </div>
     </li>
   );

@@ -11,20 +11,22 @@ import { LastSeen, lastSeenAt } from '@/components/time/last-seen';
 import { PastBanner } from '@/components/time/past-banner';
 import { ExportMenu } from '@/components/ui/export-menu';
 import { Page, PageHeader } from '@/components/ui/page';
-import type { PortResponse } from '@/lib/model/api';
+import { useLongestList } from '@/components/ui/show-more';
+import type { PortSummaryResponse } from '@/lib/model/api';
+import { FIRST_NODES } from '@/lib/model/limits';
 import { portPath } from '@/lib/model/paths';
 import { portKey, type Port } from '@/lib/model/port';
 import { PortSections } from './port-sections';
 
-/** An answer names every node, which is too much to ask for each second in a large fleet. */
+/** The server reads every node's sockets for an answer, which is too much to ask each second in a large fleet. */
 const POLL_MS = 2000;
 
 export function PortScreen({ cluster, port }: { cluster: string; port: Port }) {
   const [at] = useAt();
   const [{ node, selector }] = useFilters();
   const imported = isImport(cluster);
-  const query = useApi<PortResponse>(portPath(cluster, port), {
-    params: { at, node, selector },
+  const query = useApi<PortSummaryResponse>(`${portPath(cluster, port)}/summary`, {
+    params: { at, node, selector, names: useLongestList(FIRST_NODES) },
     poll: !at && !imported && POLL_MS,
     keepPrevious: true,
   });

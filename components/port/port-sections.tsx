@@ -3,13 +3,13 @@ import { FindingGroups } from '@/components/findings/finding-groups';
 import { NodeLinks } from '@/components/findings/node-links';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Card, Section } from '@/components/ui/section';
-import type { PortResponse } from '@/lib/model/api';
+import type { PortSummaryResponse } from '@/lib/model/api';
 import { plural } from '@/lib/model/count';
 import { HolderList } from './holder-list';
 import { ShareBar } from './share-bar';
 import { sharesOf } from './shares';
 
-type Props = { cluster: string; report: PortResponse; filtered: boolean };
+type Props = { cluster: string; report: PortSummaryResponse; filtered: boolean };
 
 export function PortSections({ cluster, report, filtered }: Props) {
   const { protocol, port, holders, groups, free, unknown, asOf } = report;
@@ -25,11 +25,11 @@ export function PortSections({ cluster, report, filtered }: Props) {
     );
   }
 
-  const nodeList = (title: string, meaning: string, nodes: string[]) =>
-    nodes.length > 0 && (
-      <Section title={`${title} on ${plural(nodes.length, 'node')}`} hint={meaning}>
+  const nodeList = (title: string, meaning: string, { nodes, nodeCount }: typeof free) =>
+    nodeCount > 0 && (
+      <Section title={`${title} on ${plural(nodeCount, 'node')}`} hint={meaning}>
         <Card className="p-3">
-          <NodeLinks list={title.toLowerCase()} cluster={cluster} nodes={nodes} port={{ protocol, port }} />
+          <NodeLinks list={title.toLowerCase()} cluster={cluster} nodes={nodes} nodeCount={nodeCount} port={{ protocol, port }} />
         </Card>
       </Section>
     );

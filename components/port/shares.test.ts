@@ -3,13 +3,13 @@ import { sharesOf } from './shares';
 
 test('each node counts once: by its binding even if faulty, and as unknown if it is out of sight', () => {
   const holders = [
-    { state: 'conflict', binding: 'loopback', nodes: ['a'] },
-    { state: 'owned', binding: 'exposed', nodes: ['b', 'c'] },
-    { state: 'no-data', binding: 'exposed', unseen: true, nodes: ['d'] },
-    { state: 'declared', binding: 'unbound', unseen: true, nodes: ['h'] },
-    { state: 'forwarded', binding: 'unbound', nodes: ['e'] },
+    { state: 'conflict', binding: 'loopback', nodeCount: 1 },
+    { state: 'owned', binding: 'exposed', nodeCount: 2 },
+    { state: 'no-data', binding: 'exposed', unseen: true, nodeCount: 1 },
+    { state: 'declared', binding: 'unbound', unseen: true, nodeCount: 1 },
+    { state: 'forwarded', binding: 'unbound', nodeCount: 1 },
   ];
-  expect(sharesOf({ holders, free: ['f'], unknown: ['g'] })).toEqual({
+  expect(sharesOf({ holders, free: { nodeCount: 1 }, unknown: { nodeCount: 1 } })).toEqual({
     exposed: { nodes: 2, faulty: 0 },
     loopback: { nodes: 1, faulty: 1 },
     unbound: { nodes: 1, faulty: 0 },

@@ -1,22 +1,22 @@
 import { CELL_LOOKS } from '@/components/status/looks';
-import type { HolderGroup, PortReport } from '@/lib/model/inventory';
+import type { HolderGroup, PortSummary } from '@/lib/model/inventory';
 
 export type Shares = Record<HolderGroup['binding'] | 'free' | 'unknown', { nodes: number; faulty: number }>;
 
 /** Counts every node once. Where sockets are out of sight it is unknown, whatever was declared or last seen. */
-export function sharesOf({ holders, free, unknown }: Pick<PortReport, 'holders' | 'free' | 'unknown'>): Shares {
+export function sharesOf({ holders, free, unknown }: Pick<PortSummary, 'holders' | 'free' | 'unknown'>): Shares {
   const share = (nodes = 0) => ({ nodes, faulty: 0 });
   const shares = {
     exposed: share(),
     loopback: share(),
     unbound: share(),
-    free: share(free.length),
-    unknown: share(unknown.length),
+    free: share(free.nodeCount),
+    unknown: share(unknown.nodeCount),
   };
-  for (const { state, binding, unseen, nodes } of holders) {
+  for (const { state, binding, unseen, nodeCount } of holders) {
     const counts = shares[unseen ? 'unknown' : binding];
-    counts.nodes += nodes.length;
-    if (CELL_LOOKS[state].tone !== 'neutral') counts.faulty += nodes.length;
+    counts.nodes += nodeCount;
+    if (CELL_LOOKS[state].tone !== 'neutral') counts.faulty += nodeCount;
   }
   return shares;
 }

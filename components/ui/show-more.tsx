@@ -5,16 +5,23 @@ import { Button } from './button';
 /** `list:length` for each list that was lengthened, so that Back and a copied link find it as it was left. */
 const lengthsParser = parseAsArrayOf(parseAsString).withDefault([]);
 
-type Options = { step: number; first?: number };
+/** For a screen whose lists come cut short: how many items `useShowMore` may show of any, given their first length. */
+export function useLongestList(first: number) {
+  const [lengths] = useQueryState('more', lengthsParser);
+  return Math.max(first, ...lengths.map((entry) => Math.floor(Number(entry.split(':').at(-1))) || 0)) + 1;
+}
+
+/** `total` is the list's length, where the items are only its start. */
+type Options = { step: number; first?: number; total?: number };
 
 /** The first items and, while some are left, a button that shows `step` more. `list` is unique on its screen. */
-export function useShowMore<T>(list: string, items: T[], { step, first = step }: Options) {
+export function useShowMore<T>(list: string, items: T[], { step, first = step, total = items.length }: Options) {
   const [lengths, setLengths] = useQueryState('more', lengthsParser);
   const own = lengths.find((entry) => entry.startsWith(`${list}:`));
   const asked = Math.max(first, Number(own?.slice(list.length + 1)) || 0);
   // The button that offers one more could as well show it.
-  const length = items.length === asked + 1 ? items.length : asked;
-  const left = items.length - length;
+  const length = total === asked + 1 ? total : asked;
+  const left = total - length;
   const lengthen = () => setLengths([...lengths.filter((entry) => entry !== own), `${list}:${length + step}`]);
   const more = left > 0 && (
     <Button variant="ghost" size="sm" className="self-start" onClick={lengthen}>

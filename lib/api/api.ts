@@ -10,6 +10,7 @@ import { findingRoutes } from './routes/findings';
 import { importRoutes } from './routes/imports';
 import { incidentRoutes } from './routes/incidents';
 import { inventoryRoutes } from './routes/inventory';
+import { portRoutes } from './routes/port';
 import { silenceRoutes } from './routes/silences';
 
 export const API_PREFIX = '/api/v1';
@@ -28,6 +29,7 @@ export function createApi(fleet: Fleet, { auth, externalUrl }: { auth: Session['
   clusterRoutes(api, fleet);
   findingRoutes(api, fleet);
   inventoryRoutes(api, fleet);
+  portRoutes(api, fleet);
   checkRoutes(api, fleet);
   silenceRoutes(api, fleet);
   importRoutes(api, fleet);

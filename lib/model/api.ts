@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { momentSchema } from './cluster';
 import { findingSchema } from './finding';
-import { inventoryRowSchema, portReportSchema } from './inventory';
-import { matrixSchema } from './matrix';
+import { groupSchema } from './group';
+import { inventoryRowSchema, portReportSchema, portSummarySchema } from './inventory';
+import { matrixSchema, matrixSummarySchema } from './matrix';
 import { nodeReportSchema } from './node-report';
 
 export const apiErrorSchema = z.object({
@@ -24,13 +25,27 @@ export type Session = z.infer<typeof sessionSchema>;
 export const matrixResponseSchema = matrixSchema.extend(momentSchema.shape);
 export type MatrixResponse = z.infer<typeof matrixResponseSchema>;
 
+export const matrixSummaryResponseSchema = matrixSummarySchema.extend(momentSchema.shape);
+export type MatrixSummaryResponse = z.infer<typeof matrixSummaryResponseSchema>;
+
 export const nodeResponseSchema = nodeReportSchema.extend(momentSchema.shape);
 export type NodeResponse = z.infer<typeof nodeResponseSchema>;
 
 export const portResponseSchema = portReportSchema.extend(momentSchema.shape);
 export type PortResponse = z.infer<typeof portResponseSchema>;
 
-export const findingsResponseSchema = momentSchema.extend({ findings: z.array(findingSchema) });
+export const portSummaryResponseSchema = portSummarySchema.extend(momentSchema.shape);
+export type PortSummaryResponse = z.infer<typeof portSummaryResponseSchema>;
+
+export const groupsResponseSchema = momentSchema.extend({ groups: z.array(groupSchema) });
+export type GroupsResponse = z.infer<typeof groupsResponseSchema>;
+
+export const groupResponseSchema = groupSchema.extend(momentSchema.shape);
+
+/** `total` counts the items of all pages. `next` is the cursor of the next page, while there is one. */
+export const pageSchema = z.object({ total: z.int(), next: z.string().optional() });
+
+export const findingsResponseSchema = momentSchema.extend({ ...pageSchema.shape, findings: z.array(findingSchema) });
 export type FindingsResponse = z.infer<typeof findingsResponseSchema>;
 
 export const inventoryResponseSchema = momentSchema.extend({

@@ -80,7 +80,7 @@ export const isFault = ({ severity }: { severity: Severity }) => severity !== 'i
 export const compareSeverity = (a: { severity: Severity }, b: { severity: Severity }) =>
   SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 
-/** Findings with one title, severity and state. */
+/** The findings of one group that are in one state, all listed. */
 export const findingGroupSchema = z.object({
   key: z.string(),
   /** The first member in full. */

@@ -14,8 +14,10 @@ export const noteTextSchema = z.string().trim().min(1).max(MAX_NOTE_LENGTH);
 export const newIncidentSchema = z.object({
   cluster: z.string(),
   title: incidentTitleSchema,
-  /** Without `nodes` or `findings`: every finding, and the nodes that have one. */
+  /** Without `nodes`, `groups` or `findings`: every fault, and the nodes that have one. */
   nodes: z.array(z.string()).max(MAX_INCIDENT_NODES).optional(),
+  /** Group ids: their findings, on `nodes` if those are given and else everywhere. */
+  groups: z.array(z.string()).max(10_000).optional(),
   /** Finding ids. */
   findings: z.array(z.string()).max(10_000).optional(),
   /** A past moment to freeze instead of now. */
@@ -58,13 +60,17 @@ export type IncidentSummary = z.infer<typeof incidentSummarySchema>;
 export const incidentSchema = incidentSummarySchema.extend({ ...frozenSchema.shape, notes: z.array(noteSchema) });
 export type Incident = z.infer<typeof incidentSchema>;
 
+/** `unknown` where the node's sockets cannot be seen, which is not the same as `cleared`. */
+export const outcomeSchema = z.enum(['open', 'cleared', 'node-gone', 'unknown']);
+export type Outcome = z.infer<typeof outcomeSchema>;
+
 /** How an incident's findings and nodes stand today. */
 export const incidentNowSchema = z.object({
   /** Why there is no "now": the cluster is gone or unreachable, or was an import. */
   unavailable: z.string().optional(),
   cluster: z.string().optional(),
-  /** `unknown` where the node's sockets cannot be seen, which is not the same as `cleared`. */
-  outcomes: z.record(z.string(), z.enum(['open', 'cleared', 'node-gone', 'unknown'])),
+  /** By finding id. */
+  outcomes: z.record(z.string(), outcomeSchema),
   findings: z.array(findingSchema),
   matrix: matrixSchema.optional(),
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { findingGroupSchema } from './finding';
+import { groupInStateSchema } from './group';
 import { cellStateSchema } from './matrix';
 import { sightSchema } from './node-view';
 import { portSchema } from './primitives';
@@ -46,6 +47,17 @@ export const portReportSchema = portSchema.extend({
   groups: z.array(findingGroupSchema),
 });
 export type PortReport = z.infer<typeof portReportSchema>;
+
+/** `nodes` holds the first few of `nodeCount`. */
+const nodeListSchema = z.object({ nodeCount: z.int(), nodes: z.array(z.string()) });
+
+export const portSummarySchema = portReportSchema.extend({
+  holders: z.array(holderGroupSchema.extend(nodeListSchema.shape)),
+  free: nodeListSchema,
+  unknown: nodeListSchema,
+  groups: z.array(groupInStateSchema),
+});
+export type PortSummary = z.infer<typeof portSummarySchema>;
 
 export const searchResultSchema = z.object({
   type: z.enum(['port', 'range', 'process', 'pod', 'unit', 'node', 'incident']),

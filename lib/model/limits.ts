@@ -2,3 +2,5 @@
 export const MAX_INPUT_BYTES = 64 * 1024 * 1024;
 export const MAX_TITLE_LENGTH = 200;
 export const MAX_NOTE_LENGTH = 20_000;
+/** How many nodes a summary names, of a list that grows with the fleet. */
+export const FIRST_NODES = 12;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { findingGroupSchema, severitySchema } from './finding';
+import { groupInStateSchema } from './group';
 import { sightSchema } from './node-view';
 import { portSchema, timeSchema } from './primitives';
 
@@ -78,7 +79,7 @@ export type Column = z.infer<typeof columnSchema>;
 
 /** Nodes that look alike, folded into one row. */
 export const matrixRowSchema = z.object({
-  /** Stable while the row's look is, so that a URL can say which rows are unfolded. */
+  /** Stable while the row's cells and faults are, so that a URL can say which rows are unfolded. */
   key: z.string(),
   nodes: z.array(z.string()),
   pools: z.array(z.string()),
@@ -89,6 +90,8 @@ export const matrixRowSchema = z.object({
   /** The worst open fault, and the titles of all. */
   severity: severitySchema.optional(),
   faults: z.array(z.string()),
+  /** Its nodes have no open fault, but one that is silenced, or else one that is pending. */
+  muted: z.enum(['silenced', 'pending']).optional(),
   cells: z.array(cellSchema),
   /** For each of `nodes`, how many random high ports it holds. */
   randomPorts: z.array(z.int()),
@@ -109,3 +112,17 @@ export const matrixSchema = z.object({
   hiddenFindings: z.int(),
 });
 export type Matrix = z.infer<typeof matrixSchema>;
+
+/** `nodes` and `randomPorts` may hold only the first few of `nodeCount`. */
+export const summaryRowSchema = matrixRowSchema.extend({
+  nodeCount: z.int(),
+  /** The fewest and the most random ports on any of its nodes. */
+  randomRange: z.tuple([z.int(), z.int()]),
+});
+export type SummaryRow = z.infer<typeof summaryRowSchema>;
+
+export const matrixSummarySchema = matrixSchema.extend({
+  rows: z.array(summaryRowSchema),
+  groups: z.array(groupInStateSchema),
+});
+export type MatrixSummary = z.infer<typeof matrixSummarySchema>;

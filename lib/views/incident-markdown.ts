@@ -1,10 +1,16 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { formatEndpoint } from '@/lib/model/address';
+import { formatCount, plural } from '@/lib/model/count';
 import type { Finding } from '@/lib/model/finding';
+import type { Group } from '@/lib/model/group';
+import { groupBy } from '@/lib/model/group-by';
 import type { Incident } from '@/lib/model/incident';
+import { FIRST_NODES } from '@/lib/model/limits';
 import { ownerName, qualifiedName } from '@/lib/model/names';
 import type { NodeReport } from '@/lib/model/node-report';
 import { portKey, samePort } from '@/lib/model/port';
 import type { NodeTimeline } from '@/lib/model/timeline';
+import { listGroups } from './finding-groups';
 
 /** One line in which nothing can open a link, tag, list, table cell or emphasis. */
 const text = (value: string) =>
@@ -26,14 +32,22 @@ function table(header: string[], rows: string[][]) {
   return [line(header), line(header.map(() => '---')), ...rows.map((row) => line(row.map(text)))].join('\n');
 }
 
-function findingSection({ title, node, severity, kind, since, summary, evidence, remedy, command }: Finding) {
+/** The first finding in full, a line for each of the next few, and the names of all other nodes. */
+function groupSection({ id, nodeCount, since, example }: Group, members: Finding[]) {
+  const { title, node, severity, kind, summary, evidence, remedy, command } = example;
+  const others = members.filter((member) => member !== example);
+  const rows = others.slice(0, FIRST_NODES).map((it) => [it.node ?? '', it.since ?? '', it.summary]);
+  const rest = others.slice(FIRST_NODES).map((it) => it.node ?? it.subject);
   return [
-    `### ${text(node ? `${title} on ${node}` : title)}`,
-    `${severity}, \`${kind}\`${since ? `, since ${since}` : ''}`,
+    `### ${text(node ? `${title} on ${nodeCount > 1 ? plural(nodeCount, 'node') : node}` : title)}`,
+    `${severity}, \`${kind}\`, group \`${id}\`${since ? `, since ${since}` : ''}`,
+    node && nodeCount > 1 && `On ${text(node)}:`,
     text(summary),
     evidence.map((item) => `- ${text(item.text)}${(item.count ?? 1) > 1 ? ` (${item.count} times)` : ''}`).join('\n'),
     `**Remedy.** ${text(remedy)}`,
     command && fenced(command, 'sh'),
+    rows.length > 0 && table(['Also on', 'Since', 'What is wrong'], rows),
+    rest.length > 0 && `And ${formatCount(rest.length)} more: ${text(rest.join(', '))}`,
   ];
 }
 
@@ -82,9 +96,16 @@ function timelineRows({ node, from, findings, events, intervals, gaps, lives }: 
 }
 
 /** An incident as the start of a postmortem. */
-export function incidentMarkdown(incident: Incident, url: string): string {
+export async function incidentMarkdown(incident: Incident, url: string): Promise<string> {
   const { title, cluster, asOf, author, notes, findings, nodes, omittedNodes, timelines } = incident;
   const moments = timelines.flatMap(timelineRows).sort((a, b) => a[0]!.localeCompare(b[0]!));
+  const members = groupBy(findings, ({ group }) => group);
+  const groups = listGroups(findings).flatMap((group) => groupSection(group, members.get(group.id)!));
+  const sockets = [];
+  for (const node of nodes) {
+    sockets.push(...nodeSection(node));
+    await nextTurn();
+  }
   const blocks = [
     `# ${text(title)}`,
     `Cluster ${text(cluster)} as of ${asOf}${author ? `, frozen by ${text(author)}` : ''}. <${url}>`,
@@ -94,10 +115,10 @@ export function incidentMarkdown(incident: Incident, url: string): string {
       fenced(note.text, 'text'),
     ]),
     '## Findings',
-    ...(findings.length ? findings.flatMap(findingSection) : ['None.']),
+    ...(groups.length ? groups : ['None.']),
     moments.length > 0 && `## Timeline\n\n${table(['Time (UTC)', 'Node', 'What'], moments)}`,
     nodes.length > 0 && '## Nodes',
-    ...nodes.flatMap(nodeSection),
+    ...sockets,
     omittedNodes > 0 && `The sockets of ${omittedNodes} more nodes were not frozen.`,
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;

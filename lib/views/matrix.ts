@@ -1,10 +1,10 @@
 import type { Catalog } from '@/lib/catalog/catalog';
-import { compareSeverity, SEVERITIES } from '@/lib/model/finding';
+import { compareSeverity, isFault, SEVERITIES } from '@/lib/model/finding';
 import { groupBy } from '@/lib/model/group-by';
 import type { Cell, Matrix, MatrixRow, NodeFilter } from '@/lib/model/matrix';
 import { compareNames } from '@/lib/model/names';
 import type { Sight } from '@/lib/model/node-view';
-import { digest } from './digest';
+import { digest, uniqueDigests } from './digest';
 import { groupFindings } from './finding-groups';
 import { matrixColumns } from './matrix-columns';
 import { isOpenFault } from './overlay';
@@ -16,21 +16,28 @@ const SIGHT_ORDER: Sight[] = ['stale', 'malformed', 'no-agent', 'live', 'capture
 
 const faultsOf = ({ findings }: SelectedNode) => findings.filter(isOpenFault).sort(compareSeverity);
 
+function mutedState({ findings }: SelectedNode): MatrixRow['muted'] {
+  const states = findings.filter(isFault).map(({ state }) => state);
+  return states.includes('open') ? undefined : (['silenced', 'pending'] as const).find((it) => states.includes(it));
+}
+
 function foldRows(nodes: SelectedNode[]): MatrixRow[] {
   // Most nodes share their cells, so each array is digested once.
   const patterns = new Map<Cell[], string>();
-  function lookOf(node: SelectedNode) {
-    const { row, cells } = node;
+  function portsKey({ row, cells }: SelectedNode) {
     if (!patterns.has(cells)) patterns.set(cells, cells === row.cells ? row.pattern : digest(cells));
-    const faults = faultsOf(node).map(({ severity, title }) => severity + title);
-    return `${patterns.get(cells)} ${row.sight} ${row.partial} ${faults}`;
+    return `${patterns.get(cells)} ${row.sight} ${row.partial}`;
   }
+  const foldKey = (node: SelectedNode) =>
+    `${portsKey(node)} ${faultsOf(node).map(({ group }) => group).sort()} ${mutedState(node)}`;
 
-  return [...groupBy(nodes, lookOf)].map(([key, alike]) => {
+  const keyOf = uniqueDigests();
+  return [...groupBy(nodes, foldKey)].map(([fold, alike]) => {
     const [first] = alike;
     const faults = faultsOf(first);
     return {
-      key: digest(key).slice(0, 10),
+      // Links made by release 0.1 hold this key, so it is still made from the titles.
+      key: keyOf(`${portsKey(first)} ${faults.map(({ severity, title }) => severity + title)}`, fold).slice(0, 10),
       nodes: alike.map(({ row }) => row.name),
       pools: [...new Set(alike.map(({ row }) => row.pool))].sort(compareNames),
       sight: first.row.sight,
@@ -38,15 +45,16 @@ function foldRows(nodes: SelectedNode[]): MatrixRow[] {
       partial: first.row.partial,
       severity: faults[0]?.severity,
       faults: [...new Set(faults.map(({ title }) => title))],
+      muted: mutedState(first),
       cells: first.cells,
       randomPorts: alike.map(({ randomCells }) => randomCells.length),
     };
   });
 }
 
-function urgency({ severity, cells }: MatrixRow) {
+function urgency({ severity, muted }: MatrixRow) {
   if (severity) return SEVERITIES.indexOf(severity);
-  return SEVERITIES.length + (cells.some(({ muted }) => muted) ? 0 : 1);
+  return SEVERITIES.length + (muted ? 0 : 1);
 }
 
 const compareRows = (a: MatrixRow, b: MatrixRow) =>

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { judgeProbes } from '@/lib/diagnosis/probes';
 import { isFault } from '@/lib/model/finding';
@@ -48,14 +49,17 @@ function differences(row: NodeRow, peer: NodeRow) {
 
 /** Reports on those of the named nodes that exist in the snapshot. */
 export async function nodeReports(snapshot: Snapshot, names: string[], catalog: Catalog): Promise<NodeReport[]> {
-  return (await snapshot.views(names)).flatMap((view) => {
+  const reports: NodeReport[] = [];
+  for (const view of await snapshot.views(names)) {
+    // Each report searches the whole fleet for a peer, and an incident asks for hundreds.
+    if (reports.length > 0) await nextTurn();
     const row = snapshot.rows.find(({ name }) => name === view.name);
-    if (!row) return [];
+    if (!row) continue;
     const findings = sortFindings(snapshot.findings.filter(({ node }) => node === view.name));
     const { cells, randomCells } = overlayFindings(row, findings);
     const peer = hasSockets(row) ? typicalPeer(snapshot, row) : undefined;
     const addresses = [...(view.addresses ?? []), ...(view.node?.addresses ?? [])];
-    return {
+    reports.push({
       ...view,
       pool: row.pool,
       cells: [...cells, ...randomCells].sort(comparePorts),
@@ -63,6 +67,7 @@ export async function nodeReports(snapshot: Snapshot, names: string[], catalog: 
       findings,
       servicePorts: serviceClaims(snapshot.services).filter(({ address }) => !address || addresses.includes(address)),
       peer: peer && { name: peer.name, differences: differences(row, peer) },
-    };
-  });
+    });
+  }
+  return reports;
 }

@@ -37,18 +37,20 @@ function hasState({ row, cells, randomCells, findings }: SelectedNode, state: No
   }
 }
 
-async function selectRows(snapshot: Snapshot, { node = '', selector = '' }: RowFilter): Promise<NodeRow[]> {
-  const parts = node
+/** The `node` filter: parts of names, separated by commas. */
+export function nameMatcher(filter = '') {
+  const parts = filter
     .toLowerCase()
     .split(/[\s,]+/)
     .filter(Boolean);
+  return (name: string) => parts.length === 0 || parts.some((part) => name.toLowerCase().includes(part));
+}
+
+async function selectRows(snapshot: Snapshot, { node, selector = '' }: RowFilter): Promise<NodeRow[]> {
+  const matchesName = nameMatcher(node);
   const matchesLabels = parseLabelSelector(selector);
   const labels = selector ? await snapshot.labels() : undefined;
-  return snapshot.rows.filter(
-    ({ name }) =>
-      (parts.length === 0 || parts.some((part) => name.toLowerCase().includes(part))) &&
-      (!labels || matchesLabels(labels.get(name) ?? {})),
-  );
+  return snapshot.rows.filter(({ name }) => matchesName(name) && (!labels || matchesLabels(labels.get(name) ?? {})));
 }
 
 /** Applies a filter. `node` and `selector` choose nodes; `port` and `owner` choose cells, and the nodes that have one. */

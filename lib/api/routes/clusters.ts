@@ -1,18 +1,25 @@
 import { z } from 'zod';
 import { atQuery, clusterParams, nodeParams, ok, timeParam, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
-import { matrixResponseSchema, nodeResponseSchema } from '@/lib/model/api';
+import { matrixResponseSchema, matrixSummaryResponseSchema, nodeResponseSchema } from '@/lib/model/api';
 import { clusterListSchema, clusterSummarySchema } from '@/lib/model/cluster';
 import { nodeFilterSchema } from '@/lib/model/matrix';
 import { Refusal } from '@/lib/model/refusal';
 import { fleetTimelineSchema, nodeTimelineSchema } from '@/lib/model/timeline';
 import { buildMatrix } from '@/lib/views/matrix';
 import { nodeReports } from '@/lib/views/node-report';
+import { summarizeMatrix } from '@/lib/views/summaries';
 
+const matrixQuery = nodeFilterSchema.extend(atQuery.shape);
 const rangeQuery = z.object({ from: timeParam, to: timeParam });
 
 export function clusterRoutes(api: Api, fleet: Fleet) {
   const { catalog } = fleet.settings;
+
+  async function matrixOf(cluster: string, { at, ...filter }: z.infer<typeof matrixQuery>) {
+    const snapshot = await fleet.snapshot(cluster, at);
+    return { ...snapshot.moment, ...(await buildMatrix(snapshot, filter, catalog)) };
+  }
 
   async function timelinesOf(name: string) {
     const { timelines } = await fleet.cluster(name);
@@ -41,14 +48,24 @@ export function clusterRoutes(api: Api, fleet: Fleet) {
     {
       method: 'get',
       path: '/clusters/{cluster}/matrix',
-      summary: 'The node × port matrix, and findings grouped by cause',
-      request: { params: clusterParams, query: nodeFilterSchema.extend(atQuery.shape) },
+      summary: 'The node × port matrix, and the groups with all their members',
+      request: { params: clusterParams, query: matrixQuery },
       responses: ok(matrixResponseSchema),
     },
+    async (c) => c.json(await matrixOf(c.req.valid('param').cluster, c.req.valid('query')), 200),
+  );
+
+  api.openapi(
+    {
+      method: 'get',
+      path: '/clusters/{cluster}/matrix/summary',
+      summary: "The matrix with counts in place of the groups' members",
+      request: { params: clusterParams, query: matrixQuery },
+      responses: ok(matrixSummaryResponseSchema),
+    },
     async (c) => {
-      const { at, ...filter } = c.req.valid('query');
-      const snapshot = await fleet.snapshot(c.req.valid('param').cluster, at);
-      return c.json({ ...snapshot.moment, ...(await buildMatrix(snapshot, filter, catalog)) }, 200);
+      const matrix = await matrixOf(c.req.valid('param').cluster, c.req.valid('query'));
+      return c.json({ ...matrix, ...summarizeMatrix(matrix) }, 200);
     },
   );
 

@@ -1,52 +1,99 @@
 import { z } from 'zod';
-import { attachment, csvDownload } from '@/lib/api/download';
-import { atQuery, clusterParams, formatQuery, okOrFile, type Api } from '@/lib/api/route';
+import { attachment, csvDownload, jsonStream } from '@/lib/api/download';
+import { pageOf, pageQuery } from '@/lib/api/paging';
+import { atQuery, clusterParams, formatQuery, ok, okOrFile, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
-import { findingsResponseSchema } from '@/lib/model/api';
+import { findingsResponseSchema, groupResponseSchema, groupsResponseSchema } from '@/lib/model/api';
 import { findingKindSchema, findingStateSchema, severitySchema, type Finding } from '@/lib/model/finding';
 import { nodeFilterSchema } from '@/lib/model/matrix';
 import { portKey } from '@/lib/model/port';
-import { sortFindings } from '@/lib/views/finding-groups';
+import { Refusal } from '@/lib/model/refusal';
+import { byNode, listGroups, worstFirst } from '@/lib/views/finding-groups';
 import { select } from '@/lib/views/selection';
 
-const query = nodeFilterSchema.extend({
+const stateParam = z.enum([...findingStateSchema.options, 'all']);
+const filterQuery = nodeFilterSchema.extend({
   ...atQuery.shape,
-  ...formatQuery.shape,
-  state: z.enum([...findingStateSchema.options, 'all']).default('open'),
+  state: stateParam.default('open'),
   cell: nodeFilterSchema.shape.state.meta({ description: "The matrix's `state` filter" }),
   kind: findingKindSchema.optional(),
   severity: severitySchema.optional(),
+  group: z.string().max(100).optional().meta({ description: "A group's id" }),
 });
 
 const FIELDS = ['id', 'state', 'severity', 'kind', 'node', 'since', 'title', 'summary', 'remedy', 'command'] as const;
 const COLUMNS = {
   ...Object.fromEntries(FIELDS.map((field) => [field, (finding: Finding) => finding[field]])),
   ports: ({ ports }: Finding) => ports.map(portKey).join(' '),
+  group: ({ group }: Finding) => group,
 };
 
 export function findingRoutes(api: Api, fleet: Fleet) {
+  async function find(cluster: string, query: z.infer<typeof filterQuery>) {
+    const { at, state, cell, kind, severity, group, ...filter } = query;
+    const snapshot = await fleet.snapshot(cluster, at);
+    const findings = (await select(snapshot, { ...filter, state: cell })).findings.filter(
+      (found) =>
+        [found.state, 'all'].includes(state) &&
+        (kind ?? found.kind) === found.kind &&
+        (severity ?? found.severity) === found.severity &&
+        (group ?? found.group) === found.group,
+    );
+    return { moment: snapshot.moment, findings };
+  }
+
+  api.openapi(
+    {
+      method: 'get',
+      path: '/clusters/{cluster}/groups',
+      summary: 'Groups of the same finding on many nodes, worst first',
+      request: { params: clusterParams, query: filterQuery },
+      responses: ok(groupsResponseSchema),
+    },
+    async (c) => {
+      const { moment, findings } = await find(c.req.valid('param').cluster, c.req.valid('query'));
+      return c.json({ ...moment, groups: listGroups(findings) }, 200);
+    },
+  );
+
+  api.openapi(
+    {
+      method: 'get',
+      path: '/clusters/{cluster}/groups/{id}',
+      summary: 'One group, whatever the state of its findings',
+      request: {
+        params: clusterParams.extend({ id: z.string().max(100) }),
+        query: filterQuery.omit({ group: true }).extend({ state: stateParam.default('all') }),
+      },
+      responses: ok(groupResponseSchema),
+    },
+    async (c) => {
+      const { cluster, id } = c.req.valid('param');
+      const { moment, findings } = await find(cluster, { ...c.req.valid('query'), group: id });
+      const [group] = listGroups(findings);
+      if (!group) throw new Refusal('not-found', `No finding in ${cluster} is in group "${id}" as of ${moment.asOf}.`);
+      return c.json({ ...moment, ...group }, 200);
+    },
+  );
+
   api.openapi(
     {
       method: 'get',
       path: '/clusters/{cluster}/findings',
-      summary: 'Findings, worst first',
-      request: { params: clusterParams, query },
+      summary: "Findings, worst first; a group's by node",
+      request: { params: clusterParams, query: filterQuery.extend({ ...formatQuery.shape, ...pageQuery.shape }) },
       responses: okOrFile(findingsResponseSchema, 'text/csv'),
     },
     async (c) => {
       const { cluster } = c.req.valid('param');
-      const { at, format, state, cell, kind, severity, ...filter } = c.req.valid('query');
-      const snapshot = await fleet.snapshot(cluster, at);
-      const selection = await select(snapshot, { ...filter, state: cell });
-      const findings = sortFindings(selection.findings).filter(
-        (found) =>
-          [found.state, 'all'].includes(state) &&
-          (kind ?? found.kind) === found.kind &&
-          (severity ?? found.severity) === found.severity,
-      );
+      const { format, limit, cursor, ...filter } = c.req.valid('query');
+      const { moment, findings } = await find(cluster, filter);
+      // By node, a member keeps its place when it opens or is silenced between two pages.
+      const { page, next } = pageOf(findings, filter.group ? byNode : worstFirst, { limit, cursor });
       const name = `${cluster}-findings`;
-      if (format === 'csv') return csvDownload(c, name, COLUMNS, findings);
-      return c.json({ ...snapshot.moment, findings }, 200, format && attachment(name, 'json'));
+      if (format === 'csv') return csvDownload(c, name, COLUMNS, page);
+      const head = { ...moment, total: findings.length, next };
+      return jsonStream(c, head, 'findings', page, format && attachment(name, 'json'));
     },
   );
 }

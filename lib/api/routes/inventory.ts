@@ -2,14 +2,12 @@ import { z } from 'zod';
 import { attachment, csvDownload, jsonStream } from '@/lib/api/download';
 import { atQuery, clusterParams, formatQuery, ok, okOrFile, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
-import { inventoryResponseSchema, portResponseSchema } from '@/lib/model/api';
+import { inventoryResponseSchema } from '@/lib/model/api';
 import { searchResultSchema, type InventoryRow, type SearchResult } from '@/lib/model/inventory';
 import { nodeFilterSchema } from '@/lib/model/matrix';
 import { incidentPath } from '@/lib/model/paths';
-import { protocolSchema } from '@/lib/model/primitives';
 import { isFullySeen } from '@/lib/model/sight';
 import { inventory } from '@/lib/views/inventory';
-import { portReport } from '@/lib/views/port-report';
 import { searchCluster } from '@/lib/views/search';
 import { select } from '@/lib/views/selection';
 
@@ -51,25 +49,6 @@ export function inventoryRoutes(api: Api, fleet: Fleet) {
       if (format === 'csv') return csvDownload(c, name, COLUMNS, rows);
       const unseen = selection.rows.flatMap((row) => (isFullySeen(row) ? [] : row.name));
       return jsonStream(c, { ...snapshot.moment, unseen }, 'ports', rows, format && attachment(name, 'json'));
-    },
-  );
-
-  api.openapi(
-    {
-      method: 'get',
-      path: '/clusters/{cluster}/ports/{protocol}/{port}',
-      summary: 'Who holds a port across the fleet, and where it is free',
-      request: {
-        params: clusterParams.extend({ protocol: protocolSchema, port: z.coerce.number().int().min(1).max(65535) }),
-        query: nodeFilterSchema.pick({ node: true, selector: true }).extend(atQuery.shape),
-      },
-      responses: ok(portResponseSchema),
-    },
-    async (c) => {
-      const { cluster, ...port } = c.req.valid('param');
-      const { at, ...filter } = c.req.valid('query');
-      const snapshot = await fleet.snapshot(cluster, at);
-      return c.json({ ...snapshot.moment, ...(await portReport(snapshot, port, filter, fleet.settings.catalog)) }, 200);
     },
   );
 

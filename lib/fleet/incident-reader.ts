@@ -1,0 +1,106 @@
+import { LRUCache } from 'lru-cache';
+import ms from 'ms';
+import type { StoredIncident } from '@/lib/history/history';
+import type { Outcome } from '@/lib/model/incident';
+import type { FrozenNode, NowSummary, ThenSummary } from '@/lib/model/incident-summary';
+import type { Matrix } from '@/lib/model/matrix';
+import { Refusal } from '@/lib/model/refusal';
+import type { Unfolding } from '@/lib/model/unfolding';
+import { listGroups } from '@/lib/views/finding-groups';
+import { summarizeRow } from '@/lib/views/summaries';
+import type { Fleet } from './fleet';
+import { incidentNow, type Baseline } from './incident-now';
+
+export function found<T>(result: T | false | undefined): T {
+  if (!result) throw new Refusal('not-found', 'There is no such incident. It may have been deleted.');
+  return result;
+}
+
+/** All but each finding's text and each node's sockets, which are nearly all of its size. */
+function indexOf({ clusterKey, findings, nodes, timelines, matrix, ...about }: StoredIncident) {
+  const baseline: Baseline = {
+    id: about.id,
+    cluster: about.cluster,
+    clusterKey,
+    members: findings.map(({ id, group, node, kind, severity, state, since }) => {
+      return { id, group, node, kind, severity, state, since };
+    }),
+    names: new Set(matrix.rows.flatMap((row) => row.nodes)),
+    uids: new Map(nodes.map(({ name, node }) => [name, node?.uid])),
+  };
+  const summary = { ...about, groups: listGroups(findings), nodes: nodes.map(({ name }) => name) };
+  return { baseline, summary, matrix: { columns: matrix.columns, rows: matrix.rows } };
+}
+
+const gridOf = ({ columns, rows }: Pick<Matrix, 'columns' | 'rows'>, unfolding: Unfolding) => ({
+  columns,
+  rows: rows.map((row) => summarizeRow(row, unfolding)),
+});
+
+/**
+ * Reads incidents in parts. That of a whole fleet unpacks to tens of megabytes, so only one is kept whole, and briefly;
+ * polls and pages are answered from a small index. Title and notes are always read afresh, which also notices a deletion.
+ */
+export class IncidentReader {
+  private readonly copies = new LRUCache<string, StoredIncident>({
+    max: 1,
+    ttl: ms('20s'),
+    ttlAutopurge: true,
+    ignoreFetchAbort: true,
+    fetchMethod: (id) => this.fleet.history.incidents.get(id),
+  });
+  private readonly indexes = new LRUCache<string, ReturnType<typeof indexOf>>({
+    max: 8,
+    ignoreFetchAbort: true,
+    fetchMethod: async (id) => indexOf(found(await this.copies.fetch(id))),
+  });
+
+  constructor(private readonly fleet: Fleet) {}
+
+  async whole(id: string) {
+    const written = found(await this.fleet.history.incidents.titleAndNotes(id));
+    const { clusterKey, ...incident } = found(await this.copies.fetch(id));
+    return { ...incident, ...written };
+  }
+
+  async summary(id: string, unfolding: Unfolding): Promise<ThenSummary> {
+    const { summary, matrix, written } = await this.index(id);
+    return { ...summary, ...written, matrix: gridOf(matrix, unfolding) };
+  }
+
+  async node(id: string, name: string): Promise<FrozenNode> {
+    const incident = await this.whole(id);
+    const report = incident.nodes.find((node) => node.name === name);
+    const findings = report?.findings ?? incident.findings.filter(({ node }) => node === name);
+    if (!report && findings.length === 0) throw new Refusal('not-found', `This incident has no node named "${name}".`);
+    return { name, findings, report, timeline: incident.timelines.find(({ node }) => node === name) };
+  }
+
+  async now(id: string) {
+    const { baseline, written } = await this.index(id);
+    return { ...(await incidentNow(this.fleet, baseline)), ...written };
+  }
+
+  /** A finding of which nothing is known today is `unknown`, never `cleared`. */
+  async members(id: string) {
+    const { baseline } = await this.index(id);
+    const { outcomes } = await incidentNow(this.fleet, baseline);
+    return baseline.members.map((member) => ({ ...member, outcome: outcomes[member.id] ?? 'unknown' }));
+  }
+
+  async nowSummary(id: string, unfolding: Unfolding): Promise<NowSummary> {
+    const { outcomes, findings, matrix, ...now } = await this.now(id);
+    const counts: Record<string, Partial<Record<Outcome, number>>> = {};
+    for (const { id: finding, group } of found(await this.indexes.fetch(id)).baseline.members) {
+      const outcome = outcomes[finding] ?? 'unknown';
+      counts[group] = { ...counts[group], [outcome]: (counts[group]?.[outcome] ?? 0) + 1 };
+    }
+    const groups = listGroups(findings.filter((finding) => !(finding.id in outcomes)));
+    return { ...now, outcomes: counts, groups, matrix: matrix && gridOf(matrix, unfolding) };
+  }
+
+  private async index(id: string) {
+    const written = found(await this.fleet.history.incidents.titleAndNotes(id));
+    return { ...found(await this.indexes.fetch(id)), written };
+  }
+}

@@ -1,0 +1,55 @@
+// What the incident screen reads. None of it grows with the number of findings or nodes, and none of it is stored.
+import { z } from 'zod';
+import { pageSchema } from './api';
+import { findingSchema } from './finding';
+import { groupSchema } from './group';
+import { incidentNowSchema, incidentSchema, outcomeSchema } from './incident';
+import { matrixSummarySchema } from './matrix';
+import { nodeReportSchema } from './node-report';
+import { nodeTimelineSchema } from './timeline';
+
+const gridSchema = matrixSummarySchema.pick({ columns: true, rows: true });
+
+export const thenSummarySchema = incidentSchema.omit({ findings: true, timelines: true }).extend({
+  groups: z.array(groupSchema),
+  /** Those whose sockets were frozen. */
+  nodes: z.array(z.string()),
+  matrix: gridSchema,
+});
+export type ThenSummary = z.infer<typeof thenSummarySchema>;
+
+export const nowSummarySchema = z.object({
+  ...incidentSchema.pick({ title: true, notes: true }).shape,
+  ...incidentNowSchema.pick({ unavailable: true, cluster: true }).shape,
+  /** For each of the incident's groups, how many of its findings have each outcome. */
+  outcomes: z.record(z.string(), z.partialRecord(outcomeSchema, z.int())),
+  /** Of the findings on its nodes that the incident does not hold. */
+  groups: z.array(groupSchema),
+  matrix: gridSchema.optional(),
+});
+export type NowSummary = z.infer<typeof nowSummarySchema>;
+
+export const memberSchema = findingSchema.pick({
+  id: true,
+  group: true,
+  node: true,
+  kind: true,
+  severity: true,
+  state: true,
+  since: true,
+});
+export type Member = z.infer<typeof memberSchema>;
+
+export const memberPageSchema = pageSchema.extend({
+  members: z.array(memberSchema.extend({ outcome: outcomeSchema })),
+});
+export type MemberPage = z.infer<typeof memberPageSchema>;
+
+/** Past MAX_INCIDENT_NODES a node has only its findings. */
+export const frozenNodeSchema = z.object({
+  name: z.string(),
+  findings: z.array(findingSchema),
+  report: nodeReportSchema.optional(),
+  timeline: nodeTimelineSchema.optional(),
+});
+export type FrozenNode = z.infer<typeof frozenNodeSchema>;
