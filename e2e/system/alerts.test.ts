@@ -109,6 +109,23 @@ describe.skipIf(lacks('helm', 'promtool'))('the alert rules', () => {
       },
     ));
 
+  test('give each group one alert that links to it, and the groups past the limit one between them', () => {
+    const counts = { a1: 3, b2: 2, '': 1 };
+    const series = Object.entries(counts).map(([group, count]) =>
+      replicas('group_findings', { ...DUPLICATE, ...(group && { group }) }, `${count}x90`, `${count}x90`),
+    );
+    const expected = Object.entries(counts).map(([group, count]) =>
+      alert(
+        { ...PROD, ...DUPLICATE, ...(group && { group }) },
+        `duplicate-owner (kube-proxy) in prod: ${count} open`,
+        group ? `/clusters/prod/groups/${group}` : '/clusters/prod?state=faulty',
+        'duplicate-owner',
+      ),
+    );
+    const totals = replicas('findings', DUPLICATE, '6x90', '6x90');
+    return expectAlerts(20, [healthy, totals, ...series], { PortlightFinding: expected });
+  });
+
   test('keep firing through a restart, and end after the fix', async () => {
     const series = [healthy, replicas('findings', DUPLICATE, '6x10 stale')];
     await expectAlerts(12, series, { PortlightFinding: duplicate });

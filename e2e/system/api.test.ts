@@ -64,6 +64,9 @@ describe.skipIf(lacks('control-plane'))('a server with one faulty node', () => {
     ['/session', responses.sessionSchema],
     ['/clusters/lab/matrix', responses.matrixResponseSchema],
     ['/clusters/lab/findings', responses.findingsResponseSchema],
+    ['/clusters/lab/groups', responses.groupsResponseSchema],
+    ['/clusters/lab/matrix/summary', responses.matrixSummaryResponseSchema],
+    ['/clusters/lab/ports/tcp/10256/summary', responses.portSummaryResponseSchema],
     ['/clusters/lab/nodes/a', responses.nodeResponseSchema],
     ['/clusters/lab/ports', responses.inventoryResponseSchema],
     ['/clusters/lab/ports/tcp/10256', responses.portResponseSchema],
@@ -108,6 +111,15 @@ describe.skipIf(lacks('control-plane'))('a server with one faulty node', () => {
     expect(await refusal(fetch(`${server.url}/api/v1/imports`, { method: 'POST', body: new FormData() }))).toMatch(
       /^400 .*files/,
     );
+  });
+
+  test('the terminal and the metrics lead with the group', async () => {
+    const [{ id }] = (await server.api('/clusters/lab/groups')).groups;
+    const list = async (...flags) => (await portlight(['findings', '--server', server.url, ...flags])).stdout;
+    expect(await list()).toMatch(new RegExp(`^GROUP .* NODES\\n${id} +critical .* 1 +kube-proxy runs twice +a\\n$`));
+    expect(await list('--group', id)).toMatch(/^NODE +SEVERITY .*\na +critical +duplicate-owner/);
+    expect(await list('--no-headers')).toMatch(/^a +critical +duplicate-owner/);
+    expect(await metrics()).toContain(`portlight_group_findings{cluster="lab",group="${id}",kind="duplicate-owner"`);
   });
 
   test('no cell of an export is a formula', async () => {

@@ -1,16 +1,17 @@
 import { dump } from 'js-yaml';
 import ms from 'ms';
-import type { FindingsResponse, InventoryResponse } from '@/lib/model/api';
+import type { FindingsResponse, GroupsResponse, InventoryResponse } from '@/lib/model/api';
 import type { ClusterSummary } from '@/lib/model/cluster';
 import { plural } from '@/lib/model/count';
 import type { Finding } from '@/lib/model/finding';
+import type { Group } from '@/lib/model/group';
 import type { InventoryRow } from '@/lib/model/inventory';
 import { portKey } from '@/lib/model/port';
 import { COULD_NOT_SEE, Remote, ServerUnseen, type RemoteFlags } from './remote';
 import { Page } from './terminal/page';
 import { safeJson, safeText } from './terminal/safe-text';
 
-type Filters = Partial<Record<'selector' | 'node' | 'owner' | 'at' | 'state' | 'kind' | 'severity', string>>;
+type Filters = Partial<Record<'selector' | 'node' | 'owner' | 'at' | 'state' | 'kind' | 'severity' | 'group', string>>;
 export type ListingFlags = RemoteFlags & Filters & { output: string; headers: boolean };
 
 /** A heading that ends in `+` shows only with `-o wide`. */
@@ -46,8 +47,8 @@ async function list<Body, Row>(
   flags: ListingFlags,
   tabulate: (body: Body) => [Row[], Columns<Row>],
 ) {
-  const { selector, node, owner, at, state, kind, severity, output } = flags;
-  const query = { port, selector, node, owner, at, state, kind, severity };
+  const { selector, node, owner, at, state, kind, severity, group, output } = flags;
+  const query = { port, selector, node, owner, at, state, kind, severity, group };
   try {
     const remote = await Remote.open(flags);
     if (!at) warnOfBlindSpots(remote.cluster);
@@ -67,7 +68,7 @@ async function list<Body, Row>(
     if (output === 'json') process.stdout.write(safeJson(body));
     else if (output === 'yaml') process.stdout.write(dump(body, { lineWidth: -1 }));
     else if (rows.length) printTable(rows, columns, flags);
-    else warn(`No ${what} found in ${remote.cluster.name}.`);
+    else warn(`No ${what === 'groups' ? 'findings' : what} found in ${remote.cluster.name}.`);
   } catch (error) {
     if (!(error instanceof ServerUnseen)) throw error;
     warn(`portlight: ${error.message}`);
@@ -90,7 +91,32 @@ export const listPorts = (port: string | undefined, flags: ListingFlags) =>
     },
   ]);
 
+const age = (since: string | undefined, asOf: string) => since && ms(Date.parse(asOf) - Date.parse(since));
+
+const NAMED_NODES = 4;
+
+const listGroups = (port: string | undefined, flags: ListingFlags) =>
+  list<GroupsResponse, Group>('groups', port, flags, ({ groups, asOf }) => [
+    groups,
+    {
+      GROUP: ({ id }) => id,
+      SEVERITY: ({ severity }) => severity,
+      KIND: ({ kind }) => kind,
+      STATE: ({ states }) => Object.keys(states).join(','),
+      PORTS: ({ example }) => example.ports.map(portKey).join(','),
+      AGE: ({ since }) => age(since, asOf),
+      COUNT: ({ findingCount }) => findingCount,
+      TITLE: ({ title }) => title,
+      NODES: ({ firstNodes, nodeCount }) =>
+        firstNodes.slice(0, NAMED_NODES).join(',') + (nodeCount > NAMED_NODES ? `,+${nodeCount - NAMED_NODES}` : ''),
+    },
+  ]);
+
+/** The plain table is for people. The forms that scripts read keep a row for each finding. */
 export const listFindings = (port: string | undefined, flags: ListingFlags) =>
+  flags.output === 'table' && flags.headers && !flags.group ? listGroups(port, flags) : listMembers(port, flags);
+
+const listMembers = (port: string | undefined, flags: ListingFlags) =>
   list<FindingsResponse, Finding>('findings', port, flags, ({ findings, asOf }) => [
     findings,
     {
@@ -99,7 +125,7 @@ export const listFindings = (port: string | undefined, flags: ListingFlags) =>
       KIND: ({ kind }) => kind,
       STATE: ({ state }) => state,
       PORTS: ({ ports }) => ports.map(portKey).join(','),
-      AGE: ({ since }) => since && ms(Date.parse(asOf) - Date.parse(since)),
+      AGE: ({ since }) => age(since, asOf),
       TITLE: ({ title }) => title,
       'ID+': ({ id }) => id,
       'SUMMARY+': ({ summary }) => summary,

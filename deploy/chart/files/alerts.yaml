@@ -3,8 +3,12 @@
 groups:
   - name: portlight-findings
     rules:
+      # One alert for each group. The second half serves a server that is older than these rules, and has no groups.
       - alert: PortlightFinding
         expr: >-
+          max by (namespace, cluster, group, kind, component, severity)
+          (portlight_group_findings{severity=~"critical|warning", kind!="agent-silent"}) > 0
+          or on (namespace, cluster, kind, component, severity)
           max by (namespace, cluster, kind, component, severity)
           (portlight_findings{severity=~"critical|warning", kind!="agent-silent"}) > 0
         for: 1m
@@ -12,7 +16,7 @@ groups:
         keep_firing_for: 3m
         annotations:
           summary: '{{ $labels.kind }} ({{ $labels.component }}) in {{ $labels.cluster }}: {{ $value }} open'
-          dashboard_url: http://localhost:3000/clusters/{{ $labels.cluster }}?state=faulty
+          dashboard_url: http://localhost:3000/clusters/{{ $labels.cluster }}{{ with $labels.group }}/groups/{{ . }}{{ else }}?state=faulty{{ end }}
           runbook_url: http://localhost:3000/help/findings#{{ $labels.kind }}
 
       # Unlike portlight_agents_stale, the finding leaves out silenced nodes and those that are being removed.

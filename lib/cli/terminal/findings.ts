@@ -1,12 +1,13 @@
 import { formatCount, plural, someOf } from '@/lib/model/count';
 import { compareSeverity, type Evidence, type Finding } from '@/lib/model/finding';
+import { groupBy } from '@/lib/model/group-by';
 import { portKey } from '@/lib/model/port';
 import type { Page } from './page';
 
 /** The little that printing needs, so that a manifest's collisions print as findings do. */
 export type Printable = Pick<
   Finding,
-  'severity' | 'title' | 'node' | 'ports' | 'summary' | 'remedy' | 'command' | 'evidence'
+  'group' | 'severity' | 'title' | 'node' | 'ports' | 'summary' | 'remedy' | 'command' | 'evidence'
 > & {
   kind: string;
   state?: Finding['state'];
@@ -36,15 +37,11 @@ function printFinding(page: Page, { node, ports, summary, evidence, remedy, comm
   if (command) page.command(command, { ...FIELD, label: 'Confirm' });
 }
 
-/** Findings grouped by cause, worst first. Of each cause the first few are given in full, and the rest by node. */
+/** Groups, worst first. The first few findings of each are given in full, and the rest by node. */
 export function printFindings(page: Page, findings: Printable[], totalNodes?: number) {
-  const groups = new Map<string, Printable[]>();
-  for (const finding of [...findings].sort(compareSeverity)) {
-    const key = [finding.severity, finding.state, finding.title].join(' ');
-    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
-  }
+  const groups = groupBy(findings.toSorted(compareSeverity), ({ group, state }) => `${group} ${state}`);
   for (const members of groups.values()) {
-    const { severity, state = 'open', title, kind } = members[0]!;
+    const { severity, state = 'open', title, kind } = members[0];
     const nodes = new Set(members.flatMap(({ node }) => node ?? [])).size;
     const among =
       totalNodes && totalNodes > 1 ? `${formatCount(nodes)} of ${plural(totalNodes, 'node')}` : plural(nodes, 'node');

@@ -34,9 +34,10 @@ test('shows control characters instead of sending them', () => {
   expect(JSON.parse(safeJson(name))).toBe(name);
 });
 
-test('groups findings by cause, worst first, and names the nodes past the first few', () => {
+test('folds findings by group, worst first, and names the nodes past the first few', () => {
   const finding = (severity, title, node) => ({
     kind: 'k',
+    group: severity,
     severity,
     title,
     node,
@@ -47,7 +48,7 @@ test('groups findings by cause, worst first, and names the nodes past the first 
   });
   const findings = [
     finding('warning', 'Mild', 'a'),
-    ...['b', 'c', 'd', 'e', 'f'].map((node) => finding('critical', 'Bad', node)),
+    ...['b', 'c', 'd', 'e', 'f'].map((node) => finding('critical', node === 'b' ? 'Bad' : `Bad on ${node}`, node)),
   ];
   const lines = printed({}, (page) => printFindings(page, findings, 9)).split('\n');
   expect(lines.filter((line) => /^\S|Also/.test(line))).toEqual([
