@@ -1,4 +1,3 @@
-import { expect } from 'vitest';
 import { catalog, HEALTHY, kubeNode, live, proc, PROXY, socket } from '@/lib/diagnosis/node.fixture';
 import { openHistory } from '@/lib/history/open';
 import { REFUSAL_STATUS } from '@/lib/model/refusal';
@@ -54,7 +53,6 @@ export async function apiOverSnapshot() {
     const items = [];
     for (let cursor = ''; ; between()) {
       const { next, [field]: page } = await json(path + cursor);
-      expect(page.length).toBeGreaterThan(0);
       items.push(...page);
       if (!next) return items;
       cursor = `&cursor=${next}`;

@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
+import { stringifyChunked } from '@discoveryjs/json-ext';
 import { stringify } from 'csv-stringify/sync';
 import type { Context } from 'hono';
 
@@ -69,6 +70,14 @@ export function jsonStream(
     yield ']}';
   }
   return c.body(body(chunks()), 200, { 'Content-Type': 'application/json', ...headers });
+}
+
+/** JSON of many megabytes, with other requests answered between its chunks. */
+export function jsonDownload(c: Context, value: object, headers?: Record<string, string>) {
+  async function* chunks() {
+    for (const chunk of stringifyChunked(value, { highWaterMark: 2 ** 17 })) yield await setImmediate(chunk);
+  }
+  return c.body(body(chunks()), 200, { 'Content-Type': 'application/json', ...headers }) as never;
 }
 
 /** JSON that a worker has encoded. Its type is the job's to keep, so this fits any route. */

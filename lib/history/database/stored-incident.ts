@@ -38,6 +38,7 @@ type StoredMatrix = {
     partial: boolean;
     severity?: Severity;
     faults: string[];
+    muted?: 'silenced' | 'pending';
     cells: StoredCell[];
     randomPorts: number[];
   }[];

@@ -1,0 +1,60 @@
+import { expect, test } from '@/e2e/lab/fixtures';
+import { importFleet } from './ui-fleet.fixture';
+
+const TITLE = 'kube-proxy runs twice';
+
+let fleet;
+test.beforeAll(async ({ demo, request }) => {
+  // More faulty nodes than an incident keeps the sockets of.
+  const nodes = Array.from({ length: 250 }, (_, index) => ({ name: `web-${index}`, secondProxy: index < 210 }));
+  fleet = await importFleet(request, demo.url, nodes);
+});
+
+const members = (page) => page.getByRole('table', { name: 'Members' }).locator('tbody tr');
+const findMember = (page, name) => page.getByRole('textbox', { name: 'Name', exact: true }).fill(name);
+
+test("a group has a page of its own, on which its nodes come in pages and can be found", async ({ page }) => {
+  await page.goto(fleet);
+  await page.getByRole('region', { name: 'Findings' }).getByRole('button', { name: TITLE }).click();
+  await page.getByRole('link', { name: 'All 210 nodes' }).click();
+  await expect(page).toHaveURL(/\/groups\/\w{16}$/);
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(TITLE);
+  await expect(members(page)).toHaveCount(25);
+
+  await page.getByRole('button', { name: 'Next' }).click();
+  await expect(members(page).first()).toContainText('web-25');
+  await expect(page).toHaveURL(/cursor=/);
+  await findMember(page, 'web-209');
+  await members(page).getByRole('link', { name: 'web-209' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('web-209');
+  await page.getByRole('link', { name: 'Open the group' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(TITLE);
+});
+
+test('every node is reached from the incident of a group, also one whose sockets were not kept', async ({ page }) => {
+  await page.goto(fleet);
+  const findings = page.getByRole('region', { name: 'Findings' });
+  await findings.getByRole('button', { name: TITLE }).click();
+  await findings.getByRole('button', { name: 'Create incident' }).click();
+  await expect(page.getByRole('dialog')).toContainText('210 nodes');
+  await page.getByRole('dialog').getByRole('button', { name: 'Create incident' }).click();
+  await expect(page.getByRole('table', { name: 'Findings then and now' })).toContainText(`${TITLE} on 210 nodes`);
+
+  await findMember(page, 'web-209');
+  await members(page).getByRole('button', { name: 'web-209' }).click();
+  const node = page.getByRole('region', { name: 'web-209' });
+  await expect(node.getByRole('article', { name: TITLE })).toContainText('20417');
+  await expect(node).toContainText('keeps the sockets of 200 nodes');
+
+  await page.getByRole('button', { name: 'Unfold all' }).click();
+  await expect(page.getByRole('grid')).toHaveAttribute('aria-rowcount', '212');
+});
+
+test("a link to a cleared group says so, and one with release 0.1's key opens its group", async ({ page, demo }) => {
+  await page.goto(`${demo.url}/clusters/demo/groups/0123456789abcdef`);
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('No findings in this group');
+
+  const [{ key, example }] = (await demo.api('/clusters/demo/matrix')).groups;
+  await page.goto(`${demo.url}/clusters/demo?finding=${key}`);
+  await expect(page.getByRole('region', { name: 'Findings' })).toContainText(example.remedy);
+});
