@@ -36,7 +36,7 @@ type Options = {
   enabled?: boolean;
 };
 
-/** Reads a route under /api/v1. Even without `poll`, it tries again for as long as the server is at fault. */
+/** Reads a route under /api/v1. Even without `poll`, it tries again while the server is unreachable or answers 5xx. */
 export function useApi<T>(path: string, { params, poll = false, keepPrevious, enabled }: Options = {}) {
   return useQuery({
     queryKey: [path, apiUrl(path, params)],
@@ -52,7 +52,7 @@ export function useApi<T>(path: string, { params, poll = false, keepPrevious, en
   });
 }
 
-/** The query's error. One without data forgets it for the length of each new try, which would make the screen flicker. */
+/** The query's last error. React Query clears the error of a query without data during each retry, which would make the screen flicker. */
 export function useFailure({ error, errorUpdatedAt, dataUpdatedAt }: UseQueryResult): ApiError | null {
   const [last, setLast] = useState(error);
   if (error && error !== last) setLast(error);

@@ -1,4 +1,4 @@
-import { CreateIncidentButton } from '@/components/incident/create-incident-button';
+import { CreateIncidentButton } from '@/components/create-incident/create-incident-button';
 import { SilenceButton } from '@/components/silence/silence-button';
 import { MomentLink } from '@/components/time/at';
 import { buttonClass } from '@/components/ui/button';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { SEVERITY_LOOKS } from '@/components/status/looks';
+import { SEVERITY_STYLES } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
 import { Age } from '@/components/time/time';
 import type { Finding } from '@/lib/model/finding';
@@ -13,7 +13,7 @@ export function FindingCard({ finding, asOf, showNode, actions }: Props) {
   return (
     <article aria-label={title} className="min-w-0 rounded-lg border bg-surface">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1 border-b px-4 py-2.5">
-        <StatusBadge look={SEVERITY_LOOKS[severity]} />
+        <StatusBadge status={SEVERITY_STYLES[severity]} />
         <h3 className="text-base font-semibold wrap-anywhere">{title}</h3>
         {showNode && node && <span className="text-muted wrap-anywhere">on {node}</span>}
         <FindingTags finding={finding} />

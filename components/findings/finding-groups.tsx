@@ -5,7 +5,7 @@ import { useShowMore } from '@/components/ui/show-more';
 import type { GroupInState } from '@/lib/model/group';
 import { GroupRow } from './group-row';
 
-/** As many as leave the matrix on a laptop's first screen. */
+/** Few enough that the matrix below still begins on a laptop's first screen. */
 const FIRST = 7;
 const STEP = 50;
 

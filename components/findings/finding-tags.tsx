@@ -1,5 +1,5 @@
 import { BellOff, Hourglass } from 'lucide-react';
-import { SIGHT_LOOKS } from '@/components/status/looks';
+import { SIGHT_STYLES } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
 import { Badge } from '@/components/ui/badge';
 import type { Finding } from '@/lib/model/finding';
@@ -7,7 +7,7 @@ import { portKey } from '@/lib/model/port';
 
 const SHOWN_PORTS = 2;
 
-/** A finding's ports, and whatever makes it less than a fresh, open fault. */
+/** A finding's ports, and a badge if it is pending, silenced or based on stale data. */
 export function FindingTags({ finding: { ports, state, stale } }: { finding: Finding }) {
   return (
     <>
@@ -25,7 +25,7 @@ export function FindingTags({ finding: { ports, state, stale } }: { finding: Fin
         </Badge>
       )}
       {state === 'silenced' && <Badge icon={BellOff}>Silenced</Badge>}
-      {stale && <StatusBadge look={SIGHT_LOOKS.stale}>From stale data</StatusBadge>}
+      {stale && <StatusBadge status={SIGHT_STYLES.stale}>From stale data</StatusBadge>}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { ArrowRight, ChevronRight } from 'lucide-react';
-import { SEVERITY_LOOKS } from '@/components/status/looks';
+import { SEVERITY_STYLES } from '@/components/status/styles';
 import { StatusIcon } from '@/components/status/status';
 import { MomentLink } from '@/components/time/at';
 import { Age } from '@/components/time/time';
@@ -39,7 +39,7 @@ export function GroupRow({ group, asOf, totalNodes, cluster, open, onToggle }: P
           className="flex min-w-0 flex-1 items-start gap-2 px-3 py-2 text-left -outline-offset-2"
         >
           <ChevronRight aria-hidden className={clsx('mt-0.5 -mx-1 size-4 shrink-0 text-muted', open && 'rotate-90')} />
-          <StatusIcon look={SEVERITY_LOOKS[example.severity]} className="mt-0.5" />
+          <StatusIcon status={SEVERITY_STYLES[example.severity]} className="mt-0.5" />
           <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-1.5 gap-y-1">
             <span className="mr-1 wrap-anywhere">
               <span className="font-semibold">{example.title}</span>{' '}
@@ -73,7 +73,9 @@ export function GroupRow({ group, asOf, totalNodes, cluster, open, onToggle }: P
       {open && (
         <div className="flex flex-col gap-3 border-t px-3 py-3 sm:pl-13">
           <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-            {nodeCount > 0 && <NodeLinks list={group.key} cluster={cluster} nodes={firstNodes} port={example.ports[0]} />}
+            {nodeCount > 0 && (
+              <NodeLinks list={group.key} cluster={cluster} nodes={firstNodes} port={example.ports[0]} />
+            )}
             <MomentLink href={groupPath(cluster, group.id)} className="link text-xs/6">
               {nodeCount > firstNodes.length ? `All ${plural(nodeCount, 'node')}` : 'Open the group'}
             </MomentLink>
@@ -83,11 +85,7 @@ export function GroupRow({ group, asOf, totalNodes, cluster, open, onToggle }: P
               Shown for the first node. Each of the others has its own pids and command.
             </p>
           )}
-          <FindingBody
-            finding={example}
-            asOf={asOf}
-            actions={<GroupActions cluster={cluster} group={group} />}
-          />
+          <FindingBody finding={example} asOf={asOf} actions={<GroupActions cluster={cluster} group={group} />} />
         </div>
       )}
     </li>

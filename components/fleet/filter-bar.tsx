@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { CircleAlert, X } from 'lucide-react';
-import { CELL_LOOKS } from '@/components/status/looks';
+import { CELL_STYLES } from '@/components/status/styles';
 import { Button } from '@/components/ui/button';
 import { Select } from '@/components/ui/input';
 import { FilterField } from './filter-field';
@@ -28,7 +28,7 @@ export function FilterBar({ refusal }: { refusal?: string }) {
             <option value="healthy">Healthy</option>
           </optgroup>
           <optgroup label="Nodes with a port that is">
-            {Object.entries(CELL_LOOKS).map(([state, { label }]) => (
+            {Object.entries(CELL_STYLES).map(([state, { label }]) => (
               <option key={state} value={state}>
                 {label}
               </option>

@@ -5,7 +5,7 @@ export type Filters = Record<keyof NodeFilter, string>;
 
 export const NO_FILTERS: Filters = { node: '', selector: '', port: '', owner: '', state: '' };
 
-// Left as text: the server judges them, so a wrong one gets its reason instead of being dropped in silence.
+// Not parsed here: the server validates them, so an invalid filter shows an error instead of being ignored.
 const text = parseAsString.withDefault('');
 const parsers = { node: text, selector: text, port: text, owner: text, state: text };
 

@@ -19,8 +19,7 @@ type Tab = keyof typeof TABS;
 
 const NAMES = Object.keys(TABS) as Tab[];
 const tabParser = parseAsStringLiteral(NAMES).withDefault('open');
-const tabOf = ({ example: { state, severity } }: Group) =>
-  state === 'open' && severity === 'info' ? 'notes' : state;
+const tabOf = ({ example: { state, severity } }: Group) => (state === 'open' && severity === 'info' ? 'notes' : state);
 
 type Props = { cluster: string; matrix: MatrixSummaryResponse; current: boolean };
 

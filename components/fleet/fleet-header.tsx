@@ -1,15 +1,15 @@
 import { CircleCheck, CircleHelp } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { SEVERITY_LOOKS } from '@/components/status/looks';
+import { SEVERITY_STYLES } from '@/components/status/styles';
 import { Time } from '@/components/time/time';
 import { PageHeader } from '@/components/ui/page';
 import { TONE_TEXT } from '@/components/ui/tone';
 import type { MatrixSummaryResponse } from '@/lib/model/api';
 import { formatCount } from '@/lib/model/count';
-import { tallyNodes, type Verdict } from './verdict';
+import { tallyNodes, type Headline } from './headline';
 
-const STANDINGS = {
-  ...SEVERITY_LOOKS,
+const HEALTH_ICONS = {
+  ...SEVERITY_STYLES,
   unknown: { icon: CircleHelp, tone: 'neutral' },
   healthy: { icon: CircleCheck, tone: 'ok' },
 } as const;
@@ -25,10 +25,10 @@ const TALLIES = [
   ['clear', 'without a fault'],
 ] as const;
 
-type Props = { title: string; matrix: MatrixSummaryResponse; verdict: Verdict; live: boolean; actions: ReactNode };
+type Props = { title: string; matrix: MatrixSummaryResponse; headline: Headline; live: boolean; actions: ReactNode };
 
-export function FleetHeader({ title, matrix, verdict, live, actions }: Props) {
-  const { icon: Icon, tone } = STANDINGS[verdict.standing];
+export function FleetHeader({ title, matrix, headline, live, actions }: Props) {
+  const { icon: Icon, tone } = HEALTH_ICONS[headline.health];
   const tally = tallyNodes(matrix.rows);
   return (
     <PageHeader
@@ -36,7 +36,7 @@ export function FleetHeader({ title, matrix, verdict, live, actions }: Props) {
       title={
         <span aria-live="polite" className="flex gap-2">
           <Icon aria-hidden className={`mt-0.75 size-5.5 shrink-0 ${TONE_TEXT[tone]}`} />
-          {verdict.text}
+          {headline.text}
         </span>
       }
     >

@@ -2,7 +2,7 @@
 import { Loaded } from '@/components/api/loaded';
 import { isImport, useCluster } from '@/components/api/query';
 import { ImportReport } from '@/components/import/import-report';
-import { CreateIncidentButton } from '@/components/incident/create-incident-button';
+import { CreateIncidentButton } from '@/components/create-incident/create-incident-button';
 import { useAt } from '@/components/time/at';
 import { CopyLink } from '@/components/time/copy-link';
 import { lastSeenAt } from '@/components/time/last-seen';
@@ -16,7 +16,7 @@ import { FleetFindings } from './fleet-findings';
 import { FleetHeader } from './fleet-header';
 import { FleetPorts } from './fleet-ports';
 import { useMatrix } from './use-matrix';
-import { verdictOf } from './verdict';
+import { headlineOf } from './headline';
 
 export function FleetScreen({ cluster }: { cluster: string }) {
   const [at] = useAt();
@@ -30,7 +30,7 @@ export function FleetScreen({ cluster }: { cluster: string }) {
     <Page>
       <Loaded query={query} skeleton={<PageSkeleton />}>
         {(matrix) => {
-          // The verdict depends on the connection, and must not change a moment after it is read.
+          // The headline depends on the connection, so wait for that rather than show one that changes at once.
           if (!isFetched) return <PageSkeleton />;
           const current = matrix.past ? !matrix.unwatchedSince : connected;
           return (
@@ -39,7 +39,7 @@ export function FleetScreen({ cluster }: { cluster: string }) {
               <FleetHeader
                 title={summary?.title ?? cluster}
                 matrix={matrix}
-                verdict={verdictOf(matrix, { filtered: isFiltered(applied), current })}
+                headline={headlineOf(matrix, { filtered: isFiltered(applied), current })}
                 live={connected && !at && !summary.frozenAt}
                 actions={
                   <>

@@ -5,7 +5,7 @@ import type { MatrixSummaryResponse } from '@/lib/model/api';
 import { clusterPath } from '@/lib/model/paths';
 import { NO_FILTERS, type Filters } from './filters';
 
-/** While the server refuses a filter, as it will one that is half typed, the last one that it took stays live. */
+/** While the server rejects a filter, such as a half-typed one, the screen keeps polling with the last valid one. */
 export function useMatrix(cluster: string, filters: Filters) {
   const [at] = useAt();
   const [accepted, setAccepted] = useState(NO_FILTERS);

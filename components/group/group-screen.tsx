@@ -7,7 +7,7 @@ import { GroupActions } from '@/components/findings/finding-actions';
 import { FindingBody } from '@/components/findings/finding-body';
 import { FindingTags } from '@/components/findings/finding-tags';
 import { ClusterCrumb } from '@/components/shell/cluster-crumb';
-import { SEVERITY_LOOKS } from '@/components/status/looks';
+import { SEVERITY_STYLES } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
 import { useAt } from '@/components/time/at';
 import { CopyLink } from '@/components/time/copy-link';
@@ -86,7 +86,7 @@ function GroupSections({ cluster, group, asOf }: { cluster: string; group: Group
       <title>{`${title} · Portlight`}</title>
       <PageHeader above={<ClusterCrumb cluster={cluster}>Group</ClusterCrumb>} title={title} actions={actions}>
         <span className="flex flex-wrap items-center gap-1.5">
-          <StatusBadge look={SEVERITY_LOOKS[severity]} />
+          <StatusBadge status={SEVERITY_STYLES[severity]} />
           <FindingTags finding={example} />
         </span>
         <span>

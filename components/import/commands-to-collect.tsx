@@ -2,11 +2,11 @@ import { CommandBlock } from '@/components/ui/command-block';
 import { Section } from '@/components/ui/section';
 
 const COMMANDS = [
-  { question: 'Who holds each port', where: 'on the node', command: 'sudo ss -tulpne' },
-  { question: 'What runs without a socket', where: 'on the node', command: 'ps -ef' },
-  { question: 'What failed to bind', where: 'on the node', command: 'sudo journalctl -u kubelet -n 500 --no-pager' },
+  { purpose: 'Who holds each port', where: 'on the node', command: 'sudo ss -tulpne' },
+  { purpose: 'What runs without a socket', where: 'on the node', command: 'ps -ef' },
+  { purpose: 'What failed to bind', where: 'on the node', command: 'sudo journalctl -u kubelet -n 500 --no-pager' },
   {
-    question: 'What should hold each port',
+    purpose: 'What should hold each port',
     where: 'with kubectl',
     command: 'kubectl get nodes,pods,services,events -A -o json > cluster.json',
   },
@@ -19,10 +19,10 @@ export function CommandsToCollect() {
         Any one of these is enough to start. Add the same from a healthy node, and Portlight compares the two.
       </p>
       <dl className="mt-1 flex flex-col gap-3">
-        {COMMANDS.map(({ question, where, command }) => (
+        {COMMANDS.map(({ purpose, where, command }) => (
           <div key={command}>
             <dt className="mb-1 flex justify-between gap-2 font-medium">
-              {question} <span className="text-xs/5 font-normal text-muted">{where}</span>
+              {purpose} <span className="text-xs/5 font-normal text-muted">{where}</span>
             </dt>
             <dd>
               <CommandBlock command={command} />

@@ -18,7 +18,7 @@ export function FileList({ files, onAdd, onRemove }: Props) {
             className="sr-only"
             onChange={({ target }) => {
               onAdd([...(target.files ?? [])]);
-              // Or the same file could not be picked again after its removal.
+              // Without this reset, picking the same file again after removing it fires no change event.
               target.value = '';
             }}
           />

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Loaded } from '@/components/api/loaded';
 import { useApi } from '@/components/api/query';
 import { NodeLinks } from '@/components/findings/node-links';
-import { SEVERITY_LOOKS } from '@/components/status/looks';
+import { SEVERITY_STYLES } from '@/components/status/styles';
 import { StatusIcon } from '@/components/status/status';
 import { CommandBlock } from '@/components/ui/command-block';
 import { Card, Section } from '@/components/ui/section';
@@ -66,7 +66,7 @@ function NotUnderstood({ notUnderstood, moreNotUnderstood }: CaptureReport) {
   const suspectFirst = notUnderstood.toSorted((a, b) => Number(b.suspect) - Number(a.suspect));
   const items = suspectFirst.map(({ file, line, lastLine, reason, suspect }, index) => (
     <li key={index} className="flex gap-1.5">
-      <StatusIcon look={SEVERITY_LOOKS[suspect ? 'warning' : 'info']} className="mt-0.5" />
+      <StatusIcon status={SEVERITY_STYLES[suspect ? 'warning' : 'info']} className="mt-0.5" />
       <div className="min-w-0">
         <p className="first-letter:uppercase">{reason}</p>
         <p className="text-xs text-muted">

@@ -87,7 +87,11 @@ function IncidentSections({ frozen, unfold }: { frozen: ThenSummary; unfold: str
         </Section>
       )}
       {groups.length < findingCount && <IncidentMembers incident={incident} />}
-      <FrozenNodeSection incident={incident} shownFindings={shown.map(({ example }) => example.id)} cluster={live.cluster} />
+      <FrozenNodeSection
+        incident={incident}
+        shownFindings={shown.map(({ example }) => example.id)}
+        cluster={live.cluster}
+      />
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { CircleAlert, CircleCheck, CircleHelp, ServerOff } from 'lucide-react';
-import { SEVERITY_LOOKS } from '@/components/status/looks';
+import { SEVERITY_STYLES } from '@/components/status/styles';
 import { Badge } from '@/components/ui/badge';
 import { formatCount } from '@/lib/model/count';
 import type { Severity } from '@/lib/model/finding';
@@ -15,7 +15,7 @@ export const OUTCOMES = {
 export function OutcomeBadge({ outcome, severity, count }: { outcome: Outcome; severity: Severity; count?: number }) {
   const { label, ...style } = OUTCOMES[outcome];
   return (
-    <Badge tone={SEVERITY_LOOKS[severity].tone} {...style}>
+    <Badge tone={SEVERITY_STYLES[severity].tone} {...style}>
       {label}
       {count !== undefined && `: ${formatCount(count)}`}
     </Badge>

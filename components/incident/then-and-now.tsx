@@ -1,7 +1,7 @@
 import { ArrowRight } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { SEVERITY_LOOKS } from '@/components/status/looks';
+import { SEVERITY_STYLES } from '@/components/status/styles';
 import { StatusIcon } from '@/components/status/status';
 import { Age } from '@/components/time/time';
 import { buttonClass } from '@/components/ui/button';
@@ -70,7 +70,7 @@ function Row({ then, children }: { then: ReactNode; children?: ReactNode }) {
 function GroupLine({ group: { example, nodeCount, since }, asOf }: { group: Group; asOf?: string }) {
   return (
     <div className="flex gap-2">
-      <StatusIcon look={SEVERITY_LOOKS[example.severity]} className="mt-0.5" />
+      <StatusIcon status={SEVERITY_STYLES[example.severity]} className="mt-0.5" />
       <p className="min-w-0 text-muted wrap-anywhere">
         <span className="font-semibold text-ink">{example.title}</span>
         {example.node && ` on ${nodeCount > 1 ? plural(nodeCount, 'node') : example.node}`}
@@ -90,6 +90,13 @@ function Outcomes({ group: { id, severity, findingCount }, now }: { group: Group
   return (Object.keys(OUTCOMES) as Outcome[]).map((outcome) => {
     const count = counts[outcome];
     if (!count) return null;
-    return <OutcomeBadge key={outcome} outcome={outcome} severity={severity} count={count < findingCount ? count : undefined} />;
+    return (
+      <OutcomeBadge
+        key={outcome}
+        outcome={outcome}
+        severity={severity}
+        count={count < findingCount ? count : undefined}
+      />
+    );
   });
 }

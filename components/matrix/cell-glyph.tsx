@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { CELL_LOOKS, PROBE_LOOKS } from '@/components/status/looks';
+import { CELL_STYLES, PROBE_STYLES } from '@/components/status/styles';
 import { TONE_TEXT } from '@/components/ui/tone';
 import type { Cell } from '@/lib/model/matrix';
 
@@ -9,7 +9,7 @@ export const dotClass = ({ loopback }: Pick<Cell, 'loopback'>) => (loopback ? 'd
 
 /** Only faults get a coloured chip, so that they are all that stands out of a field of dots. */
 export function CellGlyph({ state, loopback, muted, small }: Props) {
-  const { icon: Icon, tone } = CELL_LOOKS[state];
+  const { icon: Icon, tone } = CELL_STYLES[state];
   if (state === 'owned') return <span className={`size-2.5 shrink-0 ${dotClass({ loopback })}`} />;
   if (tone === 'neutral') return <Icon aria-hidden className="size-3.5 shrink-0 text-faint" />;
   return (
@@ -30,6 +30,6 @@ export function CellGlyph({ state, loopback, muted, small }: Props) {
 }
 
 export function ProbeGlyph({ verdict, className }: { verdict: NonNullable<Cell['probe']>; className?: string }) {
-  const { icon: Icon, tone } = PROBE_LOOKS[verdict];
+  const { icon: Icon, tone } = PROBE_STYLES[verdict];
   return <Icon aria-hidden strokeWidth={2.75} className={clsx('size-3 shrink-0', TONE_TEXT[tone], className)} />;
 }

@@ -1,4 +1,4 @@
-import { CELL_LOOKS, PARTIAL_LOOK, PROBE_LOOKS, SIGHT_LOOKS } from '@/components/status/looks';
+import { CELL_STYLES, PARTIAL_STYLE, PROBE_STYLES, SIGHT_STYLES } from '@/components/status/styles';
 import type { Cell, Column, SummaryRow } from '@/lib/model/matrix';
 import { plural } from '@/lib/model/count';
 import { portKey } from '@/lib/model/port';
@@ -8,21 +8,21 @@ import { isBlank, type Line } from './lines';
 export const lineName = ({ kind, row, node }: Line) => (kind === 'fold' ? plural(row.nodeCount, 'node') : node);
 
 /** Undefined for a row that is wholly in sight. */
-export function sightLookOf(row: SummaryRow) {
-  if (!isSeen(row)) return SIGHT_LOOKS[row.sight];
-  if (isBlank(row)) return SIGHT_LOOKS['no-agent'];
-  return row.partial ? PARTIAL_LOOK : undefined;
+export function sightStyleOf(row: SummaryRow) {
+  if (!isSeen(row)) return SIGHT_STYLES[row.sight];
+  if (isBlank(row)) return SIGHT_STYLES['no-agent'];
+  return row.partial ? PARTIAL_STYLE : undefined;
 }
 
 /** A cell in words, for a screen reader. */
 export function describeCell(line: Line, column: Column, cell: Cell | undefined): string {
   const facts = cell
     ? [
-        CELL_LOOKS[cell.state].label,
+        CELL_STYLES[cell.state].label,
         cell.muted && 'pending or silenced',
         ...cell.owners,
         cell.loopback && 'loopback only',
-        cell.probe && isSeen(line.row) && `probe ${PROBE_LOOKS[cell.probe].label.toLowerCase()}`,
+        cell.probe && isSeen(line.row) && `probe ${PROBE_STYLES[cell.probe].label.toLowerCase()}`,
       ]
     : ['Free'];
   return `${portKey(column)} on ${lineName(line)}: ${facts.filter(Boolean).join(', ')}`;

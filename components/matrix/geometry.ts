@@ -1,4 +1,4 @@
-import { sightLookOf } from './describe';
+import { sightStyleOf } from './describe';
 import type { Line } from './lines';
 
 export const HEADER_HEIGHT = 66;
@@ -8,7 +8,7 @@ const NOTE_HEIGHT = 16;
 const NOTE_CHARACTERS = 18;
 const MAX_NOTE_LINES = 5;
 
-/** The hatching's tile. Cells are whole tiles wide, so that it runs on from one to the next. */
+/** The width of the hatch pattern's tile. Cells are a whole number of tiles wide, so the pattern lines up across them. */
 const HATCH = 8;
 
 const clamp = (value: number, least: number, most: number) => Math.floor(Math.max(least, Math.min(value, most)));
@@ -18,7 +18,7 @@ export const isNarrow = (available: number) => available < 640;
 export function lineHeight({ kind, row }: Line, narrow: boolean) {
   if (kind === 'member') return NAME_HEIGHT;
   if (!narrow || row.faults.length === 0) return NAME_HEIGHT + NOTE_HEIGHT;
-  const notes = Math.ceil(row.faults.join(' · ').length / NOTE_CHARACTERS) + (sightLookOf(row) ? 1 : 0);
+  const notes = Math.ceil(row.faults.join(' · ').length / NOTE_CHARACTERS) + (sightStyleOf(row) ? 1 : 0);
   return NAME_HEIGHT + NOTE_HEIGHT * Math.min(notes, MAX_NOTE_LINES);
 }
 

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
-import { CELL_LOOKS, PROBE_LOOKS } from '@/components/status/looks';
+import { CELL_STYLES, PROBE_STYLES } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
 import { FLOATING } from '@/components/ui/tooltip';
 import { formatCount } from '@/lib/model/count';
 import type { Column } from '@/lib/model/matrix';
 import { portKey } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
-import { lineName, sightLookOf } from './describe';
+import { lineName, sightStyleOf } from './describe';
 import { cellAt, type Line } from './lines';
 
 const WIDTH = 288;
@@ -18,7 +18,7 @@ const Note = ({ children }: { children: ReactNode }) => <p className="text-muted
 
 function AboutLine({ line }: { line: Line }) {
   const { row, kind } = line;
-  const sight = sightLookOf(row);
+  const sight = sightStyleOf(row);
   const more = row.nodeCount - NAMED_NODES;
   return (
     <>
@@ -48,15 +48,15 @@ function AboutCell({ line, column, linked }: { line: Line; column: Column; linke
       {cell ? (
         <>
           <p className="flex flex-wrap items-center gap-1.5">
-            <StatusBadge look={CELL_LOOKS[cell.state]} />
+            <StatusBadge status={CELL_STYLES[cell.state]} />
             {cell.state === 'no-data' && cell.owners.length > 0 && 'last held by '}
             {cell.owners.join(', ')}
             {cell.loopback && ' (loopback only)'}
           </p>
           <Note>
-            {CELL_LOOKS[cell.state].meaning} {cell.muted && 'The finding is pending or silenced.'}
+            {CELL_STYLES[cell.state].meaning} {cell.muted && 'The finding is pending or silenced.'}
           </Note>
-          {cell.probe && isSeen(line.row) && <Note>Probe: {PROBE_LOOKS[cell.probe].meaning}</Note>}
+          {cell.probe && isSeen(line.row) && <Note>Probe: {PROBE_STYLES[cell.probe].meaning}</Note>}
         </>
       ) : (
         <Note>Free: nothing holds or forwards it.</Note>

@@ -81,7 +81,7 @@ export function Grid({ label, lines, columns, asOf, links, corner, onToggle }: P
           focus.onFocus(event);
           if (event.target.matches(':focus-visible')) show(event);
         }}
-        // Within the grid, that would take the pointed cell's link away in the middle of a click.
+        // Hiding while the focus moves within the grid would remove the hovered cell's link in the middle of a click.
         onBlur={({ currentTarget, relatedTarget }) => currentTarget.contains(relatedTarget) || hide()}
         onPointerMove={(event) => event.pointerType === 'mouse' && show(event)}
         onPointerLeave={hide}

@@ -1,7 +1,7 @@
 import type { VirtualItem } from '@tanstack/react-virtual';
 import clsx from 'clsx';
 import { memo, type ReactNode } from 'react';
-import { SEVERITY_LOOKS } from '@/components/status/looks';
+import { SEVERITY_STYLES } from '@/components/status/styles';
 import { TONE_FILL, TONE_TEXT } from '@/components/ui/tone';
 import type { Column } from '@/lib/model/matrix';
 import { portKey } from '@/lib/model/port';
@@ -43,7 +43,7 @@ export const HeaderRow = memo(function HeaderRow({ columns, visible, namesWidth,
       </div>
       {visible.map(({ index, start, size }) => {
         const column = columns[index];
-        const tone = column?.severity && SEVERITY_LOOKS[column.severity].tone;
+        const tone = column?.severity && SEVERITY_STYLES[column.severity].tone;
         return (
           <div
             key={column ? portKey(column) : 'random'}

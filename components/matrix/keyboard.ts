@@ -13,7 +13,7 @@ export const clampPosition = ({ row, column }: Position, last: Position): Positi
 /** Where a key moves the focus, as ARIA's grid pattern has it. Undefined for a key that is not the grid's. */
 export function moveFocus({ row, column }: Position, event: Key, last: Position): Position | undefined {
   const jump = event.ctrlKey || event.metaKey;
-  // These with an arrow are the browser's back and forward.
+  // Alt or Meta with an arrow is the browser's back or forward.
   if (event.altKey || (event.metaKey && event.key.startsWith('Arrow'))) return undefined;
   const moves: Record<string, Position> = {
     ArrowUp: { row: row - 1, column },

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { CELL_LOOKS, PROBE_LOOKS } from '@/components/status/looks';
+import { CELL_STYLES, PROBE_STYLES } from '@/components/status/styles';
 import type { CellState, ProbeVerdict } from '@/lib/model/matrix';
 import { CellGlyph, ProbeGlyph } from './cell-glyph';
 
@@ -17,8 +17,8 @@ const PROBES: ProbeVerdict[] = ['healthy', 'wrong-responder', 'draining'];
 export function Legend() {
   return (
     <ul aria-label="Legend" className="flex flex-wrap gap-x-3 gap-y-1.5 text-2xs text-muted">
-      {(Object.keys(CELL_LOOKS) as CellState[]).map((state) => (
-        <Entry key={state} {...CELL_LOOKS[state]}>
+      {(Object.keys(CELL_STYLES) as CellState[]).map((state) => (
+        <Entry key={state} {...CELL_STYLES[state]}>
           <span className={state === 'no-data' ? 'hatched flex size-4 items-center justify-center' : 'flex'}>
             <CellGlyph small state={state} />
           </span>
@@ -28,7 +28,7 @@ export function Legend() {
         <CellGlyph state="owned" loopback />
       </Entry>
       {PROBES.map((verdict) => (
-        <Entry key={verdict} {...PROBE_LOOKS[verdict]} {...(verdict === 'healthy' && { label: 'Probe passes' })}>
+        <Entry key={verdict} {...PROBE_STYLES[verdict]} {...(verdict === 'healthy' && { label: 'Probe passes' })}>
           <ProbeGlyph verdict={verdict} />
         </Entry>
       ))}

@@ -26,7 +26,7 @@ type Props = {
 };
 
 export function Matrix({ matrix, asOf, cluster, label = 'Ports by node', outdated }: Props) {
-  // A new answer is then drawn in slices, between which typing goes on.
+  // Deferred, so that drawing a new response does not hold up typing in the filters.
   const { rows, columns } = useDeferredValue(matrix);
   const [at] = useAt();
   const [unfolding, setUnfolding] = useUnfolding();

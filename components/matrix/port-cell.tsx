@@ -1,4 +1,4 @@
-import { CELL_LOOKS } from '@/components/status/looks';
+import { CELL_STYLES } from '@/components/status/styles';
 import { TONE_FILL } from '@/components/ui/tone';
 import type { Cell } from '@/lib/model/matrix';
 import { CellGlyph, dotClass, ProbeGlyph } from './cell-glyph';
@@ -7,7 +7,7 @@ import { CellGlyph, dotClass, ProbeGlyph } from './cell-glyph';
 export function fillOf(cell: Cell | undefined, fullySeen: boolean) {
   if (cell?.state === 'owned') return dotClass(cell);
   if (!cell || cell.muted) return undefined;
-  const { tone } = CELL_LOOKS[cell.state];
+  const { tone } = CELL_STYLES[cell.state];
   if (tone !== 'neutral') return TONE_FILL[tone];
   // Unless every socket is in sight, a declared port may have a socket as well.
   return cell.state === 'no-data' || !fullySeen ? 'hatched' : undefined;

@@ -1,11 +1,11 @@
 import clsx from 'clsx';
 import { ChevronRight, Server } from 'lucide-react';
-import { SEVERITY_LOOKS } from '@/components/status/looks';
+import { SEVERITY_STYLES } from '@/components/status/styles';
 import { StatusIcon } from '@/components/status/status';
 import { formatAge } from '@/components/time/format';
 import { LongName } from '@/components/ui/long-name';
 import { TONE_TEXT } from '@/components/ui/tone';
-import { lineName, sightLookOf } from './describe';
+import { lineName, sightStyleOf } from './describe';
 import { noteLinesIn } from './geometry';
 import { GridLink } from './grid-link';
 import type { Line } from './lines';
@@ -22,8 +22,8 @@ export function RowHeader({ line, height, href, asOf, onToggle }: Props) {
     );
   }
 
-  const sight = sightLookOf(row);
-  const look = row.severity && row.sight !== 'stale' ? SEVERITY_LOOKS[row.severity] : sight;
+  const sight = sightStyleOf(row);
+  const status = row.severity && row.sight !== 'stale' ? SEVERITY_STYLES[row.severity] : sight;
   const sightNote = row.heardAt && asOf ? `Stale for ${formatAge(row.heardAt, asOf)}` : sight?.label;
   const pools = row.pools.join(', ');
   const notes = [sightNote, ...row.faults, row.muted && `A fault is ${row.muted}`].filter(Boolean).join(' · ');
@@ -31,7 +31,7 @@ export function RowHeader({ line, height, href, asOf, onToggle }: Props) {
   const content = (
     <>
       <span className="grid w-4 shrink-0 place-items-center">
-        {look ? <StatusIcon look={look} /> : <Server aria-hidden className="size-3.5 text-faint" />}
+        {status ? <StatusIcon status={status} /> : <Server aria-hidden className="size-3.5 text-faint" />}
       </span>
       <span className="flex min-w-0 flex-1 flex-col">
         <span className={clsx('flex items-baseline gap-2 leading-4.5 font-medium', kind === 'fold' && 'max-sm:pr-4')}>
@@ -40,7 +40,11 @@ export function RowHeader({ line, height, href, asOf, onToggle }: Props) {
         </span>
         <span
           style={{ WebkitLineClamp: noteLines }}
-          className={clsx('text-2xs', noteLines > 1 ? 'line-clamp-2' : 'truncate', TONE_TEXT[look?.tone ?? 'neutral'])}
+          className={clsx(
+            'text-2xs',
+            noteLines > 1 ? 'line-clamp-2' : 'truncate',
+            TONE_TEXT[status?.tone ?? 'neutral'],
+          )}
         >
           {notes || pools}
         </span>

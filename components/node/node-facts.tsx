@@ -1,6 +1,6 @@
 import { CircleOff, LogOut, Pause } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { SIGHT_LOOKS } from '@/components/status/looks';
+import { SIGHT_STYLES } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
 import { Age } from '@/components/time/time';
 import { Badge } from '@/components/ui/badge';
@@ -15,12 +15,12 @@ function Fact({ name, children }: { name: string; children: ReactNode }) {
   );
 }
 
-/** `live`: the report is of now, and the cluster is in reach. */
+/** `live`: the report shows the present, and the cluster is connected. */
 export function NodeFacts({ report: { sight, node, pool, asOf }, live }: { report: NodeResponse; live: boolean }) {
   return (
     <>
       <span className="flex flex-wrap gap-1.5 empty:hidden">
-        {(sight !== 'live' || live) && <StatusBadge look={SIGHT_LOOKS[sight]} />}
+        {(sight !== 'live' || live) && <StatusBadge status={SIGHT_STYLES[sight]} />}
         {node?.ready === true && <Badge>Ready</Badge>}
         {node?.ready === false && (
           <Badge tone="warning" icon={CircleOff}>

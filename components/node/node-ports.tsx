@@ -9,8 +9,8 @@ import { formatCount, plural } from '@/lib/model/count';
 import type { NodeReport } from '@/lib/model/node-report';
 import type { Port } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
-import { CLAIM_HEAD, ClaimRows } from './claim-rows';
-import { isOnlyClaimed, matchesSearch, portEntriesOf } from './port-entries';
+import { DECLARATION_HEAD, DeclarationRows } from './declaration-rows';
+import { isOnlyDeclared, matchesSearch, portEntriesOf } from './port-entries';
 import { usePortPages } from './port-pages';
 import { PortTable } from './port-table';
 import { SOCKET_HEAD, SocketRows } from './socket-rows';
@@ -34,7 +34,7 @@ type Props = {
 
 export function NodePorts({ report, asOf, cluster, selected, lastSeenAt, search, onSearch, onSkip }: Props) {
   const { cells, listeners, outbound, probes, pods, servicePorts } = report;
-  // The parts keep their identity from one poll to the next, while the report does not.
+  // Each poll gives a new report object but reuses its unchanged fields, so the memo depends on those.
   const entries = useMemo(
     () => portEntriesOf({ cells, listeners, outbound, probes, pods, servicePorts }),
     [cells, listeners, outbound, probes, pods, servicePorts],
@@ -43,9 +43,9 @@ export function NodePorts({ report, asOf, cluster, selected, lastSeenAt, search,
     () => (search ? entries.filter((entry) => matchesSearch(entry, search)) : entries),
     [entries, search],
   );
-  const held = matching.filter((entry) => !isOnlyClaimed(entry));
-  const claimed = matching.filter(isOnlyClaimed);
-  const total = entries.filter((entry) => !isOnlyClaimed(entry)).length;
+  const held = matching.filter((entry) => !isOnlyDeclared(entry));
+  const declared = matching.filter(isOnlyDeclared);
+  const total = entries.filter((entry) => !isOnlyDeclared(entry)).length;
   const stale = report.sight === 'stale' || !!lastSeenAt;
   const isInSight = ({ protocol }: Port) => isSeen(report) && !stale && report.complete[protocol];
   const [, setPages] = usePortPages();
@@ -115,19 +115,19 @@ export function NodePorts({ report, asOf, cluster, selected, lastSeenAt, search,
         )}
       </Section>
       <Socketless report={report} asOf={asOf} />
-      {claimed.length > 0 && (
+      {declared.length > 0 && (
         <Section
           title="Declared and forwarded"
-          hint={`Taken by a pod or a Service${claimed.every(isInSight) ? ', without a socket' : '; a socket may be out of sight'}`}
+          hint={`Taken by a pod or a Service${declared.every(isInSight) ? ', without a socket' : '; a socket may be out of sight'}`}
         >
           <PortTable
             pageKey="claims"
             selected={selected?.key}
             label="Ports without a socket"
-            head={CLAIM_HEAD}
-            entries={claimed}
+            head={DECLARATION_HEAD}
+            entries={declared}
           >
-            {(entry) => <ClaimRows entry={entry} cluster={cluster} />}
+            {(entry) => <DeclarationRows entry={entry} cluster={cluster} />}
           </PortTable>
         </Section>
       )}

@@ -2,7 +2,7 @@
 import { useQueryState } from 'nuqs';
 import { Loaded } from '@/components/api/loaded';
 import { isImport, useApi, useCluster, useFailure } from '@/components/api/query';
-import { CreateIncidentButton } from '@/components/incident/create-incident-button';
+import { CreateIncidentButton } from '@/components/create-incident/create-incident-button';
 import { ClusterCrumb } from '@/components/shell/cluster-crumb';
 import { useAt } from '@/components/time/at';
 import { CopyLink } from '@/components/time/copy-link';
@@ -67,7 +67,7 @@ export function NodeScreen({ cluster, node }: { cluster: string; node: string })
           />
         )}
       </Loaded>
-      {/* A deleted node keeps its past, and this is the way to it. */}
+      {/* A deleted node still has history, which its timeline leads to. */}
       {gone && summary && (!query.data || query.isPlaceholderData) && timeline}
     </Page>
   );

@@ -1,5 +1,5 @@
 import { CellGlyph } from '@/components/matrix/cell-glyph';
-import { CELL_LOOKS } from '@/components/status/looks';
+import { CELL_STYLES } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
 import { MomentLink } from '@/components/time/at';
 import { Td } from '@/components/ui/table';
@@ -33,18 +33,20 @@ export function PortCells({ entry, span, cluster }: { entry: PortEntry; span: nu
       <Td rowSpan={span} className="w-32 basis-[calc(100%-6rem)] self-center whitespace-nowrap">
         {cell && hasFault(entry) && (
           <span className="flex items-center gap-1.5 text-xs text-muted">
-            <StatusBadge look={cell.muted ? { ...CELL_LOOKS[cell.state], tone: 'neutral' } : CELL_LOOKS[cell.state]} />
+            <StatusBadge
+              status={cell.muted ? { ...CELL_STYLES[cell.state], tone: 'neutral' } : CELL_STYLES[cell.state]}
+            />
             {cell.muted && 'not open'}
           </span>
         )}
         {cell && !hasFault(entry) && (
-          <span title={CELL_LOOKS[cell.state].meaning} className="flex items-center gap-1 text-xs/5 text-muted">
+          <span title={CELL_STYLES[cell.state].meaning} className="flex items-center gap-1 text-xs/5 text-muted">
             <span className="grid w-4.5 justify-end">
               <span className="grid w-3.5 place-items-center">
                 <CellGlyph state={cell.state} loopback={cell.loopback} />
               </span>
             </span>
-            {cell.state === 'no-data' && entry.listeners.length > 0 ? 'Last seen' : CELL_LOOKS[cell.state].label}
+            {cell.state === 'no-data' && entry.listeners.length > 0 ? 'Last seen' : CELL_STYLES[cell.state].label}
           </span>
         )}
       </Td>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isOnlyClaimed, matchesSearch, portEntriesOf } from './port-entries';
+import { isOnlyDeclared, matchesSearch, portEntriesOf } from './port-entries';
 
 const tcp = (port, more) => ({ protocol: 'tcp', port, ...more });
 const exporter = { namespace: 'monitoring', name: 'exporter-x' };
@@ -21,9 +21,9 @@ test('faults come first, then ports by number', () => {
   expect(ports(entries)).toEqual([30080, 22, 9100, 9101]);
 });
 
-test('a pod’s claim is listed only where that pod is not the holder', () => {
-  expect(ports(entries.filter(({ claims }) => claims.length))).toEqual([30080, 9101]);
-  expect(ports(entries.filter(isOnlyClaimed))).toEqual([9101]);
+test('a pod’s declaration is listed only where that pod is not the holder', () => {
+  expect(ports(entries.filter(({ declarations }) => declarations.length))).toEqual([30080, 9101]);
+  expect(ports(entries.filter(isOnlyDeclared))).toEqual([9101]);
 });
 
 test.each([

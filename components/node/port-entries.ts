@@ -1,12 +1,12 @@
-import { CELL_LOOKS } from '@/components/status/looks';
+import { CELL_STYLES } from '@/components/status/styles';
 import type { Cell } from '@/lib/model/matrix';
 import { ownerName, qualifiedName } from '@/lib/model/names';
 import type { JudgedProbe, NodeReport } from '@/lib/model/node-report';
 import type { Listener } from '@/lib/model/node-view';
 import { comparePorts, portKey, type Port } from '@/lib/model/port';
 
-/** A pod's or a Service's hold on a port, which needs no socket. */
-export type Claim = { how: string; by: string; container?: string; address?: string };
+/** A pod or a Service that declares a port, with or without a socket. */
+export type Declaration = { how: string; by: string; container?: string; address?: string };
 
 /** All that a node's report says of one port. */
 export type PortEntry = Port & {
@@ -15,7 +15,7 @@ export type PortEntry = Port & {
   listeners: Listener[];
   outbound: NodeReport['outbound'];
   probes: JudgedProbe[];
-  claims: Claim[];
+  declarations: Declaration[];
 };
 
 const HOW = {
@@ -27,7 +27,7 @@ const HOW = {
   'external-ip': 'External IP',
 };
 
-export const hasFault = ({ cell }: PortEntry) => cell !== undefined && CELL_LOOKS[cell.state].tone !== 'neutral';
+export const hasFault = ({ cell }: PortEntry) => cell !== undefined && CELL_STYLES[cell.state].tone !== 'neutral';
 
 type Parts = Pick<NodeReport, 'cells' | 'listeners' | 'outbound' | 'probes' | 'pods' | 'servicePorts'>;
 
@@ -37,7 +37,7 @@ export function portEntriesOf({ cells, listeners, outbound, probes, pods, servic
   const entryOf = ({ protocol, port }: Port) => {
     const key = portKey({ protocol, port });
     if (!entries.has(key))
-      entries.set(key, { key, protocol, port, listeners: [], outbound: [], probes: [], claims: [] });
+      entries.set(key, { key, protocol, port, listeners: [], outbound: [], probes: [], declarations: [] });
     return entries.get(key)!;
   };
 
@@ -51,24 +51,25 @@ export function portEntriesOf({ cells, listeners, outbound, probes, pods, servic
       const holdsIt = entry.listeners.some(({ owners }) =>
         owners.some((owner) => owner.pod && qualifiedName(owner.pod) === qualifiedName(pod)),
       );
-      if (!holdsIt) entry.claims.push({ how: HOW[via], by: `Pod ${qualifiedName(pod)}`, container, address: hostIP });
+      if (!holdsIt)
+        entry.declarations.push({ how: HOW[via], by: `Pod ${qualifiedName(pod)}`, container, address: hostIP });
     }
   }
   for (const { via, service, address, ...port } of servicePorts) {
     const entry = entryOf(port);
-    entry.claims.push({ how: HOW[via], by: `Service ${service}`, address });
-    // A Service's port has a cell only where something else meets it.
+    entry.declarations.push({ how: HOW[via], by: `Service ${service}`, address });
+    // A Service's port has a cell only if a socket or a pod uses that port too.
     entry.cell ??= { ...port, state: 'forwarded', owners: [service] };
   }
   return [...entries.values()].sort((a, b) => Number(hasFault(b)) - Number(hasFault(a)) || comparePorts(a, b));
 }
 
 /** Only declared or forwarded: there is no socket, and nothing is wrong with that. */
-export const isOnlyClaimed = (entry: PortEntry) =>
-  entry.claims.length > 0 && entry.listeners.length + entry.outbound.length === 0 && !hasFault(entry);
+export const isOnlyDeclared = (entry: PortEntry) =>
+  entry.declarations.length > 0 && entry.listeners.length + entry.outbound.length === 0 && !hasFault(entry);
 
-/** Every word of the search is somewhere in the port, its addresses, its owners or its claims. */
-export function matchesSearch({ key, listeners, outbound, claims }: PortEntry, search: string): boolean {
+/** Every word of the search is somewhere in the port, its addresses, its owners or its declarations. */
+export function matchesSearch({ key, listeners, outbound, declarations }: PortEntry, search: string): boolean {
   const sockets = [...listeners, ...outbound].flatMap(({ address, kernel, owners }) => [
     address,
     kernel && 'kernel',
@@ -80,7 +81,7 @@ export function matchesSearch({ key, listeners, outbound, claims }: PortEntry, s
       owner.pod && qualifiedName(owner.pod),
     ]),
   ]);
-  const text = [key, ...sockets, ...claims.flatMap(Object.values)].filter(Boolean).join(' ').toLowerCase();
+  const text = [key, ...sockets, ...declarations.flatMap(Object.values)].filter(Boolean).join(' ').toLowerCase();
   return search
     .toLowerCase()
     .split(/\s+/)

@@ -1,15 +1,15 @@
 import { EyeOff } from 'lucide-react';
 import Link from 'next/link';
-import { SIGHT_LOOKS } from '@/components/status/looks';
+import { SIGHT_STYLES } from '@/components/status/styles';
 import { Age, Time } from '@/components/time/time';
 import { Banner } from '@/components/ui/banner';
 import type { NodeReport } from '@/lib/model/node-report';
 import { blindSpotsOf } from './blind-spots';
 
-/** Says first what cannot be seen of a node, since all below must be read in that light. */
+/** Says which of a node's data is missing or stale. It comes first, since everything below may be incomplete. */
 export function SightBanners({ report, asOf }: { report: NodeReport; asOf: string }) {
   const { sight, heardAt, problem } = report;
-  const { tone, icon, meaning } = SIGHT_LOOKS[sight];
+  const { tone, icon, meaning } = SIGHT_STYLES[sight];
   const spots = blindSpotsOf(report);
   return (
     <>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { PROBE_LOOKS } from '@/components/status/looks';
+import { PROBE_STYLES } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
 import { Td } from '@/components/ui/table';
 import { isWildcard } from '@/lib/model/address';
@@ -65,8 +65,8 @@ function Probes({ probes, stale }: { probes: JudgedProbe[]; stale: boolean }) {
       title={detail}
       className="flex flex-wrap items-center gap-x-1.5 text-xs/5 not-first:mt-0.5"
     >
-      <StatusBadge look={stale ? { ...PROBE_LOOKS[verdict], tone: 'neutral' } : PROBE_LOOKS[verdict]}>
-        {stale ? `Was ${PROBE_LOOKS[verdict].label.toLowerCase()}` : undefined}
+      <StatusBadge status={stale ? { ...PROBE_STYLES[verdict], tone: 'neutral' } : PROBE_STYLES[verdict]}>
+        {stale ? `Was ${PROBE_STYLES[verdict].label.toLowerCase()}` : undefined}
       </StatusBadge>
       <span className="font-mono text-muted">{path}</span>
       {verdict !== 'healthy' && <span className="basis-full text-muted wrap-anywhere">{detail}</span>}
@@ -76,7 +76,7 @@ function Probes({ probes, stale }: { probes: JudgedProbe[]; stale: boolean }) {
 
 type Props = { entry: PortEntry; asOf: string; stale: boolean; cluster?: string };
 
-/** A port's rows: one for each holder, outbound socket and rival claim. */
+/** A port's rows: one for each holder, outbound socket and rival declaration. */
 export function SocketRows({ entry, asOf, stale, cluster }: Props) {
   const all = [
     ...holdersOf(entry.listeners).map((holder, key) => <HolderCells key={key} holder={holder} asOf={asOf} />),
@@ -91,7 +91,7 @@ export function SocketRows({ entry, asOf, stale, cluster }: Props) {
         />
       )),
     ),
-    ...entry.claims.map(({ how, by, address }) => (
+    ...entry.declarations.map(({ how, by, address }) => (
       <>
         <Remark>
           {how} of <span className="text-ink">{by}</span>

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { CircleCheck, CircleHelp, Clapperboard } from 'lucide-react';
 import Link from 'next/link';
-import { CONNECTION_LOOKS, SEVERITY_LOOKS } from '@/components/status/looks';
+import { CONNECTION_STYLES, SEVERITY_STYLES } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
 import { Age } from '@/components/time/time';
 import { Badge } from '@/components/ui/badge';
@@ -9,13 +9,13 @@ import { TONE_FILL } from '@/components/ui/tone';
 import type { ClusterSummary } from '@/lib/model/cluster';
 import { formatCount, plural } from '@/lib/model/count';
 import { clusterPath } from '@/lib/model/paths';
-import { isWhollySeen, unseenNodes } from './standing';
+import { isWhollySeen, unseenNodes } from './cluster-health';
 
 export const COLUMNS = 'grid grid-cols-[1fr_auto] gap-x-6 gap-y-2 px-4 md:grid-cols-[3fr_3fr_2fr_9rem]';
 
 export function ClusterRow({ cluster, now }: { cluster: ClusterSummary; now: number }) {
   const { name, title, source, connection, nodes } = cluster;
-  const look = CONNECTION_LOOKS[connection.state];
+  const status = CONNECTION_STYLES[connection.state];
   const unseen = unseenNodes(cluster);
   const causes = [...new Set(connection.problems.map(({ message }) => message))];
   return (
@@ -36,11 +36,11 @@ export function ClusterRow({ cluster, now }: { cluster: ClusterSummary; now: num
             Recording
           </Badge>
         ) : (
-          <StatusBadge look={look} />
+          <StatusBadge status={status} />
         )}
       </div>
       {(causes.length > 0 || connection.dataAt) && (
-        <div className={clsx('col-span-full rounded-md px-2.5 py-1.5 wrap-anywhere', TONE_FILL[look.tone])}>
+        <div className={clsx('col-span-full rounded-md px-2.5 py-1.5 wrap-anywhere', TONE_FILL[status.tone])}>
           {causes.map((cause) => (
             <p key={cause}>{cause}</p>
           ))}
@@ -64,8 +64,8 @@ function Findings({ cluster }: { cluster: ClusterSummary }) {
   ].filter(Boolean);
   return (
     <div className="flex flex-wrap items-center gap-1.5 max-md:col-span-2">
-      {critical > 0 && <StatusBadge look={SEVERITY_LOOKS.critical}>{formatCount(critical)} critical</StatusBadge>}
-      {warning > 0 && <StatusBadge look={SEVERITY_LOOKS.warning}>{plural(warning, 'warning')}</StatusBadge>}
+      {critical > 0 && <StatusBadge status={SEVERITY_STYLES.critical}>{formatCount(critical)} critical</StatusBadge>}
+      {warning > 0 && <StatusBadge status={SEVERITY_STYLES.warning}>{plural(warning, 'warning')}</StatusBadge>}
       {critical + warning === 0 &&
         (isWhollySeen(cluster) ? (
           <Badge tone="ok" icon={CircleCheck}>

@@ -8,7 +8,7 @@ import { Card } from '@/components/ui/section';
 import type { ClusterSummary } from '@/lib/model/cluster';
 import { formatCount, plural } from '@/lib/model/count';
 import { ClusterRow, COLUMNS } from './cluster-row';
-import { byUrgency } from './standing';
+import { byUrgency } from './cluster-health';
 
 function totalsOf(clusters: ClusterSummary[]): string {
   const nodes = clusters.reduce((sum, cluster) => sum + cluster.nodes, 0);

@@ -2,7 +2,7 @@
 import { CircleDashed, EyeOff, Globe, Repeat } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { NodeLinks } from '@/components/findings/node-links';
-import { CELL_LOOKS } from '@/components/status/looks';
+import { CELL_STYLES } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/section';
@@ -50,7 +50,7 @@ function Holder({ cluster, port, holder }: Props & { holder: PortSummary['holder
   const { owner, runsIn, unseen, state, declaredBy, odd, nodes, nodeCount } = holder;
   const binding = unseen && holder.binding === 'unbound' ? 'unseen' : holder.binding;
   const { label, icon: Icon, nobody } = BINDINGS[binding];
-  const look = CELL_LOOKS[state];
+  const status = CELL_STYLES[state];
   return (
     <li className="grid gap-x-8 gap-y-2.5 px-4 py-3 lg:grid-cols-2">
       <dl className="grid grid-cols-[1fr_auto] content-start gap-x-4 gap-y-2 sm:grid-cols-[3fr_2fr_3fr]">
@@ -66,9 +66,9 @@ function Holder({ cluster, port, holder }: Props & { holder: PortSummary['holder
       </dl>
       <div className="flex min-w-0 flex-col gap-1.5">
         <p className="flex items-center gap-2">
-          <StatusBadge look={look} />
+          <StatusBadge status={status} />
           <span className="font-medium">on {plural(nodeCount, 'node')}</span>
-          {odd && look.tone === 'neutral' && <Badge tone="accent">Unlike most nodes</Badge>}
+          {odd && status.tone === 'neutral' && <Badge tone="accent">Unlike most nodes</Badge>}
         </p>
         <NodeLinks list={`with-${nodes[0]}`} cluster={cluster} nodes={nodes} nodeCount={nodeCount} port={port} />
       </div>

@@ -29,7 +29,13 @@ export function PortSections({ cluster, report, filtered }: Props) {
     nodeCount > 0 && (
       <Section title={`${title} on ${plural(nodeCount, 'node')}`} hint={meaning}>
         <Card className="p-3">
-          <NodeLinks list={title.toLowerCase()} cluster={cluster} nodes={nodes} nodeCount={nodeCount} port={{ protocol, port }} />
+          <NodeLinks
+            list={title.toLowerCase()}
+            cluster={cluster}
+            nodes={nodes}
+            nodeCount={nodeCount}
+            port={{ protocol, port }}
+          />
         </Card>
       </Section>
     );

@@ -3,7 +3,7 @@ import { Card } from '@/components/ui/section';
 import { formatCount } from '@/lib/model/count';
 import type { Shares } from './shares';
 
-const LOOKS: Record<keyof Shares, { label: string; fill: string }> = {
+const STYLES: Record<keyof Shares, { label: string; fill: string }> = {
   exposed: { label: 'Exposed', fill: 'bg-muted' },
   loopback: { label: 'Loopback only', fill: 'bg-line-strong' },
   unbound: { label: 'No socket', fill: 'border border-dashed border-muted bg-subtle' },
@@ -12,7 +12,7 @@ const LOOKS: Record<keyof Shares, { label: string; fill: string }> = {
 };
 
 export function ShareBar({ shares }: { shares: Shares }) {
-  const parts = (Object.keys(LOOKS) as (keyof Shares)[]).map((key) => ({ ...LOOKS[key], ...shares[key] }));
+  const parts = (Object.keys(STYLES) as (keyof Shares)[]).map((key) => ({ ...STYLES[key], ...shares[key] }));
   return (
     <Card role="group" aria-label="Nodes by their use of the port" className="flex flex-col gap-3 px-4 py-3">
       <dl className="grid grid-cols-2 gap-2 sm:grid-cols-3 md:grid-cols-5">

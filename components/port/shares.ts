@@ -1,4 +1,4 @@
-import { CELL_LOOKS } from '@/components/status/looks';
+import { CELL_STYLES } from '@/components/status/styles';
 import type { HolderGroup, PortSummary } from '@/lib/model/inventory';
 
 export type Shares = Record<HolderGroup['binding'] | 'free' | 'unknown', { nodes: number; faulty: number }>;
@@ -16,7 +16,7 @@ export function sharesOf({ holders, free, unknown }: Pick<PortSummary, 'holders'
   for (const { state, binding, unseen, nodeCount } of holders) {
     const counts = shares[unseen ? 'unknown' : binding];
     counts.nodes += nodeCount;
-    if (CELL_LOOKS[state].tone !== 'neutral') counts.faulty += nodeCount;
+    if (CELL_STYLES[state].tone !== 'neutral') counts.faulty += nodeCount;
   }
   return shares;
 }

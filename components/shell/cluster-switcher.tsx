@@ -1,7 +1,7 @@
 import { Check, ChevronsUpDown, ClipboardPaste, LayoutGrid } from 'lucide-react';
 import Link from 'next/link';
 import { isImport, useClusters } from '@/components/api/query';
-import { CONNECTION_LOOKS, SEVERITY_LOOKS } from '@/components/status/looks';
+import { CONNECTION_STYLES, SEVERITY_STYLES } from '@/components/status/styles';
 import { StatusBadge, StatusIcon } from '@/components/status/status';
 import { Button } from '@/components/ui/button';
 import { LongName } from '@/components/ui/long-name';
@@ -11,29 +11,29 @@ import { formatCount, plural } from '@/lib/model/count';
 import { clusterPath } from '@/lib/model/paths';
 
 /** A dot while connected, since a tick beside a cluster would read as "healthy". */
-function ConnectionMark({ state }: Pick<Connection, 'state'>) {
-  if (state !== 'connected') return <StatusIcon look={CONNECTION_LOOKS[state]} />;
+function ConnectionIcon({ state }: Pick<Connection, 'state'>) {
+  if (state !== 'connected') return <StatusIcon status={CONNECTION_STYLES[state]} />;
   return <span role="img" aria-label="Connected" className="mx-1.25 size-1.5 shrink-0 rounded-full bg-ok" />;
 }
 
 function FaultCount({ findings: { critical, warning } }: ClusterSummary) {
   if (critical + warning === 0) return null;
   return (
-    <StatusBadge look={SEVERITY_LOOKS[critical ? 'critical' : 'warning']}>
+    <StatusBadge status={SEVERITY_STYLES[critical ? 'critical' : 'warning']}>
       {formatCount(critical + warning)}
       <span className="sr-only"> open faults</span>
     </StatusBadge>
   );
 }
 
-function standing({ connection, nodes, source }: ClusterSummary) {
-  const state = source === 'demo' ? 'Recording' : CONNECTION_LOOKS[connection.state].label;
+function subtitleOf({ connection, nodes, source }: ClusterSummary) {
+  const state = source === 'demo' ? 'Recording' : CONNECTION_STYLES[connection.state].label;
   return `${state} · ${plural(nodes, 'node')}`;
 }
 
 export function ClusterSwitcher({ current }: { current?: string }) {
   const { data, isError } = useClusters();
-  // Without the server, no cluster is in sight, whatever it last said.
+  // While the server is unreachable, the last connection states that it gave cannot be trusted.
   const clusters = (data?.clusters ?? []).map((cluster): ClusterSummary =>
     isError ? { ...cluster, connection: { state: 'lost', problems: [] } } : cluster,
   );
@@ -44,7 +44,7 @@ export function ClusterSwitcher({ current }: { current?: string }) {
       align="start"
       trigger={
         <Button className="max-w-64 min-w-0 shrink!" icon={imported ? ClipboardPaste : undefined}>
-          {state && <ConnectionMark state={state} />}
+          {state && <ConnectionIcon state={state} />}
           <span className="sr-only">Cluster: </span>
           <LongName name={imported ? 'Import' : (current ?? 'Clusters')} />
           <ChevronsUpDown aria-hidden className="text-muted" />
@@ -55,10 +55,10 @@ export function ClusterSwitcher({ current }: { current?: string }) {
       {clusters.map((cluster) => (
         <MenuItem key={cluster.name}>
           <Link prefetch={false} href={clusterPath(cluster.name)} className="min-w-64 py-1.5">
-            <ConnectionMark state={cluster.connection.state} />
+            <ConnectionIcon state={cluster.connection.state} />
             <span className="flex min-w-0 flex-1 flex-col">
               <LongName name={cluster.name} className="font-medium" />
-              <span className="text-xs text-muted">{standing(cluster)}</span>
+              <span className="text-xs text-muted">{subtitleOf(cluster)}</span>
             </span>
             <FaultCount {...cluster} />
             <Check aria-hidden className={cluster.name === current ? 'size-4' : 'invisible size-4'} />

@@ -10,7 +10,7 @@ import { silencesPath } from '@/components/silence/silences-path';
 import { useAt } from '@/components/time/at';
 import { clusterPath } from '@/lib/model/paths';
 import { ClusterSwitcher } from './cluster-switcher';
-import { Mark } from './mark';
+import { Logo } from './logo';
 import { AccountMenu, ThemeToggle, ZoneToggle } from './preferences';
 
 /** The cluster of this page, or else the last one visited, so that Fleet leads back to it. */
@@ -42,7 +42,7 @@ export function TopBar() {
       <div className="mx-auto grid max-w-[112rem] grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 px-4 sm:px-6 md:flex">
         <div className="flex h-12 min-w-0 items-center gap-4 max-md:gap-2.5">
           <Link prefetch={false} href="/" className="flex items-center gap-2 text-base font-semibold tracking-tight">
-            <Mark />
+            <Logo />
             <span className="max-sm:sr-only">Portlight</span>
           </Link>
           <ClusterSwitcher current={cluster} />

@@ -2,7 +2,7 @@
 import { Bell } from 'lucide-react';
 import { api } from '@/components/api/client';
 import { NodeLinks } from '@/components/findings/node-links';
-import { SEVERITY_LOOKS } from '@/components/status/looks';
+import { SEVERITY_STYLES } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
 import { Button } from '@/components/ui/button';
 import { Dialog, DialogActions } from '@/components/ui/dialog';
@@ -27,7 +27,7 @@ export function SilenceRow({ cluster, silence }: Props) {
         {groups.map(({ id, title, severity, nodes, nodeCount }) => (
           <div key={id} className="flex flex-col gap-1">
             <p>
-              <StatusBadge look={SEVERITY_LOOKS[severity]} /> {title}
+              <StatusBadge status={SEVERITY_STYLES[severity]} /> {title}
               {nodeCount > nodes.length && <span className="text-muted"> on {plural(nodeCount, 'node')}, first:</span>}
             </p>
             <NodeLinks list={`${silence.id}-${id}`} cluster={cluster} nodes={nodes} />

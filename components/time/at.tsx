@@ -4,7 +4,7 @@ import { parseAsString, useQueryState } from 'nuqs';
 import type { ComponentProps } from 'react';
 import { withParams } from '@/components/api/url';
 
-// Left as text: the server judges it, and says what is wrong with it.
+// Not parsed here: the server validates it, and says what is wrong with it.
 const atParser = parseAsString.withOptions({ history: 'push' });
 
 /** The moment in the URL, as RFC 3339. Null is the present. */

@@ -3,7 +3,7 @@ import { ClockAlert } from 'lucide-react';
 import type { Moment } from '@/lib/model/cluster';
 import { Time } from './time';
 
-/** When an answer was last true, if it is not of its moment: the cluster was out of sight, or the server is. */
+/** The time of the data, if it is older than it should be: the cluster was not being watched, or the server does not answer. */
 export const lastSeenAt = ({ data, isError }: UseQueryResult<Moment>) =>
   data?.unwatchedSince ?? (isError && !data?.past ? data?.asOf : undefined);
 

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { moveByKey, readAt, snap } from './cursor';
+import { moveByKey, entriesAt, snap } from './cursor';
 import { changeMoments } from './lanes';
 import { nodeChart } from './node-lanes';
 import { nodeTimeline, RANGE } from './timeline.fixture';
 
 const chart = nodeChart(nodeTimeline(), RANGE, false);
 const changes = changeMoments(chart, RANGE);
-const read = (cursor) => readAt(chart, cursor).map(({ mark, ended }) => mark.text + (ended ? ' ended' : ''));
+const read = (cursor) => entriesAt(chart, cursor).map(({ item, ended }) => item.text + (ended ? ' ended' : ''));
 
 test('arrow keys move from change to change and stop at the ends', () => {
   expect(changes).toEqual([0, 20, 30, 40, 50, 60, 70, 80]);

@@ -12,11 +12,11 @@ test('each kind has a lane that changes only with its own count, critical kinds 
     {
       label: 'duplicate-owner',
       aside: 'peak 6',
-      marks: [
+      items: [
         { from: 10, to: 20, text: '2 nodes' },
         { from: 20, to: Infinity, text: '6 nodes' },
       ],
     },
-    { label: 'agent-silent', marks: [{ from: 0, to: 20, text: '1 node' }] },
+    { label: 'agent-silent', items: [{ from: 0, to: 20, text: '1 node' }] },
   ]);
 });

@@ -1,12 +1,12 @@
 import type { FindingKind } from '@/lib/model/finding';
 import { formatCount, plural } from '@/lib/model/count';
 import type { FleetTimeline } from '@/lib/model/timeline';
-import { gapMarks, type Chart, type Lane, type Mark } from './lanes';
+import { gapItems, type Chart, type Lane, type LaneItem } from './lanes';
 import { toSpan, touches, type Span } from './spans';
 
 const CRITICAL: string[] = ['duplicate-owner', 'port-conflict', 'missing-component'] satisfies FindingKind[];
 
-function kindMarks(points: FleetTimeline['points'], kind: FindingKind): Mark[] {
+function kindItems(points: FleetTimeline['points'], kind: FindingKind): LaneItem[] {
   const changes = points.filter(({ nodes }, index) => (nodes[kind] ?? 0) !== (points[index - 1]?.nodes[kind] ?? 0));
   const tone = CRITICAL.includes(kind) ? 'critical' : 'warning';
   return changes.flatMap(({ at, nodes: { [kind]: count } }, index) => {
@@ -21,10 +21,10 @@ export function fleetChart({ points, gaps }: FleetTimeline, range: Span): Chart 
   const lanes = kinds
     .sort((a, b) => Number(CRITICAL.includes(b)) - Number(CRITICAL.includes(a)) || a.localeCompare(b))
     .map((kind): Lane => {
-      const marks = kindMarks(points, kind).filter((mark) => touches(mark, range));
-      return { key: kind, label: kind, shape: 'steps', marks, aside: `peak ${formatCount(peakOf(marks))}` };
+      const items = kindItems(points, kind).filter((item) => touches(item, range));
+      return { key: kind, label: kind, shape: 'steps', items, aside: `peak ${formatCount(peakOf(items))}` };
     });
-  return { lanes: lanes.filter(({ marks }) => marks.length > 0), gaps: gapMarks(gaps, range) };
+  return { lanes: lanes.filter(({ items }) => items.length > 0), gaps: gapItems(gaps, range) };
 }
 
-export const peakOf = (marks: Mark[]) => marks.reduce((peak, { count = 0 }) => Math.max(peak, count), 0);
+export const peakOf = (items: LaneItem[]) => items.reduce((peak, { count = 0 }) => Math.max(peak, count), 0);

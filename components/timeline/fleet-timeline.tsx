@@ -6,7 +6,7 @@ import { LiveTimeline } from './live-timeline';
 
 export const NO_FAULTS = 'No faults were recorded in this range.';
 
-/** Its screen is drawn again every second, and the chart is the dearest part. */
+/** Memoized: its screen renders every second, and the chart is the most expensive part. */
 export const FleetTimeline = memo(function FleetTimeline({ cluster }: { cluster: string }) {
   return (
     <LiveTimeline

@@ -9,7 +9,7 @@ import { toSpan } from './spans';
 import { TimelineBody } from './timeline-body';
 import { clampRange, useTimelineView } from './view';
 
-/** A timeline kept in an incident. It zooms within what was kept, and marks the moment that was frozen. */
+/** A timeline kept in an incident. It zooms within what was kept, and highlights the moment that was frozen. */
 export function FrozenTimeline({ timeline, asOf }: { timeline: NodeTimeline | FleetTimeline; asOf: string }) {
   const { zoom, unfolded } = useTimelineView();
   const kept = clampRange({ from: Date.parse(timeline.earliest ?? timeline.from), to: Infinity }, toSpan(timeline));

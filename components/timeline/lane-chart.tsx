@@ -5,16 +5,15 @@ import { Area, CartesianGrid, ComposedChart, ReferenceLine, useChartWidth, XAxis
 import { useZone } from '@/components/time/zone';
 import { peakOf } from './fleet-lanes';
 import { AXIS_HEIGHT, LANE_HEIGHT } from './geometry';
-import { LaneMarks } from './lane-marks';
-import { gapsOf, type GapMark, type Lane } from './lanes';
+import { LaneItems } from './lane-items';
+import { gapsOf, type GapItem, type Lane, type TimelineProps } from './lanes';
 import { knownParts, type Span } from './spans';
 import { timeTicks } from './ticks';
 import { TimeCursor } from './time-cursor';
-import type { TimelineProps } from './timeline-body';
 
 const NO_MARGIN = { top: 0, right: 0, bottom: 0, left: 0 };
 const TICK_WIDTH = 84;
-const BLANK: Lane = { key: 'blank', label: '', shape: 'bars', marks: [] };
+const BLANK: Lane = { key: 'blank', label: '', shape: 'bars', items: [] };
 
 /** Lanes on one time axis. The vertical axis counts lanes from the top. */
 export function LaneChart(props: TimelineProps) {
@@ -40,12 +39,12 @@ export function LaneChart(props: TimelineProps) {
   );
 }
 
-type PlotProps = { lanes: Lane[]; gaps: GapMark[]; range: Span; at?: number };
+type PlotProps = { lanes: Lane[]; gaps: GapItem[]; range: Span; at?: number };
 
-/** Its props are made anew on each change of the URL, as while a filter is typed, and drawing them is dear. */
+/** Memoized by value: the props are new objects after every URL change, such as a typed filter, and rendering is slow. */
 const Plot = memo(
   function Plot({ lanes, gaps, range, at }: PlotProps) {
-    const peak = peakOf(lanes.flatMap(({ marks }) => marks));
+    const peak = peakOf(lanes.flatMap(({ items }) => items));
     return (
       <ComposedChart
         responsive
@@ -60,7 +59,7 @@ const Plot = memo(
           <YAxis hide reversed allowDataOverflow type="number" domain={[0, lanes.length]} />
           <Later>
             <CartesianGrid horizontal={false} stroke="var(--color-line)" />
-            <LaneMarks lanes={lanes} gaps={gaps} range={range} />
+            <LaneItems lanes={lanes} gaps={gaps} range={range} />
             {at !== undefined && <ReferenceLine x={at} stroke="var(--color-past)" strokeWidth={2} />}
             <Later>
               {lanes.map(
@@ -126,14 +125,14 @@ function TimeAxis({ range, at }: Pick<TimelineProps, 'range' | 'at'>) {
   );
 }
 
-type StepsProps = { lane: Lane; row: number; peak: number; range: Span; gaps: GapMark[] };
+type StepsProps = { lane: Lane; row: number; peak: number; range: Span; gaps: GapItem[] };
 
 /** All lanes share one scale, on which a single node stays visible beside thousands. */
 function Steps({ lane, row, peak, range, gaps }: StepsProps) {
   const floor = row + 0.9;
-  const data = lane.marks.flatMap((mark) =>
-    knownParts(mark, range, gapsOf(lane, gaps)).flatMap(({ from, to }) => {
-      const band = [floor, floor - 0.12 - (0.68 * (mark.count ?? 0)) / peak];
+  const data = lane.items.flatMap((item) =>
+    knownParts(item, range, gapsOf(lane, gaps)).flatMap(({ from, to }) => {
+      const band = [floor, floor - 0.12 - (0.68 * (item.count ?? 0)) / peak];
       return [
         { time: from, band },
         { time: to, band: [floor, floor] },
@@ -145,7 +144,7 @@ function Steps({ lane, row, peak, range, gaps }: StepsProps) {
       data={data}
       dataKey="band"
       type="stepAfter"
-      fill={`var(--color-${lane.marks[0]?.tone})`}
+      fill={`var(--color-${lane.items[0]?.tone})`}
       fillOpacity={0.7}
       stroke="none"
       activeDot={false}

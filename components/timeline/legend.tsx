@@ -1,4 +1,4 @@
-import { PROBE_LOOKS } from '@/components/status/looks';
+import { PROBE_STYLES } from '@/components/status/styles';
 import type { Chart } from './lanes';
 
 const ITEM = 'flex items-center gap-1.5';
@@ -6,10 +6,10 @@ const SWATCH = 'h-3 w-5 rounded-xs border border-line-strong';
 
 /** Explains only what the chart holds. */
 export function Legend({ chart: { lanes, gaps } }: { chart: Chart }) {
-  const icons = new Set(lanes.flatMap(({ marks }) => marks.map(({ icon }) => icon)));
+  const icons = new Set(lanes.flatMap(({ items }) => items.map(({ icon }) => icon)));
   return (
     <>
-      {Object.values(PROBE_LOOKS)
+      {Object.values(PROBE_STYLES)
         .filter(({ icon }) => icons.has(icon))
         .map(({ icon: Icon, label }) => (
           <span key={label} className={ITEM}>

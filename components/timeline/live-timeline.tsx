@@ -33,7 +33,7 @@ export function LiveTimeline<T extends Recorded>({ title, hint, empty, path, cha
   const at = Date.parse(atText ?? '') || undefined;
   const { preset, zoom, unfolded } = useTimelineView();
 
-  // The default range also tells the time: the browser's clock may be wrong, and a recording's stands still.
+  // The end of the default range serves as the current time: the browser's clock may be wrong, and the demo's stands still.
   const latest = useApi<T>(path, { poll: POLL_MS });
   const now = latest.data && Date.parse(latest.data.to);
   const wanted = zoom ?? (now === undefined ? undefined : wantedRange(preset, now, at));

@@ -3,7 +3,7 @@ import { nodeChart } from './node-lanes';
 import { between, nodeTimeline, RANGE, tcp } from './timeline.fixture';
 
 const labels = ({ lanes }) => lanes.map(({ label }) => label);
-const texts = ({ lanes }, label) => lanes.find((lane) => lane.label === label).marks.map(({ text }) => text);
+const texts = ({ lanes }, label) => lanes.find((lane) => lane.label === label).items.map(({ text }) => text);
 
 test('ports with a finding come first, even one that nothing held, and random ports fold into a count', () => {
   const chart = nodeChart(nodeTimeline(), RANGE, false);
@@ -19,7 +19,7 @@ test('unfolded, each random port has a lane', () => {
 });
 
 test('a failing probe differs from a healthy one by glyph as well as tone', () => {
-  const [failing, healthy] = nodeChart(nodeTimeline(), RANGE, false).lanes[2].marks;
+  const [failing, healthy] = nodeChart(nodeTimeline(), RANGE, false).lanes[2].items;
   expect([failing.tone, healthy.tone]).toEqual(['warning', 'neutral']);
   expect(failing.icon).not.toBe(healthy.icon);
 });

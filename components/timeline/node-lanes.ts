@@ -1,9 +1,9 @@
 import { Diamond, Server, TriangleAlert } from 'lucide-react';
-import { PROBE_LOOKS, SEVERITY_LOOKS } from '@/components/status/looks';
+import { PROBE_STYLES, SEVERITY_STYLES } from '@/components/status/styles';
 import { comparePorts, portKey, type Port } from '@/lib/model/port';
 import { formatCount, plural } from '@/lib/model/count';
 import type { NodeTimeline } from '@/lib/model/timeline';
-import { gapMarks, type Chart, type Lane, type Mark } from './lanes';
+import { gapItems, type Chart, type Lane, type LaneItem } from './lanes';
 import { countOverlaps, packRows, toSpan, touches, type Span } from './spans';
 
 /** Past this many, ports without a finding fold like the random ones. */
@@ -11,7 +11,7 @@ const PORT_LANES = 24;
 const NAMED_PIDS = 3;
 
 type Interval = NodeTimeline['intervals'][number];
-type PortLane = Lane & { port: Port; faults: Mark[]; random: boolean };
+type PortLane = Lane & { port: Port; faults: LaneItem[]; random: boolean };
 
 function describeOwners(owners: Interval['owners']): string {
   const names = [...new Set(owners.map(({ name }) => name))].map((name) => {
@@ -22,8 +22,8 @@ function describeOwners(owners: Interval['owners']): string {
   return names.join(', ') || 'Unknown owner';
 }
 
-function holderMark(interval: Interval): Mark {
-  const probe = interval.probe && PROBE_LOOKS[interval.probe];
+function holderItem(interval: Interval): LaneItem {
+  const probe = interval.probe && PROBE_STYLES[interval.probe];
   return {
     ...toSpan(interval),
     text: describeOwners(interval.owners),
@@ -33,12 +33,12 @@ function holderMark(interval: Interval): Mark {
   };
 }
 
-function findingMark(finding: NodeTimeline['findings'][number]): Mark {
-  const { icon, tone } = SEVERITY_LOOKS[finding.severity];
+function findingItem(finding: NodeTimeline['findings'][number]): LaneItem {
+  const { icon, tone } = SEVERITY_STYLES[finding.severity];
   return { ...toSpan(finding), text: finding.title, detail: finding.summary, icon, tone };
 }
 
-function eventMark({ at, seenAt, reason, count, message, warning }: NodeTimeline['events'][number]): Mark {
+function eventItem({ at, seenAt, reason, count, message, warning }: NodeTimeline['events'][number]): LaneItem {
   return {
     ...toSpan({ from: at, to: seenAt }),
     text: count > 1 ? `${reason} ×${formatCount(count)}` : reason,
@@ -51,12 +51,12 @@ function eventMark({ at, seenAt, reason, count, message, warning }: NodeTimeline
 /** Only for a node that was deleted or recreated. */
 function lifeLanes(lives: NodeTimeline['lives']): Lane[] {
   if (lives.length < 2 && !lives[0]?.to) return [];
-  const marks = lives.map((life, index): Mark => {
+  const items = lives.map((life, index): LaneItem => {
     const text = index ? 'Recreated under the same name' : 'Earlier node of this name';
     const detail = life.uid && `UID ${life.uid}`;
     return { ...toSpan(life), text, detail, icon: Server, tone: index ? 'accent' : 'neutral' };
   });
-  return [{ key: 'lives', label: 'Node', shape: 'bars', marks }];
+  return [{ key: 'lives', label: 'Node', shape: 'bars', items }];
 }
 
 /** Ports that findings are about come first, even if nothing ever held them. */
@@ -70,7 +70,7 @@ function portLanes({ intervals, findings }: NodeTimeline, range: Span): PortLane
       shape: 'bars',
       sockets: true,
       port,
-      marks: [],
+      items: [],
       faults: [],
       random: true,
     };
@@ -78,46 +78,46 @@ function portLanes({ intervals, findings }: NodeTimeline, range: Span): PortLane
   }
   for (const interval of intervals.filter((each) => touches(toSpan(each), range))) {
     const lane = laneOf(interval);
-    lane.marks.push(holderMark(interval));
+    lane.items.push(holderItem(interval));
     lane.random &&= !!interval.random;
   }
   for (const finding of findings.filter((each) => touches(toSpan(each), range))) {
-    for (const port of finding.ports.filter((each) => each.port > 0)) laneOf(port).faults.push(findingMark(finding));
+    for (const port of finding.ports.filter((each) => each.port > 0)) laneOf(port).faults.push(findingItem(finding));
   }
   const rank = ({ faults, random }: PortLane) => (faults.length ? 0 : random ? 2 : 1);
   return [...lanes.values()].sort((a, b) => rank(a) - rank(b) || comparePorts(a.port, b.port));
 }
 
 function foldedLane(lanes: PortLane[]): Lane {
-  const marks = countOverlaps(lanes.flatMap((lane) => lane.marks)).map(({ count, ...span }): Mark => ({
+  const items = countOverlaps(lanes.flatMap((lane) => lane.items)).map(({ count, ...span }): LaneItem => ({
     ...span,
     text: plural(count, 'port'),
     tone: 'neutral',
   }));
   const label = lanes.every(({ random }) => random) ? 'Random ports' : 'Other ports';
-  return { key: 'folded', label, shape: 'bars', sockets: true, marks };
+  return { key: 'folded', label, shape: 'bars', sockets: true, items };
 }
 
 export function nodeChart(timeline: NodeTimeline, range: Span, unfolded: boolean): Chart {
-  const inRange = (marks: Mark[]) => marks.filter((mark) => touches(mark, range));
+  const inRange = (items: LaneItem[]) => items.filter((item) => touches(item, range));
   const ports = portLanes(timeline, range);
   const foldable = ports.filter(({ faults, random }, index) => !faults.length && (random || index >= PORT_LANES));
-  const findingRows = packRows(inRange(timeline.findings.map(findingMark)));
+  const findingRows = packRows(inRange(timeline.findings.map(findingItem)));
   const lanes: Lane[] = [
-    ...lifeLanes(timeline.lives).map((lane) => ({ ...lane, marks: inRange(lane.marks) })),
-    ...findingRows.map((marks, row): Lane => ({
+    ...lifeLanes(timeline.lives).map((lane) => ({ ...lane, items: inRange(lane.items) })),
+    ...findingRows.map((items, row): Lane => ({
       key: `findings-${row}`,
       label: 'Findings',
       shape: 'bars',
       continued: row > 0,
-      marks,
+      items,
     })),
-    { key: 'events', label: 'Events', shape: 'pins', marks: inRange(timeline.events.map(eventMark)) },
+    { key: 'events', label: 'Events', shape: 'pins', items: inRange(timeline.events.map(eventItem)) },
     ...(unfolded ? ports : [...ports.slice(0, ports.length - foldable.length), foldedLane(foldable)]),
   ];
   return {
-    lanes: lanes.filter(({ marks, faults }) => marks.length || faults?.length),
-    gaps: gapMarks(timeline.gaps, range),
+    lanes: lanes.filter(({ items, faults }) => items.length || faults?.length),
+    gaps: gapItems(timeline.gaps, range),
     foldable: foldable.length,
   };
 }

@@ -38,7 +38,7 @@ export function countOverlaps(spans: Span[]): (Span & { count: number })[] {
   });
 }
 
-/** Deals spans into as few rows as keep them from overlapping. */
+/** Packs spans into the fewest rows in which none overlap. */
 export function packRows<T extends Span>(spans: T[]): T[][] {
   const rows: T[][] = [];
   for (const span of spans.toSorted((a, b) => a.from - b.from)) {

@@ -2,16 +2,15 @@
 import { useId, useState, type KeyboardEvent, type PointerEvent } from 'react';
 import { formatTime } from '@/components/time/format';
 import { useZone } from '@/components/time/zone';
-import { moveByKey, readAt, snap, type Cursor } from './cursor';
+import { moveByKey, entriesAt, snap, type Cursor } from './cursor';
 import { CursorDetail } from './cursor-detail';
 import { AXIS_HEIGHT, LANE_HEIGHT } from './geometry';
-import { changeMoments } from './lanes';
+import { changeMoments, type TimelineProps } from './lanes';
 import { SECOND } from './ticks';
-import type { TimelineProps } from './timeline-body';
 import { useTimelineView } from './view';
 
 /** How far, in pixels, the pointer snaps to a change, and may slip before a click becomes a drag. */
-const REACH = 6;
+const SNAP_PIXELS = 6;
 
 /** Lies over the plot: hover to read, drag to zoom, click or press Enter to select. */
 export function TimeCursor({ label, chart, range, at, onSelect }: TimelineProps) {
@@ -21,10 +20,10 @@ export function TimeCursor({ label, chart, range, at, onSelect }: TimelineProps)
   const [cursor, setCursor] = useState<Cursor>();
   const [press, setPress] = useState<{ time: number; x: number }>();
   const length = Math.max(1, range.to - range.from);
-  const share = (time: number) => (time - range.from) / length;
+  const fraction = (time: number) => (time - range.from) / length;
   const within = (time: number) => Math.min(range.to, Math.max(range.from, time));
   const time = within(cursor?.time ?? at ?? range.to);
-  const readings = cursor ? readAt(chart, cursor) : [];
+  const entries = cursor ? entriesAt(chart, cursor) : [];
 
   function locate({ currentTarget, clientX, clientY }: PointerEvent): Cursor {
     const { left, top, width } = currentTarget.getBoundingClientRect();
@@ -32,7 +31,7 @@ export function TimeCursor({ label, chart, range, at, onSelect }: TimelineProps)
     const changes = changeMoments({ ...chart, lanes: chart.lanes.slice(row, row + 1) }, range);
     return {
       row,
-      time: snap(within(range.from + ((clientX - left) / width) * length), changes, (REACH / width) * length),
+      time: snap(within(range.from + ((clientX - left) / width) * length), changes, (SNAP_PIXELS / width) * length),
     };
   }
 
@@ -45,7 +44,7 @@ export function TimeCursor({ label, chart, range, at, onSelect }: TimelineProps)
   function finish(event: PointerEvent) {
     if (!press) return;
     setPress(undefined);
-    if (Math.abs(event.clientX - press.x) <= REACH) return onSelect?.(press.time);
+    if (Math.abs(event.clientX - press.x) <= SNAP_PIXELS) return onSelect?.(press.time);
     const end = locate(event).time;
     const from = Math.min(press.time, end);
     setCursor(undefined);
@@ -62,7 +61,7 @@ export function TimeCursor({ label, chart, range, at, onSelect }: TimelineProps)
     setCursor({ time: next });
   }
 
-  const spoken = readings.map(({ lane, mark, ended }) => `${lane}: ${mark.text}${ended ? ' ended' : ''}`);
+  const spoken = entries.map(({ lane, item, ended }) => `${lane}: ${item.text}${ended ? ' ended' : ''}`);
   return (
     <>
       <div
@@ -89,7 +88,7 @@ export function TimeCursor({ label, chart, range, at, onSelect }: TimelineProps)
       <div aria-hidden style={{ bottom: AXIS_HEIGHT }} className="pointer-events-none absolute inset-x-0 top-0">
         {at === within(at ?? NaN) && (
           <div
-            style={{ left: `${100 * share(at)}%`, translate: `${-100 * share(at)}%` }}
+            style={{ left: `${100 * fraction(at)}%`, translate: `${-100 * fraction(at)}%` }}
             className="absolute top-full mt-1 rounded bg-past px-1.5 text-2xs/4.5 font-semibold whitespace-nowrap text-surface tabular-nums"
           >
             {formatTime(at, zone, 'clock')}
@@ -98,13 +97,13 @@ export function TimeCursor({ label, chart, range, at, onSelect }: TimelineProps)
         {cursor && (
           <div
             style={{
-              left: `${100 * share(Math.min(time, press?.time ?? time))}%`,
+              left: `${100 * fraction(Math.min(time, press?.time ?? time))}%`,
               width: `${(100 * Math.abs(time - (press?.time ?? time))) / length}%`,
             }}
             className="absolute inset-y-0 bg-accent/15 ring-[0.5px] ring-accent"
           />
         )}
-        {cursor && <CursorDetail cursor={cursor} share={share(time)} readings={press ? [] : readings} />}
+        {cursor && <CursorDetail cursor={cursor} fraction={fraction(time)} entries={press ? [] : entries} />}
       </div>
     </>
   );

@@ -1,10 +1,9 @@
 'use client';
 import dynamic from 'next/dynamic';
 import { Time } from '@/components/time/time';
-import type { Chart } from './lanes';
+import type { TimelineProps } from './lanes';
 import { plural } from '@/lib/model/count';
 import { Legend } from './legend';
-import type { Span } from './spans';
 import { TimelineTable } from './timeline-table';
 import { useTimelineView } from './view';
 
@@ -21,16 +20,6 @@ const LaneChart = dynamic(
     loading: () => <div className="h-20" />,
   },
 );
-
-export type TimelineProps = {
-  label: string;
-  chart: Chart;
-  range: Span;
-  empty: string;
-  /** The moment to mark. */
-  at?: number;
-  onSelect?: (time: number) => void;
-};
 
 export function TimelineBody({ note, ...props }: TimelineProps & { note?: string }) {
   const { table, unfolded, setUnfolded } = useTimelineView();

@@ -3,15 +3,14 @@ import { formatDuration } from '@/components/time/format';
 import { Time } from '@/components/time/time';
 import { useShowMore } from '@/components/ui/show-more';
 import { Table, Td } from '@/components/ui/table';
-import { entriesOf } from './lanes';
-import { MarkText } from './mark-text';
-import type { TimelineProps } from './timeline-body';
+import { entriesOf, type TimelineProps } from './lanes';
+import { ItemText } from './item-text';
 
 const STEP = 100;
 const HEAD = ['From', 'Until', 'Lasted', 'Lane', 'What'];
 
 export function TimelineTable({ label, chart, empty, at, onSelect }: TimelineProps) {
-  const entries = entriesOf(chart).sort((a, b) => b.mark.from - a.mark.from);
+  const entries = entriesOf(chart).sort((a, b) => b.item.from - a.item.from);
   const [shown, more] = useShowMore(label, entries, { step: STEP });
   if (entries.length === 0) return <p className="px-3 py-6 text-center text-muted">{empty}</p>;
 
@@ -33,18 +32,18 @@ export function TimelineTable({ label, chart, empty, at, onSelect }: TimelinePro
   return (
     <>
       <Table label={label} head={HEAD} className="max-h-[28rem]">
-        {shown.map(({ lane, mark }, index) => {
-          const ended = mark.to > mark.from && mark.to < Infinity;
+        {shown.map(({ lane, item }, index) => {
+          const ended = item.to > item.from && item.to < Infinity;
           return (
             <tr key={index} className="whitespace-nowrap">
-              <Td>{moment(mark.from)}</Td>
+              <Td>{moment(item.from)}</Td>
               <Td label={ended ? 'to' : undefined} className="text-muted">
-                {ended ? moment(mark.to) : mark.to === Infinity && 'ongoing'}
+                {ended ? moment(item.to) : item.to === Infinity && 'ongoing'}
               </Td>
-              <Td label="for">{ended && formatDuration(mark.to - mark.from)}</Td>
+              <Td label="for">{ended && formatDuration(item.to - item.from)}</Td>
               <Td>{lane}</Td>
               <Td wide className="w-full min-w-72 whitespace-normal">
-                <MarkText mark={mark} />
+                <ItemText item={item} />
               </Td>
             </tr>
           );

@@ -10,10 +10,10 @@ const VARIANTS = {
 };
 const SIZES = { md: 'h-8 px-2.5 text-sm', sm: 'h-7 px-2 text-xs', icon: 'size-7' };
 
-type Look = { variant?: keyof typeof VARIANTS; size?: keyof typeof SIZES };
+type Appearance = { variant?: keyof typeof VARIANTS; size?: keyof typeof SIZES };
 
 /** For a link that should look like a button. */
-export const buttonClass = ({ variant = 'secondary', size = 'md' }: Look = {}) =>
+export const buttonClass = ({ variant = 'secondary', size = 'md' }: Appearance = {}) =>
   clsx(
     'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap transition-colors',
     'disabled:pointer-events-none disabled:opacity-50 [&>svg]:size-3.5 [&>svg]:shrink-0',
@@ -21,7 +21,7 @@ export const buttonClass = ({ variant = 'secondary', size = 'md' }: Look = {}) =
     SIZES[size],
   );
 
-type Props = ComponentProps<'button'> & Look & { icon?: LucideIcon };
+type Props = ComponentProps<'button'> & Appearance & { icon?: LucideIcon };
 
 export function Button({ variant, size, icon: Icon, className, children, ...props }: Props) {
   return (

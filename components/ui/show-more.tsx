@@ -19,7 +19,7 @@ export function useShowMore<T>(list: string, items: T[], { step, first = step, t
   const [lengths, setLengths] = useQueryState('more', lengthsParser);
   const own = lengths.find((entry) => entry.startsWith(`${list}:`));
   const asked = Math.max(first, Number(own?.slice(list.length + 1)) || 0);
-  // The button that offers one more could as well show it.
+  // A "Show 1 more" button would take as much room as the item itself.
   const length = total === asked + 1 ? total : asked;
   const left = total - length;
   const lengthen = () => setLengths([...lengths.filter((entry) => entry !== own), `${list}:${length + step}`]);

@@ -13,7 +13,7 @@ test.beforeAll(async ({ demo, request }) => {
 const members = (page) => page.getByRole('table', { name: 'Members' }).locator('tbody tr');
 const findMember = (page, name) => page.getByRole('textbox', { name: 'Name', exact: true }).fill(name);
 
-test("a group has a page of its own, on which its nodes come in pages and can be found", async ({ page }) => {
+test('a group has a page of its own, on which its nodes come in pages and can be found', async ({ page }) => {
   await page.goto(fleet);
   await page.getByRole('region', { name: 'Findings' }).getByRole('button', { name: TITLE }).click();
   await page.getByRole('link', { name: 'All 210 nodes' }).click();

@@ -15,7 +15,7 @@ import { silenceRoutes } from './routes/silences';
 
 export const API_PREFIX = '/api/v1';
 
-/** The routes under API_PREFIX. They expect a request that is already admitted, and throw their refusals. */
+/** The routes under API_PREFIX. The server checks the sign-in before them, and turns the errors that they throw into responses. */
 export function createApi(fleet: Fleet, { auth, externalUrl }: { auth: Session['auth']; externalUrl?: string }): Api {
   const api = new OpenAPIHono<Env>({
     defaultHook(result) {

@@ -9,7 +9,7 @@ export type Diagnosis = { nodes: NodeView[]; findings: Finding[]; report: Captur
 
 const MOST_ROWS = 30;
 
-function printVerdict(page: Page, { nodes, findings, report }: Diagnosis) {
+function printHeadline(page: Page, { nodes, findings, report }: Diagnosis) {
   const seen = nodes.length ? `the input, which covers ${plural(nodes.length, 'node')}` : 'the input';
   if (findings.some(isFault)) {
     const counts = SEVERITIES.map((severity) => [
@@ -43,7 +43,7 @@ function printGaps(page: Page, { notUnderstood, moreNotUnderstood }: CaptureRepo
 
 export function printDiagnosis(page: Page, diagnosis: Diagnosis): string {
   const { nodes, findings, report } = diagnosis;
-  printVerdict(page, diagnosis);
+  printHeadline(page, diagnosis);
   printFindings(page, findings, nodes.length);
 
   page.heading('Read');

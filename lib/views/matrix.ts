@@ -29,7 +29,9 @@ function foldRows(nodes: SelectedNode[]): MatrixRow[] {
     return `${patterns.get(cells)} ${row.sight} ${row.partial}`;
   }
   const foldKey = (node: SelectedNode) =>
-    `${portsKey(node)} ${faultsOf(node).map(({ group }) => group).sort()} ${mutedState(node)}`;
+    `${portsKey(node)} ${faultsOf(node)
+      .map(({ group }) => group)
+      .sort()} ${mutedState(node)}`;
 
   const keyOf = uniqueDigests();
   return [...groupBy(nodes, foldKey)].map(([fold, alike]) => {

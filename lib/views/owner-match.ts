@@ -16,11 +16,11 @@ function findPorts(view: NodeView, part: string): Set<string> | undefined {
   return new Set([...sockets, ...pods.flatMap((pod) => pod.ports)].map(portKey));
 }
 
-/** A screen asks the same question every second, and few views have changed by then. */
-const lastAnswers = new WeakMap<NodeView, { part: string; ports: Set<string> | undefined }>();
+/** Cached for each node: a screen polls with the same filter every second, and few nodes change in between. */
+const cache = new WeakMap<NodeView, { part: string; ports: Set<string> | undefined }>();
 
 /** The keys of the ports that an owner holds or declares on a node. Undefined where the owner is not there at all. */
 export function portsOfOwner(view: NodeView, part: string): Set<string> | undefined {
-  if (lastAnswers.get(view)?.part !== part) lastAnswers.set(view, { part, ports: findPorts(view, part) });
-  return lastAnswers.get(view)!.ports;
+  if (cache.get(view)?.part !== part) cache.set(view, { part, ports: findPorts(view, part) });
+  return cache.get(view)!.ports;
 }

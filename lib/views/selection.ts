@@ -72,8 +72,8 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
   );
 
   const share = cellSharing();
-  const only = (cells: Cell[], question: string, keep: (cell: Cell) => boolean) =>
-    share(cells, question, () => cells.filter(keep));
+  const only = (cells: Cell[], cacheKey: string, keep: (cell: Cell) => boolean) =>
+    share(cells, cacheKey, () => cells.filter(keep));
 
   function narrow(node: SelectedNode): SelectedNode | undefined {
     let cells = only(node.cells, 'ports', inPorts);

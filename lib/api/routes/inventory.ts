@@ -17,7 +17,7 @@ const COLUMNS = {
   pids: ({ pids }: InventoryRow) => pids.join(' '),
 };
 
-/** While history is away, search still finds all else. */
+/** While the database is down, search leaves out incidents and still returns everything else. */
 async function searchIncidents({ history }: Fleet, search: string): Promise<SearchResult[]> {
   const incidents =
     history.status().state === 'paused' ? [] : await history.incidents.list({ search, limit: 6 }).catch(() => []);

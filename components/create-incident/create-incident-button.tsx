@@ -26,7 +26,7 @@ export function CreateIncidentButton({ size, ...proposal }: Proposal & { size?: 
 
 function IncidentDialog({ control, ...proposal }: Proposal & { control: DialogControl }) {
   const [at] = useAt();
-  // Kept out here, so that closing the dialog to look something up loses nothing.
+  // Kept out here, so that closing the dialog to check something loses nothing.
   const [draft, setDraft] = useState<Draft>({ note: '' });
   return (
     <Dialog

@@ -2,12 +2,12 @@ import { Td } from '@/components/ui/table';
 import { PORT_HEAD, PortCells } from './port-cells';
 import type { PortEntry } from './port-entries';
 
-export const CLAIM_HEAD = [...PORT_HEAD, 'By', 'As', 'Address'];
+export const DECLARATION_HEAD = [...PORT_HEAD, 'By', 'As', 'Address'];
 
-export function ClaimRows({ entry, cluster }: { entry: PortEntry; cluster?: string }) {
-  return entry.claims.map(({ how, by, container, address }, index) => (
+export function DeclarationRows({ entry, cluster }: { entry: PortEntry; cluster?: string }) {
+  return entry.declarations.map(({ how, by, container, address }, index) => (
     <tr key={index}>
-      {index === 0 && <PortCells entry={entry} span={entry.claims.length} cluster={cluster} />}
+      {index === 0 && <PortCells entry={entry} span={entry.declarations.length} cluster={cluster} />}
       <Td className="min-w-52 wrap-anywhere">
         {by} {container && <span className="text-xs text-muted">container {container}</span>}
       </Td>

@@ -3,18 +3,18 @@ import clsx from 'clsx';
 import { useXAxisScale, ZIndexLayer, DefaultZIndexes } from 'recharts';
 import { TONE_FILL, TONE_TEXT } from '@/components/ui/tone';
 import { LANE_HEIGHT } from './geometry';
-import { gapsOf, type GapMark, type Lane, type Mark } from './lanes';
+import { gapsOf, type GapItem, type Lane, type LaneItem } from './lanes';
 import { knownParts, type Span } from './spans';
 
-/** A fault of a second stays visible in a month. */
+/** A minimum width, so that a fault of one second is still visible in a range of a month. */
 const LEAST_WIDTH = 3;
 const LABELLED_WIDTH = 22;
 const PIN_WIDTH = 16;
 
-type Props = { lanes: Lane[]; gaps: GapMark[]; range: Span };
+type Props = { lanes: Lane[]; gaps: GapItem[]; range: Span };
 
 /** Laid out as HTML within the plot, since SVG text cannot be cut with an ellipsis. */
-export function LaneMarks({ lanes, gaps, range }: Props) {
+export function LaneItems({ lanes, gaps, range }: Props) {
   const scale = useXAxisScale();
   if (!scale) return null;
   const x = (time: number) => scale(time) ?? 0;
@@ -23,31 +23,31 @@ export function LaneMarks({ lanes, gaps, range }: Props) {
     return { left: Math.min(x(from), x(range.to) - width), width };
   };
 
-  const drawPins = (mark: Mark, index: number) =>
-    [...new Set([mark.from, mark.to])]
+  const drawPins = (item: LaneItem, index: number) =>
+    [...new Set([item.from, item.to])]
       .filter((time) => time >= range.from && time <= range.to)
       .map((time) => {
         const left = Math.min(Math.max(0, x(time) - PIN_WIDTH / 2), x(range.to) - PIN_WIDTH);
-        return <Pin key={`${index} ${time}`} mark={mark} left={left} width={PIN_WIDTH} />;
+        return <Pin key={`${index} ${time}`} item={item} left={left} width={PIN_WIDTH} />;
       });
 
   function drawLane(lane: Lane) {
     const unknown = gapsOf(lane, gaps);
-    const draw = (marks: Mark[], Shape: typeof Bar, cutBy: Span[] = unknown) =>
-      marks.map((mark, index) =>
-        knownParts(mark, range, cutBy).map((part) => (
-          <Shape key={`${index} ${part.from}`} mark={mark} {...place(part)} />
+    const draw = (items: LaneItem[], Shape: typeof Bar, cutBy: Span[] = unknown) =>
+      items.map((item, index) =>
+        knownParts(item, range, cutBy).map((part) => (
+          <Shape key={`${index} ${part.from}`} item={item} {...place(part)} />
         )),
       );
     return (
       <div key={lane.key} style={{ height: LANE_HEIGHT }} className="relative">
         {draw(unknown, Hatch, [])}
         {lane.shape === 'steps' && <div className="absolute inset-x-0 top-[90%] border-t border-line-strong" />}
-        {draw(lane.faults ?? [], Fault, [...unknown, ...lane.marks])}
-        {lane.shape === 'bars' && draw(lane.marks, Bar)}
+        {draw(lane.faults ?? [], Fault, [...unknown, ...lane.items])}
+        {lane.shape === 'bars' && draw(lane.items, Bar)}
         {draw(lane.faults ?? [], Underline)}
-        {lane.shape === 'pins' && draw(lane.marks, Thread)}
-        {lane.shape === 'pins' && lane.marks.map(drawPins)}
+        {lane.shape === 'pins' && draw(lane.items, Thread)}
+        {lane.shape === 'pins' && lane.items.map(drawPins)}
       </div>
     );
   }
@@ -61,13 +61,13 @@ export function LaneMarks({ lanes, gaps, range }: Props) {
   );
 }
 
-type ShapeProps = { mark: Mark; left: number; width: number };
+type ShapeProps = { item: LaneItem; left: number; width: number };
 
 function Hatch({ left, width }: ShapeProps) {
   return <div style={{ left, width }} className="hatched absolute inset-y-0 border-x border-line-strong" />;
 }
 
-function Bar({ mark: { text, tone, icon: Icon }, left, width }: ShapeProps) {
+function Bar({ item: { text, tone, icon: Icon }, left, width }: ShapeProps) {
   return (
     <div
       style={{ left, width }}
@@ -86,13 +86,13 @@ function Bar({ mark: { text, tone, icon: Icon }, left, width }: ShapeProps) {
 }
 
 /** Where the port had a finding and no holder. */
-function Fault({ mark, left, width }: ShapeProps) {
+function Fault({ item, left, width }: ShapeProps) {
   return (
     <div
       style={{ left, width }}
       className={clsx(
         'absolute inset-y-0.5 truncate rounded-sm border border-dashed border-current/60 bg-surface indent-1 text-2xs/4.5',
-        TONE_TEXT[mark.tone],
+        TONE_TEXT[item.tone],
       )}
     >
       {width >= 3 * LABELLED_WIDTH && 'no socket'}
@@ -100,21 +100,21 @@ function Fault({ mark, left, width }: ShapeProps) {
   );
 }
 
-function Underline({ mark, left, width }: ShapeProps) {
-  return <div style={{ left, width }} className={clsx('absolute bottom-0.5 h-0.5 bg-current', TONE_TEXT[mark.tone])} />;
+function Underline({ item, left, width }: ShapeProps) {
+  return <div style={{ left, width }} className={clsx('absolute bottom-0.5 h-0.5 bg-current', TONE_TEXT[item.tone])} />;
 }
 
 /** Joins the first and the last occurrence of a repeating event. */
-function Thread({ mark, left, width }: ShapeProps) {
+function Thread({ item, left, width }: ShapeProps) {
   return (
     <div
       style={{ left, width }}
-      className={clsx('absolute top-1/2 border-t border-dotted border-current', TONE_TEXT[mark.tone])}
+      className={clsx('absolute top-1/2 border-t border-dotted border-current', TONE_TEXT[item.tone])}
     />
   );
 }
 
-function Pin({ mark: { tone, icon: Icon }, left, width }: ShapeProps) {
+function Pin({ item: { tone, icon: Icon }, left, width }: ShapeProps) {
   return (
     <div
       style={{ left, width }}

@@ -59,7 +59,7 @@ export function IncidentForm({ cluster, at, title: proposedTitle, draft, onDraft
         </Banner>
       )}
       <Loaded query={query} skeleton={<SkeletonRows rows={2} />}>
-        {() => <FindingChoice groups={offered} nodes={scope.node ? [scope.node] : undefined} unticked={unticked} onChange={setUnticked} />}
+        {() => <FindingChoice groups={offered} node={scope.node} unticked={unticked} onChange={setUnticked} />}
       </Loaded>
       <Field label="First note (optional)">
         <Textarea

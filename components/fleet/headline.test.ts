@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { aGroup, aMatrix, aRow } from '@/components/matrix/matrix.fixture';
-import { tallyNodes, verdictOf } from './verdict';
+import { tallyNodes, headlineOf } from './headline';
 
 const fine = aRow(['a', 'b']);
 const say = (matrix, context) => {
-  const { standing, text } = verdictOf(matrix, { filtered: false, current: true, ...context });
-  return `${standing}: ${text}`;
+  const { health, text } = headlineOf(matrix, { filtered: false, current: true, ...context });
+  return `${health}: ${text}`;
 };
 
 test('counts the nodes with faults, and takes the worst severity', () => {
@@ -14,7 +14,7 @@ test('counts the nodes with faults, and takes the worst severity', () => {
   expect(say(matrix, { filtered: true })).toBe('critical: 1 of 3 matching nodes has a fault');
 });
 
-test('a fault without a node is still the verdict', () => {
+test('a fault without a node is still the headline', () => {
   const groups = [aGroup({ severity: 'warning', title: 'ingress cannot be scheduled' })];
   expect(say(aMatrix([fine], { groups }))).toBe('warning: ingress cannot be scheduled');
 });

@@ -8,7 +8,7 @@ import { isSeen } from '@/lib/model/sight';
 export function tallyNodes(rows: SummaryRow[]) {
   const tally = { faulty: 0, silenced: 0, pending: 0, stale: 0, unseen: 0, partial: 0, notCovered: 0, clear: 0 };
   const placeOf = (row: SummaryRow): keyof typeof tally => {
-    // A silent agent is no fault of the node, and what it last said is no proof of one.
+    // A node whose agent stopped reporting counts as stale, not faulty: its last report may be out of date.
     if (row.sight === 'stale') return 'stale';
     if (row.severity && row.severity !== 'info') return 'faulty';
     if (row.muted) return row.muted;
@@ -20,13 +20,13 @@ export function tallyNodes(rows: SummaryRow[]) {
   return tally;
 }
 
-export type Verdict = { standing: Exclude<Severity, 'info'> | 'unknown' | 'healthy'; text: string };
+export type Headline = { health: Exclude<Severity, 'info'> | 'unknown' | 'healthy'; text: string };
 
-/** `current`: the cluster was wholly in sight at the matrix's moment. */
+/** `current`: Portlight was watching the whole cluster at the matrix's moment. */
 type Context = { filtered: boolean; current: boolean };
 
-/** The fleet in one line. It says "healthy" only of nodes that are all seen, now, with nothing held back. */
-export function verdictOf(matrix: MatrixSummary, { filtered, current }: Context): Verdict {
+/** The fleet in one line. It says "healthy" only if every node has fresh data and no fault is filtered out, pending or silenced. */
+export function headlineOf(matrix: MatrixSummary, { filtered, current }: Context): Headline {
   const { totalNodes, shownNodes, rows, groups } = matrix;
   const { faulty, silenced, pending, stale, unseen, partial, notCovered, clear } = tallyNodes(rows);
   const faults = groups.map(({ example }) => example).filter(({ severity }) => severity !== 'info');
@@ -35,11 +35,11 @@ export function verdictOf(matrix: MatrixSummary, { filtered, current }: Context)
   const ofShown = (count: number) =>
     `${formatCount(count)} of ${plural(shownNodes, filtered ? 'matching node' : 'node')}`;
   const which = (count: number) => (totalNodes === 1 ? 'The node' : ofShown(count));
-  const unknown = (text: string): Verdict => ({ standing: 'unknown', text });
+  const unknown = (text: string): Headline => ({ health: 'unknown', text });
 
-  if (faulty) return { standing: worst, text: `${which(faulty)} ${faulty === 1 ? 'has a fault' : 'have faults'}` };
-  if (stale) return { standing: worst, text: `${which(stale)} stopped reporting` };
-  if (open.length) return { standing: worst, text: open[0]!.title };
+  if (faulty) return { health: worst, text: `${which(faulty)} ${faulty === 1 ? 'has a fault' : 'have faults'}` };
+  if (stale) return { health: worst, text: `${which(stale)} stopped reporting` };
+  if (open.length) return { health: worst, text: open[0]!.title };
   if (totalNodes === 0) return unknown(current ? 'This cluster has no nodes' : 'Nothing is known of this cluster yet');
   if (shownNodes === 0) return unknown('No node matches the filters');
   if (clear + partial + silenced + pending === 0) return unknown('No sockets can be seen');
@@ -48,9 +48,9 @@ export function verdictOf(matrix: MatrixSummary, { filtered, current }: Context)
   if (unseen) return unknown(`No faults found, but ${ofShown(unseen)} cannot be seen`);
   if (faults.length) return unknown('No open faults');
   if (partial || rows.some(({ sight }) => sight === 'capture')) return unknown('No faults in what could be seen');
-  if (notCovered) return { standing: 'healthy', text: `No faults on the ${plural(clear, 'covered node')}` };
+  if (notCovered) return { health: 'healthy', text: `No faults on the ${plural(clear, 'covered node')}` };
   return {
-    standing: 'healthy',
+    health: 'healthy',
     text: clear === 1 ? 'The node is healthy' : `All ${plural(clear, 'node')} are healthy`,
   };
 }

@@ -1,5 +1,5 @@
 /** A matrix in which one port lights up. app/icon.svg is the same drawing. */
-export function Mark() {
+export function Logo() {
   return (
     <svg aria-hidden viewBox="0 0 24 24" className="size-6 shrink-0">
       <rect width="24" height="24" rx="6" className="fill-ink dark:fill-line-strong" />

@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import { TONE_TEXT } from '@/components/ui/tone';
-import type { Mark } from './lanes';
+import type { LaneItem } from './lanes';
 
-export function MarkText({ mark: { icon: Icon, tone, text, detail }, brief }: { mark: Mark; brief?: boolean }) {
+export function ItemText({ item: { icon: Icon, tone, text, detail }, brief }: { item: LaneItem; brief?: boolean }) {
   return (
     <div className="min-w-0 wrap-anywhere">
       <p className="font-medium">

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { byUrgency, isWhollySeen } from './standing';
+import { byUrgency, isWhollySeen } from './cluster-health';
 
 const cluster = (name, { state = 'connected', critical = 0, stale = 0, source = 'kubernetes' } = {}) => ({
   name,

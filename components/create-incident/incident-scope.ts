@@ -12,7 +12,11 @@ export function choicesWithin(listing: Listing, { node, group }: Scope): Choice[
   const all =
     'groups' in listing
       ? listing.groups
-      : [...groupBy(listing.findings, (found) => found.group)].map(([id, [example]]) => ({ id, example, nodeCount: 1 }));
+      : [...groupBy(listing.findings, (found) => found.group)].map(([id, [example]]) => ({
+          id,
+          example,
+          nodeCount: 1,
+        }));
   return all.filter(({ id, example }) => (group ? id === group : node || isFault(example)));
 }
 

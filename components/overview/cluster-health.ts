@@ -3,7 +3,7 @@ import type { ClusterSummary } from '@/lib/model/cluster';
 /** Nodes that an agent could cover, and whose sockets are nonetheless not current. */
 export const unseenNodes = ({ sight }: ClusterSummary) => sight.stale + sight['no-agent'] + sight.malformed;
 
-/** Without this, no findings is no news rather than good news. */
+/** Only then does a cluster without findings count as healthy. */
 export const isWhollySeen = (cluster: ClusterSummary) =>
   cluster.connection.state === 'connected' && cluster.nodes > 0 && unseenNodes(cluster) === 0;
 
@@ -16,6 +16,6 @@ function urgency(cluster: ClusterSummary): number {
   return isWhollySeen(cluster) ? 4 : 3;
 }
 
-/** Those that need attention first, and a recording last. */
+/** Those that need attention first, and the demo last. */
 export const byUrgency = (clusters: ClusterSummary[]) =>
   clusters.toSorted((a, b) => urgency(a) - urgency(b) || a.name.localeCompare(b.name));
