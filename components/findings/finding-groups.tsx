@@ -12,11 +12,9 @@ const STEP = 50;
 type Props = { groups: GroupInState[]; asOf: string; totalNodes: number; cluster: string };
 
 export function FindingGroups({ groups, ...shared }: Props) {
-  const [opened, setOpened] = useQueryState('finding');
-  // Links made by release 0.1 hold the key.
-  const isOpen = ({ id, key }: GroupInState) => opened === id || opened === key;
+  const [openKey, setOpenKey] = useQueryState('finding');
   const [first, more] = useShowMore('causes', groups, { first: FIRST, step: STEP });
-  const shown = groups.filter((group, index) => index < first.length || isOpen(group));
+  const shown = groups.filter(({ key }, index) => index < first.length || key === openKey);
   return (
     <Card className="overflow-clip">
       <ul className="divide-y">
@@ -25,8 +23,8 @@ export function FindingGroups({ groups, ...shared }: Props) {
             key={group.key}
             {...shared}
             group={group}
-            open={isOpen(group)}
-            onToggle={() => setOpened(isOpen(group) ? null : group.id)}
+            open={group.key === openKey}
+            onToggle={() => setOpenKey(group.key === openKey ? null : group.key)}
           />
         ))}
       </ul>

@@ -30,7 +30,7 @@ test('Fleet, its dialogs and search are sound', async ({ page, demo }) => {
   }
 });
 
-test('Node and Port are sound', async ({ page, demo }) => {
+test('Node, Port and Group are sound', async ({ page, demo }) => {
   await page.goto(`${demo.url}/clusters/demo/nodes/legacy-02?timeline=table`);
   await page.getByRole('table', { name: 'Timeline' }).waitFor();
   await expectSound(page);
@@ -38,10 +38,20 @@ test('Node and Port are sound', async ({ page, demo }) => {
   await page.getByRole('link', { name: 'tcp/10256' }).click();
   await page.getByRole('list', { name: 'Holders' }).waitFor();
   await expectSound(page);
+
+  await page.getByRole('button', { name: /runs twice on/ }).click();
+  await page.getByRole('link', { name: 'Open the group' }).click();
+  await page.getByRole('table', { name: 'Members' }).waitFor();
+  await expectSound(page);
 });
 
 test('an incident and the list of them are sound', async ({ page, request, demo }) => {
-  const data = { cluster: 'demo', nodes: ['general-07'], title: `Checked ${'x'.repeat(60)}`, note: 'A note.' };
+  const data = {
+    cluster: 'demo',
+    nodes: ['general-07', 'general-09'],
+    title: `Checked ${'x'.repeat(60)}`,
+    note: 'A note.',
+  };
   const { url } = await (await request.post(`${demo.url}/api/v1/incidents`, { data })).json();
   await page.goto(url);
   await page.getByRole('grid', { name: 'Ports by node, now' }).waitFor();

@@ -50,7 +50,7 @@ test('every node is reached from the incident of a group, also one whose sockets
   await expect(page.getByRole('grid')).toHaveAttribute('aria-rowcount', '212');
 });
 
-test("a link to a cleared group says so, and one with release 0.1's key opens its group", async ({ page, demo }) => {
+test("a link to a cleared group says so, and one with a group's key opens its row", async ({ page, demo }) => {
   await page.goto(`${demo.url}/clusters/demo/groups/0123456789abcdef`);
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('No findings in this group');
 
