@@ -11,14 +11,15 @@ const LAYERS = {
   linux: [],
   agent: ['catalog', 'kube', 'linux'],
   objects: ['catalog'],
-  diagnosis: ['catalog'],
+  ledger: ['catalog'],
+  diagnosis: ['catalog', 'ledger'],
   cluster: ['catalog', 'kube', 'objects'],
   capture: ['catalog', 'linux', 'objects'],
-  preflight: ['catalog', 'objects', 'diagnosis'],
+  preflight: ['catalog', 'objects', 'ledger', 'diagnosis'],
   history: [],
-  views: ['catalog', 'diagnosis'],
-  workers: ['catalog', 'capture', 'diagnosis', 'preflight', 'views', 'history'],
-  fleet: ['catalog', 'objects', 'diagnosis', 'views', 'history', 'workers'],
+  views: ['catalog', 'ledger', 'diagnosis'],
+  workers: ['catalog', 'capture', 'ledger', 'diagnosis', 'preflight', 'views', 'history'],
+  fleet: ['catalog', 'objects', 'ledger', 'diagnosis', 'views', 'history', 'workers'],
   api: ['catalog', 'views', 'history', 'workers', 'fleet', 'auth'],
   server: ['catalog', 'kube', 'agent', 'cluster', 'history', 'workers', 'fleet', 'auth', 'api'],
 };
@@ -45,7 +46,7 @@ function importsOnly(files, folders, ...more) {
   };
 }
 
-const noInputOutput = { regex: '^node:(?!crypto$)', message: 'Diagnosis is pure.' };
+const noInputOutput = { regex: '^node:(?!crypto$)', message: 'The ledger and diagnosis are pure.' };
 
 export default defineConfig([
   globalIgnores(['.next/', 'dist/', 'test-results/', 'playwright-report/', 'next-env.d.ts']),
@@ -66,7 +67,7 @@ export default defineConfig([
     importsOnly(
       [`lib/${layer}/**`],
       [...new Set([layer, 'model', ...below])].map((folder) => `lib/${folder}`),
-      ...(layer === 'diagnosis' ? [noInputOutput] : []),
+      ...(['ledger', 'diagnosis'].includes(layer) ? [noInputOutput] : []),
     ),
   ),
 ]);

@@ -1,4 +1,4 @@
-import { plural, someOf } from '@/lib/model/count';
+import { formatCount, plural, someOf } from '@/lib/model/count';
 import { groupBy } from '@/lib/model/group-by';
 import { portKey, type PortRange } from '@/lib/model/port';
 import type { CheckResult } from '@/lib/model/preflight';
@@ -17,11 +17,16 @@ function exitCodeOf({ findings, unchecked, problem }: CheckResult) {
 }
 
 function printResult(result: CheckResult): string {
-  const { findings, unchecked, uncheckedBecause, checked } = result;
+  const { findings, unchecked, uncheckedBecause, checked, omitted = 0 } = result;
   const page = new Page();
   if (checked.length) {
-    const rows = checked.map(({ manifest, ports, nodes }) => [manifest, someOf(ports.map(portKey), 6), String(nodes)]);
-    page.table(['MANIFEST', 'PORTS', 'NODES'], rows);
+    const rows = checked.map(({ manifest, ports, nodes, collisions }) => [
+      manifest,
+      someOf(ports.map(portKey), 6),
+      String(nodes),
+      String(collisions ?? ''),
+    ]);
+    page.table(['MANIFEST', 'PORTS', 'NODES', 'COLLISIONS'], rows);
   }
   printFindings(page, findings);
   if (unchecked.length) page.heading(`Unchecked: ${plural(unchecked.length, 'node')}`);
@@ -30,7 +35,8 @@ function printResult(result: CheckResult): string {
   }
   page.blank();
   const code = exitCodeOf(result);
-  if (code === 1) page.paragraph(`${plural(findings.length, 'collision')}.`, { style: 'critical' });
+  const listed = omitted ? `, of which ${formatCount(findings.length)} are shown` : '';
+  if (code === 1) page.paragraph(`${plural(findings.length + omitted, 'collision')}${listed}.`, { style: 'critical' });
   else if (code) page.paragraph('No collision was found, but not everything could be checked.', { style: 'warning' });
   else
     page.paragraph(checked.length ? 'No collisions.' : 'These manifests take no fixed port on a node.', {

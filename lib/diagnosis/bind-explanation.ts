@@ -1,35 +1,36 @@
+import type { Ledger } from '@/lib/ledger/ledger';
+import { compareSockets } from '@/lib/ledger/port-use';
 import { formatEndpoint, isIPv6, isLoopback, isWildcard } from '@/lib/model/address';
+import type { NonEmpty } from '@/lib/model/group-by';
 import type { Port } from '@/lib/model/port';
+import { isSeen } from '@/lib/model/sight';
 import { showProcesses, showSockets } from './commands';
-import type { Complaint } from './complaints';
-import { compareSockets } from './evidence';
-import type { Group } from './grouping';
-import type { Scene } from './scene';
+import type { FailedBind } from './failed-binds';
 import { describeHolder, distinctPorts, listOf, portsPhrase } from './wording';
 
 type Explanation = { title: string; why: string; remedy: string; command: string };
 
-/** Why a program's binds failed, and what to do. The complaints share one cause. */
+/** Why a program's binds failed, and what to do. They share one cause. */
 export function explainBind(
-  complaints: Group<Complaint>,
-  scene: Scene,
+  failedBinds: NonEmpty<FailedBind>,
+  ledger: Ledger,
 ): Explanation & { ports: Port[]; endpoints: string } {
-  const errors = complaints.map(({ error }) => error);
+  const errors = failedBinds.map(({ error }) => error);
   const ports = distinctPorts(errors.filter(({ port }) => port > 0));
   const endpoints = listOf(
     errors.map(({ address, port }) => (port ? formatEndpoint(address, port) : address)),
     4,
   );
   const explain = { 'address-in-use': inUse, 'address-unavailable': unavailable, 'permission-denied': denied };
-  return { ports, endpoints, ...explain[complaints[0].error.cause](complaints, ports, scene) };
+  return { ports, endpoints, ...explain[failedBinds[0].error.cause](failedBinds, ports, ledger) };
 }
 
-function inUse(complaints: Group<Complaint>, ports: Port[], { view, fresh }: Scene): Explanation {
-  const { name, component } = complaints[0].claimant;
-  const unnamed = complaints.every(({ claimant }) => claimant.unnamed);
+function inUse(failedBinds: NonEmpty<FailedBind>, ports: Port[], { view }: Ledger): Explanation {
+  const { name, component } = failedBinds[0].program;
+  const unnamed = failedBinds.every(({ program }) => program.unnamed);
   const title = `cannot bind ${portsPhrase(ports)}`;
   const command = showSockets(ports);
-  const own = complaints.flatMap((complaint) => complaint.own).sort(compareSockets);
+  const own = failedBinds.flatMap((failed) => failed.own).sort(compareSockets);
   if (own.length) {
     return {
       title,
@@ -40,10 +41,10 @@ function inUse(complaints: Group<Complaint>, ports: Port[], { view, fresh }: Sce
   }
   const findHolder =
     'Find the holder: run the command below on the node. Import its output with the error to learn which side should move.';
-  if (complaints.some(({ unowned }) => unowned.length)) {
+  if (failedBinds.some(({ unowned }) => unowned.length)) {
     return { title, why: 'Something listens there, but its owner could not be read.', remedy: findHolder, command };
   }
-  if (!fresh || !ports.every(({ protocol }) => view.complete[protocol])) {
+  if (!isSeen(view) || !ports.every(({ protocol }) => view.complete[protocol])) {
     return {
       title,
       why: "The address is in use. The holder is unknown, because there is no current, unfiltered list of this node's sockets.",
@@ -60,8 +61,8 @@ function inUse(complaints: Group<Complaint>, ports: Port[], { view, fresh }: Sce
   };
 }
 
-function unavailable(complaints: Group<Complaint>): Explanation {
-  const addresses = complaints.map(({ error }) => error.address);
+function unavailable(failedBinds: NonEmpty<FailedBind>): Explanation {
+  const addresses = failedBinds.map(({ error }) => error.address);
   if (addresses.some((address) => address === 'localhost' || isLoopback(address))) {
     return {
       title: 'cannot bind the loopback address',
@@ -81,7 +82,7 @@ function unavailable(complaints: Group<Complaint>): Explanation {
   };
 }
 
-function denied(_complaints: Group<Complaint>, ports: Port[]): Explanation {
+function denied(_failedBinds: NonEmpty<FailedBind>, ports: Port[]): Explanation {
   const title = `is not allowed to bind ${ports.length ? portsPhrase(ports) : 'a port'}`;
   if (ports.some(({ port }) => port < 1024)) {
     return {

@@ -7,6 +7,7 @@ import {
   crashing,
   DETECTOR,
   diagnose,
+  inPod,
   inUnit,
   KUBELET,
   live,
@@ -123,4 +124,24 @@ it('has a row and a section of the manual for each kind', () => {
   const manual = readFileSync(new URL('../../docs/findings.md', import.meta.url), 'utf8');
   expect([...manual.matchAll(/^\| \[`(.+?)`\]/gm)].map(([, kind]) => kind)).toEqual(FINDING_KINDS);
   expect([...manual.matchAll(/^## `(.+)`$/gm)].map(([, kind]) => kind)).toEqual(FINDING_KINDS);
+});
+
+it("finds a pod's own socket among a thousand on its port, and says that it compared only some", () => {
+  const pods = Array.from({ length: 1000 }, (_, index) => pod(`${index}-web`, [8080]));
+  const sockets = pods.map((each, index) => socket(8080, proc('web', index + 2, inPod(each))));
+  const findings = diagnose(live(sockets, { pods: [...pods, crashing(pod('late', [8080]))] }));
+  expect(findings).toMatchObject([{ kind: 'port-conflict', subject: 'apps/late' }]);
+  expect(findings[0].evidence[0].text).toBe('Over 50 sockets are on tcp/8080, and not all were compared');
+});
+
+it('gives one fault one group on every node, and another holder another group', () => {
+  const on = (name, holder) =>
+    live([socket(8400, proc(holder, 9, inUnit('host.service')))], {
+      name,
+      pods: [crashing(pod('probe', [8400], { name: `probe-${name}-x7k2p`, node: name, workload: undefined }))],
+    });
+  const [a, b, c] = diagnose([on('a', 'backupd'), on('b', 'backupd'), on('c', 'legacyd')]);
+  expect([a.subject, b.subject]).toEqual(['apps/probe-a-x7k2p', 'apps/probe-b-x7k2p']);
+  expect([b.group, b.title]).toEqual([a.group, 'probe wants port 8400, which backupd holds']);
+  expect(c.group).not.toBe(a.group);
 });

@@ -1,10 +1,17 @@
 import type { Catalog } from '@/lib/catalog/catalog';
+import { Ledger } from '@/lib/ledger/ledger';
+import { ServiceUses } from '@/lib/ledger/service-uses';
 import { compareSeverity, FINDING_KINDS, type Finding, type Verdict } from '@/lib/model/finding';
+import { groupsOf } from '@/lib/model/group-by';
+import { compareText } from '@/lib/model/names';
 import type { ClusterFacts, NodeView } from '@/lib/model/node-view';
-import { findingId, grouped } from './finding-id';
-import { compareText, groupsOf } from './grouping';
-import { Leads, type Rule } from './leads';
-import { PeerTally, poolOf, type Peers } from './peers';
+import { portKey } from '@/lib/model/port';
+import { failedBindsOf } from './failed-binds';
+import { findingId, withGroups } from './finding-id';
+import { PeerTally, type Peers } from './peers';
+import { poolOf } from './pool';
+import { judgeProbes } from './probes';
+import type { Rule, RuleResult } from './rule';
 import { agentSilent } from './rules/agent-silent';
 import { bindFailure } from './rules/bind-failure';
 import { duplicateOwner } from './rules/duplicate-owner';
@@ -16,8 +23,6 @@ import { probeFailing } from './rules/probe-failing';
 import { shadowedPort } from './rules/shadowed-port';
 import { unschedulableHostPort } from './rules/unschedulable-host-port';
 import { wrongResponder } from './rules/wrong-responder';
-import { Scene } from './scene';
-import { ServicePorts } from './service-ports';
 
 /** In order of precedence: a cause comes before its symptoms. */
 const RULES: Rule[] = [
@@ -41,13 +46,28 @@ const worstFirst = (a: Verdict, b: Verdict) =>
 
 export function diagnoseNode(
   view: NodeView,
-  { catalog, peers, services }: { catalog: Catalog; peers: Peers; services: ServicePorts },
+  { catalog, peers, services }: { catalog: Catalog; peers: Peers; services: ServiceUses },
 ): Verdict[] {
-  const scene = new Scene(view, catalog, services);
-  const leads = new Leads(scene);
-  return RULES.flatMap((rule) => rule(scene, leads, peers))
-    .map((verdict) => grouped({ ...verdict, node: view.name }, view.pods))
-    .sort(worstFirst);
+  const ledger = new Ledger(view, catalog, services);
+  const failedBinds = failedBindsOf(ledger);
+  const badProbes = judgeProbes(ledger).filter(({ probe }) => ['failing', 'wrong-responder'].includes(probe.verdict));
+  const results = RULES.reduce<RuleResult[]>((earlier, rule) => {
+    const explained = new Set(earlier.flatMap(({ explains = {} }) => Object.values(explains).flat()));
+    const conflicts = new Set(
+      earlier.flatMap(({ kind, ports }) => (kind === 'port-conflict' ? ports.map(portKey) : [])),
+    );
+    const found = rule({
+      ledger,
+      peers,
+      failedBinds: failedBinds.filter((failed) => !explained.has(failed)),
+      badProbes: badProbes.filter((probe) => !explained.has(probe)),
+      isExplained: (component) => explained.has(component),
+      hasConflict: (port) => conflicts.has(portKey(port)),
+    });
+    return [...earlier, ...found];
+  }, []);
+  const verdicts = results.map(({ explains, ...verdict }) => ({ ...verdict, node: view.name }));
+  return withGroups(verdicts, view.pods).sort(worstFirst);
 }
 
 /** Findings about pods that have no node. */
@@ -58,13 +78,13 @@ export function diagnoseCluster(
   facts: ClusterFacts,
   { catalog, poolLabel }: { catalog: Catalog; poolLabel?: string },
 ): Finding[] {
-  const services = new ServicePorts(facts.services);
+  const services = new ServiceUses(facts.services);
   const onNodes = groupsOf(facts.nodes, (view) => poolOf(view, poolLabel)).flatMap((pool) => {
     const tally = new PeerTally(catalog);
     for (const view of pool) tally.add(view);
     return pool.flatMap((view) => diagnoseNode(view, { catalog, peers: tally.peers(), services }));
   });
-  return [...onNodes, ...diagnosePending(facts.pendingPods, facts.nodes)]
+  return [...onNodes, ...diagnosePending(facts.pendingPods, facts.nodes, catalog)]
     .sort(worstFirst)
     .map((verdict) => ({ id: findingId(cluster, verdict), state: 'open', ...verdict }));
 }

@@ -1,15 +1,16 @@
+import type { Ledger } from '@/lib/ledger/ledger';
+import { isPodUse, MOST_COMPARED, type Held, type PodUse, type ServiceUse } from '@/lib/ledger/port-use';
 import { formatEndpoint } from '@/lib/model/address';
 import type { BindError } from '@/lib/model/bind-error';
 import { plural } from '@/lib/model/count';
 import type { Evidence } from '@/lib/model/finding';
+import { groupsOf, uniqueBy } from '@/lib/model/group-by';
 import { qualifiedName } from '@/lib/model/names';
 import type { JudgedProbe } from '@/lib/model/node-report';
 import type { Owner } from '@/lib/model/node-view';
 import type { Pod } from '@/lib/model/objects';
-import { compareText, groupsOf, uniqueBy } from './grouping';
-import { mainOwner, type Holder } from './scene';
-import type { AllocatedPort } from './service-ports';
-import { describeHolder, describeOwner, listOf, shortId } from './wording';
+import { portKey, type Port } from '@/lib/model/port';
+import { describeHolder, describeOwner, listOf, shortId, VIA_WORDS } from './wording';
 
 const MAX_PER_TYPE = 12;
 
@@ -24,19 +25,24 @@ export function gather(...lists: Evidence[][]): Evidence[] {
   });
 }
 
-export const compareSockets = (a: Holder, b: Holder) =>
-  a.port - b.port ||
-  compareText(a.protocol, b.protocol) ||
-  compareText(a.address, b.address) ||
-  (mainOwner(a)?.pid ?? 0) - (mainOwner(b)?.pid ?? 0);
+/** Many findings may quote one socket, which many processes may share. */
+const socketLines = new WeakMap<Held, Evidence>();
 
-export function socketEvidence(holder: Holder): Evidence {
-  const main = mainOwner(holder);
-  const others = holder.owners.map(({ pid }) => pid).filter((pid) => pid !== main?.pid);
-  const shared = others.length ? `, shared with pid ${listOf(others.sort((a, b) => a - b))}` : '';
-  const endpoint = `${holder.protocol} ${formatEndpoint(holder.address, holder.port)}`;
-  return { type: 'socket', text: `${endpoint} is held by ${describeHolder(holder)}${shared}`, pid: main?.pid };
+export function socketEvidence(holder: Held): Evidence {
+  const pid = holder.owners[0]?.pid;
+  if (!socketLines.has(holder)) {
+    const others = holder.socket.owners.map((owner) => owner.pid).filter((other) => other !== pid);
+    const shared = others.length ? `, shared with pid ${listOf(others.sort((a, b) => a - b))}` : '';
+    const endpoint = `${holder.protocol} ${formatEndpoint(holder.address, holder.port)}`;
+    socketLines.set(holder, { type: 'socket', text: `${endpoint} is held by ${describeHolder(holder)}${shared}`, pid });
+  }
+  return socketLines.get(holder)!;
 }
+
+export const crowdEvidence = (port: Port, ledger: Ledger): Evidence[] =>
+  ledger.listenersOn(port).length > MOST_COMPARED
+    ? [{ type: 'socket', text: `Over ${MOST_COMPARED} sockets are on ${portKey(port)}, and not all were compared` }]
+    : [];
 
 export function processEvidence(owner: Owner, remark: string): Evidence {
   const container = owner.pod && owner.containerId ? ` in container ${shortId(owner.containerId)}` : '';
@@ -66,7 +72,7 @@ export function podEvidence(pod: Pod, remark: string): Evidence {
   return { type: 'pod', text: `Pod ${qualifiedName(pod)} ${remark}${state}` };
 }
 
-export function serviceEvidence({ service, via, protocol, port, address }: AllocatedPort): Evidence {
+export function serviceEvidence({ service, via, protocol, port, address }: ServiceUse): Evidence {
   const what = {
     'node-port': 'NodePort',
     'health-check': 'health-check node port',
@@ -74,3 +80,8 @@ export function serviceEvidence({ service, via, protocol, port, address }: Alloc
   };
   return { type: 'service', text: `Service ${qualifiedName(service)} has ${what[via]} ${protocol}/${port}` };
 }
+
+export const declarationEvidence = (use: PodUse | ServiceUse): Evidence =>
+  isPodUse(use)
+    ? podEvidence(use.pod, `has ${VIA_WORDS[use.via]} ${portKey(use)}${use.hostIP ? ` on ${use.hostIP}` : ''}`)
+    : serviceEvidence(use);

@@ -10,9 +10,11 @@ export function findingId(cluster: string, { node, kind, subject, cause }: Verdi
   return createHash('sha256').update(identity).digest('hex').slice(0, 16);
 }
 
-/** Adds the group. If the subject is one of `pods`, the group is that of all the pods of its workload. */
-export function grouped(verdict: Omit<Verdict, 'group'>, pods: Pod[]): Verdict {
-  const pod = pods.find((each) => verdict.subject.replace(/^pod /, '') === podSubject(each));
-  const subject = pod ? verdict.subject.replace(podSubject(pod), () => workloadKey(pod)) : verdict.subject;
-  return { ...verdict, group: groupId({ ...verdict, subject }) };
+/** Gives each its group. Where the subject is one of `pods`, that is the group of all the pods of its workload. */
+export function withGroups(verdicts: Omit<Verdict, 'group'>[], pods: Pod[]): Verdict[] {
+  const workloads = new Map(verdicts.length ? pods.map((pod) => [podSubject(pod), workloadKey(pod)]) : []);
+  return verdicts.map((verdict) => {
+    const subject = verdict.subject.replace(/\S+$/, (name) => workloads.get(name) ?? name);
+    return { ...verdict, group: groupId({ ...verdict, subject }) };
+  });
 }

@@ -1,29 +1,30 @@
 import type { Component } from '@/lib/catalog/component';
-import type { Listener, Owner } from '@/lib/model/node-view';
-import { groupsOf, type Group } from './grouping';
-import { embeds, requiredPorts } from './rights';
-import type { Scene } from './scene';
+import { embeds, requiredPorts } from '@/lib/catalog/default-ports';
+import type { Ledger } from '@/lib/ledger/ledger';
+import type { Held } from '@/lib/ledger/port-use';
+import { groupsOf, type NonEmpty } from '@/lib/model/group-by';
+import type { Owner } from '@/lib/model/node-view';
 
 /** The processes that make up one running copy of a component, oldest pid first. */
-export type Instance = { processes: Group<Owner>; listeners: Listener[] };
+export type Instance = { processes: NonEmpty<Owner>; listeners: Held[] };
 
 /** The copies of a singleton that are known to be independent. Nothing is returned where there is at most one process. */
-export function independentInstances(scene: Scene, component: Component): Instance[] {
-  const { processes, listeners } = processesOf(scene, component);
+export function independentInstances(ledger: Ledger, component: Component): Instance[] {
+  const { processes, listeners } = processesOf(ledger, component);
   if (processes.size < 2) return [];
   const byContainer = component.singleton === 'container';
-  const kin = new Kinship();
+  const related = new DisjointSets();
 
   for (const { pid, ppid, containerId, container, podUid, orphan } of processes.values()) {
-    if (ppid !== undefined && processes.has(ppid)) kin.join(pid, ppid);
-    if (byContainer && containerId) kin.join(pid, container && !orphan ? `pod ${podUid}` : containerId);
+    if (ppid !== undefined && processes.has(ppid)) related.join(pid, ppid);
+    if (byContainer && containerId) related.join(pid, container && !orphan ? `pod ${podUid}` : containerId);
   }
-  const holdersOf = ({ owners }: Listener) => owners.flatMap(({ pid }) => processes.get(pid) ?? []);
+  const holdersOf = ({ socket }: Held) => socket.owners.flatMap(({ pid }) => processes.get(pid) ?? []);
   for (const listener of listeners) {
     for (const { pid, podUid, containerId } of holdersOf(listener)) {
       // Only a fork shares a socket, and SO_REUSEPORT within a pod's container is one program's doing.
-      kin.join(pid, listener);
-      if (podUid && containerId) kin.join(pid, `${containerId} ${listener.protocol} ${listener.port}`);
+      related.join(pid, listener);
+      if (podUid && containerId) related.join(pid, `${containerId} ${listener.protocol} ${listener.port}`);
     }
   }
 
@@ -31,30 +32,30 @@ export function independentInstances(scene: Scene, component: Component): Instan
   const instances = new Map<unknown, Instance>();
   for (const group of groupsOf(
     counted.sort((a, b) => a.pid - b.pid),
-    ({ pid }) => kin.root(pid),
+    ({ pid }) => related.root(pid),
   )) {
-    instances.set(kin.root(group[0].pid), { processes: group, listeners: [] });
+    instances.set(related.root(group[0].pid), { processes: group, listeners: [] });
   }
-  for (const listener of listeners) instances.get(kin.root(listener))?.listeners.push(listener);
+  for (const listener of listeners) instances.get(related.root(listener))?.listeners.push(listener);
   return [...instances.values()];
 }
 
-function processesOf(scene: Scene, component: Component): { processes: Map<number, Owner>; listeners: Listener[] } {
-  const own = scene.running.get(component.name);
+function processesOf(ledger: Ledger, component: Component): { processes: Map<number, Owner>; listeners: Held[] } {
+  const own = ledger.running.get(component.name);
   if (own) return own;
   // A process such as hyperkube shows which component it is only by the ports that it holds.
   const processes = new Map<number, Owner>();
-  for (const host of scene.running.values()) {
+  for (const host of ledger.running.values()) {
     if (!embeds(host.component, component.name)) continue;
-    const owners = requiredPorts(component).flatMap((port) => scene.listenersOn(port).flatMap(({ owners }) => owners));
+    const owners = requiredPorts(component).flatMap((port) => ledger.listenersOn(port).flatMap(({ owners }) => owners));
     for (const { pid } of owners) if (host.processes.has(pid)) processes.set(pid, host.processes.get(pid)!);
     if (processes.size > 1) return { processes, listeners: host.listeners };
   }
   return { processes, listeners: [] };
 }
 
-/** Disjoint sets of pids and of the things that tie them together. */
-class Kinship {
+/** Union-find over pids, and the sockets and containers that tie them together. */
+class DisjointSets {
   private readonly parents = new Map<unknown, unknown>();
 
   root(member: unknown): unknown {

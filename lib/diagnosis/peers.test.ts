@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { catalog, HEALTHY, KUBELET, KUBELET_SOCKETS, kubeNode, live, peers, proc, PROXY, socket } from './node.fixture';
-import { PeerTally, poolOf } from './peers';
+import { PeerTally } from './peers';
+import { poolOf } from './pool';
 
 const labelled = (labels, rest) => live(HEALTHY, { node: kubeNode({ labels, ...rest }) });
 

@@ -1,14 +1,11 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import type { Component } from '@/lib/catalog/component';
+import { defaultPort, replaces } from '@/lib/catalog/default-ports';
+import { onAnyNode, type BindAddress } from '@/lib/ledger/bind-address';
+import { wantedBy, type WantedByComponent } from '@/lib/ledger/port-use';
 import type { NodeView } from '@/lib/model/node-view';
 import { DEFAULT_NODE_PORT_RANGE, type Port, type Protocol } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
-import { portableReach, type Reach } from './reach';
-import { defaultPort, replaces } from './rights';
-
-export { poolOf } from './pool';
-
-export type PeerPort = Port & { component: Component; reach: Reach };
 
 /** What a pool expects of its nodes. It holds no counts, so it stays the same as ordinary nodes come and go. */
 export type Peers = {
@@ -16,7 +13,7 @@ export type Peers = {
   signature: string;
   expected: Component[];
   /** Ports that peers hold with a catalog component. */
-  ports: PeerPort[];
+  ports: WantedByComponent[];
   /** Pairs of a component and its possible replacement that some peer runs side by side. */
   sideBySide: Set<string>;
 };
@@ -27,7 +24,7 @@ export const pairOf = (a: string, b: string) => [a, b].sort().join('\n');
 type Trait =
   | [kind: 'runs' | 'replaces', component: string]
   | [kind: 'pairs', pair: string]
-  | [kind: 'holds', component: string, protocol: Protocol, port: number, reach: Reach];
+  | [kind: 'holds', component: string, protocol: Protocol, port: number, address: BindAddress];
 
 /** Counts what the nodes of one pool run. Every operation is independent of the pool's size. */
 export class PeerTally {
@@ -79,7 +76,7 @@ export class PeerTally {
         if (trait[0] === 'holds') {
           const port = { protocol: trait[2], port: trait[3] };
           if (!half && !(belongs && isRequired(component, port))) continue;
-          peers.ports.push({ ...port, component, reach: trait[4] });
+          peers.ports.push(wantedBy(component, 'peers', { ...port, address: trait[4] }));
         } else if (half || belongs) peers.expected.push(component);
         else continue;
       }
@@ -108,7 +105,7 @@ function traitsOf(view: NodeView, catalog: Catalog): Map<string, Trait> {
       const configured =
         component.expected && listener.protocol === 'tcp' && listener.port < DEFAULT_NODE_PORT_RANGE.from;
       if (configured || isRequired(component, listener)) {
-        show('holds', component.name, listener.protocol, listener.port, portableReach(listener.address));
+        show('holds', component.name, listener.protocol, listener.port, onAnyNode(listener.address));
       }
       for (const { name } of catalog.onPort(listener)) if (replaces(component, name)) show('replaces', name);
     }

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { Ledger } from '@/lib/ledger/ledger';
 import {
   catalog,
   DETECTOR,
@@ -73,7 +74,11 @@ it.each([
   ['an unknown owner on 8080', [socket(8080)], [probe(8080, '/health', { status: 500 })], [], []],
 ])('judges %s', (_, sockets, probes, verdicts, kinds) => {
   const view = live(sockets, { probes });
-  expect(judgeProbes(view, catalog).map(({ verdict }) => verdict)).toEqual(verdicts);
+  expect(
+    judgeProbes(new Ledger(view, catalog))
+      .map(({ probe }) => probe)
+      .map(({ verdict }) => verdict),
+  ).toEqual(verdicts);
   expect(kindsOf(view)).toEqual(kinds);
 });
 

@@ -1,8 +1,9 @@
+import { isPodUse, type Held, type PodUse, type ServiceUse } from '@/lib/ledger/port-use';
+import { uniqueBy } from '@/lib/model/group-by';
 import { ownerName, qualifiedName } from '@/lib/model/names';
 import type { Owner } from '@/lib/model/node-view';
 import { comparePorts, portKey, type Port } from '@/lib/model/port';
-import { uniqueBy } from './grouping';
-import { mainOwner, type Holder } from './scene';
+import { workloadName } from '@/lib/model/workload';
 
 /** "a, b and c", with the rest counted once there are more than `limit`. */
 export function listOf(items: Iterable<string | number>, limit = 6): string {
@@ -37,20 +38,35 @@ export function describeOwner(owner: Owner): string {
   return `${name} (${[process, `pid ${owner.pid}`, placeOf(owner)].filter(Boolean).join(', ')})`;
 }
 
-export function describeHolder(holder: Holder): string {
-  const owner = mainOwner(holder);
+export function describeHolder(holder: Held): string {
+  const owner = holder.owners[0];
   if (!holder.state) return owner ? describeOwner(owner) : holderName(holder);
   const origin = owner ? `from ${describeOwner(owner)}` : `in state ${holder.state}`;
   return `an outbound connection ${origin}${holder.remote ? ` to ${holder.remote}` : ''}`;
 }
 
 /** The holder without anything that differs by node, for a title. */
-export function holderName(holder: Holder): string {
+export function holderName(holder: Held): string {
   if (holder.state) return 'an outbound connection';
-  const owner = mainOwner(holder);
+  const owner = holder.owners[0];
   if (owner) return ownerName(owner);
-  return holder.kernel ? 'the kernel' : 'an unknown process';
+  return holder.socket.kernel ? 'the kernel' : 'an unknown process';
 }
+
+export const VIA_WORDS: Record<(PodUse | ServiceUse)['via'], string> = {
+  'host-port': 'hostPort',
+  'container-port': 'host-network port',
+  probe: 'host-network probe port',
+  'node-port': 'NodePort',
+  'health-check': 'health-check node port',
+  'external-ip': 'external IP',
+};
+
+export const describeUser = (use: PodUse | ServiceUse) =>
+  isPodUse(use) ? `pod ${qualifiedName(use.pod)}` : `Service ${qualifiedName(use.service)}`;
+
+/** The pod or Service without anything that differs by node, for a title. */
+export const userName = (use: PodUse | ServiceUse) => (isPodUse(use) ? workloadName(use.pod) : describeUser(use));
 
 /** Program names keep their case, so only a leading article is raised. */
 export const sentence = (text: string) =>

@@ -61,7 +61,9 @@ export class ClusterState implements LiveState {
       yield;
     }
     if (pendingPods) {
-      const verdicts = pendingPods.length ? diagnosePending(pendingPods, records.stagedViews()) : [];
+      const verdicts = pendingPods.length
+        ? diagnosePending(pendingPods, records.stagedViews(), this.settings.catalog)
+        : [];
       diagnosed.set(null, tracker.identify(clusterKey, verdicts));
       yield;
     }

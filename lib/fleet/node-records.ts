@@ -1,8 +1,9 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import { diagnoseNode } from '@/lib/diagnosis/diagnose';
-import { PeerTally, poolOf, type Peers } from '@/lib/diagnosis/peers';
-import { ServicePorts } from '@/lib/diagnosis/service-ports';
+import { PeerTally, type Peers } from '@/lib/diagnosis/peers';
+import { poolOf } from '@/lib/diagnosis/pool';
 import type { NodeRecord } from '@/lib/history/history';
+import { ServiceUses } from '@/lib/ledger/service-uses';
 import type { Verdict } from '@/lib/model/finding';
 import type { NodeRow } from '@/lib/model/matrix';
 import { compareNames } from '@/lib/model/names';
@@ -23,7 +24,7 @@ type Pool = { tally: PeerTally; peers: Peers; members: Set<string> };
  */
 export class NodeRecords {
   services: Service[] = [];
-  private servicePorts = new ServicePorts([]);
+  private serviceUses = new ServiceUses([]);
   private readonly records = new Map<string, NodeRecord>();
   private readonly pools = new Map<string, Pool>();
   private readonly changedPools = new Set<Pool>();
@@ -67,7 +68,7 @@ export class NodeRecords {
 
   stageServices(services: Service[]) {
     this.stagedServices = services;
-    this.servicePorts = new ServicePorts(services);
+    this.serviceUses = new ServiceUses(services);
     for (const name of this.records.keys()) this.affected.add(name);
   }
 
@@ -112,7 +113,7 @@ export class NodeRecords {
     const record = this.latest(name);
     if (!record) return [];
     const { peers } = this.pools.get(record.row.pool)!;
-    return diagnoseNode(record.view, { catalog: this.settings.catalog, peers, services: this.servicePorts });
+    return diagnoseNode(record.view, { catalog: this.settings.catalog, peers, services: this.serviceUses });
   }
 
   private poolToChange(name: string): Pool {

@@ -10,8 +10,9 @@ export function normalizeAddress(text: string): string {
 }
 
 export const isWildcard = (address: string) => address === '0.0.0.0' || address === '::';
-export const isLoopback = (address: string) => address === '::1' || address.startsWith('127.');
+export const isLoopback = (address: string) => address === '::1' || isLoopback4(address);
 export const isIPv6 = (address: string) => address.includes(':');
+export const isLoopback4 = (address: string) => address.startsWith('127.');
 
 const covers = (wildcard: string, address: string) => wildcard === '::' || (wildcard === '0.0.0.0' && !isIPv6(address));
 

@@ -12,3 +12,6 @@ export const qualifiedName = ({ namespace, name }: { namespace?: string; name: s
 /** With numbers in their order: node-2 comes before node-10. */
 export const compareNames = new Intl.Collator('en', { numeric: true }).compare;
 export const byName = (a: { name: string }, b: { name: string }) => compareNames(a.name, b.name);
+
+/** By code unit: far quicker than `compareNames`, for an order that need only be the same every time. */
+export const compareText = (a: string, b: string) => Number(a > b) - Number(a < b);

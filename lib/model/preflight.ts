@@ -35,12 +35,12 @@ export const placementSchema = z.object({
 });
 export type Placement = z.infer<typeof placementSchema>;
 
-export const claimSchema = portSchema.extend({
+export const manifestPortSchema = portSchema.extend({
   via: z.enum([...podPortSchema.shape.via.options, ...servicePortSchema.shape.via.options]),
   /** Without it: every address. */
   address: z.string().optional(),
 });
-export type Claim = z.infer<typeof claimSchema>;
+export type ManifestPort = z.infer<typeof manifestPortSchema>;
 
 /** All that the server is told of a workload or Service. The manifest itself, with its secrets, stays with the caller. */
 export const manifestSchema = z.object({
@@ -48,7 +48,7 @@ export const manifestSchema = z.object({
   /** Without it, the object of this kind and name in any namespace counts as its running version. */
   namespace: z.string().optional(),
   name: z.string(),
-  claims: z.array(claimSchema).max(MAX_MANIFEST_PORTS),
+  claims: z.array(manifestPortSchema).max(MAX_MANIFEST_PORTS),
   /** A Service has none, and is on every node. */
   placement: placementSchema.optional(),
 });
@@ -68,12 +68,14 @@ export type Collision = z.infer<typeof collisionSchema>;
 
 export const checkResultSchema = z.object({
   findings: z.array(collisionSchema),
+  /** How many more there are, where too many were found to list them all. */
+  omitted: z.int().optional(),
   /** Target nodes without fresh data, and for each the reason. */
   unchecked: z.array(z.string()),
   uncheckedBecause: z.record(z.string(), z.string()),
   /** Why the answer as a whole may be incomplete. */
   problem: z.string().optional(),
-  /** The manifests that take a port on nodes, and on how many. */
-  checked: z.array(z.object({ manifest: z.string(), ports: z.array(portSchema), nodes: z.int() })),
+  /** The manifests that take a port on nodes, on how many, and how many findings each has, listed or not. */
+  checked: z.array(z.object({ manifest: z.string(), ports: z.array(portSchema), nodes: z.int(), collisions: z.int() })),
 });
 export type CheckResult = z.infer<typeof checkResultSchema>;

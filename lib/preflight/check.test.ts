@@ -12,7 +12,7 @@ import {
   service,
   socket,
 } from '@/lib/diagnosis/node.fixture';
-import { check } from './check';
+import { check, viewCutter } from './check';
 import { readManifests } from './read-manifests';
 
 const node = (name, sockets = [], { labels = {}, taints = [], cordoned = false, ...rest } = {}) =>
@@ -56,7 +56,8 @@ describe('ports', () => {
   const views = [node('a', [socket('127.0.0.1:8400', DAEMON)]), node('b')];
   test.each([
     ['a host-network port', withPort({ containerPort: 8400 }), ['a port-conflict']],
-    ['a hostPort', withPort({ containerPort: 80, hostPort: 8400 }, false), ['a shadowed-port']],
+    ['a hostPort', withPort({ containerPort: 80, hostPort: 8400, hostIP: '127.0.0.1' }, false), ['a shadowed-port']],
+    ['a hostPort that may leave loopback alone', withPort({ containerPort: 80, hostPort: 8400 }, false), []],
     ["a port in the pod's own network", withPort({ containerPort: 8400 }, false), []],
     ['another protocol', withPort({ containerPort: 8400, protocol: 'UDP' }), []],
     ['another address', withPort({ containerPort: 8400, hostIP: '192.0.2.10' }), []],
@@ -213,4 +214,20 @@ test('target nodes without fresh data are unchecked, and others are not mentione
     problem: 'lost',
     unchecked: ['bare', 'cut', 'fresh', 'stale'],
   });
+});
+
+test('an answer too large to list gives each manifest its share, and counts the rest', () => {
+  const views = Array.from({ length: 210 }, (_, index) => node(`n${index}`));
+  const manifests = Array.from({ length: 61 }, (_, index) => daemonSet(8400, {}, `agent-${index}`));
+  const { findings, omitted, checked } = run(manifests, views);
+  expect(findings.length + omitted).toBe(60 * 210);
+  expect(findings).toHaveLength(60 * 167);
+  expect(checked.map(({ collisions }) => collisions)).toEqual([0, ...Array(60).fill(210)]);
+});
+
+test('a view that was cut down for the check gives the same answer', () => {
+  const views = [node('a', [socket(8400, DAEMON), socket('udp 8401', DAEMON)])];
+  const cut = views.map(viewCutter([{ claims: [{ port: 8400 }] }]));
+  expect(cut[0].listeners).toHaveLength(1);
+  expect(run(daemonSet(8400), cut)).toEqual(run(daemonSet(8400), views));
 });

@@ -1,125 +1,119 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import { distinctPorts } from '@/lib/diagnosis/wording';
-import type { NodeView, Sight } from '@/lib/model/node-view';
+import { Ledger } from '@/lib/ledger/ledger';
+import { onPorts } from '@/lib/ledger/on-ports';
+import { ServiceUses } from '@/lib/ledger/service-uses';
+import type { NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
-import { DEFAULT_NODE_PORT_RANGE } from '@/lib/model/port';
-import type { CheckRequest, CheckResult, Claim, Collision, Manifest } from '@/lib/model/preflight';
-import { clashOfServices, clashOnNode, isServiceUse, type Clash, type Rival } from './clash';
-import { collision } from './collision';
-import { manifestName } from './identity';
-import { dependsOnLabels, mayRunOn } from './placement';
-import { manifestRivals, nodeRivals, serviceRivals } from './rivals';
-import { suggestPorts } from './suggestions';
+import { once } from '@/lib/model/once';
+import { DEFAULT_NODE_PORT_RANGE, type Port } from '@/lib/model/port';
+import type { CheckRequest, CheckResult, Manifest } from '@/lib/model/preflight';
+import { againstNode } from './against-node';
+import { amongServices, amongWorkloads, nodeKey } from './among-manifests';
+import { collision, type Predicted } from './collision';
+import { isServiceOf } from './installed';
+import { manifestName, plannedUses, type PlannedUse } from './planned';
+import { portSuggester, type CheckedNode } from './suggestions';
+import { targetFinder } from './targets';
 
 /** `problem` says why none of it can be trusted to be current. */
-export type ClusterNow = { views: NodeView[]; services: Service[]; problem?: string };
+export type ClusterNow = { views: CheckedNode[]; services: Service[]; problem?: string };
 
-const BLIND: Partial<Record<Sight, string>> = {
-  stale: 'its agent is silent',
-  'no-agent': 'no agent reports from it',
-  malformed: 'its SocketTable is malformed',
-  'not-covered': 'the agent does not run on Windows or virtual nodes',
-};
+/** An answer lists about this many findings and counts the rest. One with many ports counts as several. */
+const MOST_LISTED = 10_000;
+const PORTS_A_FINDING = 20;
 
-/** An external IP matters only on a node that has that address. */
-const appliesTo = (view: NodeView, { via, address = '' }: Pick<Rival, 'via' | 'address'>) =>
-  via !== 'external-ip' || Boolean(view.addresses?.includes(address) || view.node?.addresses.includes(address));
+const NONE: Predicted[] = [];
 
-function isTarget(manifest: Manifest, view: NodeView): boolean {
-  if (!manifest.claims.some((claim) => appliesTo(view, claim))) return false;
-  return view.node
-    ? !view.node.leaving && mayRunOn(manifest, view.node)
-    : (manifest.placement?.nodeName ?? view.name) === view.name;
+function onPortsOf(manifests: Manifest[]): (port: Port) => boolean {
+  const numbers = new Set(manifests.flatMap(({ claims }) => claims.map(({ port }) => port)));
+  return ({ port }) => numbers.has(port);
 }
 
-const isUnplaceable = (manifest: Manifest, view: NodeView) => !view.node && dependsOnLabels(manifest);
-
-function blindSpot(manifest: Manifest, view: NodeView): string | undefined {
-  if (isUnplaceable(manifest, view)) return 'its labels are not known';
-  const unread = manifest.claims.find(({ protocol }) => !view.complete[protocol]);
-  return BLIND[view.sight] ?? (unread && `not all of its ${unread.protocol.toUpperCase()} sockets are known`);
+/** Cuts a view down to what a check of these manifests reads, so that a whole fleet need not be held at once. */
+export function viewCutter(manifests: Manifest[]): (view: NodeView) => CheckedNode {
+  const isWanted = onPortsOf(manifests);
+  return (view) => ({ ...onPorts(view, isWanted), otherPorts: view.listeners.map(({ port }) => port) });
 }
 
-const clashesOf = (
-  claims: Claim[],
-  rivals: Rival[],
-  judge: (claim: Claim, rival: Rival) => Clash['kind'] | undefined,
-): Clash[] =>
-  rivals.flatMap((rival) =>
-    claims.flatMap((claim) => {
-      const kind = judge(claim, rival);
-      return kind ? [{ claim, rival, kind }] : [];
-    }),
-  );
-
-/** Where manifests would collide with the cluster, or with each other. Of two that collide, the later one is named. */
+/** Adds the manifests' uses of ports to each of their nodes, and asks what they collide with. */
 export function check(
   { manifests, nodePortRange = DEFAULT_NODE_PORT_RANGE }: CheckRequest,
-  cluster: ClusterNow,
+  { views, services, problem }: ClusterNow,
   catalog: Catalog,
 ): CheckResult {
-  const { services, problem } = cluster;
-  const scope = { manifests, services, catalog };
-  // Nothing is scheduled on a table that has outlived its Node.
-  const hasNodes = cluster.views.some(({ node }) => node);
-  const views = cluster.views.filter(({ node, sight }) => node || !hasNodes || sight === 'capture');
-  const installed = serviceRivals(services, manifests);
-  const claimed = [...services.flatMap(({ ports }) => ports), ...manifests.flatMap(({ claims }) => claims)];
+  const targetsOf = targetFinder(views, problem);
+  const plans = manifests
+    .filter(({ claims }) => claims.length > 0)
+    .map((manifest) => ({
+      manifest,
+      uses: plannedUses(manifest, catalog),
+      targets: targetsOf(manifest),
+      found: [] as { node: string | null; own: Predicted[]; shared: Predicted[] }[],
+    }));
+  const planned = plans.flatMap(({ uses }) => uses);
+  const allServices = new ServiceUses(services);
+  const isWanted = onPortsOf(manifests);
+  const staying = allServices.all.filter(
+    (use) => isWanted(use) && !manifests.some((each) => isServiceOf(each, use.service)),
+  );
 
-  const findings: Collision[] = [];
-  const unchecked = new Map<string, string>();
-  const earlier: { manifest: Manifest; rivals: Rival[]; targets: Set<NodeView> }[] = [];
-  for (const manifest of manifests.filter(({ claims }) => claims.length > 0)) {
-    const targets = views.filter((view) => isTarget(manifest, view));
-    const numbers = new Set(manifest.claims.map(({ port }) => port));
-    const onItsPorts = ({ port }: Rival) => numbers.has(port);
-    const others = earlier
-      .map((other) => ({ ...other, rivals: other.rivals.filter(onItsPorts) }))
-      .filter(({ rivals }) => rivals.length);
-    const serviceUses = [
-      ...installed.filter(onItsPorts),
-      ...others.flatMap(({ rivals }) => rivals.filter(isServiceUse)),
-    ];
-
-    const suggested = new Map<Claim, number[]>();
-    function report(node: string | null, [first, ...rest]: Clash[]) {
-      if (!first) return;
-      if (!suggested.has(first.claim))
-        suggested.set(first.claim, suggestPorts(first.claim, targets, { claimed, nodePortRange, catalog }));
-      findings.push(collision(manifest, node, [first, ...rest], suggested.get(first.claim)!));
-    }
-
-    if (!manifest.placement) report(null, clashesOf(manifest.claims, serviceUses, clashOfServices));
-    for (const view of targets) {
-      const reason = problem ? 'the cluster cannot be seen whole' : blindSpot(manifest, view);
-      if (reason) unchecked.set(view.name, reason);
-      if (isUnplaceable(manifest, view)) continue;
-      const rivals = [
-        ...nodeRivals(manifest, view, scope),
-        ...others.flatMap((other) => (other.manifest.placement && other.targets.has(view) ? other.rivals : [])),
-        ...(manifest.placement ? serviceUses.filter((use) => appliesTo(view, use)) : []),
-      ];
-      report(
-        view.name,
-        clashesOf(
-          manifest.claims.filter((claim) => appliesTo(view, claim)),
-          rivals,
-          clashOnNode,
-        ),
-      );
-    }
-    earlier.push({ manifest, rivals: manifestRivals(manifest), targets: new Set(targets) });
+  const betweenServices = amongServices(planned, staying);
+  for (const { manifest, found } of plans) {
+    if (betweenServices.has(manifest)) found.push({ node: null, own: NONE, shared: betweenServices.get(manifest)! });
   }
 
+  // Most nodes get the same manifests, whose collisions with each other are then worked out once.
+  const distinctTargets = [...new Set(plans.map(({ targets }) => targets))];
+  const externalIPs = [
+    ...new Set([...planned, ...staying].flatMap(({ via, address }) => (via === 'external-ip' ? address : []))),
+  ];
+  const alike = new Map<string, ReturnType<typeof amongWorkloads>>();
+  for (const view of views) {
+    const here = plans.filter(({ targets }) => targets.nodes.has(view));
+    if (!here.length) continue;
+    const key = nodeKey(view, externalIPs) + distinctTargets.map(({ nodes }) => Number(nodes.has(view))).join('');
+    if (!alike.has(key))
+      alike.set(
+        key,
+        amongWorkloads(
+          here.flatMap(({ uses }) => uses),
+          staying,
+          view,
+        ),
+      );
+    const { byPort, collisions } = alike.get(key)!;
+    const onNode = againstNode(byPort, new Ledger(onPorts(view, isWanted), catalog, allServices), manifests);
+    for (const { manifest, found } of here) {
+      const [own = NONE, shared = NONE] = [onNode.get(manifest), collisions.get(manifest)];
+      if (own.length + shared.length) found.push({ node: view.name, own, shared });
+    }
+  }
+
+  const suggest = portSuggester([...allServices.all, ...planned], nodePortRange, catalog);
+  const colliding = plans.filter(({ found }) => found.length);
+  const sizeOf = ({ uses }: { uses: PlannedUse[] }) => Math.ceil(uses.length / PORTS_A_FINDING);
+  const total = colliding.reduce((sum, plan) => sum + plan.found.length * sizeOf(plan), 0);
+  const findings = colliding.flatMap((plan) => {
+    const suggestions = once((use: PlannedUse) => suggest(use, plan.targets.nodes));
+    const most = total > MOST_LISTED ? Math.ceil(MOST_LISTED / colliding.length / sizeOf(plan)) : Infinity;
+    return plan.found
+      .slice(0, most)
+      .map(({ node, own, shared }) => collision(node, [...own, ...shared], suggestions((own[0] ?? shared[0])!.use)));
+  });
+
+  const unchecked = new Map(distinctTargets.flatMap((targets) => [...targets.unchecked]));
   return {
     findings,
+    omitted: colliding.reduce((sum, { found }) => sum + found.length, -findings.length) || undefined,
     unchecked: [...unchecked.keys()].sort(),
     uncheckedBecause: Object.fromEntries(unchecked),
-    problem: earlier.length ? problem : undefined,
-    checked: earlier.map(({ manifest, targets }) => ({
+    problem: plans.length ? problem : undefined,
+    checked: plans.map(({ manifest, uses, targets, found }) => ({
       manifest: manifestName(manifest),
-      ports: distinctPorts(manifest.claims),
-      nodes: targets.size,
+      ports: distinctPorts(uses),
+      nodes: targets.count,
+      collisions: found.length,
     })),
   };
 }

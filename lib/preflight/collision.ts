@@ -1,48 +1,82 @@
-import { findingId, grouped } from '@/lib/diagnosis/finding-id';
-import { distinctPorts, listOf, portsPhrase } from '@/lib/diagnosis/wording';
-import type { Collision, Manifest } from '@/lib/model/preflight';
-import type { Clash } from './clash';
-import { manifestName } from './identity';
-import { USE_WORDS } from './rivals';
+import { gather } from '@/lib/diagnosis/evidence';
+import { findingId } from '@/lib/diagnosis/finding-id';
+import {
+  describeHolder,
+  describeUser,
+  distinctPorts,
+  holderName,
+  listOf,
+  portsPhrase,
+  VIA_WORDS,
+} from '@/lib/diagnosis/wording';
+import type { Outcome } from '@/lib/ledger/collide';
+import { isHeld, isPodUse, type Held, type PodUse, type PortUse, type ServiceUse } from '@/lib/ledger/port-use';
+import { formatEndpoint, isWildcard } from '@/lib/model/address';
+import type { Evidence } from '@/lib/model/finding';
+import { groupId } from '@/lib/model/group-id';
+import type { Collision } from '@/lib/model/preflight';
+import { workloadKey } from '@/lib/model/workload';
+import { manifestName, type PlannedUse } from './planned';
 
-function consequence({ claim, rival, kind }: Clash, node: string | null): string {
-  if (node === null)
-    return claim.via === 'external-ip' ? 'Only one of them would get the traffic.' : 'The API server would refuse it.';
-  if (kind === 'shadowed-port') return "No bind would fail: one would silently take the other's traffic.";
-  const scheduled = [claim, rival].every(({ via }) => via === 'host-port' || via === 'container-port');
-  return scheduled ? 'The later pod would stay Pending.' : 'Whichever starts later would fail to bind.';
+export type Predicted = { use: PlannedUse; other: PortUse; outcome: Outcome };
+
+/** What is only wanted is in nobody's way. */
+type Other = Held | PodUse | ServiceUse | PlannedUse;
+
+const CONSEQUENCES: Record<Outcome, string> = {
+  refused: 'The API server would refuse it.',
+  pending: 'The later pod would stay Pending.',
+  'bind-fails': 'Whichever starts later would fail to bind.',
+  'traffic-taken': "No bind would fail: one would silently take the other's traffic.",
+};
+
+/** The same on every node. */
+function nameOf(other: Other): string {
+  if (isHeld(other)) return holderName(other);
+  if ('manifest' in other) return manifestName(other.manifest);
+  return isPodUse(other) ? workloadKey(other.pod) : describeUser(other);
+}
+
+function evidenceOf(other: Other): Evidence {
+  const { protocol, port, address } = other;
+  if (isHeld(other)) {
+    const text = `${describeHolder(other)} ${other.state ? 'holds' : 'listens on'} ${protocol} ${formatEndpoint(address, port)}`;
+    return { type: 'socket', text, pid: other.owners[0]?.pid };
+  }
+  const user = 'manifest' in other ? `${manifestName(other.manifest)}, in these manifests,` : describeUser(other);
+  const endpoint = isWildcard(address) ? port : formatEndpoint(address, port);
+  return {
+    type: isPodUse(other) ? 'pod' : 'service',
+    text: `${user} declares ${VIA_WORDS[other.via]} ${protocol} ${endpoint}`,
+  };
 }
 
 /** All that is in one manifest's way on one node, or with `null` in the whole cluster. */
-export function collision(
-  manifest: Manifest,
-  node: string | null,
-  clashes: [Clash, ...Clash[]],
-  suggestions: number[],
-): Collision {
-  const worst = clashes.find(({ kind }) => kind === 'port-conflict') ?? clashes[0];
-  const name = manifestName(manifest);
-  const ports = distinctPorts(clashes.map(({ claim }) => claim));
-  const rivals = listOf(clashes.map(({ rival }) => rival.name));
-  const use = `${USE_WORDS[worst.claim.via]} ${worst.claim.port}`;
+export function collision(node: string | null, all: Predicted[], suggestions: number[]): Collision {
+  const worst = all.find(({ outcome }) => outcome !== 'traffic-taken') ?? all[0]!;
+  const { use } = worst;
+  // Of two Services on one external IP and port, one gets nothing.
+  const fails = worst.outcome !== 'traffic-taken' || node === null;
+  const name = manifestName(use.manifest);
+  const others = all.map(({ other }) => other as Other);
+  const ports = distinctPorts(all.map((each) => each.use));
   const free = suggestions.length ? ` Free on all its nodes that were checked: ${suggestions.join(', ')}.` : '';
-  const verdict = grouped(
-    {
-      kind: worst.kind,
-      severity: worst.kind === 'port-conflict' ? 'critical' : 'warning',
-      node,
-      subject: name,
-      holder: worst.rival.name,
-      ports,
-      move: worst.kind === 'port-conflict' ? 'claimant' : undefined,
-      title: `${name} would collide with ${rivals} on ${portsPhrase(ports)}`,
-      summary: `${name} wants ${use}, and ${worst.rival.detail}. ${consequence(worst, node)}`,
-      remedy: `Change ${portsPhrase(ports)} in ${name}${manifest.placement ? ', or keep it off this node' : ''}.${free}`,
-      evidence: [
-        ...new Map(clashes.map(({ rival: { type, detail, pid } }) => [detail, { type, text: detail, pid }])).values(),
-      ],
-    },
-    [],
-  );
+  const identity = {
+    kind: fails ? 'port-conflict' : 'shadowed-port',
+    severity: fails ? 'critical' : 'warning',
+    subject: name,
+    holder: nameOf(worst.other as Other),
+    ports,
+  } as const;
+  const verdict = {
+    ...identity,
+    node,
+    group: groupId(identity),
+    move: fails ? ('claimant' as const) : undefined,
+    title: `${name} would collide with ${listOf(others.map(nameOf))} on ${portsPhrase(ports)}`,
+    summary: `${name} wants ${VIA_WORDS[use.via]} ${use.port}, and ${evidenceOf(worst.other as Other).text}. ${CONSEQUENCES[worst.outcome]}`,
+    remedy: `Change ${portsPhrase(ports)} in ${name}${use.manifest.placement ? ', or keep it off this node' : ''}.${free}`,
+    evidence: gather(others.map(evidenceOf)),
+  };
   return { id: findingId('check', verdict), state: 'open', ...verdict, suggestions };
 }

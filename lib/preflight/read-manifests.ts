@@ -3,7 +3,7 @@ import { loadAll, YAMLException } from 'js-yaml';
 import { z } from 'zod';
 import { InputError } from '@/lib/model/input-error';
 import { portKey } from '@/lib/model/port';
-import { MAX_MANIFEST_PORTS, MAX_MANIFESTS, type Claim, type Manifest } from '@/lib/model/preflight';
+import { MAX_MANIFEST_PORTS, MAX_MANIFESTS, type Manifest, type ManifestPort } from '@/lib/model/preflight';
 import { decodeText } from '@/lib/model/text';
 import { podPortsOf } from '@/lib/objects/pod';
 import { list, metadataOf, record, text, type Raw } from '@/lib/objects/raw';
@@ -48,7 +48,7 @@ function workloadParts(raw: Raw, path: string[], where: string): Pick<Manifest, 
   return {
     claims: ports
       .filter((port) => port.via !== 'probe' || !listed.has(portKey(port)))
-      .map(({ protocol, port, via, hostIP }): Claim => ({ protocol, port, via, address: hostIP })),
+      .map(({ protocol, port, via, hostIP }): ManifestPort => ({ protocol, port, via, address: hostIP })),
     placement: {
       nodeName: spec.nodeName || undefined,
       nodeSelector: spec.nodeSelector ?? undefined,

@@ -1,32 +1,42 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import type { NodeView } from '@/lib/model/node-view';
-import { DEFAULT_EPHEMERAL_RANGE, PROTOCOLS, type Port, type PortRange } from '@/lib/model/port';
-import type { Claim } from '@/lib/model/preflight';
+import { once } from '@/lib/model/once';
+import { DEFAULT_EPHEMERAL_RANGE, inRange, PROTOCOLS, type Port, type PortRange } from '@/lib/model/port';
+import type { PlannedUse } from './planned';
 
 const UNPRIVILEGED: PortRange = { from: 1024, to: 65535 };
 const HOW_MANY = 3;
 
-type Scope = { claimed: Port[]; nodePortRange: PortRange; catalog: Catalog };
+/** `otherPorts` stands for the listeners that were cut from the view. */
+export type CheckedNode = NodeView & { otherPorts?: number[] };
 
-/** The nearest ports above a claim that no target node uses with any protocol, and that no kernel would hand out by itself. */
-export function suggestPorts(claim: Claim, targets: NodeView[], { claimed, nodePortRange, catalog }: Scope): number[] {
-  const isNodePort = claim.via === 'node-port' || claim.via === 'health-check';
-  const taken = new Uint8Array(65536);
-  const takeRange = ({ from, to }: PortRange) => taken.fill(1, from, to + 1);
-  if (!isNodePort) takeRange(nodePortRange);
-  for (const { port } of claimed) taken[port] = 1;
-  for (const { listeners, pods, ephemeralRange = DEFAULT_EPHEMERAL_RANGE } of targets) {
-    takeRange(ephemeralRange);
-    for (const { port } of [...listeners, ...pods.flatMap(({ ports }) => ports)]) taken[port] = 1;
-  }
+/** The nearest ports above a use that no target node has with any protocol, and that no kernel would hand out by itself. */
+export function portSuggester(declared: Port[], nodePortRange: PortRange, catalog: Catalog) {
+  const takenOn = once((targets: Set<CheckedNode>) => {
+    const taken = new Uint8Array(65536);
+    const ranges = new Map<string, PortRange>();
+    for (const { port } of declared) taken[port] = 1;
+    for (const { listeners, pods, otherPorts = [], ephemeralRange = DEFAULT_EPHEMERAL_RANGE } of targets) {
+      ranges.set(`${ephemeralRange.from}-${ephemeralRange.to}`, ephemeralRange);
+      for (const { port } of [...listeners, ...pods.flatMap(({ ports }) => ports)]) taken[port] = 1;
+      for (const port of otherPorts) taken[port] = 1;
+    }
+    for (const { from, to } of ranges.values()) taken.fill(1, from, to + 1);
+    return taken;
+  });
 
-  const { from, to } = isNodePort ? nodePortRange : UNPRIVILEGED;
-  const size = to - from + 1;
-  const start = Math.max(claim.port + 1 - from, 0);
-  const free: number[] = [];
-  for (let step = 0; step < size && free.length < HOW_MANY; step++) {
-    const port = from + ((start + step) % size);
-    if (!taken[port] && PROTOCOLS.every((protocol) => catalog.onPort({ protocol, port }).length === 0)) free.push(port);
-  }
-  return free;
+  return (use: PlannedUse, targets: Set<CheckedNode>): number[] => {
+    const isNodePort = use.via === 'node-port' || use.via === 'health-check';
+    const taken = takenOn(targets);
+    const { from, to } = isNodePort ? nodePortRange : UNPRIVILEGED;
+    const size = to - from + 1;
+    const start = Math.max(use.port + 1 - from, 0);
+    const free: number[] = [];
+    for (let step = 0; step < size && free.length < HOW_MANY; step++) {
+      const port = from + ((start + step) % size);
+      if (taken[port] || inRange(port, nodePortRange) !== isNodePort) continue;
+      if (PROTOCOLS.every((protocol) => catalog.onPort({ protocol, port }).length === 0)) free.push(port);
+    }
+    return free;
+  };
 }

@@ -1,8 +1,9 @@
-import { groupBy } from '@/lib/model/group-by';
+import type { Catalog } from '@/lib/catalog/catalog';
+import { Ledger } from '@/lib/ledger/ledger';
+import { isListener, isPodUse } from '@/lib/ledger/port-use';
 import type { InventoryRow } from '@/lib/model/inventory';
 import { ownerName, qualifiedName } from '@/lib/model/names';
-import type { NodeView } from '@/lib/model/node-view';
-import { comparePorts, portKey, samePort } from '@/lib/model/port';
+import { comparePorts, portKey } from '@/lib/model/port';
 import { Refusal } from '@/lib/model/refusal';
 import type { SelectedNode, Selection } from './selection';
 import type { ServiceClaim } from './service-claims';
@@ -14,20 +15,20 @@ const distinct = (names: (string | undefined)[]) => [...new Set(names.filter(Boo
 
 function* nodeInventory(
   { row, cells, randomCells }: SelectedNode,
-  view: NodeView,
+  ledger: Ledger,
   claims: ServiceClaim[],
 ): Generator<InventoryRow> {
   const about = { node: row.name, sight: row.sight };
-  const sockets = groupBy(view.listeners, portKey);
   const shown = new Set([...cells, ...randomCells].map(portKey));
   const forwarded = claims
     .filter((claim) => claim.via === 'node-port' && !shown.has(portKey(claim)))
     .map(({ protocol, port, service }) => ({ protocol, port, state: 'forwarded' as const, owners: [service] }));
 
   for (const { protocol, port, state, owners } of [...cells, ...randomCells, ...forwarded].sort(comparePorts)) {
-    const bound = sockets.get(portKey({ protocol, port }));
-    if (!bound) {
-      const pods = view.pods.filter((pod) => pod.ports.some((declared) => samePort(declared, { protocol, port })));
+    const uses = ledger.on({ protocol, port });
+    const bound = uses.filter(isListener).map(({ socket }) => socket);
+    if (bound.length === 0) {
+      const pods = uses.filter(isPodUse).map(({ pod }) => pod);
       yield {
         ...about,
         protocol,
@@ -38,7 +39,7 @@ function* nodeInventory(
         pod: distinct(pods.map(qualifiedName)),
       };
     }
-    for (const { address, kernel, owners } of bound ?? []) {
+    for (const { address, kernel, owners } of bound) {
       yield {
         ...about,
         protocol,
@@ -55,7 +56,11 @@ function* nodeInventory(
 }
 
 /** One row for each socket, made as it is read, since a whole fleet has hundreds of thousands. */
-export async function inventory(snapshot: Snapshot, { nodes, claims }: Selection): Promise<Iterable<InventoryRow>> {
+export async function inventory(
+  snapshot: Snapshot,
+  { nodes, claims }: Selection,
+  catalog: Catalog,
+): Promise<Iterable<InventoryRow>> {
   const size = nodes.reduce(
     (sum, { cells, randomCells }) => sum + cells.length + randomCells.length + claims.length,
     0,
@@ -70,7 +75,7 @@ export async function inventory(snapshot: Snapshot, { nodes, claims }: Selection
   return (function* () {
     for (const node of nodes) {
       const view = views.get(node.row.name);
-      if (view) yield* nodeInventory(node, view, claims);
+      if (view) yield* nodeInventory(node, new Ledger(view, catalog), claims);
     }
   })();
 }

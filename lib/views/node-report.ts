@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { judgeProbes } from '@/lib/diagnosis/probes';
+import { Ledger } from '@/lib/ledger/ledger';
 import { isFault } from '@/lib/model/finding';
 import { groupBy } from '@/lib/model/group-by';
 import type { NodeRow } from '@/lib/model/matrix';
@@ -63,7 +64,7 @@ export async function nodeReports(snapshot: Snapshot, names: string[], catalog: 
       ...view,
       pool: row.pool,
       cells: [...cells, ...randomCells].sort(comparePorts),
-      probes: judgeProbes(view, catalog),
+      probes: judgeProbes(new Ledger(view, catalog)).map(({ probe }) => probe),
       findings,
       servicePorts: serviceClaims(snapshot.services).filter(({ address }) => !address || addresses.includes(address)),
       peer: peer && { name: peer.name, differences: differences(row, peer) },

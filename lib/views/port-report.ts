@@ -1,14 +1,19 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import { workloadKey } from '@/lib/model/workload';
+import { describeUser } from '@/lib/diagnosis/wording';
+import { Ledger } from '@/lib/ledger/ledger';
+import { onPorts } from '@/lib/ledger/on-ports';
+import { isListener, isPodUse, isServiceUse, type PortUse } from '@/lib/ledger/port-use';
+import { ServiceUses } from '@/lib/ledger/service-uses';
 import { groupBy } from '@/lib/model/group-by';
 import type { HolderGroup, PortReport } from '@/lib/model/inventory';
 import { CELL_STATES, type Cell } from '@/lib/model/matrix';
-import type { NodeView, Owner } from '@/lib/model/node-view';
+import { qualifiedName } from '@/lib/model/names';
+import type { NodeView } from '@/lib/model/node-view';
 import { portKey, samePort, type Port } from '@/lib/model/port';
 import { groupFindings } from './finding-groups';
 import { perState } from './per-state';
 import { select, type RowFilter } from './selection';
-import { serviceClaims } from './service-claims';
 import type { Snapshot } from './snapshot';
 
 /** A way of holding a port is odd when another is this many times as common. */
@@ -20,20 +25,23 @@ const isFaulty = (use: Pick<Cell, 'state'>) => faultRank(use) < CELL_STATES.inde
 
 const provesAbsence = (view: NodeView, { protocol }: Port) => view.complete[protocol] && view.sight !== 'stale';
 
-function placeOf(owner: Owner, view: NodeView) {
-  const pod = view.pods.find(({ namespace, name }) => namespace === owner.pod?.namespace && name === owner.pod.name);
-  return pod ? workloadKey(pod) : owner.unit;
-}
-
 function holdingOn(
   view: NodeView,
   cell: Cell | undefined,
   port: Port,
-  services: string[],
+  uses: PortUse[],
 ): Omit<HolderGroup, 'odd' | 'nodes'> {
-  const sockets = view.listeners.filter((listener) => samePort(listener, port));
-  const places = sockets.flatMap(({ owners }) => owners.flatMap((owner) => placeOf(owner, view) ?? []));
-  const declaring = view.pods.filter((pod) => pod.ports.some((declared) => samePort(declared, port)));
+  const sockets = uses.filter(isListener);
+  const workloads = new Map(view.pods.map((pod) => [qualifiedName(pod), pod]));
+  const places = sockets.flatMap(({ socket }) =>
+    socket.owners.flatMap((owner) => {
+      const pod = owner.pod && workloads.get(qualifiedName(owner.pod));
+      return pod ? workloadKey(pod) : (owner.unit ?? []);
+    }),
+  );
+  const declaring = uses.flatMap((use) =>
+    isPodUse(use) ? workloadKey(use.pod) : isServiceUse(use) ? describeUser(use) : [],
+  );
   const seen = sockets.length > 0 ? view.sight !== 'stale' : provesAbsence(view, port);
   return {
     owner: (sockets.length > 0 && cell?.owners.join(', ')) || null,
@@ -41,14 +49,14 @@ function holdingOn(
     binding: sockets.length === 0 ? 'unbound' : cell?.loopback ? 'loopback' : 'exposed',
     unseen: !seen || undefined,
     state: cell?.state ?? 'forwarded',
-    declaredBy: [...new Set([...declaring.map(workloadKey), ...services])].sort(),
+    declaredBy: [...new Set(declaring)].sort(),
   };
 }
 
 async function report(snapshot: Snapshot, port: Port, filter: RowFilter, catalog: Catalog): Promise<PortReport> {
-  const { rows, nodes, findings, claims } = await select(snapshot, { ...filter, port: portKey(port) });
+  const { rows, nodes, findings } = await select(snapshot, { ...filter, port: portKey(port) });
   const cells = new Map(nodes.map(({ row, cells }) => [row.name, cells[0]]));
-  const services = serviceClaims(snapshot.services).filter((claim) => samePort(claim, port));
+  const services = new ServiceUses(snapshot.services);
   const views = new Map((await snapshot.views(rows.map(({ name }) => name))).map((view) => [view.name, view]));
 
   const uses = [];
@@ -57,11 +65,16 @@ async function report(snapshot: Snapshot, port: Port, filter: RowFilter, catalog
   for (const row of rows) {
     const view = views.get(row.name);
     const cell = cells.get(row.name);
-    const here = services.filter(({ address }) => !address || view?.addresses?.includes(address));
-    if (view && (cell || claims.length > 0 || here.length > 0)) {
-      const names = here.map(({ service }) => `Service ${service}`);
-      uses.push({ node: row.name, use: holdingOn(view, cell, port, names) });
-    } else if (view && provesAbsence(view, port)) free.push(row.name);
+    const here = view
+      ? new Ledger(
+          onPorts(view, (other) => samePort(other, port)),
+          catalog,
+          services,
+        ).on(port)
+      : [];
+    if (view && (cell || here.some(isServiceUse)))
+      uses.push({ node: row.name, use: holdingOn(view, cell, port, here) });
+    else if (view && provesAbsence(view, port)) free.push(row.name);
     else unknown.push(row.name);
   }
 

@@ -44,7 +44,7 @@ export function inventoryRoutes(api: Api, fleet: Fleet) {
       const { at, format, ...filter } = c.req.valid('query');
       const snapshot = await fleet.snapshot(cluster, at);
       const selection = await select(snapshot, filter);
-      const rows = await inventory(snapshot, selection);
+      const rows = await inventory(snapshot, selection, fleet.settings.catalog);
       const name = `${cluster}-ports`;
       if (format === 'csv') return csvDownload(c, name, COLUMNS, rows);
       const unseen = selection.rows.flatMap((row) => (isFullySeen(row) ? [] : row.name));

@@ -1,8 +1,9 @@
 import { showPodsOn } from '@/lib/diagnosis/commands';
-import type { Rule } from '@/lib/diagnosis/leads';
+import type { Rule } from '@/lib/diagnosis/rule';
 import { paragraph } from '@/lib/diagnosis/wording';
 
-export const agentSilent: Rule = ({ view: { name, sight, node, heardAt } }) => {
+export const agentSilent: Rule = ({ ledger }) => {
+  const { name, sight, node, heardAt } = ledger.view;
   if (sight !== 'stale' || node?.leaving || (node && node.platform !== 'linux')) return [];
   const notReady = node?.ready === false;
   return [

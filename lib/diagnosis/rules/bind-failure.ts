@@ -1,38 +1,39 @@
 import { explainBind } from '@/lib/diagnosis/bind-explanation';
-import { describeClaimant } from '@/lib/diagnosis/claimant';
-import { isDualStackEcho } from '@/lib/diagnosis/complaints';
-import { compareSockets, errorEvidence, gather, podEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
-import { groupsOf } from '@/lib/diagnosis/grouping';
-import type { Rule } from '@/lib/diagnosis/leads';
+import { errorEvidence, gather, podEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
+import { isDualStackRepeat } from '@/lib/diagnosis/failed-binds';
+import { describeProgram } from '@/lib/diagnosis/program';
+import type { Rule } from '@/lib/diagnosis/rule';
 import { paragraph, sentence } from '@/lib/diagnosis/wording';
+import { compareSockets } from '@/lib/ledger/port-use';
+import { groupsOf } from '@/lib/model/group-by';
 
-export const bindFailure: Rule = (scene, leads) => {
-  const open = leads.takeComplaints((complaint) => !complaint.settled && !isDualStackEcho(complaint, scene));
-  return groupsOf(open, ({ claimant, error }) => `${claimant.key} ${error.cause}`).map((complaints) => {
-    const { claimant, error } = complaints.find(({ claimant }) => !claimant.unnamed) ?? complaints[0];
-    const errors = complaints.map((complaint) => complaint.error);
-    const { ports, endpoints, title, why, ...advice } = explainBind(complaints, scene);
+export const bindFailure: Rule = ({ ledger, ...input }) => {
+  const open = input.failedBinds.filter((failed) => !failed.resolved && !isDualStackRepeat(failed, ledger));
+  return groupsOf(open, ({ program, error }) => `${program.key} ${error.cause}`).map((failedBinds) => {
+    const { program, error } = failedBinds.find(({ program }) => !program.unnamed) ?? failedBinds[0];
+    const errors = failedBinds.map((failed) => failed.error);
+    const { ports, endpoints, title, why, ...advice } = explainBind(failedBinds, ledger);
     const who =
-      claimant.unnamed && claimant.component ? `a program, probably ${claimant.name},` : describeClaimant(claimant);
+      program.unnamed && program.component ? `a program, probably ${program.name},` : describeProgram(program);
     const holders =
-      error.cause === 'address-in-use' ? complaints.flatMap(({ own, unowned }) => [...own, ...unowned]) : [];
-    leads.explained.add(claimant.key);
+      error.cause === 'address-in-use' ? failedBinds.flatMap(({ own, unowned }) => [...own, ...unowned]) : [];
     return {
       kind: 'bind-failure',
       severity: 'warning',
       cause: error.cause,
-      subject: claimant.key,
-      component: claimant.component?.name,
+      subject: program.key,
+      component: program.component?.name,
       ports,
-      title: sentence(`${claimant.unnamed ? 'a program' : claimant.name} ${title}`),
+      title: sentence(`${program.unnamed ? 'a program' : program.name} ${title}`),
       summary: paragraph(`${who} failed to bind ${endpoints}.`, why),
       ...advice,
       evidence: gather(
         errors.map(errorEvidence),
         holders.sort(compareSockets).map(socketEvidence),
-        claimant.need ? [podEvidence(claimant.need.pod, 'needs the port on the node')] : [],
+        program.podPort ? [podEvidence(program.podPort.pod, 'needs the port on the node')] : [],
       ),
-      ...(scene.view.sight === 'stale' && holders.length > 0 && { stale: true }),
+      ...(ledger.view.sight === 'stale' && holders.length > 0 && { stale: true }),
+      explains: { failedBinds },
     };
   });
 };

@@ -1,35 +1,36 @@
 import type { Component } from '@/lib/catalog/component';
+import { defaultPort, requiredPorts } from '@/lib/catalog/default-ports';
 import { PS } from '@/lib/diagnosis/commands';
-import { isDualStackEcho, type Complaint } from '@/lib/diagnosis/complaints';
 import { errorEvidence, gather, probeEvidence, processEvidence } from '@/lib/diagnosis/evidence';
+import { isDualStackRepeat, type FailedBind } from '@/lib/diagnosis/failed-binds';
 import { independentInstances, type Instance } from '@/lib/diagnosis/instances';
-import { staleness, type Rule } from '@/lib/diagnosis/leads';
-import { defaultPort, requiredPorts } from '@/lib/diagnosis/rights';
-import type { Holder, Scene } from '@/lib/diagnosis/scene';
+import { staleness, type Rule } from '@/lib/diagnosis/rule';
 import { distinctPorts, listOf, paragraph, placeOf, portsPhrase, shortId } from '@/lib/diagnosis/wording';
+import type { Ledger } from '@/lib/ledger/ledger';
+import type { Held } from '@/lib/ledger/port-use';
+import { isSeen } from '@/lib/model/sight';
 
 const MAX_NAMED = 20;
 
-export const duplicateOwner: Rule = (scene, leads) =>
-  scene.catalog.singletons.flatMap((component) => {
-    const instances = independentInstances(scene, component);
+export const duplicateOwner: Rule = ({ ledger, failedBinds: all, badProbes }) =>
+  ledger.catalog.singletons.flatMap((component) => {
+    const instances = independentInstances(ledger, component);
     if (instances.length < 2 || areSetApart(instances, component)) return [];
 
-    const sockets = new Set<Holder>(instances.flatMap(({ listeners }) => listeners));
+    const sockets = new Set<Held>(instances.flatMap(({ listeners }) => listeners));
     // Pasted ps output also lists control planes that run in pods' own networks, on behalf of other clusters.
-    if (!sockets.size && !component.expected && scene.view.sight === 'capture') return [];
-    const errors = leads
-      .takeComplaints((complaint) => explains(complaint, component, sockets, scene))
-      .map(({ error }) => error);
-    const probes = leads.takeReadings(({ holders }) => holders.some((holder) => sockets.has(holder)));
+    if (!sockets.size && !component.expected && ledger.view.sight === 'capture') return [];
+    const failedBinds = all.filter((failed) => explains(failed, component, sockets, ledger));
+    const errors = failedBinds.map(({ error }) => error);
+    const probes = badProbes.filter(({ holders }) => holders.some((holder) => sockets.has(holder)));
     const ports = distinctPorts([...sockets, ...errors]);
-    const leftovers = leftoversAmong(instances, scene);
+    const leftovers = leftoversAmong(instances, ledger);
     const { name } = component;
     const holding = ({ listeners }: Instance) => {
       if (listeners.length) return `holds ${portsPhrase(listeners)}`;
       const allOwned =
-        scene.view.complete.tcp &&
-        scene.view.listeners.every(({ owners, protocol }) => owners.length || protocol !== 'tcp');
+        ledger.view.complete.tcp &&
+        ledger.view.listeners.every(({ owners, protocol }) => owners.length || protocol !== 'tcp');
       return allOwned ? 'holds no port' : 'is not seen to hold a port';
     };
     const named = instances.slice(0, MAX_NAMED);
@@ -62,7 +63,8 @@ export const duplicateOwner: Rule = (scene, leads) =>
         errors.map(errorEvidence),
         probes.map(({ probe }) => probeEvidence(probe)),
       ),
-      ...staleness(scene),
+      ...staleness(ledger),
+      explains: { failedBinds, probes },
     };
   });
 
@@ -76,19 +78,19 @@ function areSetApart(instances: Instance[], component: Component): boolean {
   return onDefaults.length <= 1 && distinctPorts(ports).length === ports.length;
 }
 
-function explains(complaint: Complaint, component: Component, sockets: Set<Holder>, scene: Scene): boolean {
-  const { error, claimant, rivals, own } = complaint;
-  if (error.cause !== 'address-in-use' || !rivals.every((holder) => sockets.has(holder))) return false;
-  if (claimant.component === component) return !isDualStackEcho(complaint, scene) || own.length > 0;
-  return claimant.unnamed === true && rivals.length + own.length > 0 && own.every((holder) => sockets.has(holder));
+function explains(failed: FailedBind, component: Component, sockets: Set<Held>, ledger: Ledger): boolean {
+  const { error, program, others, own } = failed;
+  if (error.cause !== 'address-in-use' || !others.every((holder) => sockets.has(holder))) return false;
+  if (program.component === component) return !isDualStackRepeat(failed, ledger) || own.length > 0;
+  return program.unnamed === true && others.length + own.length > 0 && own.every((holder) => sockets.has(holder));
 }
 
 /** Stale copies are named only beside a copy whose container its pod reports as the current one. */
-function leftoversAmong(instances: Instance[], { fresh, view }: Scene): Instance[] {
+function leftoversAmong(instances: Instance[], { view }: Ledger): Instance[] {
   const current = new Set(view.pods.flatMap((pod) => (pod.terminating ? [] : pod.containers.map(({ id }) => id))));
   const isCurrent = ({ processes: [{ containerId }] }: Instance) =>
     containerId !== undefined && current.has(containerId);
-  if (!fresh || !instances.some(isCurrent)) return [];
+  if (!isSeen(view) || !instances.some(isCurrent)) return [];
   // A capture may hold only some of the pods, so there a pod that is not listed proves nothing.
   return instances.filter(
     ({ processes: [{ orphan, containerId, podUid, pod }] }) =>

@@ -1,29 +1,27 @@
+import { RIGHT, rightTo } from '@/lib/catalog/default-ports';
 import { gather, serviceEvidence } from '@/lib/diagnosis/evidence';
-import { staleness, type Rule } from '@/lib/diagnosis/leads';
-import { RIGHT, rightTo } from '@/lib/diagnosis/rights';
-import type { Scene } from '@/lib/diagnosis/scene';
+import { staleness, type Rule } from '@/lib/diagnosis/rule';
 import { distinctPorts, listOf, portsPhrase, sentence } from '@/lib/diagnosis/wording';
-import type { Listener } from '@/lib/model/node-view';
+import type { Ledger } from '@/lib/ledger/ledger';
+import { isListener, isPodUse, type Held } from '@/lib/ledger/port-use';
 import { inRange, type Port } from '@/lib/model/port';
+import { isSeen } from '@/lib/model/sight';
 
 /** A widened range can cover thousands of NodePorts, on every node. */
 const MAX_PORTS = 50;
 
-export const ephemeralOverlap: Rule = (scene, leads) => {
-  const { ephemeralRange: range, reservedPorts = [], listeners, pods, unread } = scene.view;
+export const ephemeralOverlap: Rule = ({ ledger, hasConflict }) => {
+  const { ephemeralRange: range, reservedPorts = [], unread } = ledger.view;
   if (!range || unread?.some(({ part }) => part.startsWith('reserved'))) return [];
   const isExposed = (port: Port) =>
-    inRange(port.port, range) &&
-    !reservedPorts.some((reserved) => inRange(port.port, reserved)) &&
-    !leads.isContested(port);
+    inRange(port.port, range) && !reservedPorts.some((reserved) => inRange(port.port, reserved)) && !hasConflict(port);
 
-  const nodePorts = scene.fresh ? scene.services.nodePortsIn(range).filter(isExposed) : [];
+  const nodePorts = isSeen(ledger.view) ? ledger.services.nodePortsIn(range).filter(isExposed) : [];
   const exposed: Port[] = nodePorts.length
     ? nodePorts
-    : [
-        ...listeners.filter((listener) => isFixed(listener, scene) && isExposed(listener)),
-        ...(scene.fresh ? pods.flatMap(({ ports }) => ports.filter(isExposed)) : []),
-      ];
+    : ledger.uses.filter(
+        (use) => isExposed(use) && (isListener(use) ? isFixed(use, ledger) : isPodUse(use) && isSeen(ledger.view)),
+      );
   if (!exposed.length) return [];
 
   const span = `${range.from}-${range.to}`;
@@ -53,15 +51,14 @@ export const ephemeralOverlap: Rule = (scene, leads) => {
         ],
         nodePorts.slice(0, 10).map(serviceEvidence),
       ),
-      ...staleness(scene),
+      ...staleness(ledger),
     },
   ];
 };
 
 /** A listener in the range may have asked for any port. Only the catalog can tell that it asked for this one. */
-function isFixed(listener: Listener, scene: Scene): boolean {
-  if (!inRange(listener.port, scene.view.ephemeralRange!)) return false;
+function isFixed(listener: Held, ledger: Ledger): boolean {
   return listener.owners.some(
-    (owner) => owner.component && rightTo(listener, scene.componentOf(owner), scene.catalog) > RIGHT.none,
+    (owner) => owner.component && rightTo(listener, ledger.componentOf(owner), ledger.catalog) > RIGHT.none,
   );
 }

@@ -1,16 +1,17 @@
 import { errorEvidence, gather } from '@/lib/diagnosis/evidence';
-import { staleness, type Rule } from '@/lib/diagnosis/leads';
-import { cannotBindLocalhost, isLoopback4 } from '@/lib/diagnosis/reach';
+import { cannotBindLocalhost } from '@/lib/diagnosis/localhost';
+import { staleness, type Rule } from '@/lib/diagnosis/rule';
 import { distinctPorts, listOf } from '@/lib/diagnosis/wording';
+import { isLoopback4 } from '@/lib/model/address';
 
-export const localhostUnbindable: Rule = (scene, leads) => {
-  if (!cannotBindLocalhost(scene.view)) return [];
-  const { localhost = [], addresses = [] } = scene.view;
-  const complaints = leads.takeComplaints(
+export const localhostUnbindable: Rule = ({ ledger, ...input }) => {
+  if (!cannotBindLocalhost(ledger.view)) return [];
+  const { localhost = [], addresses = [] } = ledger.view;
+  const failedBinds = input.failedBinds.filter(
     ({ error }) =>
       error.cause === 'address-unavailable' && (error.address === 'localhost' || localhost.includes(error.address)),
   );
-  const errors = complaints.map(({ error }) => error);
+  const errors = failedBinds.map(({ error }) => error);
   const resolved = listOf(localhost.toSorted());
   return [
     {
@@ -31,7 +32,8 @@ export const localhostUnbindable: Rule = (scene, leads) => {
         ],
         errors.map(errorEvidence),
       ),
-      ...staleness(scene),
+      ...staleness(ledger),
+      explains: { failedBinds },
     },
   ];
 };

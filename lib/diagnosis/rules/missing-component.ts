@@ -1,50 +1,51 @@
+import { startsPods } from '@/lib/catalog/behaviour/kubelet';
 import type { Component } from '@/lib/catalog/component';
+import { embeds, replaces, requiredPorts } from '@/lib/catalog/default-ports';
 import { explainBind } from '@/lib/diagnosis/bind-explanation';
 import { showPodsOn, showProcesses } from '@/lib/diagnosis/commands';
-import type { Complaint } from '@/lib/diagnosis/complaints';
 import { errorEvidence, gather, podEvidence } from '@/lib/diagnosis/evidence';
-import { compareText, groupsOf } from '@/lib/diagnosis/grouping';
-import type { Rule } from '@/lib/diagnosis/leads';
+import type { FailedBind } from '@/lib/diagnosis/failed-binds';
+import { cannotBindLocalhost } from '@/lib/diagnosis/localhost';
 import { pairOf, type Peers } from '@/lib/diagnosis/peers';
-import { isDown } from '@/lib/diagnosis/pod-identity';
-import { cannotBindLocalhost } from '@/lib/diagnosis/reach';
-import { embeds, KUBELET, replaces, requiredPorts } from '@/lib/diagnosis/rights';
-import type { Scene } from '@/lib/diagnosis/scene';
+import type { Rule } from '@/lib/diagnosis/rule';
 import { distinctPorts, listOf, paragraph } from '@/lib/diagnosis/wording';
-import { workloadName } from '@/lib/model/workload';
+import type { Ledger } from '@/lib/ledger/ledger';
+import { isDown } from '@/lib/ledger/pod-identity';
+import { isListener } from '@/lib/ledger/port-use';
 import type { Evidence } from '@/lib/model/finding';
-import { qualifiedName } from '@/lib/model/names';
+import { groupsOf } from '@/lib/model/group-by';
+import { compareText, qualifiedName } from '@/lib/model/names';
 import type { Pod } from '@/lib/model/objects';
 import type { Port } from '@/lib/model/port';
+import { isSeen } from '@/lib/model/sight';
+import { workloadName } from '@/lib/model/workload';
 
-const startsPods = (component: Component) => component.name === KUBELET || embeds(component, KUBELET);
-
-const isOpenBy =
+const isUnresolved =
   (name: string) =>
-  ({ claimant, settled }: Complaint) =>
-    claimant.key === name && !settled;
+  ({ program, resolved }: FailedBind) =>
+    program.key === name && !resolved;
 
-export const missingComponent: Rule = (scene, leads, peers) => {
-  const { view } = scene;
-  if (!scene.fresh || view.node?.leaving) return [];
+export const missingComponent: Rule = ({ ledger, peers, isExplained, ...input }) => {
+  const { view } = ledger;
+  if (!isSeen(ledger.view) || view.node?.leaving) return [];
   const absent = peers.expected.filter(
-    (component) => isAbsent(component, scene, peers) && !isReplaced(component, scene, peers),
+    (component) => isAbsent(component, ledger, peers) && !isReplaced(component, ledger, peers),
   );
   // Without kubelet no pod starts, so whatever else is absent follows from that.
   const root = absent.find(startsPods);
 
   // A program that retries a failed bind runs without a socket, so only a process list shows that it is gone.
-  const mayBeRetrying = (name: string) => !view.complete.processes && leads.hasComplaint(isOpenBy(name));
+  const mayBeRetrying = (name: string) => !view.complete.processes && input.failedBinds.some(isUnresolved(name));
 
   return (root ? [root] : absent)
-    .filter(({ name }) => !leads.explained.has(name) && !mayBeRetrying(name))
+    .filter(({ name }) => !isExplained(name) && !mayBeRetrying(name))
     .map((component) => {
       const { name } = component;
       const gone = root ? absent : [component];
       const others = gone.filter((other) => other !== component).map((other) => other.name);
-      const pod = podOf(component, scene);
-      const complaints = leads.takeComplaints(isOpenBy(name));
-      const [failed] = groupsOf(complaints, ({ error }) => error.cause).map((alike) => explainBind(alike, scene));
+      const pod = podOf(component, ledger);
+      const failedBinds = input.failedBinds.filter(isUnresolved(name));
+      const [failed] = groupsOf(failedBinds, ({ error }) => error.cause).map((alike) => explainBind(alike, ledger));
       const blameLocalhost = root !== undefined && cannotBindLocalhost(view);
       const firstStep = blameLocalhost
         ? "Correct localhost first, as this node's localhost-unbindable finding says."
@@ -72,9 +73,10 @@ export const missingComponent: Rule = (scene, leads, peers) => {
         evidence: gather(
           [{ type: view.complete.processes ? 'process' : 'socket', text: proof }],
           gone.map((each): Evidence => ({ type: 'peers', text: `Other nodes of its pool run ${each.name}` })),
-          complaints.map(({ error }) => errorEvidence(error)),
+          failedBinds.map(({ error }) => errorEvidence(error)),
           pod ? [podEvidence(pod, `is ${pod.phase}`)] : [],
         ),
+        explains: { failedBinds },
       };
     });
 };
@@ -84,24 +86,24 @@ function portsOf(component: Component, peers: Peers): Port[] {
   return held.length ? held : requiredPorts(component);
 }
 
-function isAbsent(component: Component, scene: Scene, peers: Peers): boolean {
-  const { complete, listeners } = scene.view;
-  if (scene.running.has(component.name)) return false;
+function isAbsent(component: Component, ledger: Ledger, peers: Peers): boolean {
+  const { complete } = ledger.view;
+  if (ledger.running.has(component.name)) return false;
   const ports = [...portsOf(component, peers), ...requiredPorts(component)];
   const unowned = ports.length
-    ? ports.flatMap((port) => scene.listenersOn(port))
-    : listeners.filter(({ protocol }) => protocol === 'tcp');
-  if (unowned.some(({ owners, kernel }) => !owners.length && !kernel)) return false;
+    ? ports.flatMap((port) => ledger.listenersOn(port))
+    : ledger.uses.filter(isListener).filter(({ protocol }) => protocol === 'tcp');
+  if (unowned.some(({ owners, socket }) => !owners.length && !socket.kernel)) return false;
   if (complete.processes) return true;
   // Sockets alone cannot show a process that has none, so the pod's status gets the benefit of the doubt.
-  const pod = podOf(component, scene);
+  const pod = podOf(component, ledger);
   return complete.tcp && (!pod || isDown({ protocol: 'tcp', port: 0, pod }));
 }
 
-function isReplaced(component: Component, scene: Scene, peers: Peers): boolean {
-  return [...scene.running.values()].some(({ component: other }) => {
+function isReplaced(component: Component, ledger: Ledger, peers: Peers): boolean {
+  return [...ledger.running.values()].some(({ component: other }) => {
     if (embeds(other, component.name) || (startsPods(component) && startsPods(other))) return true;
-    if (replaces(other, component.name) && requiredPorts(component).some((port) => scene.holds(other, port)))
+    if (replaces(other, component.name) && requiredPorts(component).some((port) => ledger.holds(other, port)))
       return true;
     // Where peers run both, as with Calico beside kube-proxy, neither stands in for the other.
     const alternative = replaces(other, component.name) || replaces(component, other.name);
@@ -109,7 +111,7 @@ function isReplaced(component: Component, scene: Scene, peers: Peers): boolean {
   });
 }
 
-function podOf({ name, processes }: Component, { view }: Scene): Pod | undefined {
+function podOf({ name, processes }: Component, { view }: Ledger): Pod | undefined {
   const isCalled = (text: string) => text === name || processes.includes(text);
   return view.pods
     .filter((pod) => isCalled(workloadName(pod)) || pod.containers.some((container) => isCalled(container.name)))

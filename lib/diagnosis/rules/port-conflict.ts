@@ -1,20 +1,20 @@
-import { describeClaimant } from '@/lib/diagnosis/claimant';
-import {
-  componentClaims,
-  embeddedClaims,
-  errorClaim,
-  peerClaims,
-  withOneClaimantPerPod,
-  type Claim,
-} from '@/lib/diagnosis/claims';
+import { RIGHT, rightTo } from '@/lib/catalog/default-ports';
+import { blocked, SIGNS, type Blocked } from '@/lib/diagnosis/blocked';
+import { blockedByPeers, blockedComponents, blockedEmbedded } from '@/lib/diagnosis/blocked-components';
+import { blockedPods } from '@/lib/diagnosis/blocked-pods';
 import { showSockets } from '@/lib/diagnosis/commands';
 import { adviseOn, type Advice } from '@/lib/diagnosis/conflict-remedy';
-import { compareSockets, gather, probeEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
-import { compareText, groupsOf, type Group } from '@/lib/diagnosis/grouping';
-import { staleness, type Leads, type Rule } from '@/lib/diagnosis/leads';
-import { podClaims } from '@/lib/diagnosis/pod-claims';
-import { RIGHT, rightTo } from '@/lib/diagnosis/rights';
-import { mainOwner, type Holder, type Scene } from '@/lib/diagnosis/scene';
+import {
+  crowdEvidence,
+  errorEvidence,
+  gather,
+  podEvidence,
+  probeEvidence,
+  socketEvidence,
+} from '@/lib/diagnosis/evidence';
+import type { FailedBind } from '@/lib/diagnosis/failed-binds';
+import { describeProgram, podProgram } from '@/lib/diagnosis/program';
+import { staleness, type Rule, type RuleInput, type RuleResult } from '@/lib/diagnosis/rule';
 import {
   describeHolder,
   distinctPorts,
@@ -24,107 +24,136 @@ import {
   portsPhrase,
   sentence,
 } from '@/lib/diagnosis/wording';
+import type { Ledger } from '@/lib/ledger/ledger';
+import { compareSockets, type Held } from '@/lib/ledger/port-use';
 import { formatEndpoint, isWildcard } from '@/lib/model/address';
-import { comparePorts, portKey, type Port } from '@/lib/model/port';
+import { groupsOf, type NonEmpty } from '@/lib/model/group-by';
+import { compareText } from '@/lib/model/names';
+import { comparePorts, portKey, samePort, type Port } from '@/lib/model/port';
+import { isSeen } from '@/lib/model/sight';
 
-export const portConflict: Rule = (scene, leads, peers) => {
-  const complaints = leads.takeComplaints(
-    ({ error, rivals, settled }) => error.cause === 'address-in-use' && rivals.length > 0 && !settled,
+export const portConflict: Rule = (input) => {
+  const { ledger, peers } = input;
+  const fresh = isSeen(ledger.view);
+  const failedBinds = input.failedBinds.filter(
+    ({ error, others, resolved }) => error.cause === 'address-in-use' && others.length > 0 && !resolved,
   );
-  const seen = withOneClaimantPerPod([
-    ...complaints.map(errorClaim),
-    ...(scene.fresh ? podClaims(scene) : []),
-    ...componentClaims(scene),
+  const all = withOneProgramPerPod([
+    ...failedBinds.flatMap(blockedBind),
+    ...(fresh ? blockedPods(ledger) : []),
+    ...blockedComponents(ledger),
   ]);
-  leads.contest(seen);
 
-  // These signs of need are the weakest: they back a claimant seen above, but add no second one to a port.
-  const claimants = new Set(seen.map(({ claimant }) => claimant.key));
-  const inferred = [...embeddedClaims(scene), ...(scene.fresh ? peerClaims(scene, peers) : [])].filter((claim) => {
-    leads.explained.add(claim.claimant.key);
-    if (leads.isContested(claim) && !claimants.has(claim.claimant.key)) return false;
-    leads.contest([claim]);
-    claimants.add(claim.claimant.key);
-    return true;
-  });
-
-  return groupsOf([...seen, ...inferred], ({ claimant }) => claimant.key).map((claims) =>
-    conflictOf(claims, scene, leads),
-  );
+  // These signs of need are the weakest: they add to a program's finding, but give no port a second finding.
+  const inferred = [...blockedEmbedded(ledger), ...(fresh ? blockedByPeers(ledger, peers) : [])];
+  for (const weak of inferred) {
+    if (all.some(({ program }) => program.key === weak.program.key) || !all.some((other) => samePort(other, weak)))
+      all.push(weak);
+  }
+  return groupsOf(all, ({ program }) => program.key).map((ports) => conflictOf(ports, inferred, input));
 };
 
-const SOURCES = ['error', 'pod', 'component', 'peers'];
-const strongestFirst = (a: Claim, b: Claim) =>
-  Number(!a.claimant.need) - Number(!b.claimant.need) ||
-  SOURCES.indexOf(a.source) - SOURCES.indexOf(b.source) ||
-  comparePorts(a, b) ||
-  compareText(describeClaimant(a.claimant), describeClaimant(b.claimant));
+function blockedBind(failed: FailedBind): Blocked[] {
+  const { error, program, others } = failed;
+  const pod = program.podPort ? [podEvidence(program.podPort.pod, `needs ${portKey(error)} on the node`)] : [];
+  return blocked(failed, {
+    sign: 'error',
+    program,
+    holders: others,
+    failedBind: failed,
+    evidence: [errorEvidence(error), ...pod],
+  });
+}
 
-function conflictOf(claims: Group<Claim>, scene: Scene, leads: Leads) {
-  const [lead] = claims.sort(strongestFirst);
-  const { claimant } = lead;
-  const holder = lead.rivals.toSorted(compareSockets)[0]!;
-  const holders = [...new Set(claims.flatMap(({ rivals }) => rivals))].sort(compareSockets);
-  const ports = distinctPorts(claims);
-  const keys = new Set(ports.map(portKey));
-  const probes = leads.takeReadings(({ probe }) => keys.has(`tcp/${probe.port}`));
-  const advice = adviseOn(lead, holder, scene);
+/** A pod may be known as a component by only some of its ports or errors. It is still one program, with one finding. */
+function withOneProgramPerPod(all: Blocked[]): Blocked[] {
+  const components = new Map(
+    all.flatMap(({ program: { podPort, component } }) => (podPort && component ? [[podPort.pod, component]] : [])),
+  );
+  return all.map((each) => {
+    const { podPort, component } = each.program;
+    return podPort && !component ? { ...each, program: podProgram(podPort, components.get(podPort.pod)) } : each;
+  });
+}
+
+const surestFirst = (a: Blocked, b: Blocked) =>
+  Number(!a.program.podPort) - Number(!b.program.podPort) ||
+  SIGNS.indexOf(a.sign) - SIGNS.indexOf(b.sign) ||
+  comparePorts(a, b) ||
+  compareText(describeProgram(a.program), describeProgram(b.program));
+
+function conflictOf(all: NonEmpty<Blocked>, inferred: Blocked[], { ledger, badProbes }: RuleInput): RuleResult {
+  const [main] = all.sort(surestFirst);
+  const { program } = main;
+  const holder = main.holders[0]!;
+  const holders = [...new Set(all.flatMap((each) => each.holders))].sort(compareSockets);
+  const ports = distinctPorts(all);
+  const probes = badProbes.filter(({ probe }) =>
+    ports.some(({ protocol, port }) => protocol === 'tcp' && port === probe.port),
+  );
+  const advice = adviseOn(main, holder, ledger);
   const holdings = groupsOf(holders, describeHolder)
     .slice(0, 4)
-    .map(
-      (sockets) =>
-        `${describeHolder(sockets[0])} holds ${listOf(
-          sockets.map(({ address, port }) => formatEndpoint(address, port)),
-          4,
-        )}`,
-    );
-  leads.explained.add(claimant.key);
+    .map((sockets) => {
+      const endpoints = sockets.map(({ address, port }) => formatEndpoint(address, port));
+      return `${describeHolder(sockets[0])} holds ${listOf(endpoints, 4)}`;
+    });
 
   return {
-    kind: 'port-conflict' as const,
-    severity: claimant.component ? ('critical' as const) : ('warning' as const),
-    subject: claimant.key,
+    kind: 'port-conflict',
+    severity: program.component ? 'critical' : 'warning',
+    subject: program.key,
     holder: holderName(holder),
-    component: claimant.component?.name,
+    component: program.component?.name,
     ports,
-    title: sentence(titleOf(lead, holder, holders, advice, scene)),
+    title: sentence(titleOf(main, holders, advice, ledger)),
     summary: paragraph(
-      `${holdings.join(', and ')}, ${needOf(lead, distinctPorts(claims.filter(({ source }) => source === lead.source)), scene)}.`,
+      `${holdings.join(', and ')}, ${needOf(
+        main,
+        all.filter(({ sign }) => sign === main.sign),
+        ledger,
+      )}.`,
       probes.some(({ probe }) => probe.status === 200) &&
         `Health checks on that port reach ${holderName(holder)} instead, and pass.`,
     ),
     ...advice,
     command: showSockets(ports),
     evidence: gather(
+      crowdEvidence(main, ledger),
       holders.map(socketEvidence),
-      claims.flatMap(({ evidence }) => evidence),
+      all.flatMap(({ evidence }) => evidence),
       probes.map(({ probe }) => probeEvidence(probe)),
     ),
-    ...staleness(scene),
+    ...staleness(ledger),
+    explains: {
+      failedBinds: all.flatMap(({ failedBind }) => failedBind ?? []),
+      probes,
+      components: [main, ...inferred.filter((weak) => ports.some((port) => samePort(port, weak)))].map(
+        (each) => each.program.key,
+      ),
+    },
   };
 }
 
-function titleOf(lead: Claim, holder: Holder, holders: Holder[], { move }: Advice, scene: Scene): string {
-  const { name, component, unnamed } = lead.claimant;
-  const rival = holderName(holder);
-  const ports = portsPhrase(holders.filter((other) => holderName(other) === rival));
-  if (rival === name) return `Another ${name} holds ${ports}`;
-  if (unnamed && !component) return `${rival} blocks a bind of ${ports}`;
-  if (move === 'holder') return `${rival} holds ${name}'s ${ports}`;
-  const rightful = rightTo(lead, scene.componentOf(mainOwner(holder)), scene.catalog) === RIGHT.full;
-  return rightful ? `${name} wants ${rival}'s ${ports}` : `${name} wants ${ports}, which ${rival} holds`;
+function titleOf(main: Blocked, holders: Held[], { move }: Advice, ledger: Ledger): string {
+  const { name, component, unnamed } = main.program;
+  const holder = holderName(main.holders[0]!);
+  const ports = portsPhrase(holders.filter((other) => holderName(other) === holder));
+  if (holder === name) return `Another ${name} holds ${ports}`;
+  if (unnamed && !component) return `${holder} blocks a bind of ${ports}`;
+  if (move === 'holder') return `${holder} holds ${name}'s ${ports}`;
+  const rightful = rightTo(main, ledger.componentOf(main.holders[0]!.owners[0]), ledger.catalog) === RIGHT.full;
+  return rightful ? `${name} wants ${holder}'s ${ports}` : `${name} wants ${ports}, which ${holder} holds`;
 }
 
-function needOf({ source, claimant, address, protocol, port }: Claim, ports: Port[], { view }: Scene): string {
-  const who = describeClaimant(claimant);
-  if (source === 'peers') return `which ${who} holds on other nodes of this pool`;
-  if (source === 'pod') return `which ${who} needs on the host's network`;
-  if (source === 'component') {
+function needOf({ sign, program, address, protocol, port }: Blocked, ports: Port[], { view }: Ledger): string {
+  const who = describeProgram(program);
+  if (sign === 'peers') return `which ${who} holds on other nodes of this pool`;
+  if (sign === 'pod') return `which ${who} needs on the host's network`;
+  if (sign === 'component') {
     const caveat = view.complete[protocol] ? '' : ' (the listing is partial, so it may have been given another port)';
     return `so ${who} runs without its ${portsPhrase(ports)}${caveat}`;
   }
-  const target = address && !isWildcard(address) ? formatEndpoint(address, port) : portsPhrase(ports);
-  return claimant.unnamed && claimant.component
-    ? `so a program, probably ${who}, cannot bind ${target}`
-    : `so ${who} cannot bind ${target}`;
+  const target = isWildcard(address) ? portsPhrase(ports) : formatEndpoint(address, port);
+  return `so ${program.unnamed && program.component ? `a program, probably ${who},` : who} cannot bind ${target}`;
 }

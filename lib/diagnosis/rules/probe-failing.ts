@@ -1,29 +1,30 @@
+import { stalledSync } from '@/lib/catalog/behaviour/kube-proxy';
 import { repeatProbe } from '@/lib/diagnosis/commands';
-import { compareSockets, gather, probeEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
-import { groupsOf } from '@/lib/diagnosis/grouping';
-import { staleness, type Rule } from '@/lib/diagnosis/leads';
-import type { Reading } from '@/lib/diagnosis/probes';
-import { KUBE_PROXY } from '@/lib/diagnosis/rights';
+import { gather, probeEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
+import type { ProbeResult } from '@/lib/diagnosis/probes';
+import { staleness, type Rule } from '@/lib/diagnosis/rule';
 import { describeHolder, distinctPorts, holderName, paragraph } from '@/lib/diagnosis/wording';
+import { compareSockets } from '@/lib/ledger/port-use';
+import { groupsOf } from '@/lib/model/group-by';
 
-const ownedSocket = ({ holders }: Reading) => holders.find(({ owners }) => owners.length);
+const ownedSocket = ({ holders }: ProbeResult) => holders.find(({ owners }) => owners.length);
 
-const suffererOf = (reading: Reading) =>
-  reading.responder === 'replacement' ? holderName(ownedSocket(reading)!) : reading.component.name;
+const failingComponent = (result: ProbeResult) =>
+  result.responder === 'replacement' ? holderName(ownedSocket(result)!) : result.component.name;
 
-export const probeFailing: Rule = (scene, leads) => {
-  const failing = leads.takeReadings(({ probe }) => probe.verdict === 'failing');
-  return groupsOf(failing, suffererOf).map((readings) => {
-    const [first] = readings;
+export const probeFailing: Rule = ({ ledger, badProbes }) => {
+  const failing = badProbes.filter(({ probe }) => probe.verdict === 'failing');
+  return groupsOf(failing, failingComponent).map((results) => {
+    const [first] = results;
     const { probe, tls } = first;
-    const name = suffererOf(first);
+    const name = failingComponent(first);
     const socket = ownedSocket(first);
     return {
       kind: 'probe-failing',
       severity: 'warning',
       subject: name,
       component: name,
-      ports: distinctPorts(readings.map(({ probe }) => ({ protocol: 'tcp', port: probe.port }))),
+      ports: distinctPorts(results.map(({ probe }) => ({ protocol: 'tcp', port: probe.port }))),
       title: `${name} fails its health check`,
       summary: socket
         ? `${describeHolder(socket)} holds port ${probe.port} as it should, but ${probe.path} gives ${probe.detail}.`
@@ -31,19 +32,18 @@ export const probeFailing: Rule = (scene, leads) => {
       remedy: paragraph(
         `Read the log of ${name} on this node; no port needs to move.`,
         probe.error && 'A process that accepts connections and does not answer is stopped, stuck or starved of CPU.',
-        name === KUBE_PROXY &&
-          probe.status === 503 &&
-          'Look for errors from iptables, nftables or IPVS, and check that it reaches the API server.',
+        stalledSync(name, probe)?.remedy,
       ),
       command: repeatProbe(probe, tls),
       evidence: gather(
-        readings.map((reading) => probeEvidence(reading.probe)),
-        readings
+        results.map((result) => probeEvidence(result.probe)),
+        results
           .flatMap(({ holders }) => holders)
           .sort(compareSockets)
           .map(socketEvidence),
       ),
-      ...staleness(scene),
+      ...staleness(ledger),
+      explains: { probes: results },
     };
   });
 };

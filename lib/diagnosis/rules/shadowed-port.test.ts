@@ -70,3 +70,11 @@ it('gives way to the conflict of an old kube-proxy that wants the socket', () =>
   const view = live([...HEALTHY, socket(31400, DAEMON)], { errors: [bindError(31400, { service: 'shop/front' })] });
   expect(kindsOf(view, { services })).toEqual(['port-conflict']);
 });
+
+it("reports a NodePort on another workload's hostPort, but not on that of the Service's own pods", () => {
+  const on = (workload, namespace) => live([], { pods: [pod(workload, [31400], { hostNetwork: false, namespace })] });
+  expect(diagnose(on('gateway', 'shop'), { services: [service(31400)] })).toMatchObject([
+    { kind: 'shadowed-port', title: "Service shop/front's NodePort shares port 31400 with gateway" },
+  ]);
+  expect(diagnose(on('front', 'shop'), { services: [service(31400)] })).toEqual([]);
+});

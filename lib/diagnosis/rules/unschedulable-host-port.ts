@@ -1,110 +1,106 @@
+import type { Catalog } from '@/lib/catalog/catalog';
 import { describeObject } from '@/lib/diagnosis/commands';
 import { gather } from '@/lib/diagnosis/evidence';
-import { grouped } from '@/lib/diagnosis/finding-id';
-import { addTo, compareText, groupsOf, type Group } from '@/lib/diagnosis/grouping';
+import { withGroups } from '@/lib/diagnosis/finding-id';
 import { distinctPorts, listOf, paragraph, portsPhrase } from '@/lib/diagnosis/wording';
-import { podSubject, workloadName } from '@/lib/model/workload';
+import { schedulerRefuses } from '@/lib/ledger/collide';
+import { podUses, type PodUse } from '@/lib/ledger/port-use';
 import type { Evidence, Verdict } from '@/lib/model/finding';
-import { qualifiedName } from '@/lib/model/names';
+import { groupBy, groupsOf, type NonEmpty } from '@/lib/model/group-by';
+import { compareText, qualifiedName } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
-import type { Pod, PodPort } from '@/lib/model/objects';
+import type { Pod } from '@/lib/model/objects';
 import { portKey } from '@/lib/model/port';
+import { podSubject, workloadName } from '@/lib/model/workload';
 
-type Taken = PodPort & { pod: Pod; view: NodeView };
+type Taken = PodUse & { view: NodeView };
 
 /** The scheduler's wording, and its predicate's name before Kubernetes 1.10. */
 const NO_FREE_PORTS = /free ports|PodFitsHostPorts/;
 
-/** The scheduler reads only declared ports, never probes or sockets. */
-const scheduledPorts = (pod: Pod) => pod.ports.filter(({ via }) => via !== 'probe');
-
 const byName = (a: Pod, b: Pod) => compareText(qualifiedName(a), qualifiedName(b));
 
-export function unschedulableHostPort(pods: Pod[], views: Iterable<NodeView>): Verdict[] {
+export function unschedulableHostPort(pods: Pod[], views: Iterable<NodeView>, catalog: Catalog): Verdict[] {
   const stuck = pods.filter(
     ({ unschedulable, terminating }) => !terminating && NO_FREE_PORTS.test(unschedulable ?? ''),
   );
   if (!stuck.length) return [];
-  const wanted = new Set(stuck.flatMap(scheduledPorts).map(portKey));
-  const taken = new Map<string, Taken[]>();
-  for (const view of views) {
-    for (const pod of view.pods) {
-      for (const port of scheduledPorts(pod))
-        if (wanted.has(portKey(port))) addTo(taken, portKey(port), { ...port, pod, view });
-    }
-  }
-  // Each of a thousand Jobs is a workload, and all may wait for a port that a pod has on every node.
-  return groupsOf(groupsOf(stuck.sort(byName), podSubject), wishOf).flatMap((alike) => {
-    const obstacle = obstacleOf(rivalsOf(alike[0], taken));
+  const wanted = new Set(stuck.flatMap(({ ports }) => ports.map(portKey)));
+  // Only pods' uses matter to the scheduler, so the rest of each node's ledger is not built.
+  const usesOn = (view: NodeView) =>
+    view.pods
+      .filter(({ ports }) => ports.some((port) => wanted.has(portKey(port))))
+      .flatMap((pod) => podUses(pod, catalog).map((use) => ({ ...use, view })));
+  const taken = groupBy([...views].flatMap(usesOn), portKey);
+  // A thousand Jobs may wait for one port that a pod has on every node, so those that ask alike share one search.
+  const verdicts = groupsOf(groupsOf(stuck.sort(byName), podSubject), schedulingKey).flatMap((alike) => {
+    const obstacle = obstacleOf(inTheWay(alike[0], taken, catalog));
     return alike.map((replicas) => verdictOn(replicas, obstacle));
   });
+  return withGroups(verdicts, stuck);
 }
 
-/** All that decides who a workload's rivals are. */
-const wishOf = (replicas: Group<Pod>) =>
+/** Equal for workloads that ask for the same ports on the same nodes. */
+const schedulingKey = (replicas: NonEmpty<Pod>) =>
   JSON.stringify([
-    scheduledPorts(replicas[0]).map((port) => [portKey(port), port.hostIP]),
+    replicas[0].ports.map((port) => [portKey(port), port.hostIP, port.via]),
     replicas[0].nodeSelector,
     [...new Set(replicas.map(({ pinnedTo }) => pinnedTo))],
   ]);
 
-function rivalsOf(replicas: Group<Pod>, taken: Map<string, Taken[]>): Taken[] {
+function inTheWay(replicas: NonEmpty<Pod>, taken: Map<string, Taken[]>, catalog: Catalog): Taken[] {
   const [pod] = replicas;
   const pins = new Set(replicas.map(({ pinnedTo }) => pinnedTo));
   const selector = Object.entries(pod.nodeSelector ?? {});
   const isCandidate = ({ name, node }: NodeView) =>
     (pins.has(undefined) || pins.has(name)) && (!node || selector.every(([key, value]) => node.labels[key] === value));
-  const clash = (a = '0.0.0.0', b = '0.0.0.0') => a === b || a === '0.0.0.0' || b === '0.0.0.0';
-  return scheduledPorts(pod)
+  return podUses(pod, catalog)
     .flatMap(
-      (port) =>
-        taken.get(portKey(port))?.filter((rival) => clash(port.hostIP, rival.hostIP) && isCandidate(rival.view)) ?? [],
+      (use) =>
+        taken.get(portKey(use))?.filter((other) => schedulerRefuses(use, other) && isCandidate(other.view)) ?? [],
     )
     .sort((a, b) => byName(a.pod, b.pod) || a.port - b.port);
 }
 
-const obstacleOf = (rivals: Taken[]) => ({
-  ports: distinctPorts(rivals),
-  workloads: new Set(rivals.map(({ pod }) => podSubject(pod))),
+const obstacleOf = (others: Taken[]) => ({
+  ports: distinctPorts(others),
+  workloads: new Set(others.map(({ pod }) => podSubject(pod))),
   names: listOf(
-    rivals.map(({ pod }) => qualifiedName(pod)),
+    others.map(({ pod }) => qualifiedName(pod)),
     3,
   ),
   evidence: gather(
-    rivals.map((rival): Evidence => ({
+    others.map((other): Evidence => ({
       type: 'pod',
-      text: `Pod ${qualifiedName(rival.pod)} has ${portKey(rival)} on ${rival.view.name}`,
+      text: `Pod ${qualifiedName(other.pod)} has ${portKey(other)} on ${other.view.name}`,
     })),
   ),
 });
 
-function verdictOn(replicas: Group<Pod>, obstacle: ReturnType<typeof obstacleOf>): Verdict {
+function verdictOn(replicas: NonEmpty<Pod>, obstacle: ReturnType<typeof obstacleOf>): Omit<Verdict, 'group'> {
   const [pod] = replicas;
-  const ports = obstacle.ports.length ? obstacle.ports : distinctPorts(scheduledPorts(pod));
+  const ports = obstacle.ports.length ? obstacle.ports : distinctPorts(pod.ports.filter(({ via }) => via !== 'probe'));
   const phrase = ports.length ? `host ${portsPhrase(ports)}` : 'a host port';
   const name = workloadName(pod);
   const ownReplicas = obstacle.workloads.size === 1 && obstacle.workloads.has(podSubject(pod));
-  return grouped(
-    {
-      kind: 'unschedulable-host-port',
-      severity: 'warning',
-      node: null,
-      subject: podSubject(pod),
-      ports,
-      title: `${name} is Pending for ${phrase}`,
-      summary: paragraph(
-        `${replicas.length > 1 ? 'pods' : 'pod'} ${listOf(replicas.map(qualifiedName), 3)} cannot be scheduled for want of ${phrase}.`,
-        obstacle.names ? `In the way: ${obstacle.names}.` : 'The pods in its way are not in sight.',
-      ),
-      remedy: ownReplicas
-        ? `Only one pod of ${name} fits on a node. Run fewer replicas or add nodes; in a rollout, set maxSurge to 0 so that the old pod goes first.`
-        : `Give ${name} another port${pod.hostNetwork ? ' (under hostNetwork every containerPort is a host port)' : ' as its hostPort'}, or let it run on nodes where the port is free.`,
-      command: describeObject('pod', pod),
-      evidence: [
-        { type: 'event', text: `The scheduler on ${qualifiedName(pod)}: ${pod.unschedulable}` },
-        ...obstacle.evidence,
-      ],
-    },
-    [pod],
-  );
+  return {
+    kind: 'unschedulable-host-port',
+    severity: 'warning',
+    node: null,
+    subject: podSubject(pod),
+    ports,
+    title: `${name} is Pending for ${phrase}`,
+    summary: paragraph(
+      `${replicas.length > 1 ? 'pods' : 'pod'} ${listOf(replicas.map(qualifiedName), 3)} cannot be scheduled for want of ${phrase}.`,
+      obstacle.names ? `In the way: ${obstacle.names}.` : 'The pods in its way are not in sight.',
+    ),
+    remedy: ownReplicas
+      ? `Only one pod of ${name} fits on a node. Run fewer replicas or add nodes; in a rollout, set maxSurge to 0 so that the old pod goes first.`
+      : `Give ${name} another port${pod.hostNetwork ? ' (under hostNetwork every containerPort is a host port)' : ' as its hostPort'}, or let it run on nodes where the port is free.`,
+    command: describeObject('pod', pod),
+    evidence: [
+      { type: 'event', text: `The scheduler on ${qualifiedName(pod)}: ${pod.unschedulable}` },
+      ...obstacle.evidence,
+    ],
+  };
 }

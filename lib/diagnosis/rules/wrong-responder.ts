@@ -1,32 +1,26 @@
 import { repeatProbe } from '@/lib/diagnosis/commands';
-import { compareSockets, errorEvidence, gather, probeEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
-import { groupsOf } from '@/lib/diagnosis/grouping';
-import { staleness, type Rule } from '@/lib/diagnosis/leads';
+import { errorEvidence, gather, probeEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
+import { staleness, type Rule } from '@/lib/diagnosis/rule';
 import { describeHolder, distinctPorts, portsPhrase } from '@/lib/diagnosis/wording';
+import { compareSockets } from '@/lib/ledger/port-use';
+import { groupsOf } from '@/lib/model/group-by';
 import { samePort } from '@/lib/model/port';
 
-export const wrongResponder: Rule = (scene, leads) => {
+export const wrongResponder: Rule = ({ ledger, badProbes, ...input }) => {
   // A known stranger explains its own reply. It is a port-conflict if anything needs the port, and else no fault.
-  const wrong = leads.takeReadings(
+  const wrong = badProbes.filter(
     ({ probe, responder }) => probe.verdict === 'wrong-responder' && responder !== 'stranger',
   );
-  return groupsOf(wrong, ({ component }) => component).map((readings) => {
-    const [
-      {
-        component: { name },
-        probe,
-        tls,
-        responder,
-      },
-    ] = readings;
-    const ports = distinctPorts(readings.map(({ probe }) => ({ protocol: 'tcp', port: probe.port })));
-    const holders = readings.flatMap((reading) => reading.holders).sort(compareSockets);
-    const complaints = leads.takeComplaints(
+  return groupsOf(wrong, ({ component }) => component).map((results) => {
+    const [{ component, probe, tls, responder }] = results;
+    const { name } = component;
+    const ports = distinctPorts(results.map(({ probe }) => ({ protocol: 'tcp', port: probe.port })));
+    const holders = results.flatMap((result) => result.holders).sort(compareSockets);
+    const failedBinds = input.failedBinds.filter(
       ({ error, unowned }) =>
         error.cause === 'address-in-use' && unowned.length > 0 && ports.some((port) => samePort(port, error)),
     );
     const owner = responder === 'component' && holders.find(({ owners }) => owners.length);
-    leads.explained.add(name);
     return {
       kind: 'wrong-responder',
       severity: 'warning',
@@ -40,11 +34,12 @@ export const wrongResponder: Rule = (scene, leads) => {
         : `Name the holder with sudo ss -lntp on the node. If it is not ${name}, move it to another port. The agent reads owners once it has SYS_PTRACE and DAC_READ_SEARCH.`,
       command: repeatProbe(probe, tls),
       evidence: gather(
-        readings.map((reading) => probeEvidence(reading.probe)),
+        results.map((result) => probeEvidence(result.probe)),
         holders.map(socketEvidence),
-        complaints.map(({ error }) => errorEvidence(error)),
+        failedBinds.map(({ error }) => errorEvidence(error)),
       ),
-      ...staleness(scene),
+      ...staleness(ledger),
+      explains: { failedBinds, probes: results, components: [name] },
     };
   });
 };

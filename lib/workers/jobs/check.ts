@@ -4,7 +4,7 @@ import { InputError, invalid } from '@/lib/model/input-error';
 import type { NodeView } from '@/lib/model/node-view';
 import { checkRequestSchema } from '@/lib/model/preflight';
 import { decodeText } from '@/lib/model/text';
-import { check, type ClusterNow } from '@/lib/preflight/check';
+import { check, viewCutter, type ClusterNow } from '@/lib/preflight/check';
 
 type Input = Omit<ClusterNow, 'views'> & { body: Uint8Array; components: Component[] };
 /** Gives the cluster's nodes, a slice at a time. */
@@ -25,7 +25,8 @@ function parseRequest(body: Uint8Array) {
 /** Takes the request's body and gives the response's. */
 export async function checkManifests({ body, components, ...cluster }: Input, nextViews: NextViews) {
   const request = parseRequest(body);
-  const views: NodeView[] = [];
-  for (let slice; (slice = await nextViews());) views.push(...slice);
+  const cut = viewCutter(request.manifests);
+  const views: ClusterNow['views'] = [];
+  for (let slice; (slice = await nextViews());) views.push(...slice.map(cut));
   return new TextEncoder().encode(JSON.stringify(check(request, { ...cluster, views }, new Catalog(components))));
 }

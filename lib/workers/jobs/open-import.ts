@@ -1,6 +1,6 @@
 import { Catalog } from '@/lib/catalog/catalog';
 import type { Component } from '@/lib/catalog/component';
-import { poolOf } from '@/lib/diagnosis/peers';
+import { poolOf } from '@/lib/diagnosis/pool';
 import { pack } from '@/lib/history/database/encoding';
 import { unpackImport } from '@/lib/history/stores/imports';
 import { byName, labelsOf } from '@/lib/model/names';

@@ -1,8 +1,5 @@
-import { qualifiedName } from '@/lib/model/names';
 import type { Pod, Service } from '@/lib/model/objects';
 import type { Manifest } from '@/lib/model/preflight';
-
-export const manifestName = (manifest: Manifest) => `${manifest.kind} ${qualifiedName(manifest)}`;
 
 const inNamespace = (manifest: Manifest, { namespace }: { namespace: string }) =>
   (manifest.namespace ?? namespace) === namespace;

@@ -1,10 +1,7 @@
-import type { Catalog } from '@/lib/catalog/catalog';
-import type { Component, ComponentPort } from '@/lib/catalog/component';
 import type { Owner } from '@/lib/model/node-view';
 import { samePort, type Port } from '@/lib/model/port';
-
-export const KUBE_PROXY = 'kube-proxy';
-export const KUBELET = 'kubelet';
+import type { Catalog } from './catalog';
+import type { Component, ComponentPort } from './component';
 
 export const defaultPort = (component: Component | undefined, port: Port): ComponentPort | undefined =>
   component?.ports.find((candidate) => samePort(candidate, port));
@@ -12,7 +9,7 @@ export const defaultPort = (component: Component | undefined, port: Port): Compo
 export const requiredPorts = (component: Component) => component.ports.filter(({ optional }) => !optional);
 
 export const embeds = (host: Component | undefined, name: string) => host?.embeds?.includes(name) ?? false;
-export const replaces = (rival: Component | undefined, name: string) => rival?.replaces?.includes(name) ?? false;
+export const replaces = (other: Component | undefined, name: string) => other?.replaces?.includes(name) ?? false;
 export const standsInFor = (other: Component | undefined, name: string) => embeds(other, name) || replaces(other, name);
 
 const LSOF_NAME_LENGTH = 9;
@@ -25,7 +22,7 @@ export const mayBeProcessOf = ({ name, component: known }: Owner, component: Com
 
 export const RIGHT = { none: 0, optional: 1, full: 2 };
 
-/** How good a component's title to a port is, by the catalog. */
+/** Whether a port is a component's by default (`full`), only where it is switched on (`optional`), or not at all. */
 export function rightTo(port: Port, component: Component | undefined, catalog: Catalog): number {
   if (catalog.onPort(port).some(({ name }) => standsInFor(component, name))) return RIGHT.full;
   const listed = defaultPort(component, port);

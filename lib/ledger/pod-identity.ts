@@ -1,17 +1,15 @@
+import { isRuntimeUnit } from '@/lib/catalog/behaviour/host-programs';
 import type { Catalog } from '@/lib/catalog/catalog';
 import type { Component } from '@/lib/catalog/component';
+import { defaultPort, mayBeProcessOf, RIGHT, rightTo } from '@/lib/catalog/default-ports';
 import { ownerName } from '@/lib/model/names';
 import type { Owner } from '@/lib/model/node-view';
 import type { Pod } from '@/lib/model/objects';
 import type { Port } from '@/lib/model/port';
-import { defaultPort, mayBeProcessOf, RIGHT, rightTo } from './rights';
 import { workloadName } from '@/lib/model/workload';
 
 /** A port that a pod wants, and the container that wants it where that is known. */
-export type PodNeed = Port & { pod: Pod; container?: string };
-
-/** Some runtimes leave a container's processes in their own unit. */
-const RUNTIME_UNIT = /^(containerd|docker|crio)\.service$/;
+export type PortOfPod = Port & { pod: Pod; container?: string };
 
 const letters = (name: string) => name.toLowerCase().replace(/[^a-z0-9]/g, '');
 
@@ -28,45 +26,45 @@ export function componentByPodName(name: string, port: Port, catalog: Catalog): 
     .find((component) => [component.name, ...component.processes].some((start) => `${name}-`.startsWith(`${start}-`)));
 }
 
-export function componentOfPod(need: PodNeed, catalog: Catalog): Component | undefined {
+export function componentOfPod(port: PortOfPod, catalog: Catalog): Component | undefined {
   const called = (name = '') => catalog.named(name) ?? catalog.identify({ name });
-  return called(need.container) ?? called(workloadName(need.pod)) ?? componentByPodName(need.pod.name, need, catalog);
+  return called(port.container) ?? called(workloadName(port.pod)) ?? componentByPodName(port.pod.name, port, catalog);
 }
 
-const containersOf = ({ pod, container }: PodNeed) =>
+const containersOf = ({ pod, container }: PortOfPod) =>
   pod.containers.filter(({ name, reason }) => (container ? name === container : reason !== 'Completed'));
 
-export function isDown(need: PodNeed): boolean {
-  const containers = containersOf(need);
-  return containers.length ? containers.some(({ running }) => !running) : need.pod.phase === 'Pending';
+export function isDown(port: PortOfPod): boolean {
+  const containers = containersOf(port);
+  return containers.length ? containers.some(({ running }) => !running) : port.pod.phase === 'Pending';
 }
 
-export const isReady = (need: PodNeed) => !isDown(need) && containersOf(need).every(({ ready }) => ready);
+export const isReady = (port: PortOfPod) => !isDown(port) && containersOf(port).every(({ ready }) => ready);
 
 export const isInPod = (owner: Owner, pod: Pod) =>
   owner.pod?.name === pod.name && owner.pod.namespace === pod.namespace;
 
 /** False only where the evidence puts the process outside the pod. A cgroup decides; without one, names and status hint. */
-export function mayBeInPod(owner: Owner, need: PodNeed, catalog: Catalog): boolean {
-  const { pod } = need;
-  if (owner.pod) return isInPod(owner, pod) && !(owner.orphan && isDown(need));
-  if (owner.unit && !owner.podUid && !owner.containerId && !RUNTIME_UNIT.test(owner.unit)) return false;
+export function mayBeInPod(owner: Owner, port: PortOfPod, catalog: Catalog): boolean {
+  const { pod } = port;
+  if (owner.pod) return isInPod(owner, pod) && !(owner.orphan && isDown(port));
+  if (owner.unit && !owner.podUid && !owner.containerId && !isRuntimeUnit(owner.unit)) return false;
 
   const isCalled = (name: string) => resembles(owner.name, name) || resembles(ownerName(owner), name);
-  const component = componentOfPod(need, catalog);
+  const component = componentOfPod(port, catalog);
   const named =
     (component !== undefined && mayBeProcessOf(owner, component)) ||
-    [pod.name, need.container ?? '', ...pod.containers.map(({ name }) => name)].some(isCalled);
-  if (owner.podUid) return named && !isDown(need);
+    [pod.name, port.container ?? '', ...pod.containers.map(({ name }) => name)].some(isCalled);
+  if (owner.podUid) return named && !isDown(port);
 
-  if (isDown(need)) {
-    const crashing = containersOf(need).some(({ running, restarts }) => !running && restarts > 0);
+  if (isDown(port)) {
+    const crashing = containersOf(port).some(({ running, restarts }) => !running && restarts > 0);
     return crashing ? pod.containers.some(({ name, running }) => running && isCalled(name)) : named;
   }
   if (named) return true;
   const holder = catalog.named(owner.component);
   if (holder?.expected === 'every-node') return false;
   // A running container's process can have any name, unless the catalog knows what it should be.
-  const listed = defaultPort(component, need);
-  return !listed || listed.optional === true || rightTo(need, holder, catalog) > RIGHT.none;
+  const listed = defaultPort(component, port);
+  return !listed || listed.optional === true || rightTo(port, holder, catalog) > RIGHT.none;
 }

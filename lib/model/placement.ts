@@ -1,5 +1,5 @@
-import type { KubeNode } from '@/lib/model/objects';
-import type { Manifest, Placement, Requirement } from '@/lib/model/preflight';
+import type { KubeNode } from './objects';
+import type { Placement, Requirement } from './preflight';
 
 type Taint = KubeNode['taints'][number];
 
@@ -42,9 +42,8 @@ const tolerates = ({ tolerations = [] }: Placement, taint: Taint) =>
     return operator === 'Exists' || (value ?? '') === (taint.value ?? '');
   });
 
-/** Whether the scheduler could put one of a manifest's pods on a node. */
-export function mayRunOn({ kind, placement }: Manifest, node: KubeNode): boolean {
-  if (!placement) return true;
+/** Whether the scheduler could put one of a workload's pods on a node. */
+export function mayRunOn(kind: string, placement: Placement, node: KubeNode): boolean {
   const { nodeName, nodeSelector = {}, terms } = placement;
   if (nodeName && nodeName !== node.name) return false;
   if (
@@ -60,5 +59,5 @@ export function mayRunOn({ kind, placement }: Manifest, node: KubeNode): boolean
     .every((taint) => tolerates(placement, taint) || (kind === 'DaemonSet' && taint.key === CORDON.key));
 }
 
-export const dependsOnLabels = ({ placement }: Manifest) =>
+export const dependsOnLabels = (placement: Placement | undefined) =>
   Boolean(placement?.terms) || Object.keys(placement?.nodeSelector ?? {}).length > 0;

@@ -1,0 +1,101 @@
+import { isHealthCheckError, KUBE_PROXY } from '@/lib/catalog/behaviour/kube-proxy';
+import { replaces } from '@/lib/catalog/default-ports';
+import type { Ledger } from '@/lib/ledger/ledger';
+import { isDown } from '@/lib/ledger/pod-identity';
+import { MOST_COMPARED, type Held, type WantedByError } from '@/lib/ledger/port-use';
+import type { BindError } from '@/lib/model/bind-error';
+import { groupsOf } from '@/lib/model/group-by';
+import { compareText } from '@/lib/model/names';
+import type { NodeView } from '@/lib/model/node-view';
+import type { Pod } from '@/lib/model/objects';
+import { comparePorts, portKey, samePort } from '@/lib/model/port';
+import { isProcessOf, whoFailed, type Program } from './program';
+
+/** A bind error, compared with the node's sockets. */
+export type FailedBind = WantedByError & {
+  program: Program;
+  /** The sockets in its way: those known to be someone else's, the program's own, and those of an unknown owner. */
+  others: Held[];
+  own: Held[];
+  unowned: Held[];
+  /** An agent's sockets show that the fault is gone. */
+  resolved: boolean;
+};
+
+export function failedBindsOf(ledger: Ledger): FailedBind[] {
+  const sorted = ledger.uses
+    .filter((use) => use.via === 'bind-error')
+    .sort((a, b) => comparePorts(a, b) || compareText(JSON.stringify(a.error), JSON.stringify(b.error)));
+  return groupsOf(sorted, ({ error }) => `${portKey(error)} ${error.cause}`)
+    .flatMap((alike) => alike.slice(0, MOST_COMPARED))
+    .flatMap((use) => {
+      const { error } = use;
+      const pod = podOf(error, ledger.view.pods);
+      if (!concernsHost(error, pod, ledger.view)) return [];
+      const failed = withHolders(use, whoFailed(error, pod, ledger), ledger);
+      return [{ ...failed, resolved: socketsAreNewer(error, ledger.view) && isResolved(failed, ledger) }];
+    });
+}
+
+const podOf = ({ pod }: BindError, pods: Pod[]) =>
+  pod && pods.find(({ name, namespace }) => name === pod.name && (pod.namespace ?? namespace) === namespace);
+
+function concernsHost(error: BindError, pod: Pod | undefined, view: NodeView): boolean {
+  if (!error.pod) return true;
+  // A watched cluster lists every pod that uses the host's ports, while a capture may list none.
+  if (!pod) return view.sight === 'capture' || (view.sight === 'no-agent' && !view.node);
+  // The runtime binds a placeholder on the host for a hostPort, and reports its failure as the pod's event.
+  return pod.hostNetwork || (error.source === 'event' && pod.ports.some((port) => samePort(port, error)));
+}
+
+function withHolders(use: WantedByError, program: Program, ledger: Ledger): FailedBind {
+  const failed: FailedBind = { ...use, program, others: [], own: [], unowned: [], resolved: false };
+  for (const holder of ledger.holders(use)) {
+    if (holder.owners.some((owner) => isProcessOf(owner, program, ledger))) failed.own.push(holder);
+    else if (holder.owners.length || holder.socket.kernel || holder.state) failed.others.push(holder);
+    else failed.unowned.push(holder);
+  }
+  return failed;
+}
+
+/** In a capture, the order of the listing and the error is unknown. */
+function socketsAreNewer({ lastAt }: BindError, { sight, heardAt }: NodeView): boolean {
+  if (sight !== 'stale') return sight === 'live';
+  return !lastAt || !heardAt || Date.parse(lastAt) <= Date.parse(heardAt);
+}
+
+function isResolved({ error, program, others, own, unowned }: FailedBind, ledger: Ledger): boolean {
+  const { component, podPort, alias } = program;
+  const { view, services } = ledger;
+  const running = component && ledger.running.get(component.name);
+  const holdsPort = ledger
+    .listenersOn(error, podPort?.pod)
+    .some(({ owners }) => owners.some((owner) => isProcessOf(owner, program, ledger)));
+  const moved = component !== undefined && !podPort && ledger.hasMoved(component, error);
+
+  if (error.cause !== 'address-in-use') {
+    if (error.cause === 'address-unavailable' && view.addresses?.includes(error.address)) return true;
+    if (error.port === 0) return Boolean(running?.listeners.length);
+    return holdsPort || moved || (!component && !podPort && !alias && others.length > 0);
+  }
+  // Holding the port resolves it, unless a second copy could be running unseen.
+  if (holdsPort) return !view.unread?.some(({ part }) => part === 'processes');
+  if (moved) return true;
+
+  const runs = podPort ? !isDown(podPort) : running !== undefined;
+  const serviceIsGone = error.service !== undefined && services.on(error).length === 0;
+  if (others.length + own.length + unowned.length === 0)
+    return view.complete[error.protocol] && (!runs || serviceIsGone);
+  // With no Service in sight at all, the list of Services may be what is missing.
+  if (serviceIsGone && services.all.length > 0) return true;
+  const isSuccessor = ({ owners }: Held) => owners.some((owner) => replaces(ledger.componentOf(owner), program.key));
+  return !runs && !podPort && others.some(isSuccessor);
+}
+
+/** Dual-stack kube-proxy opens a health-check port once for each family, and the second bind fails on the first. */
+export function isDualStackRepeat({ error, program, others, own, unowned }: FailedBind, ledger: Ledger): boolean {
+  if (error.cause !== 'address-in-use' || program.key !== KUBE_PROXY || others.length) return false;
+  const check = ledger.services.on(error).find(({ via }) => via === 'health-check');
+  if (!check) return own.length > 0 && isHealthCheckError(error);
+  return check.service.dualStack && (own.length + unowned.length > 0 || !ledger.view.complete.tcp);
+}

@@ -1,0 +1,28 @@
+import type { Ledger } from '@/lib/ledger/ledger';
+import type { Verdict } from '@/lib/model/finding';
+import type { Port } from '@/lib/model/port';
+import type { FailedBind } from './failed-binds';
+import type { Peers } from './peers';
+import type { ProbeResult } from './probes';
+
+export type RuleInput = {
+  ledger: Ledger;
+  peers: Peers;
+  /** The bind errors and the bad health replies that no earlier rule has explained. */
+  failedBinds: FailedBind[];
+  badProbes: ProbeResult[];
+  /** Whether an earlier rule has explained what is wrong with a component, or found a conflict on a port. */
+  isExplained(component: string): boolean;
+  hasConflict(port: Port): boolean;
+};
+
+export type RuleResult = Omit<Verdict, 'node' | 'group'> & {
+  /** Later rules do not report these again, so that one cause is one finding. */
+  explains?: { failedBinds?: FailedBind[]; probes?: ProbeResult[]; components?: string[] };
+};
+
+/** A rule changes nothing: it has no effect but its results. */
+export type Rule = (input: RuleInput) => RuleResult[];
+
+/** For a result that rests on the node's own sockets. */
+export const staleness = ({ view }: Ledger) => (view.sight === 'stale' ? { stale: true } : {});

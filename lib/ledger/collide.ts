@@ -1,0 +1,75 @@
+import { nodePortTakesLoopback } from '@/lib/catalog/behaviour/kube-proxy';
+import { addressesOverlap, isLoopback, isWildcard } from '@/lib/model/address';
+import type { NodeView } from '@/lib/model/node-view';
+import type { Port } from '@/lib/model/port';
+import { workloadName } from '@/lib/model/workload';
+import { blocks } from './bind-address';
+import { resembles } from './pod-identity';
+import { isHeld, isPodUse, isServiceUse, type PodUse, type PortUse, type ServiceUse } from './port-use';
+
+/**
+ * - `refused`: the API server does not allocate one node port to two Services.
+ * - `pending`: the scheduler keeps the later pod off the node.
+ * - `bind-fails`: whichever starts later gets no socket.
+ * - `traffic-taken`: nothing fails, but a forwarding rule takes the other's traffic.
+ */
+export type Outcome = 'refused' | 'pending' | 'bind-fails' | 'traffic-taken';
+
+type Node = { view: NodeView; podsOn(port: Port): PodUse[] };
+
+const isForwarded = ({ how }: PortUse) => how === 'forwarded';
+
+/** Whether two uses of one node collide, and how. Their order makes no difference. */
+export function collide(a: PortUse, b: PortUse, node: Node): Outcome | undefined {
+  if (isServiceUse(a) && isServiceUse(b)) return servicesCollide(a, b);
+  if (a.port !== b.port || a.protocol !== b.protocol) return undefined;
+  if (isPodUse(a) && isPodUse(b)) {
+    if (a.pod === b.pod) return undefined;
+    if (schedulerRefuses(a, b)) return 'pending';
+  }
+  const [first, second] = isHeld(b) ? [b, a] : [a, b];
+  if (isHeld(first)) {
+    // Two sockets that both exist have not blocked each other.
+    if (isHeld(second)) return undefined;
+    // The hostPort or Service behind a placeholder is compared in its place. The socket itself still blocks a program's
+    // bind, and that of a health check has traffic to lose.
+    const behind = first.placeholderOf;
+    if (behind && ([behind, second].every(isServiceUse) || [behind, second].every(isForwarded))) return undefined;
+  }
+  if (isForwarded(a) || isForwarded(b)) {
+    if (isBackend(a, b, node) || isBackend(b, a, node)) return undefined;
+    return takesTraffic(a, b, node) || takesTraffic(b, a, node) ? 'traffic-taken' : undefined;
+  }
+  const overlap = blocks(first.address, second.address) || (!isHeld(first) && blocks(second.address, first.address));
+  return overlap ? 'bind-fails' : undefined;
+}
+
+/** The same on every node. A node port is allocated by its number alone, whatever the protocol. */
+export function servicesCollide(a: ServiceUse, b: ServiceUse): Outcome | undefined {
+  if (a.service === b.service || a.port !== b.port) return undefined;
+  if (a.via !== 'external-ip' && b.via !== 'external-ip') return 'refused';
+  return a.via === b.via && a.protocol === b.protocol && a.address === b.address ? 'traffic-taken' : undefined;
+}
+
+/** The scheduler reads declared ports, never probes or sockets, and its only wildcard is 0.0.0.0. */
+export function schedulerRefuses(a: PodUse, b: PodUse): boolean {
+  const [here, there] = [a.hostIP ?? '0.0.0.0', b.hostIP ?? '0.0.0.0'];
+  return a.via !== 'probe' && b.via !== 'probe' && (here === there || here === '0.0.0.0' || there === '0.0.0.0');
+}
+
+function takesTraffic(forward: PortUse, other: PortUse, node: Node): boolean {
+  if (forward.how !== 'forwarded' || other.via === 'connection' || !addressesOverlap(forward.address, other.address))
+    return false;
+  if (!isWildcard(forward.address) || !isLoopback(other.address)) return true;
+  // Whether a hostPort on every address takes loopback traffic too depends on the network plugin, so none is claimed.
+  return forward.via === 'node-port' && nodePortTakesLoopback(other.address, node.view);
+}
+
+/** A Service's own pod gets the traffic either way. Selectors are not kept, so this goes by namespace and name. */
+function isBackend(forward: PortUse, other: PortUse, node: Node): boolean {
+  if (!isServiceUse(forward) || !isForwarded(forward)) return false;
+  const { via, service } = forward;
+  const inNamespace = ({ pod }: PodUse) => pod.namespace === service.namespace;
+  if (via === 'external-ip') return (isPodUse(other) ? [other] : node.podsOn(other)).some(inNamespace);
+  return other.via === 'host-port' && inNamespace(other) && resembles(workloadName(other.pod), service.name);
+}

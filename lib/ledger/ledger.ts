@@ -1,0 +1,142 @@
+import { hasAddress } from '@/lib/catalog/behaviour/kube-proxy';
+import type { Catalog } from '@/lib/catalog/catalog';
+import type { Component } from '@/lib/catalog/component';
+import { addTo, groupBy } from '@/lib/model/group-by';
+import { compareText, qualifiedName } from '@/lib/model/names';
+import type { NodeView, Owner } from '@/lib/model/node-view';
+import type { Pod } from '@/lib/model/objects';
+import { once } from '@/lib/model/once';
+import { portKey, samePort, type Port } from '@/lib/model/port';
+import { collide, type Outcome } from './collide';
+import { placeholderOf } from './placeholders';
+import {
+  compareSockets,
+  firstAndDistinct,
+  heldUse,
+  isHeld,
+  isListener,
+  isPodUse,
+  MOST_COMPARED,
+  podUses,
+  type Held,
+  type PodUse,
+  type PortUse,
+  type WantedByError,
+} from './port-use';
+import { hasMoved, lackingPorts, runningComponents, type Running } from './running';
+import { NO_SERVICES } from './service-uses';
+
+export type Collision = { use: PortUse; other: PortUse; outcome: Outcome };
+
+/** Every use of a port on one node. Rules, `check`, the matrix and the exports all read this. */
+export class Ledger {
+  /** Sockets in the order of `compareSockets`, then pods by name, then what is wanted. Services are in `services`. */
+  readonly uses: PortUse[];
+  readonly running: Map<string, Running>;
+  /** By `portKey`. */
+  readonly byPort: Map<string, [PortUse, ...PortUse[]]>;
+  private readonly listenersByPod = new Map<string, Held[]>();
+
+  constructor(
+    readonly view: NodeView,
+    readonly catalog: Catalog,
+    readonly services = NO_SERVICES,
+  ) {
+    const listeners = view.listeners.map(heldUse).sort(compareSockets);
+    // Beside a listener, a connection on the same port is one that it accepted.
+    const listening = new Set(view.outbound.length ? listeners.map(portKey) : []);
+    const connections = view.outbound.filter((socket) => !listening.has(portKey(socket))).map(heldUse);
+    const pods = view.pods.toSorted((a, b) => compareText(qualifiedName(a), qualifiedName(b)));
+    this.running = runningComponents(listeners, view.instances, catalog);
+    this.uses = [
+      ...listeners,
+      ...connections.sort(compareSockets),
+      ...pods.flatMap((pod) => podUses(pod, catalog)),
+      ...[...this.running.values()].flatMap((running) => lackingPorts(running, catalog)),
+      ...view.bindErrors.map((error): WantedByError => {
+        return {
+          how: 'wanted',
+          via: 'bind-error',
+          protocol: error.protocol,
+          port: error.port,
+          address: error.address,
+          error,
+        };
+      }),
+    ];
+    this.byPort = groupBy(this.uses, portKey);
+    for (const listener of listeners) {
+      const others = this.compared(listener);
+      if (others.length > 1) listener.placeholderOf = placeholderOf(listener, others, catalog);
+      for (const { pod } of listener.owners) if (pod) addTo(this.listenersByPod, qualifiedName(pod), listener);
+    }
+  }
+
+  /** All uses of a port, with those of the Services that take it on this node. */
+  on(port: Port): PortUse[] {
+    return this.withServices(port, this.byPort.get(portKey(port)) ?? []);
+  }
+
+  /** What a use collides with. It need not be in the ledger. */
+  collisions(use: PortUse): Collision[] {
+    return this.compared(use, isPodUse(use) ? use.pod : undefined).flatMap((other) => {
+      const outcome = other !== use && collide(use, other, this);
+      return outcome ? { use, other, outcome } : [];
+    });
+  }
+
+  /** The sockets that make its bind fail. */
+  holders(use: PortUse): Held[] {
+    return this.collisions(use).flatMap(({ other, outcome }) =>
+      outcome === 'bind-fails' && isHeld(other) ? other : [],
+    );
+  }
+
+  /** On a crowded port only some, among them any of `pod`. */
+  listenersOn(port: Port, pod?: Pod): Held[] {
+    return this.compared(port, pod).filter(isListener);
+  }
+
+  podsOn(port: Port): PodUse[] {
+    return this.compared(port).filter(isPodUse);
+  }
+
+  listenersOf(pod: Pod): Held[] {
+    return this.listenersByPod.get(qualifiedName(pod)) ?? [];
+  }
+
+  componentOf(owner: Owner | undefined): Component | undefined {
+    return this.catalog.named(owner?.component);
+  }
+
+  holds({ name }: Component, port: Port): boolean {
+    return this.listenersOn(port).some(({ owners }) => owners.some(({ component }) => component === name));
+  }
+
+  /** Whether a running component seems to have been given another port in place of this default one. */
+  hasMoved({ name }: Component, port: Port): boolean {
+    const running = this.running.get(name);
+    return running !== undefined && hasMoved(running, port, this.services);
+  }
+
+  /** Of each sort of use, the first MOST_COMPARED and one for each further component. */
+  private readonly sampled = once((key: string) => {
+    const all = this.byPort.get(key) ?? [];
+    if (all.length <= MOST_COMPARED) return all;
+    const componentOf = (use: PortUse) => (isHeld(use) ? use.owners[0]?.component : isPodUse(use) && use.component);
+    return [...groupBy(all, ({ how }) => how).values()].flatMap((alike) => firstAndDistinct(alike, componentOf));
+  });
+
+  private compared(port: Port, pod?: Pod): PortUse[] {
+    const uses = this.sampled(portKey(port));
+    const own = pod && uses.length > MOST_COMPARED && this.listenersOf(pod).find((held) => samePort(held, port));
+    return this.withServices(port, own && !uses.includes(own) ? [...uses, own] : uses);
+  }
+
+  private withServices(port: Port, uses: PortUse[]): PortUse[] {
+    const isHere = (address: string) =>
+      hasAddress(this.view, address) || uses.some((use) => isHeld(use) && use.address === address);
+    const services = this.services.on(port).filter(({ via, address }) => via !== 'external-ip' || isHere(address));
+    return services.length ? [...uses, ...services] : uses;
+  }
+}

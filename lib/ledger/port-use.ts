@@ -1,0 +1,96 @@
+import type { Catalog } from '@/lib/catalog/catalog';
+import type { Component } from '@/lib/catalog/component';
+import { defaultPort } from '@/lib/catalog/default-ports';
+import type { BindError } from '@/lib/model/bind-error';
+import { uniqueBy } from '@/lib/model/group-by';
+import { compareText } from '@/lib/model/names';
+import type { Listener, Owner } from '@/lib/model/node-view';
+import type { Pod, PodPort, Service, ServicePort } from '@/lib/model/objects';
+import { comparePorts, type Port } from '@/lib/model/port';
+import { defaultAddress, EVERY_ADDRESS, type BindAddress } from './bind-address';
+import { componentOfPod } from './pod-identity';
+
+type Endpoint = Port & { address: BindAddress };
+
+export type Held = Endpoint & {
+  how: 'held';
+  via: 'listener' | 'connection';
+  socket: Listener;
+  /** The process to name comes first. Past MOST_COMPARED, the rest are only in `socket`. */
+  owners: Owner[];
+  /** Of a connection. */
+  state?: string;
+  remote?: string;
+  /** The pod's or Service's port that a runtime or proxy opened this socket for, or may have if its owner is unknown. */
+  placeholderOf?: PodUse | ServiceUse;
+};
+export type PodUse = Endpoint & PodPort & { how: 'declared' | 'forwarded'; pod: Pod; component?: Component };
+export type ServiceUse = Endpoint & { how: 'declared' | 'forwarded'; via: ServicePort['via']; service: Service };
+export type WantedByError = Endpoint & { how: 'wanted'; via: 'bind-error'; error: BindError };
+/** A default port that a running component lacks, or one that it holds on other nodes. `embedded` runs inside it, as in k3s. */
+export type WantedByComponent = Endpoint & {
+  how: 'wanted';
+  via: 'component' | 'peers';
+  component: Component;
+  embedded?: string;
+};
+
+/** One use of a port on a node: `how` it is used, and `via` what that is known. */
+export type PortUse = Held | PodUse | ServiceUse | WantedByError | WantedByComponent;
+
+export const isHeld = (use: PortUse): use is Held => use.how === 'held';
+export const isListener = (use: PortUse): use is Held => use.via === 'listener';
+export const isPodUse = (use: PortUse): use is PodUse => 'pod' in use;
+export const isServiceUse = (use: PortUse): use is ServiceUse => 'service' in use;
+
+/** Comparing every pod with every process on a port would take quadratic time. */
+export const MOST_COMPARED = 50;
+
+/** The first MOST_COMPARED items, and of the rest one for each key. */
+export const firstAndDistinct = <T>(items: T[], keyOf: (item: T) => unknown): T[] =>
+  items.length > MOST_COMPARED
+    ? [...items.slice(0, MOST_COMPARED), ...uniqueBy(items.slice(MOST_COMPARED), keyOf)]
+    : items;
+
+export const compareSockets = (a: Held, b: Held) =>
+  comparePorts(a, b) || compareText(a.address, b.address) || (a.owners[0]?.pid ?? 0) - (b.owners[0]?.pid ?? 0);
+
+export function heldUse(socket: Listener & Pick<Held, 'state' | 'remote'>): Held {
+  const { protocol, port, address, state, remote } = socket;
+  // The oldest process is the one to name, unless it is an init that only activated the socket.
+  const rank = ({ pid }: Owner) => (pid === 1 ? Number.MAX_SAFE_INTEGER : pid);
+  const sorted = socket.owners.length > 1 ? socket.owners.toSorted((a, b) => rank(a) - rank(b)) : socket.owners;
+  const owners = firstAndDistinct(sorted, ({ component }) => component);
+  return {
+    how: 'held',
+    via: state ? 'connection' : 'listener',
+    protocol,
+    port,
+    address,
+    socket,
+    owners,
+    state,
+    remote,
+  };
+}
+
+export const podUses = (pod: Pod, catalog: Catalog): PodUse[] =>
+  pod.ports.map((port) => {
+    if (port.via === 'host-port') return { ...port, how: 'forwarded', address: port.hostIP ?? EVERY_ADDRESS, pod };
+    const component = componentOfPod({ ...port, pod }, catalog);
+    const address = port.hostIP ?? defaultAddress(defaultPort(component, port));
+    return { ...port, how: 'declared', address, pod, component };
+  });
+
+export const serviceUses = (service: Service): ServiceUse[] =>
+  service.ports.map(({ address = EVERY_ADDRESS, ...port }) => ({
+    ...port,
+    // The proxy answers a health check from a socket of its own.
+    how: port.via === 'health-check' ? 'declared' : 'forwarded',
+    address,
+    service,
+  }));
+
+export function wantedBy(component: Component, via: WantedByComponent['via'], at: Endpoint): WantedByComponent {
+  return { how: 'wanted', via, protocol: at.protocol, port: at.port, address: at.address, component };
+}

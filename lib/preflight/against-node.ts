@@ -1,0 +1,59 @@
+import type { Ledger } from '@/lib/ledger/ledger';
+import { isDown, isInPod, mayBeInPod, resembles } from '@/lib/ledger/pod-identity';
+import { isHeld, isPodUse, type Held, type PortUse } from '@/lib/ledger/port-use';
+import { addTo } from '@/lib/model/group-by';
+import type { Pod } from '@/lib/model/objects';
+import { once } from '@/lib/model/once';
+import { samePort } from '@/lib/model/port';
+import type { Manifest } from '@/lib/model/preflight';
+import type { Predicted } from './collision';
+import { isPodOf, isServiceOf } from './installed';
+import type { PlannedUse } from './planned';
+
+const declares = (pod: Pod, socket: Held) => pod.ports.some((port) => samePort(port, socket));
+
+function isHeldBy(socket: Held, pod: Pod, { catalog }: Ledger): boolean {
+  const port = { protocol: socket.protocol, port: socket.port, pod };
+  if (socket.owners.length === 0) return !socket.socket.kernel && declares(pod, socket) && !isDown(port);
+  return socket.owners.some((owner) => {
+    if (owner.pod) return isInPod(owner, pod);
+    return (
+      pod.hostNetwork && (declares(pod, socket) || resembles(owner.name, pod.name)) && mayBeInPod(owner, port, catalog)
+    );
+  });
+}
+
+/** What the planned uses collide with among a node's own sockets and pods, once all the manifests are applied. */
+export function againstNode(planned: Map<number, PlannedUse[]>, ledger: Ledger, manifests: Manifest[]) {
+  const manifestsOf = once((pod: Pod) => manifests.filter((manifest) => isPodOf(manifest, pod)));
+
+  // A pod that a manifest replaces gives up the ports that it declares, since the new version speaks for them. Its other
+  // sockets are taken to stay, so they are free only for that manifest.
+  const freeFor = once((use: PortUse): Manifest[] | 'all' => {
+    if (isPodUse(use)) return use.pod.terminating || manifestsOf(use.pod).length ? 'all' : [];
+    if (!isHeld(use) || ledger.view.sight === 'stale' || (use.state && !use.owners.length)) return 'all';
+    const { placeholderOf: owner } = use;
+    if (
+      owner &&
+      (isPodUse(owner) ? freeFor(owner) === 'all' : manifests.some((each) => isServiceOf(each, owner.service)))
+    )
+      return 'all';
+    const pods = ledger.view.pods.filter((pod) => manifestsOf(pod).length && isHeldBy(use, pod, ledger));
+    return pods.some((pod) => declares(pod, use)) ? 'all' : pods.flatMap(manifestsOf);
+  });
+
+  const found = new Map<Manifest, Predicted[]>();
+  for (const port of new Set(ledger.uses.map((use) => use.port))) {
+    // A hundred workloads that use a port alike need only one answer.
+    const answers = new Map<unknown, ReturnType<Ledger['collisions']>>();
+    for (const use of planned.get(port) ?? []) {
+      const key = isPodUse(use) ? use.protocol + use.via + (use.hostIP ?? '') + use.address : use;
+      if (!answers.has(key)) answers.set(key, ledger.collisions(use));
+      for (const { other, outcome } of answers.get(key)!) {
+        const free = freeFor(other);
+        if (free !== 'all' && !free.includes(use.manifest)) addTo(found, use.manifest, { use, other, outcome });
+      }
+    }
+  }
+  return found;
+}

@@ -1,0 +1,68 @@
+import { hasAddress } from '@/lib/catalog/behaviour/kube-proxy';
+import type { NodeView, Sight } from '@/lib/model/node-view';
+import { once } from '@/lib/model/once';
+import { dependsOnLabels, mayRunOn } from '@/lib/model/placement';
+import type { Protocol } from '@/lib/model/port';
+import type { Manifest } from '@/lib/model/preflight';
+
+const UNSEEN: Partial<Record<Sight, string>> = {
+  stale: 'its agent is silent',
+  'no-agent': 'no agent reports from it',
+  malformed: 'its SocketTable is malformed',
+  'not-covered': 'the agent does not run on Windows or virtual nodes',
+};
+
+/** All of a manifest that decides which nodes it reaches, and what must be known of them. */
+type Scope = Pick<Manifest, 'kind' | 'placement'> & { protocols: Protocol[]; onlyAddresses?: string[] };
+
+export type Targets<View> = {
+  count: number;
+  /** Those that it is known to reach. */
+  nodes: Set<View>;
+  /** By node, why a collision there could go unnoticed. */
+  unchecked: Map<string, string>;
+};
+
+/** Manifests that are placed alike get the same object. `problem` says why none of the cluster is current. */
+export function targetFinder<View extends NodeView>(
+  all: View[],
+  problem?: string,
+): (manifest: Manifest) => Targets<View> {
+  // Nothing is scheduled on a table that has outlived its Node.
+  const hasNodes = all.some(({ node }) => node);
+  const views = all.filter(({ node, sight }) => node || !hasNodes || sight === 'capture');
+
+  const find = once((key: string): Targets<View> => {
+    const manifest = JSON.parse(key) as Scope;
+    const targets = views.filter((view) => isTarget(manifest, view));
+    const unlabelled = (view: NodeView) => !view.node && dependsOnLabels(manifest.placement);
+    const unchecked = targets.flatMap((view) => {
+      const unread = manifest.protocols.find((protocol) => !view.complete[protocol]);
+      const reason =
+        (problem && 'the cluster cannot be seen whole') ||
+        (unlabelled(view) && 'its labels are not known') ||
+        UNSEEN[view.sight] ||
+        (unread && `not all of its ${unread.toUpperCase()} sockets are known`);
+      return reason ? [[view.name, reason] as const] : [];
+    });
+    return {
+      count: targets.length,
+      nodes: new Set(targets.filter((view) => !unlabelled(view))),
+      unchecked: new Map(unchecked),
+    };
+  });
+
+  return ({ kind, placement, claims }) => {
+    const protocols = [...new Set(claims.map(({ protocol }) => protocol))];
+    const onlyAddresses = claims.every(({ via }) => via === 'external-ip')
+      ? claims.map(({ address = '' }) => address)
+      : undefined;
+    return find(JSON.stringify({ kind, placement, protocols, onlyAddresses } satisfies Scope));
+  };
+}
+
+function isTarget({ kind, placement, onlyAddresses }: Scope, view: NodeView): boolean {
+  if (onlyAddresses?.every((address) => !hasAddress(view, address))) return false;
+  if (!view.node) return (placement?.nodeName ?? view.name) === view.name;
+  return !view.node.leaving && (!placement || mayRunOn(kind, placement, view.node));
+}
