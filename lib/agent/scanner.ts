@@ -1,5 +1,6 @@
 import type { Catalog } from '@/lib/catalog/catalog';
-import { partName, type SocketTableSpec } from '@/lib/model/socket-table';
+import { partName } from '@/lib/model/part-name';
+import type { SocketTableSpec } from '@/lib/model/socket-table';
 import manifest from '@/package.json';
 import { addresses } from './collectors/addresses';
 import type { Collector, Scan } from './collectors/collector';

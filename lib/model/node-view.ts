@@ -44,6 +44,8 @@ export const nodeViewSchema = socketTableSpecSchema.extend({
   listeners: z.array(listenerSchema),
   instances: z.array(ownerSchema),
   outbound: z.array(outboundSchema.extend({ owners: z.array(ownerSchema) })),
+  bound: z.array(listenerSchema).optional(),
+  boundSuspects: z.array(ownerSchema).optional(),
   pods: z.array(podSchema),
   events: z.array(nodeEventSchema),
   bindErrors: z.array(bindErrorSchema),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { forwardingSchema } from './forwarding';
 import { portNumberSchema, portRangeSchema, portSchema, timeSchema } from './primitives';
 
 export const processSchema = z.object({
@@ -20,6 +21,26 @@ export const socketSchema = portSchema.extend({
   owners: z.array(processSchema).default([]),
   /** Set when the socket is known to have no process. Without it, no owners means that they could not be read. */
   kernel: z.boolean().optional(),
+  /** For `::`: true if it takes no IPv4 traffic, and so leaves the port free on IPv4 addresses. Absent if unknown. */
+  v6Only: z.boolean().optional(),
+  /**
+   * A TCP listener's accept queue, only while it is full. An agent sets it once the queue has stayed full and let no
+   * connection in, or at once if its owners are stopped. In pasted output it is a single look.
+   */
+  fullQueue: z
+    .object({
+      /** Connections that wait. The kernel lets in one more than `limit`. */
+      length: z.int(),
+      limit: z.int(),
+      /** Every owner is stopped, by a signal or a debugger. */
+      stopped: z.boolean().optional(),
+    })
+    .optional(),
+  /**
+   * Only where sockets share an address and port by SO_REUSEPORT: the owner's oldest ancestor that runs the same
+   * executable, or the owner itself. One program's workers have the same, even if their master holds no socket.
+   */
+  masterPid: z.int().optional(),
 });
 export type Socket = z.infer<typeof socketSchema>;
 
@@ -29,6 +50,16 @@ export const outboundSchema = socketSchema.extend({
   state: z.string(),
   remote: z.string().optional(),
 });
+
+/** A network device that is up, and for which the kernel holds a UDP port. */
+export const tunnelSchema = z.object({
+  name: z.string(),
+  /** `vxlan`, `geneve` or `wireguard`. */
+  kind: z.string(),
+  /** Absent if unknown: `ip` does not show WireGuard's. */
+  port: portNumberSchema.optional(),
+});
+export type Tunnel = z.infer<typeof tunnelSchema>;
 
 export const probeSchema = z.object({
   address: z.string(),
@@ -56,6 +87,16 @@ export const socketTableSpecSchema = z.object({
   /** Every process of a catalog component in the host's network namespace, with or without a socket. */
   instances: z.array(processSchema).optional(),
   outbound: z.array(outboundSchema).optional(),
+  /** TCP sockets that hold a port without listening or connecting. Absent where the kernel cannot tell (before 6.8). */
+  bound: z.array(socketSchema).optional(),
+  /**
+   * In place of `bound`, and only while a component lacks a port: processes with a socket that is in no table of
+   * /proc/net. Its port is unknown, and it may have none.
+   */
+  boundSuspects: z.array(processSchema).optional(),
+  /** Absent if the rules were not read, and then nothing is known of them. */
+  forwarding: forwardingSchema.optional(),
+  tunnels: z.array(tunnelSchema).optional(),
   probes: z.array(probeSchema).optional(),
   ephemeralRange: portRangeSchema.optional(),
   reservedPorts: z.array(portRangeSchema).optional(),
@@ -72,7 +113,3 @@ export const socketTableSpecSchema = z.object({
 export type SocketTableSpec = z.infer<typeof socketTableSpecSchema>;
 
 export const SPEC_FIELDS = socketTableSpecSchema.keyof().options;
-
-/** A field's name in `unread`. */
-export const partName = (field: string) =>
-  field === 'instances' ? 'processes' : field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);

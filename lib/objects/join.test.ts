@@ -94,3 +94,16 @@ it("adds events' bind errors, except from a pod with its own network", () => {
     [8080, pod.name],
   ]);
 });
+
+it('carries every fact of the table, and names the components of bound sockets and suspects', () => {
+  const process = { pid: 9, name: 'kubelet' };
+  const facts = { forwarding: { rules: [], partial: true }, tunnels: [{ name: 'vx0', kind: 'vxlan', port: 8472 }] };
+  const bound = [{ protocol: 'tcp', address: '::', port: 10256, owners: [process] }];
+  const spec = { listeners: [], bound, boundSuspects: [process], ...facts };
+  const view = joinNodeView({ name: 'a', sight: 'live', spec, pods: [], events: [], logErrors: [] }, new Catalog());
+  expect(view).toMatchObject({
+    ...facts,
+    bound: [{ owners: [{ component: 'kubelet' }] }],
+    boundSuspects: [{ component: 'kubelet' }],
+  });
+});

@@ -3,7 +3,7 @@ import type { BindError } from '@/lib/model/bind-error';
 import type { NodeView, Owner, Sight } from '@/lib/model/node-view';
 import type { KubeNode, NodeEvent, Pod } from '@/lib/model/objects';
 import { once } from '@/lib/model/once';
-import { SPEC_FIELDS, type Process, type SocketTableSpec } from '@/lib/model/socket-table';
+import { SPEC_FIELDS, type Process, type Socket, type SocketTableSpec } from '@/lib/model/socket-table';
 import { mergeBindErrors } from './bind-error';
 import { bindErrorOf } from './event';
 import { ownerOf } from './owner';
@@ -56,6 +56,7 @@ export function joinNodeView(parts: NodeParts, catalog: Catalog): NodeView {
   const instances = complete.processes ? spec?.instances : undefined;
   const owner = once((process: Process) => ownerOf(process, { pods, instances }, catalog));
   const owners = once((processes: Process[]): Owner[] => processes.map(owner));
+  const withOwners = <S extends Socket>(socket: S) => ({ ...socket, owners: owners(socket.owners) });
   return {
     name: parts.name,
     node: parts.node,
@@ -64,9 +65,11 @@ export function joinNodeView(parts: NodeParts, catalog: Catalog): NodeView {
     problem: parts.problem,
     complete,
     ...Object.fromEntries(SPEC_FIELDS.map((field) => [field, spec?.[field]])),
-    listeners: (spec?.listeners ?? []).map((socket) => ({ ...socket, owners: owners(socket.owners) })),
+    listeners: (spec?.listeners ?? []).map(withOwners),
     instances: owners(spec?.instances ?? []),
-    outbound: (spec?.outbound ?? []).map((socket) => ({ ...socket, owners: owners(socket.owners) })),
+    outbound: (spec?.outbound ?? []).map(withOwners),
+    bound: spec?.bound?.map(withOwners),
+    boundSuspects: spec?.boundSuspects && owners(spec.boundSuspects),
     pods,
     events: parts.events,
     bindErrors: mergeBindErrors([...eventErrors(parts), ...parts.logErrors]),

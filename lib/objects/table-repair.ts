@@ -1,9 +1,21 @@
-import { partName, type Unread } from '@/lib/model/socket-table';
+import { partName } from '@/lib/model/part-name';
+import type { Unread } from '@/lib/model/socket-table';
 
 type Tree = Record<PropertyKey, unknown>;
 
 /** Fields of a socket or a process without which nothing false follows. */
-const DETAILS = new Set<unknown>(['inode', 'kernel', 'ppid', 'exe', 'uid', 'startedAt', 'cgroup']);
+const DETAILS = new Set<unknown>([
+  'inode',
+  'kernel',
+  'v6Only',
+  'fullQueue',
+  'masterPid',
+  'ppid',
+  'exe',
+  'uid',
+  'startedAt',
+  'cgroup',
+]);
 
 /** Without `unread` and `omitted`, a partial table would pass for a whole one. */
 const REQUIRED = new Set<unknown>(['listeners', 'unread', 'omitted']);
@@ -22,8 +34,9 @@ export function withoutUnreadable(spec: unknown, issues: { path: PropertyKey[] }
 
   for (const { path } of issues) {
     const [field, index] = path as [PropertyKey, number?];
-    if (DETAILS.has(path.at(-1))) {
-      delete path.slice(0, -1).reduce((tree: Tree, key) => tree[key] as Tree, copy)[path.at(-1)!];
+    const depth = path.findIndex((key) => DETAILS.has(key));
+    if (depth >= 0) {
+      delete path.slice(0, depth).reduce((tree: Tree, key) => tree[key] as Tree, copy)[path[depth]!];
     } else if (!REQUIRED.has(field)) {
       badParts.add(field);
       if (index !== undefined) badEntries.add((copy[field] as Tree)[index]);

@@ -46,6 +46,17 @@ it('does without an optional part that it cannot read, and says so', () => {
   expect(spec.unread.map(({ part }) => part)).toEqual(['sctp', 'processes', 'addresses']);
 });
 
+it('drops forwarding rules whole, and a queue alone, if it cannot read them', () => {
+  const { spec } = table({
+    listeners: [{ ...listener, v6Only: true, fullQueue: { length: 'many' } }],
+    forwarding: { rules: [{ backend: 'future' }] },
+  });
+  expect(spec).toEqual({
+    listeners: [{ ...listener, v6Only: true }],
+    unread: [{ part: 'forwarding', reason: expect.stringContaining('does not understand') }],
+  });
+});
+
 it("dates a write by the API server's clock, not the node's", () => {
   const managedFields = [{ time: '2026-03-02T09:31:00Z' }, { time: '2026-03-02T09:30:00Z' }, {}];
   const raw = { metadata: { name: 'a', managedFields }, spec: { renewTime: '2031-01-01T00:00:00.000123Z' } };

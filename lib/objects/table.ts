@@ -23,7 +23,7 @@ function compact(spec: SocketTableSpec): SocketTableSpec {
   const shared = (processes: Process[]) =>
     processes.length === 1 ? alone(processes[0]!) : processes.map((process) => alone(process)[0]);
 
-  for (const socket of [...spec.listeners, ...(spec.outbound ?? [])]) {
+  for (const socket of [...spec.listeners, ...(spec.outbound ?? []), ...(spec.bound ?? [])]) {
     socket.address = normalized(socket.address);
     socket.owners = shared(socket.owners);
   }
