@@ -1,5 +1,5 @@
 image:
-  # No image is published. Build deploy/Dockerfile, push it, and name it here.
+  # The server's image, from deploy/Dockerfile. The agent runs from it too, unless agent.image says otherwise.
   repository: portlight
   # By default, the chart's appVersion.
   tag: ''
@@ -58,6 +58,11 @@ history:
     size: 10Gi
 
 agent:
+  # The agent's own, smaller image. It shares image.tag, image.pullPolicy and image.pullSecrets.
+  # A published chart takes it by itself, for as long as image.repository and image.digest are left alone.
+  image:
+    repository: ''
+    digest: ''
   # The API server as nodes reach it, such as https://10.0.0.1:6443. Not the Service's address, which needs kube-proxy.
   # By default, `helm install` looks up one endpoint. Set it wherever those addresses can change.
   apiServer: ''

@@ -18,6 +18,17 @@ describe.skipIf(lacks('helm'))('the rendered chart', () => {
     });
   });
 
+  const [A, B] = ['a', 'b'].map((digit) => `sha256:${digit.repeat(64)}`);
+  test.each([
+    [{ 'image.repository': 'r/p', 'image.tag': '9' }, ['r/p:9', 'r/p:9']],
+    [{ 'image.digest': A, 'agent.image': null }, [`portlight@${A}`, `portlight@${A}`]],
+    [{ 'image.digest': A, 'image.tag': '9', 'agent.image.repository': 'r/a' }, ['r/a:9', `portlight@${A}`]],
+    [{ 'agent.image': { repository: 'r/a', digest: B } }, [`r/a@${B}`, `portlight:${version}`]],
+  ])("gives the agent the server's image unless it is given its own: %j", async (values, images) => {
+    const { agent, server } = await render(values);
+    expect([agent, server].map(({ spec }) => spec.containers[0].image)).toEqual(images);
+  });
+
   test('keeps SQLite on a claim that one pod uses at a time', async () => {
     const { find, server } = await render();
     expect(find('Deployment').spec.strategy).toEqual({ type: 'Recreate' });
@@ -103,6 +114,7 @@ describe.skipIf(lacks('helm'))('the rendered chart', () => {
     [{ 'agent.apiServer': '' }, /Set agent\.apiServer/],
     [{ 'agent.apiServer': 'http://10.0.0.1:8080' }, /agent.apiServer/],
     [{ 'agent.apiserver': 'https://10.0.0.1' }, /apiserver.* not allowed/],
+    [{ 'agent.image.digest': A }, /needs agent\.image\.repository/],
     [{ 'auth.mode': 'basic' }, /auth.mode/],
     [{ 'history.retention': 30 }, /history.retention/],
     [{ externalUrl: 'https://example.com/portlight' }, /externalUrl/],

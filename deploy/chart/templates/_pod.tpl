@@ -26,3 +26,22 @@ image: {{ printf "%s:%s" $image.repository ($image.tag | default .Chart.AppVersi
 {{- end }}
 imagePullPolicy: {{ $image.pullPolicy }}
 {{- end }}
+
+{{/*
+The server's image can run the agent too. So whoever names one image, by repository or digest, gets it for both, and only a
+published chart that is left on its own registry takes the agent's small image unasked.
+*/}}
+{{- define "portlight.agentImage" -}}
+{{- $image := deepCopy .Values.image -}}
+{{- $own := .Values.agent.image | default dict -}}
+{{- $published := eq $image.repository (index .Chart.Annotations "portlight.dev/published-image") -}}
+{{- if $own.repository -}}
+  {{- $_ := set $image "repository" $own.repository -}}
+  {{- $_ := set $image "digest" $own.digest -}}
+{{- else if $own.digest -}}
+  {{- fail "agent.image.digest needs agent.image.repository." -}}
+{{- else if and $published (not $image.digest) -}}
+  {{- $_ := set $image "repository" (print $image.repository "-agent") -}}
+{{- end -}}
+{{- include "portlight.image" (dict "Values" (dict "image" $image) "Chart" .Chart) -}}
+{{- end }}

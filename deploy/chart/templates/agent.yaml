@@ -31,7 +31,7 @@ spec:
                   - { key: eks.amazonaws.com/compute-type, operator: NotIn, values: [fargate] }
       containers:
         - name: agent
-          {{- include "portlight.image" . | nindent 10 }}
+          {{- include "portlight.agentImage" . | nindent 10 }}
           args:
             - agent
             - {{ print "--api-server=" (include "portlight.apiServer" .) | quote }}
