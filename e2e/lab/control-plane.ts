@@ -10,6 +10,7 @@ import { ROOT } from './root';
 import { createServiceAccount, type Rule } from './service-account';
 import { started } from './started';
 import { scratchFolder } from './tether';
+import { KUBERNETES_RELEASE } from './tool-list';
 import { tool } from './tools';
 import { waitFor } from './wait';
 
@@ -136,6 +137,8 @@ export class ControlPlane {
       '--service-account-signing-key-file=accounts.key',
       '--service-cluster-ip-range=10.96.0.0/16',
       '--allow-privileged',
+      // Node-bound tokens are on by default only from 1.31.
+      ...(KUBERNETES_RELEASE === '1.30' ? ['--feature-gates=ServiceAccountTokenNodeBinding=true'] : []),
       // Both wait for controllers.
       ...(this.options.controllers ? [] : ['--disable-admission-plugins=ServiceAccount,TaintNodesByCondition']),
       ...(this.options.flags ?? []),

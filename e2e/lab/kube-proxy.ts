@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import type { Namespaces } from './namespaces';
+import { KUBERNETES_RELEASE } from './tool-list';
 import { tool } from './tools';
 
 export type KubeProxyOptions = { version?: '1.34' | '1.17'; flags?: string[]; cgroup?: string };
@@ -28,7 +29,8 @@ export async function startKubeProxy(
     ...['env', `PATH=${FIREWALL}`, binary],
     `--kubeconfig=${node.kubeconfig}`,
     `--hostname-override=${node.name}`,
-    `--proxy-mode=${old ? 'iptables' : 'nftables'}`,
+    // nftables mode is on by default only from 1.31.
+    `--proxy-mode=${old || KUBERNETES_RELEASE === '1.30' ? 'iptables' : 'nftables'}`,
     ...LEAVE_THE_MACHINE_ALONE,
     ...flags,
   ];

@@ -10,12 +10,18 @@ export type Tool = {
   deb?: string;
 };
 
-const KUBERNETES = 'kubernetes-server=1.34';
+/** The release of the lab's API server, kubelet and kube-proxy. */
+export const KUBERNETES_RELEASE = process.env.LAB_KUBERNETES ?? '1.34';
+
+const KUBERNETES: Tool = {
+  conda: `kubernetes-server=${KUBERNETES_RELEASE}`,
+  version: [['--version'], new RegExp(`v${KUBERNETES_RELEASE}\\.`)],
+};
 
 export const TOOLS = {
   etcd: { conda: 'etcd', version: [['--version'], /Version: 3\.(4\.[1-9]\d|[5-9])/] },
-  'kube-apiserver': { conda: KUBERNETES, version: [['--version'], /v1\.34\./] },
-  'kube-proxy': { conda: KUBERNETES, version: [['--version'], /v1\.34\./] },
+  'kube-apiserver': KUBERNETES,
+  'kube-proxy': KUBERNETES,
   'kube-proxy-1.17': {
     programs: ['kube-proxy'],
     conda: 'kubernetes-node=1.17.5',
@@ -23,6 +29,18 @@ export const TOOLS = {
   },
   kubectl: { conda: 'kubernetes-client=1.34', version: [['version', '--client'], /v1\.3[3-5]\./] },
   helm: { conda: 'kubernetes-helm' },
+  'helm-3': { programs: ['helm'], conda: 'kubernetes-helm=3', version: [['version'], /"v3\./] },
+  'helm-4': { programs: ['helm'], conda: 'kubernetes-helm=4', version: [['version'], /"v4\./] },
+  'node-24': { programs: ['node'], conda: 'nodejs=24', version: [['--version'], /^v24\./] },
+  actionlint: { conda: 'actionlint' },
+  'docker-registry': { deb: 'docker-registry' },
+  buildah: { apt: 'buildah' },
+  mmdebstrap: { apt: 'mmdebstrap' },
+  mke2fs: { apt: 'e2fsprogs' },
+  qemu: { programs: ['qemu-system-x86_64'], apt: 'qemu-system-x86' },
+  ssh: { apt: 'openssh-client' },
+  'ssh-keygen': { apt: 'openssh-client' },
+  openssl: { apt: 'openssl' },
   promtool: { deb: 'prometheus' },
   initdb: { conda: 'postgresql' },
   postgres: { conda: 'postgresql' },
