@@ -106,6 +106,36 @@ describe.skipIf(lacks('control-plane'))('watching a real API server', () => {
     expect(states(follower)).toEqual(['connecting', 'connected']);
   });
 
+  it("reads the DaemonSets that use the host's network, and does without them where it may not", async () => {
+    const template = (hostNetwork) => ({
+      metadata: { labels: { app: 'x' } },
+      spec: { hostNetwork, nodeSelector: { pool: 'web' }, containers: [{ name: 'main', image: 'app' }] },
+    });
+    for (const [name, hostNetwork] of [
+      ['on-host', true],
+      ['apart', false],
+    ]) {
+      const spec = { selector: { matchLabels: { app: 'x' } }, template: template(hostNetwork) };
+      await plane.api.request('POST', '/apis/apps/v1/namespaces/default/daemonsets', { metadata: { name }, spec });
+    }
+    const account = await plane.serviceAccount('released', VIEWER_RULES);
+    const [admin, released] = [
+      follow(plane.writeKubeconfig()),
+      follow(plane.writeKubeconfig({ token: account.token })),
+    ];
+    await Promise.all([admin.until('connected'), released.until('connected')]);
+    expect(released.values('daemonSet')).toEqual({});
+    expect(admin.values('daemonSet')).toEqual({
+      'default/on-host': {
+        namespace: 'default',
+        name: 'on-host',
+        containers: ['main'],
+        placement: { nodeSelector: { pool: 'web' } },
+        rollingOut: false,
+      },
+    });
+  });
+
   it('names each missing permission, and notices when it is granted', async () => {
     const account = await plane.serviceAccount('narrow', [
       { apiGroups: [''], resources: ['nodes', 'services', 'events'], verbs: ['list', 'watch'] },

@@ -34,7 +34,7 @@ it('is lost when nothing is current, and states a shared cause once', () => {
     dataAt,
     problems: [{ cause: 'throttled', message: expect.any(String) }],
   });
-  expect(connectionOf(link(failed(403), failed(403)), connected).problems).toHaveLength(resources.length);
+  expect(connectionOf(link(failed(403), failed(403)), connected).problems).toHaveLength(6);
 });
 
 it('stays lost, with the same age, until the last watch has caught up', () => {

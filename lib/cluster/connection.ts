@@ -18,7 +18,10 @@ const CATCHING_UP: ConnectionProblem = {
 };
 
 /** The connection as the user should see it, given what was last reported. */
-export function connectionOf({ server, outage, watchers, logProblem }: Link, previous: Connection): Connection {
+export function connectionOf({ server, outage, watchers: all, logProblem }: Link, previous: Connection): Connection {
+  const watchers = all.filter(
+    ({ resource, state }) => !(resource.optional && typeof state === 'object' && state.error.status === 403),
+  );
   const lost = (problems: ConnectionProblem[]): Connection => {
     const heardAt = Math.max(...watchers.map((watcher) => watcher.heardAt ?? 0));
     const dataAt = previous.state === 'lost' ? previous.dataAt : heardAt > 0 ? toTime(heardAt) : undefined;

@@ -1,5 +1,6 @@
 import type { Change, ChangeValues } from '@/lib/model/change';
 import { API_GROUP, leasesPath, SOCKET_TABLES_PATH } from '@/lib/model/kubernetes-names';
+import { trimDaemonSet } from '@/lib/objects/daemon-set';
 import { trimEvent } from '@/lib/objects/event';
 import { trimLease, trimTableHeartbeat } from '@/lib/objects/lease';
 import { trimNode } from '@/lib/objects/node';
@@ -27,6 +28,8 @@ export type Resource = {
   namespace?: string;
   /** Set on the resource that comes with the chart, which is to be installed there. */
   agentsNamespace?: string;
+  /** A role made for release 0.1 does not allow it, so a refusal is no problem. */
+  optional?: boolean;
   path: string;
   fieldSelector?: string;
   pageSize?: number;
@@ -81,6 +84,13 @@ export const watchedResources = (namespace: string): Resource[] => [
     projections: [{ kind: 'pod', trim: trimPod }],
   },
   { name: 'services', path: '/api/v1/services', projections: [{ kind: 'service', trim: trimService }] },
+  {
+    name: 'daemonsets',
+    group: 'apps',
+    optional: true,
+    path: '/apis/apps/v1/daemonsets',
+    projections: [{ kind: 'daemonSet', trim: trimDaemonSet }],
+  },
   {
     name: 'events',
     path: '/api/v1/events',

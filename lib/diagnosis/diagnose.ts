@@ -5,6 +5,7 @@ import { compareSeverity, FINDING_KINDS, type Finding, type Verdict } from '@/li
 import { groupsOf } from '@/lib/model/group-by';
 import { compareText } from '@/lib/model/names';
 import type { ClusterFacts, NodeView } from '@/lib/model/node-view';
+import type { DaemonSet } from '@/lib/model/placement';
 import { portKey } from '@/lib/model/port';
 import { failedBindsOf } from './failed-binds';
 import { findingId, withGroups } from './finding-id';
@@ -46,7 +47,12 @@ const worstFirst = (a: Verdict, b: Verdict) =>
 
 export function diagnoseNode(
   view: NodeView,
-  { catalog, peers, services }: { catalog: Catalog; peers: Peers; services: ServiceUses },
+  {
+    catalog,
+    peers,
+    services,
+    daemonSets = [],
+  }: { catalog: Catalog; peers: Peers; services: ServiceUses; daemonSets?: DaemonSet[] },
 ): Verdict[] {
   const ledger = new Ledger(view, catalog, services);
   const failedBinds = failedBindsOf(ledger);
@@ -59,6 +65,7 @@ export function diagnoseNode(
     const found = rule({
       ledger,
       peers,
+      daemonSets,
       failedBinds: failedBinds.filter((failed) => !explained.has(failed)),
       badProbes: badProbes.filter((probe) => !explained.has(probe)),
       isExplained: (component) => explained.has(component),

@@ -12,6 +12,9 @@ export type Peers = {
   /** Changes only when some node's verdicts could appear or vanish. */
   signature: string;
   expected: Component[];
+  /** Of a watched cluster: what most nodes run or ran until recently, and what only a DaemonSet can still call for. */
+  recent: Component[];
+  daemonSetOnly: Component[];
   /** Ports that peers hold with a catalog component. */
   ports: WantedByComponent[];
   /** Pairs of a component and its possible replacement that some peer runs side by side. */
@@ -48,6 +51,14 @@ export class PeerTally {
     return (this.summary ??= this.summarize());
   }
 
+  /** The nodes with a whole listing, and how many of them run each component. */
+  counts() {
+    const running = [...this.traits.values()].flatMap(({ trait, whole }) =>
+      trait[0] === 'runs' ? [[this.catalog.named(trait[1])!, whole] as const] : [],
+    );
+    return { size: this.whole, running: new Map(running) };
+  }
+
   private count(view: NodeView, step: number): void {
     if (!isSeen(view)) return;
     const named = view.listeners.some(({ owners }) => owners.length > 0);
@@ -63,7 +74,14 @@ export class PeerTally {
   }
 
   private summarize(): Peers {
-    const peers: Peers = { signature: '', expected: [], ports: [], sideBySide: new Set() };
+    const peers: Peers = {
+      signature: '',
+      expected: [],
+      recent: [],
+      daemonSetOnly: [],
+      ports: [],
+      sideBySide: new Set(),
+    };
     for (const key of [...this.traits.keys()].sort()) {
       const { trait, whole, partial } = this.traits.get(key)!;
       if (trait[0] === 'replaces') continue;

@@ -1,5 +1,6 @@
 import type { Ledger } from '@/lib/ledger/ledger';
 import type { Verdict } from '@/lib/model/finding';
+import type { DaemonSet } from '@/lib/model/placement';
 import type { Port } from '@/lib/model/port';
 import type { FailedBind } from './failed-binds';
 import type { Peers } from './peers';
@@ -8,6 +9,7 @@ import type { ProbeResult } from './probes';
 export type RuleInput = {
   ledger: Ledger;
   peers: Peers;
+  daemonSets: DaemonSet[];
   /** The bind errors and the bad health replies that no earlier rule has explained. */
   failedBinds: FailedBind[];
   badProbes: ProbeResult[];

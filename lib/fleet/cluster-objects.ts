@@ -3,6 +3,7 @@ import type { BindError } from '@/lib/model/bind-error';
 import type { Change } from '@/lib/model/change';
 import type { NodeView } from '@/lib/model/node-view';
 import type { KubeNode, NodeEvent, Pod, Service, Table } from '@/lib/model/objects';
+import type { DaemonSet } from '@/lib/model/placement';
 
 /** Objects by key, and by the node that they belong to; those of no node are under `undefined`. */
 class NodeIndex<T extends { node?: string }> {
@@ -46,7 +47,9 @@ export type NodeObjects = {
   logErrors: BindError[];
 };
 
-const nothingChanged = () => ({ nodes: new Set<string>(), services: false, pendingPods: false });
+const inKeyOrder = <T>(map: Map<string, T>) => [...map.keys()].sort().map((key) => map.get(key)!);
+
+const nothingChanged = () => ({ nodes: new Set<string>(), services: false, daemonSets: false, pendingPods: false });
 
 /** A cluster's objects as last seen, and which nodes their changes concern. */
 export class ClusterObjects {
@@ -56,6 +59,7 @@ export class ClusterObjects {
   private readonly tables = new Map<string, KeptTable>();
   private readonly logs = new Map<string, BindError[]>();
   private readonly services = new Map<string, Service>();
+  private readonly daemonSets = new Map<string, DaemonSet>();
   private readonly pods = new NodeIndex<Pod>();
   private readonly events = new NodeIndex<NodeEvent>();
   private changed = nothingChanged();
@@ -79,6 +83,9 @@ export class ClusterObjects {
       case 'service':
         if (replace(this.services, key, value)) this.changed.services = true;
         return;
+      case 'daemonSet':
+        if (replace(this.daemonSets, key, value)) this.changed.daemonSets = true;
+        return;
       case 'pod':
         for (const node of this.pods.set(key, value)) {
           if (node) this.markChanged(node);
@@ -100,13 +107,14 @@ export class ClusterObjects {
       this.tables.set(view.name, { node: view.name, spec: view, view });
   }
 
-  /** The nodes that have changed since the last call, with their objects, and all Services if one has changed. */
+  /** The nodes that have changed since the last call, with their objects, and all Services or DaemonSets if one has changed. */
   takeChanged() {
-    const { nodes, services, pendingPods } = this.changed;
+    const { nodes, services, daemonSets, pendingPods } = this.changed;
     this.changed = nothingChanged();
     return {
       nodes: new Map(Array.from(nodes, (name) => [name, this.of(name)])),
-      services: services ? [...this.services.keys()].sort().map((key) => this.services.get(key)!) : undefined,
+      services: services ? inKeyOrder(this.services) : undefined,
+      daemonSets: daemonSets ? inKeyOrder(this.daemonSets) : undefined,
       pendingPods,
     };
   }

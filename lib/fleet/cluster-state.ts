@@ -1,7 +1,7 @@
 import { diagnosePending } from '@/lib/diagnosis/diagnose';
 import type { LiveState, StateChange } from '@/lib/history/history';
 import type { Change } from '@/lib/model/change';
-import type { Verdict } from '@/lib/model/finding';
+import type { Finding, Verdict } from '@/lib/model/finding';
 import { ClusterObjects, type NodeObjects } from './cluster-objects';
 import { FindingTracker } from './finding-tracker';
 import { Heartbeats } from './heartbeats';
@@ -50,13 +50,14 @@ export class ClusterState implements LiveState {
 
     const changed = objects.takeChanged();
     if (changed.services) records.stageServices(changed.services);
+    if (changed.daemonSets) records.stageDaemonSets(changed.daemonSets);
     this.pendingPodsOutdated ||= changed.nodes.size > 0 || changed.pendingPods;
     const pendingPods = periodic && this.pendingPodsOutdated ? objects.pendingPods() : undefined;
     if (pendingPods) this.pendingPodsOutdated = false;
     yield* this.stageNodes(changed.nodes);
 
     const diagnosed = new Map<string | null, Map<string, Verdict>>();
-    for (const [name, verdicts] of records.diagnoseOutdated()) {
+    for (const [name, verdicts] of records.diagnoseOutdated(now(), periodic)) {
       diagnosed.set(name, tracker.identify(clusterKey, verdicts));
       yield;
     }
@@ -75,6 +76,12 @@ export class ClusterState implements LiveState {
       tracker.update(name, name === null ? undefined : records.get(name)?.view.node, verdicts, at);
     const change: StateChange = { nodes, findings: tracker.takeChanges(at), services: changed.services };
     return { at, change };
+  }
+
+  /** Takes the findings from before a restart. */
+  restore(findings: Finding[]) {
+    this.tracker.restore(findings);
+    this.records.restore(findings);
   }
 
   nodes() {

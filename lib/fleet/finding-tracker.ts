@@ -9,6 +9,8 @@ import { SilenceSet } from './silence-set';
 
 /** A new node's components get this many grace periods to start. */
 const STARTUP_GRACES = 4;
+/** A pod that is starting gets as long, and at least this: the time to pull an image does not depend on --grace. */
+const POD_START_MS = 120_000;
 
 /** Matching many silences against many findings stops after this long, and goes on at the next call. */
 const MATCHING_MS = 40;
@@ -77,9 +79,13 @@ export class FindingTracker {
     for (const [id, verdict] of current) {
       const tracked = this.tracked.get(id);
       if (tracked?.verdict === verdict && isDeepStrictEqual(tracked.labels, labels)) continue;
+      const { since, opensAt } =
+        tracked && now >= tracked.opensAt ? tracked : this.timing(id, verdict, node, tracked?.since ?? now);
       this.tracked.set(id, {
         silences: [],
-        ...(tracked ?? this.begin(id, verdict, node?.createdAt, now)),
+        ...tracked,
+        since,
+        opensAt,
         verdict,
         labels,
       });
@@ -121,12 +127,16 @@ export class FindingTracker {
     return [...this.tracked.values()].flatMap(({ finding }) => finding ?? []);
   }
 
-  private begin(id: string, verdict: Verdict, nodeCreatedAt: string | undefined, now: number) {
+  private timing(id: string, verdict: Verdict, node: KubeNode | undefined, firstSeen: number) {
     const earlier = this.restored.get(id);
-    const since = earlier?.since ? Date.parse(earlier.since) : now;
+    const since = earlier?.since ? Date.parse(earlier.since) : firstSeen;
     if (earlier && earlier.state !== 'pending') return { since, opensAt: 0 };
-    const starting = verdict.kind === 'missing-component' && nodeCreatedAt;
-    const started = starting ? Math.min(Date.parse(nodeCreatedAt), now) + STARTUP_GRACES * this.graceMs : 0;
-    return { since, opensAt: Math.max(since + this.graceMs, started) };
+    const startup = STARTUP_GRACES * this.graceMs;
+    const createdAt = verdict.kind === 'missing-component' && node?.createdAt;
+    const nodeStarted = createdAt ? Math.min(Date.parse(createdAt), since) + startup : 0;
+    return {
+      since,
+      opensAt: Math.max(since + (verdict.starting ? Math.max(startup, POD_START_MS) : this.graceMs), nodeStarted),
+    };
   }
 }

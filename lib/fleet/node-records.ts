@@ -1,22 +1,26 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { diagnoseNode } from '@/lib/diagnosis/diagnose';
+import { daemonSetOf, fromDaemonSets, restsOnDaemonSet } from '@/lib/diagnosis/expected';
 import { PeerTally, type Peers } from '@/lib/diagnosis/peers';
 import { poolOf } from '@/lib/diagnosis/pool';
 import type { NodeRecord } from '@/lib/history/history';
 import { ServiceUses } from '@/lib/ledger/service-uses';
-import type { Verdict } from '@/lib/model/finding';
+import type { Finding, Verdict } from '@/lib/model/finding';
 import type { NodeRow } from '@/lib/model/matrix';
 import { compareNames } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
+import type { DaemonSet } from '@/lib/model/placement';
 import { nodeRow } from '@/lib/views/node-row';
+import { PoolMemory } from './pool-memory';
 
 export type DiagnosisSettings = { catalog: Catalog; poolLabel?: string };
 
 /** A change to one Service affects every node. It reaches this many in each update, so that a node's own change need not wait for all. */
 export const AFFECTED_PER_UPDATE = 200;
 
-type Pool = { tally: PeerTally; peers: Peers; members: Set<string> };
+type Pool = { tally: PeerTally; memory: PoolMemory; peers: Peers; members: Set<string> };
 
 /**
  * A cluster's nodes, diagnosed again only where a change can reach: its own node, and its pool if expectations shift.
@@ -33,6 +37,8 @@ export class NodeRecords {
   private readonly affected = new Set<string>();
   private staged = new Map<string, NodeRecord | undefined>();
   private stagedServices = this.services;
+  private daemonSets: DaemonSet[] = [];
+  private restored: Finding[] = [];
   private sortedNames?: string[];
 
   constructor(private readonly settings: DiagnosisSettings) {}
@@ -72,6 +78,21 @@ export class NodeRecords {
     for (const name of this.records.keys()) this.affected.add(name);
   }
 
+  stageDaemonSets(daemonSets: DaemonSet[]) {
+    // The many that run no expected component change no verdict, however often they roll out.
+    const expected = this.settings.catalog.components.filter((component) => component.expected);
+    const relevant = [...new Set(expected.flatMap((component) => daemonSetOf(component, daemonSets)))];
+    if (isDeepStrictEqual(relevant, this.daemonSets)) return;
+    this.daemonSets = relevant;
+    for (const pool of this.pools.values()) this.changedPools.add(pool);
+    for (const name of this.records.keys()) this.affected.add(name);
+  }
+
+  /** A component that was missing before a restart is still expected after it. A DaemonSet speaks for itself. */
+  restore(findings: Finding[]) {
+    this.restored = findings.filter((finding) => finding.kind === 'missing-component' && !restsOnDaemonSet(finding));
+  }
+
   /** Every node's view as it will be once committed. */
   stagedViews(): NodeView[] {
     return [...new Map([...this.records, ...this.staged]).values()].flatMap((record) => record?.view ?? []);
@@ -91,9 +112,14 @@ export class NodeRecords {
   }
 
   /** The verdicts of every node that has changed since the last call, and of the next affected ones. A removed node has none. */
-  *diagnoseOutdated(): Generator<[name: string, Verdict[]]> {
-    for (const pool of this.changedPools) {
-      const peers = pool.tally.peers();
+  *diagnoseOutdated(now: number, everyPool: boolean): Generator<[name: string, Verdict[]]> {
+    for (const { node, component, since } of this.restored.splice(0)) {
+      const [record, known] = [this.latest(node ?? ''), this.settings.catalog.named(component)];
+      if (record && known) this.poolToChange(record.row.pool).memory.restore(known, since ? Date.parse(since) : now);
+    }
+    // What a pool remembers also runs out with time.
+    for (const pool of everyPool ? this.pools.values() : this.changedPools) {
+      const peers = pool.memory.peers(pool.tally, this.daemonSets, now);
       if (peers.signature !== pool.peers.signature) for (const name of pool.members) this.affected.add(name);
       pool.peers = peers;
     }
@@ -112,15 +138,18 @@ export class NodeRecords {
   private diagnose(name: string): Verdict[] {
     const record = this.latest(name);
     if (!record) return [];
-    const { peers } = this.pools.get(record.row.pool)!;
-    return diagnoseNode(record.view, { catalog: this.settings.catalog, peers, services: this.serviceUses });
+    const { peers, memory } = this.pools.get(record.row.pool)!;
+    const { settings, daemonSets, serviceUses: services } = this;
+    const declared = fromDaemonSets(record.view, daemonSets, settings.catalog);
+    for (const component of declared.keys()) memory.noteDaemonSet(component, daemonSets);
+    return diagnoseNode(record.view, { catalog: settings.catalog, peers, services, daemonSets });
   }
 
   private poolToChange(name: string): Pool {
     let pool = this.pools.get(name);
     if (!pool) {
       const tally = new PeerTally(this.settings.catalog);
-      pool = { tally, peers: tally.peers(), members: new Set() };
+      pool = { tally, memory: new PoolMemory(), peers: tally.peers(), members: new Set() };
       this.pools.set(name, pool);
     }
     this.changedPools.add(pool);

@@ -73,7 +73,7 @@ export class WatchedCluster implements Cluster, ChangeSink {
     history.rememberCluster(this.name, key).catch(onError);
     this.restoring = Promise.all([history.lastFindings(key), history.silences.list(key)])
       .then(([findings, silences]) => {
-        if (!this.watching) this.state.tracker.restore(findings);
+        if (!this.watching) this.state.restore(findings);
         this.setSilences(silences);
       }, onError)
       .finally(() => (this.waitUntil = 0));
@@ -106,7 +106,7 @@ export class WatchedCluster implements Cluster, ChangeSink {
     this.shown = reported;
     if (this.watching || this.state.tracker.isBehind) return;
     this.watching = this.everWatched = true;
-    this.state.tracker.restore([]);
+    this.state.restore([]);
     this.recorder?.watching(at);
   }
 

@@ -1,6 +1,7 @@
 import type { BindError } from './bind-error';
 import type { Connection } from './cluster';
 import type { Heartbeat, KubeNode, NodeEvent, Pod, Service, Table } from './objects';
+import type { DaemonSet } from './placement';
 
 export type ChangeValues = {
   node: KubeNode;
@@ -8,12 +9,13 @@ export type ChangeValues = {
   lease: Heartbeat;
   pod: Pod;
   service: Service;
+  daemonSet: DaemonSet;
   event: NodeEvent;
   /** Bind errors from the logs of a node's pods, keyed by node. */
   log: BindError[];
 };
 
-/** One object's new state, or without a value its removal. The key is its name, or namespace/name for pods, services and events. */
+/** One object's new state, or without a value its removal. The key is its name, or namespace/name for what has a namespace, except Leases. */
 export type Change = {
   [K in keyof ChangeValues]: { kind: K; key: string; value?: ChangeValues[K] };
 }[keyof ChangeValues];

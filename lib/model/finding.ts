@@ -58,6 +58,8 @@ export const verdictSchema = z.object({
   /** A read-only shell command that confirms it, with every name quoted. */
   command: z.string().optional(),
   evidence: z.array(evidenceSchema),
+  /** The component's pod is being replaced or has yet to start, so the finding stays pending for longer. */
+  starting: z.boolean().optional(),
   /** It rests on the last report of an agent that has since gone silent. */
   stale: z.boolean().optional(),
 });

@@ -1,6 +1,15 @@
 import type { KubeNode } from './objects';
 import type { Placement, Requirement } from './preflight';
 
+/** Only those that use the host's network are kept. */
+export type DaemonSet = {
+  namespace: string;
+  name: string;
+  containers: string[];
+  placement: Placement;
+  rollingOut: boolean;
+};
+
 type Taint = KubeNode['taints'][number];
 
 /** These come and go with a node's health, and the pod lands there once it is well again. */

@@ -7,9 +7,9 @@ import { checkRequestSchema, checkResultSchema } from '@/lib/model/preflight';
 
 const NODES_A_SLICE = 100;
 
-/** Events and logs play no part in a check, so trouble with them leaves it whole. */
+/** Events, logs and DaemonSets play no part in a check, so trouble with them leaves it whole. */
 function problemOf({ state, problems }: Connection): string | undefined {
-  const relevant = problems.filter(({ resource }) => resource !== 'events' && resource !== 'pods/log');
+  const relevant = problems.filter(({ resource }) => !['events', 'pods/log', 'daemonsets'].includes(resource ?? ''));
   if (relevant.length) return relevant.map(({ message }) => message).join(' ');
   return state === 'connecting' || state === 'lost' ? 'Portlight has no current view of the cluster.' : undefined;
 }
