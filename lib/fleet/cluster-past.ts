@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import ms from 'ms';
 import type { History } from '@/lib/history/history';
 import { byName } from '@/lib/model/names';
@@ -15,6 +15,9 @@ const POLL_TIMEOUT_MS = 1000;
 
 /** Reads one cluster's history, and refuses the moments that it does not hold. */
 export class ClusterPast implements Timelines {
+  /** A screen asks several things about one moment at once, and so does everyone who opens a shared link. */
+  private readonly reading = new Map<number, Promise<Snapshot>>();
+
   constructor(
     private readonly history: History,
     private readonly knownKey: () => string | undefined,
@@ -29,14 +32,22 @@ export class ClusterPast implements Timelines {
       const start = earliest === undefined ? 'Nothing has been recorded yet' : `History begins at ${toTime(earliest)}`;
       throw new Refusal('not-found', `${start}, so ${toTime(at)} cannot be shown.`);
     }
+    const read = this.reading.get(at) ?? this.read(key, at).finally(() => this.reading.delete(at));
+    this.reading.set(at, read);
+    return read;
+  }
+
+  private async read(key: string, at: number): Promise<Snapshot> {
     const { rows, findings, services, unwatchedSince } = await this.history.stateAt(key, at);
+    rows.sort(byName);
+    await nextTurn();
     return {
       moment: {
         asOf: toTime(at),
         past: true,
         unwatchedSince: unwatchedSince === undefined ? undefined : toTime(unwatchedSince),
       },
-      rows: rows.toSorted(byName),
+      rows,
       findings,
       services,
       labels: () => this.history.labelsAt(key, at),

@@ -13,6 +13,7 @@ import {
 import { openHistory } from '@/lib/history/open';
 import { toTime } from '@/lib/model/primitives';
 import { nodeReports } from '@/lib/views/node-report';
+import { portReport } from '@/lib/views/port-report';
 import { matrixOf } from '@/lib/views/snapshot.fixture';
 import { AFFECTED_PER_UPDATE } from './node-records';
 import { WatchedCluster } from './watched-cluster';
@@ -297,6 +298,9 @@ test('the screens of any past moment equal those that were live then', async () 
     const shown = [
       await matrixOf(snapshot),
       await matrixOf(snapshot, { selector: 'life=1' }),
+      ...(await Promise.all(
+        [10256, 30080].map((port) => portReport(snapshot, { protocol: 'tcp', port }, {}, catalog)),
+      )),
       ...(await Promise.all(['a', 'b', 'c'].map((name) => nodeReports(snapshot, [name], catalog)))),
     ];
     return JSON.parse(JSON.stringify(shown));

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { findingGroupSchema, severitySchema } from './finding';
 import { groupInStateSchema } from './group';
 import { sightSchema } from './node-view';
-import { portSchema, timeSchema } from './primitives';
+import { portSchema, protocolSchema, timeSchema } from './primitives';
 
 /** Worst first. `declared` is a port that a host-network pod lists and nothing is seen to bind. */
 export const CELL_STATES = [
@@ -35,6 +35,10 @@ export const cellSchema = portSchema.extend({
 });
 export type Cell = z.infer<typeof cellSchema>;
 
+/** The workloads or systemd units in which a port's holders run, and the workloads that declare it. */
+const portUsersSchema = z.object({ runsIn: z.string().optional(), declaredBy: z.array(z.string()).optional() });
+export type PortUsers = z.infer<typeof portUsersSchema>;
+
 /** What the matrix needs of one node, before findings are laid over it. */
 export const nodeRowSchema = z.object({
   name: z.string(),
@@ -48,6 +52,17 @@ export const nodeRowSchema = z.object({
   cells: z.array(cellSchema),
   /** High ports that nothing declares. They differ by node, so they stay out of the pattern. */
   randomCells: z.array(cellSchema),
+  /** What the Port screen needs besides, in the order of the cells. Rows that release 0.1 stored lack it. */
+  users: z
+    .object({
+      /** Equal for rows with equal `cells` and equal users of them. */
+      pattern: z.string(),
+      cells: z.array(portUsersSchema),
+      randomCells: z.array(portUsersSchema),
+      /** The protocols whose sockets are not all known. */
+      unlisted: z.array(protocolSchema),
+    })
+    .optional(),
 });
 export type NodeRow = z.infer<typeof nodeRowSchema>;
 

@@ -5,17 +5,19 @@ import { Ledger } from '@/lib/ledger/ledger';
 import { isListener, isPodUse, type PortUse } from '@/lib/ledger/port-use';
 import { workloadName } from '@/lib/model/workload';
 import { isLoopback } from '@/lib/model/address';
-import { probeVerdictSchema, type Cell, type NodeRow } from '@/lib/model/matrix';
+import { probeVerdictSchema, type Cell, type NodeRow, type PortUsers } from '@/lib/model/matrix';
 import { ownerName } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
-import { comparePorts, DEFAULT_EPHEMERAL_RANGE } from '@/lib/model/port';
+import { comparePorts, DEFAULT_EPHEMERAL_RANGE, PROTOCOLS } from '@/lib/model/port';
 import { digest } from './digest';
+import { portUsersOn } from './port-users';
 
 /** Past this many unremarkable ports, the rest fold in with the random ones, so that one node cannot flood the matrix. */
 const MAX_PLAIN_CELLS = 250;
 
 /** A fleet has few patterns, so its rows share their cells. */
 const patterns = new LRUCache<string, Cell[]>({ max: 1000 });
+const userPatterns = new LRUCache<string, PortUsers[]>({ max: 1000 });
 
 function cellOf(uses: PortUse[], current: boolean): Cell | undefined {
   const { protocol, port } = uses[0]!;
@@ -37,6 +39,9 @@ export function nodeRow(view: NodeView, pool: string, catalog: Catalog): NodeRow
   const probes = current ? judgeProbes(ledger).map(({ probe }) => probe) : [];
   const cells: Cell[] = [];
   const randomCells: Cell[] = [];
+  const usersOf = portUsersOn(view);
+  const users: PortUsers[] = [];
+  const randomUsers: PortUsers[] = [];
   let plain = 0;
   for (const uses of [...ledger.byPort.values()].sort(([a], [b]) => comparePorts(a, b))) {
     const cell = cellOf(uses, current);
@@ -47,10 +52,13 @@ export function nodeRow(view: NodeView, pool: string, catalog: Catalog): NodeRow
     const known = uses.some(isPodUse) || catalog.onPort(cell).length > 0;
     const folded = !known && (cell.port >= DEFAULT_EPHEMERAL_RANGE.from || ++plain > MAX_PLAIN_CELLS);
     (folded ? randomCells : cells).push(cell);
+    (folded ? randomUsers : users).push(usersOf(uses));
   }
 
   const pattern = digest(cells);
   if (!patterns.has(pattern)) patterns.set(pattern, cells);
+  const userPattern = digest([pattern, users]);
+  if (!userPatterns.has(userPattern)) userPatterns.set(userPattern, users);
   return {
     name: view.name,
     pool,
@@ -60,5 +68,11 @@ export function nodeRow(view: NodeView, pool: string, catalog: Catalog): NodeRow
     pattern,
     cells: patterns.get(pattern) ?? cells,
     randomCells,
+    users: {
+      pattern: userPattern,
+      cells: userPatterns.get(userPattern) ?? users,
+      randomCells: randomUsers,
+      unlisted: PROTOCOLS.filter((protocol) => !view.complete[protocol]),
+    },
   };
 }

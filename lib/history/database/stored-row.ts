@@ -1,37 +1,56 @@
-import type { NodeRow } from '@/lib/model/matrix';
+import type { Cell, NodeRow } from '@/lib/model/matrix';
 import { once } from '@/lib/model/once';
-import { canonicalJson } from './encoding';
-import type { StoredCell, StoredRow } from './stored-shapes';
+import type { PatternCell, StoredRow } from './stored-shapes';
 
-export function toStoredRow({ cells, randomCells, ...rest }: NodeRow): StoredRow {
+const withUsers = (row: NodeRow, list: 'cells' | 'randomCells'): PatternCell[] =>
+  row[list].map((cell, index) => ({ ...cell, ...row.users?.[list][index] }));
+
+export const patternKey = (row: NodeRow) => row.users?.pattern ?? row.pattern;
+export const patternCells = (row: NodeRow) => withUsers(row, 'cells');
+
+export function toStoredRow(row: NodeRow): StoredRow {
   const indexes = new Map<string, number>();
-  const shapes: StoredCell[] = [];
-  const random = randomCells.flatMap((cell) => {
+  const shapes: PatternCell[] = [];
+  const random = withUsers(row, 'randomCells').flatMap((cell) => {
     const shape = { ...cell, port: 0 };
-    const key = canonicalJson(shape);
+    const key = JSON.stringify(shape);
     if (!indexes.has(key)) indexes.set(key, shapes.push(shape) - 1);
     return [indexes.get(key)!, cell.port];
   });
-  return { ...rest, shapes, random };
+  const { name, pool, sight, heardAt, partial, users } = row;
+  const stored = { name, pool, sight, heardAt, partial, pattern: patternKey(row), shapes, random };
+  return users ? { ...stored, users: { cellsPattern: row.pattern, unlisted: users.unlisted } } : stored;
 }
 
-/**
- * Reads many rows. Their keys are sorted, so each ends in `shapes` and `sight`. That is most of its text, and is the
- * same on most nodes, so it is parsed once.
- */
-export function storedRowParser(): (json: string) => StoredRow {
-  const parseEnding = once((ending: string): Pick<StoredRow, 'shapes' | 'sight'> => JSON.parse(`{${ending}`));
-  return (json) => {
-    const cut = json.indexOf(',"shapes":');
-    return Object.assign(JSON.parse(`${json.slice(0, cut)}}`), parseEnding(json.slice(cut + 1)));
+/** Reads many rows, and lets them share what they have in common. */
+export function rowReader() {
+  const parseEnding = once((ending: string): Partial<StoredRow> => JSON.parse(`{${ending}`));
+  const split = once((stored: PatternCell[]) => ({
+    cells: stored.map(({ runsIn, declaredBy, ...cell }): Cell => cell),
+    users: stored.map(({ runsIn, declaredBy }) => ({ runsIn, declaredBy })),
+  }));
+
+  return {
+    /** Keys are sorted, so a row ends in `shapes`, `sight` and `users`: most of its text, and the same on most nodes. */
+    parse(json: string): StoredRow {
+      const cut = json.indexOf(',"shapes":');
+      return Object.assign(JSON.parse(`${json.slice(0, cut)}}`), parseEnding(json.slice(cut + 1)));
+    },
+
+    restore(stored: StoredRow, patternCells: PatternCell[]): NodeRow {
+      const { name, pool, sight, heardAt, partial, pattern, random } = stored;
+      const [fixed, shapes] = [split(patternCells), split(stored.shapes)];
+      const row: NodeRow = { name, pool, sight, partial, pattern, cells: fixed.cells, randomCells: [] };
+      if (heardAt) row.heardAt = heardAt;
+      if (stored.users) {
+        row.pattern = stored.users.cellsPattern;
+        row.users = { pattern, cells: fixed.users, randomCells: [], unlisted: stored.users.unlisted };
+      }
+      for (let pair = 0; pair < random.length; pair += 2) {
+        row.randomCells.push({ ...shapes.cells[random[pair]!]!, port: random[pair + 1]! });
+        row.users?.randomCells.push(shapes.users[random[pair]!]!);
+      }
+      return row;
+    },
   };
-}
-
-export function fromStoredRow(stored: StoredRow, cells: StoredCell[]): NodeRow {
-  const { name, pool, sight, heardAt, partial, pattern, shapes, random } = stored;
-  const randomCells: StoredCell[] = [];
-  for (let pair = 0; pair < random.length; pair += 2) {
-    randomCells.push({ ...shapes[random[pair]!]!, port: random[pair + 1]! });
-  }
-  return { name, pool, sight, partial, pattern, cells, randomCells, ...(heardAt && { heardAt }) };
 }

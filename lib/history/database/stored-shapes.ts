@@ -5,7 +5,7 @@ import type { Finding, FindingKind, Severity } from '@/lib/model/finding';
 import type { NodeRow } from '@/lib/model/matrix';
 import type { Sight } from '@/lib/model/node-view';
 import type { NodeEvent } from '@/lib/model/objects';
-import type { Port } from '@/lib/model/port';
+import type { Port, Protocol } from '@/lib/model/port';
 
 /** Release 0.1 stored no group. */
 export type StoredFinding = Omit<Finding, 'group'> & { group?: string };
@@ -21,6 +21,9 @@ export type StoredCell = Port & {
   muted?: boolean;
 };
 
+type StoredUsers = { runsIn?: string; declaredBy?: string[] };
+export type PatternCell = StoredCell & StoredUsers;
+
 /** A node's summary in `node_rows`. Its cells are in `patterns`, under the key `pattern`. */
 export type StoredRow = {
   name: string;
@@ -30,9 +33,11 @@ export type StoredRow = {
   partial: boolean;
   pattern: string;
   /** The cells of random ports differ mostly by number, so these are stored once each, with port 0. */
-  shapes: StoredCell[];
+  shapes: PatternCell[];
   /** Pairs of an index into `shapes` and a port, laid end to end. */
   random: number[];
+  /** Present if the cells name their users, which release 0.1 left out. `cellsPattern` is the key of the cells without them. */
+  users?: { cellsPattern: string; unlisted: Protocol[] };
 };
 
 export type PortHolders = Port & {
@@ -75,4 +80,7 @@ export type Undeclared<Given, Stored> = Given extends (infer Item)[]
 
 /** TypeScript lets a value with extra fields pass as a stored shape. This does not compile until they are declared. */
 export type None<Fields extends never> = Fields;
-export type RowIsDeclared = None<Undeclared<NodeRow, StoredRow & Record<'cells' | 'randomCells', StoredCell[]>>>;
+type Lists<Item> = Record<'cells' | 'randomCells', Item[]>;
+export type RowIsDeclared = None<
+  Undeclared<NodeRow, StoredRow & Lists<StoredCell> & { users?: Lists<StoredUsers> & { pattern: string } }>
+>;

@@ -1,21 +1,23 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Finding } from '@/lib/model/finding';
-import type { Cell, NodeRow } from '@/lib/model/matrix';
+import type { NodeRow } from '@/lib/model/matrix';
 import type { Labels } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import { unwatchedSince, type StoredCluster } from './gaps';
 import { escapeText, unescapeText, unpack } from '@/lib/history/database/encoding';
 import type { PastState } from '@/lib/history/history';
 import { slices } from '@/lib/history/database/slices';
-import { fromStoredRow, storedRowParser } from '@/lib/history/database/stored-row';
-import type { StoredFinding, StoredRow } from '@/lib/history/database/stored-shapes';
+import { rowReader } from '@/lib/history/database/stored-row';
+import type { PatternCell, StoredFinding, StoredRow } from '@/lib/history/database/stored-shapes';
 import { withGroup } from '@/lib/model/group-id';
 import { WHOLE_CLUSTER, type VersionTables } from '@/lib/history/database/tables';
 import { valueAt } from '@/lib/history/database/versions';
 
-const ROWS_A_TURN = 1000;
-const VIEWS_A_TURN = 100;
+const ROWS_A_TURN = 500;
+const VIEWS_A_TURN = 50;
+
+const unpackFindings = (packed: Buffer) => unpack<StoredFinding[]>(packed).map(withGroup);
 
 type Values<Table extends keyof VersionTables> = { [Name in Table]: VersionTables[Name]['value'] | null };
 
@@ -52,7 +54,7 @@ async function* pagesAt<Table extends keyof VersionTables>(
   }
 }
 
-async function addPatterns({ queries }: StoredCluster, known: Map<string, Cell[]>, rows: StoredRow[]) {
+async function addPatterns({ queries }: StoredCluster, known: Map<string, PatternCell[]>, rows: StoredRow[]) {
   const missing = [...new Set(rows.map(({ pattern }) => pattern))].filter((pattern) => !known.has(pattern));
   if (missing.length === 0) return;
   const found = await queries.selectFrom('patterns').selectAll().where('pattern', 'in', missing).execute();
@@ -62,16 +64,16 @@ async function addPatterns({ queries }: StoredCluster, known: Map<string, Cell[]
 export async function stateAt(cluster: StoredCluster, at: number): Promise<PastState> {
   const rows: NodeRow[] = [];
   const findings: Finding[][] = [];
-  const patterns = new Map<string, Cell[]>();
-  const parse = storedRowParser();
+  const patterns = new Map<string, PatternCell[]>();
+  const { parse, restore } = rowReader();
   for await (const page of pagesAt(cluster, at, ['node_rows', 'findings'], ROWS_A_TURN)) {
-    for (const node of page) if (node.findings) findings.push(unpack<StoredFinding[]>(node.findings).map(withGroup));
+    for (const node of page) if (node.findings) findings.push(unpackFindings(node.findings));
     const stored = page.filter((node) => node.node_rows).map((node) => parse(node.node_rows!));
     await addPatterns(cluster, patterns, stored);
     for (const row of stored) {
       // Retention may take the pattern of a moment that expires while it is being read.
       const cells = patterns.get(row.pattern);
-      if (cells) rows.push(fromStoredRow(row, cells));
+      if (cells) rows.push(restore(row, cells));
     }
   }
   const { services } = await cluster.queries
@@ -105,7 +107,7 @@ export async function viewsAt(cluster: StoredCluster, at: number, names?: string
 export async function findingsAt(cluster: StoredCluster, at: number): Promise<Finding[]> {
   const findings: Finding[][] = [];
   for await (const page of pagesAt(cluster, at, ['findings'], ROWS_A_TURN)) {
-    for (const node of page) if (node.findings) findings.push(unpack<StoredFinding[]>(node.findings).map(withGroup));
+    for (const node of page) if (node.findings) findings.push(unpackFindings(node.findings));
   }
   return findings.flat();
 }

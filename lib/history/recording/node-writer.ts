@@ -2,7 +2,7 @@ import { labelsOf } from '@/lib/model/names';
 import { escapeText, pack } from '@/lib/history/database/encoding';
 import type { NodeStep } from './node-states';
 import { writeSpans } from './span-writer';
-import { toStoredRow } from '@/lib/history/database/stored-row';
+import { patternCells, patternKey, toStoredRow } from '@/lib/history/database/stored-row';
 import type { Queries } from '@/lib/history/database/tables';
 import { writeVersions } from '@/lib/history/database/versions';
 
@@ -28,11 +28,11 @@ export async function writeNodes(queries: Queries, clusterId: number, steps: Nod
 }
 
 async function writePatterns(queries: Queries, steps: NodeStep[]) {
-  const cells = new Map(steps.flatMap(({ record }) => (record ? [[record.row.pattern, record.row.cells]] : [])));
-  if (cells.size === 0) return;
+  const rows = new Map(steps.flatMap(({ record }) => (record ? [[patternKey(record.row), record.row]] : [])));
+  if (rows.size === 0) return;
   await queries
     .insertInto('patterns')
-    .values(Array.from(cells, ([pattern, value]) => ({ pattern, cells: JSON.stringify(value) })))
+    .values(Array.from(rows, ([pattern, row]) => ({ pattern, cells: JSON.stringify(patternCells(row)) })))
     .onConflict((conflict) => conflict.doNothing())
     .execute();
 }
