@@ -25,7 +25,7 @@ tcp   LISTEN 0      4096       127.0.0.1:10256     0.0.0.0:*     users:(("node-p
 
 const pasteAsFile = (text: string) => new File([text], 'pasted.txt');
 
-function upload({ files, ...params }: { files: File[]; node: string; title: string }) {
+function upload({ files, ...params }: { files: File[]; node: string; port: string; title: string }) {
   const body = new FormData();
   for (const file of files) body.append('files', file);
   return api<Import>('/imports', { method: 'POST', params, body });
@@ -61,7 +61,8 @@ export function ImportForm() {
     const problem = all.length ? sizeRefusal(all) : 'Paste some output or add a file first.';
     setObjection(problem);
     if (problem) return;
-    send.mutate({ files: all, node: String(form.get('node')).trim(), title: String(form.get('title')).trim() });
+    const field = (name: string) => String(form.get(name)).trim();
+    send.mutate({ files: all, node: field('node'), port: field('port'), title: field('title') });
   }
 
   return (
@@ -86,12 +87,15 @@ export function ImportForm() {
               onAdd={addFiles}
               onRemove={(removed) => changeFiles(files.filter((file) => file !== removed))}
             />
-            <div className="grid gap-4 sm:grid-cols-2">
+            <div className="grid gap-4 sm:grid-cols-3">
               <Field
                 label="Node name (optional)"
                 hint="For output that names no node. Otherwise the file’s name is used."
               >
                 <Input name="node" maxLength={253} autoComplete="off" autoCapitalize="off" spellCheck={false} />
+              </Field>
+              <Field label="Port (optional)" hint="If you know which port, and have no error that names it.">
+                <Input name="port" maxLength={200} autoComplete="off" autoCapitalize="off" spellCheck={false} />
               </Field>
               <Field label="Title (optional)" hint="How this import is listed.">
                 <Input name="title" maxLength={200} autoComplete="off" />

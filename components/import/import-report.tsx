@@ -9,7 +9,7 @@ import { CommandBlock } from '@/components/ui/command-block';
 import { Card, Section } from '@/components/ui/section';
 import { SkeletonRows } from '@/components/ui/skeleton';
 import { formatCount, plural } from '@/lib/model/count';
-import type { CaptureReport, Import } from '@/lib/model/import';
+import { setAsideSource, type CaptureReport, type Import } from '@/lib/model/import';
 import { importPath } from './recent-imports';
 
 export function ImportReport({ id }: { id: string }) {
@@ -20,6 +20,8 @@ export function ImportReport({ id }: { id: string }) {
         {({ cluster, report }) => (
           <Card className="grid max-lg:divide-y lg:grid-cols-[2fr_3fr] lg:divide-x">
             <div className="min-w-0 divide-y">
+              <NamedPorts ports={report.ports} />
+              <SetAside setAside={report.setAside} />
               <Read read={report.read} />
               <NotUnderstood {...report} />
             </div>
@@ -43,6 +45,46 @@ function Part({ title, none, children }: { title: string; none: string; children
         <p className="text-muted">{none}</p>
       )}
     </div>
+  );
+}
+
+const MAX_ANSWERS = 200;
+
+function NamedPorts({ ports = [] }: Pick<CaptureReport, 'ports'>) {
+  if (!ports.length) return null;
+  const items = ports.slice(0, MAX_ANSWERS).map(({ node, protocol, port, uses }, index) => (
+    <li key={index}>
+      <span className="font-mono font-medium">{protocol ? `${protocol}/${port}` : port}</span> on {node}
+      {uses.map((use, at) => (
+        <p key={at} className="text-xs text-muted">
+          {use}
+        </p>
+      ))}
+    </li>
+  ));
+  if (ports.length > MAX_ANSWERS) items.push(<li key="more">And {formatCount(ports.length - MAX_ANSWERS)} more.</li>);
+  return (
+    <Part title="Ports that you named" none="None.">
+      {items}
+    </Part>
+  );
+}
+
+function SetAside({ setAside = [] }: Pick<CaptureReport, 'setAside'>) {
+  if (!setAside.length) return null;
+  return (
+    <Part title="Bind errors set aside" none="None.">
+      {setAside.map((entry, index) => (
+        <li key={index} className="flex gap-1.5">
+          <StatusIcon status={SEVERITY_STYLES.warning} className="mt-0.5" />
+          <div className="min-w-0">
+            <p className="font-mono text-xs">{entry.message}</p>
+            <p>Set aside because {entry.reason}.</p>
+            <p className="text-xs text-muted">{setAsideSource(entry)}</p>
+          </div>
+        </li>
+      ))}
+    </Part>
   );
 }
 

@@ -13,9 +13,15 @@ const HEAD_LENGTH = 512;
 
 /** Colour and cursor codes, window titles, and characters of no width. */
 const INVISIBLE = /\x1b(?:\[[0-?]{0,40}[@-~]|\][^\x07\x1b\n]{0,512}(?:\x07|\x1b\\)|\([A-Z])|[\u200b\ufeff]/g;
+const ODD_QUOTE = /[“”]|&quot;/g;
 const ODD_SPACE = /[\u00a0\u2007\u202f]/g;
+/** Inline code and emphasis in Markdown, Jira and HTML. A fence that stands alone, or names a language, stays. */
+const MARKUP =
+  /^(\s*)(?!```\w*\s*$)(?:`{1,3}|\*\*(?=\w)|\{(?:code|noformat)\}|<(?:pre|code|p|b)>)+(?=\s*\S)|(?<=[^\s`]\s{0,40})(?:`{1,3}|\*\*|\{(?:code|noformat)\}|<\/(?:pre|code|p|b)>|<br ?\/?>){1,4}\s*$/g;
+const HAS_MARKUP = /[`<]|\*\*|\{[cn]/;
 const QUOTE = /^\s{0,4}>(?: ?>){0,8} ?/;
-const HOST_PREFIX = /^\s{0,8}(?:([a-z\d][\w.-]{0,252})(?::(?: |$)|\t)|\[([a-z\d][\w.-]{0,252})\] (?:out: )?)/i;
+const HOST_PREFIX =
+  /^\s{0,8}(?:([a-z\d][\w.-]{0,252})(?::(?: |$)|\t| {3,}(?=(?:tcp|udp|udplite|raw)6? +\d))|\[([a-z\d][\w.-]{0,252})\] (?:out: )?)/i;
 
 /** The non-blank lines of a text, one at a time, less what terminals, mail and parallel shells put around them. */
 export class Lines {
@@ -25,12 +31,12 @@ export class Lines {
   private number = 1;
   private ahead?: Line;
 
-  /** `provesPrefix`: whether the rest of a line shows that the word before it is a host, as in `worker-1: tcp LISTEN`. */
+  /** `isHostPrefix`: whether the rest of a line shows that the word before it is a host, as in `worker-1: tcp LISTEN`. */
   constructor(
     text: string,
-    private readonly provesPrefix: (rest: string, word: string) => boolean,
+    private readonly isHostPrefix: (rest: string, word: string) => boolean,
   ) {
-    this.text = text.replace(INVISIBLE, '').replace(ODD_SPACE, ' ');
+    this.text = text.replace(INVISIBLE, '').replace(ODD_SPACE, ' ').replace(ODD_QUOTE, '"');
   }
 
   peek(): Line | undefined {
@@ -43,6 +49,11 @@ export class Lines {
     return line;
   }
 
+  /** Whether the line that was just taken is the last, with no line break after it. */
+  get endsAbruptly(): boolean {
+    return !this.peek() && !/\s$/.test(this.text.slice(-1));
+  }
+
   private read(): Line | undefined {
     while (this.pattern.lastIndex < this.text.length) {
       const [piece] = this.pattern.exec(this.text)!;
@@ -50,7 +61,10 @@ export class Lines {
         this.number += piece.endsWith('\n') ? 1 : piece.length;
         continue;
       }
-      const line = this.unwrap(piece.replace(QUOTE, ''));
+      const unquoted = piece.replace(QUOTE, '');
+      const line = this.unwrap(
+        unquoted.length < 2000 && HAS_MARKUP.test(unquoted) ? unquoted.replace(MARKUP, '$1') : unquoted,
+      );
       if (line.text) return line;
     }
   }
@@ -59,7 +73,7 @@ export class Lines {
     const prefix = HOST_PREFIX.exec(whole);
     let host = prefix?.[1] ?? prefix?.[2];
     let rest = whole.slice(prefix?.[0].length);
-    if (host && (this.hosts.has(host) || this.provesPrefix(rest.slice(0, HEAD_LENGTH).trim(), host)))
+    if (host && (this.hosts.has(host) || this.isHostPrefix(rest.slice(0, HEAD_LENGTH).trim(), host)))
       this.hosts.add(host);
     else [host, rest] = [undefined, whole];
 

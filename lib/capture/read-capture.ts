@@ -1,88 +1,76 @@
 import { decodeText } from '@/lib/model/text';
-import type { Capture, Place } from './capture';
-import { Gaps } from './gaps';
+import { emptyCapture, type Capture } from './capture';
 import { readDescription } from './kubectl/describe';
 import { readDump } from './kubectl/dump';
-import { EVENT_FILLER, parseEventRow } from './kubectl/event-row';
+import { readEventRow } from './kubectl/event-row';
+import { TableReader } from './kubectl/table-reader';
 import type { Limits } from './limits';
-import { Lines, type Line } from './lines';
-import { isUnreadBindError, readLogLine, unwrapLogLine } from './log-line';
-import { ProcessReader } from './process-reader';
-import { parsePsHeader, parsePsRow } from './ps';
+import { Lines } from './lines';
+import { LogReader } from './logs/log-reader';
+import { ProcessReader } from './processes/process-reader';
+import { parsePsHeader, parsePsRow } from './processes/ps';
+import type { Reader, Source } from './reader';
 import { Terminal } from './shell/terminal';
-import { isSocketLine, SocketReader } from './sockets/socket-reader';
+import { isSocketLine } from './sockets/formats';
+import { SocketReader } from './sockets/socket-reader';
+import { SysctlReader } from './sysctl-reader';
 
+/** How people and pagers mark lines that are left out. */
 const ELISION =
-  /^[[(<#\- ]{0,4}(?:\.{2,}|…|⋮|\. \. \.)|^[[(<#\-*]{1,4}.{0,60}\b(?:snip(?:ped)?|truncated|omitted|trimmed|cut|more|skipped|removed)\b|^(?:snip|etc\.?)$/i;
+  /^[[(<#\- ]{0,4}(?:\.{2,}|…|⋮|\. \. \.)|^[[(<#\-*]{1,4}.{0,60}\b(?:snip(?:ped)?|truncated|omitted|trimmed|cut|more|skipped|removed)\b|^(?:snip|etc\.?|:|\^C|lines \d+-\d+(?!.*END).*|.{0,30}\b(?:truncated|omitted)\b.{0,30})$/i;
+/** Code fences and horizontal rules. */
+const DECORATION = /^(?:```|~~~|\{(?:code|noformat)|<\/?(?:pre|code|details)>|[-=_*|:\s]+$)/;
 /** No reader knows a lone word, and a file of them would cost the most for its size. */
-const WORD = /^(?!snip$|etc$|Process$)\p{L}+$/u;
-/** Code fences and rules. */
-const DECORATION = /^(?:```|~~~|\{(?:code|noformat)|<\/?(?:pre|code|details)>|[-=_*\s]+$)/;
+const WORD = /^(?!snip$|etc$|Process$|truncated$)\p{L}+$/u;
 /** With tabs between its columns, a row's own first cell would pass for a host. */
-const FIRST_CELL = /^(?:\d+|[A-Z-]+|(?:tcp|udp|sctp|raw)6?|Netid|State|Proto|Recv-Q|netstat|lsof)$/;
+const FIRST_CELL =
+  /^(?:\d+|[A-Z-]+|(?:tcp|udp|sctp|raw)6?|Netid|State|Proto|Recv-Q|netstat|lsof|output|outputs|result|shows|std(?:out|err))$/;
 
-const provesPrefix = (rest: string, word: string) =>
+const isHostPrefix = (rest: string, word: string) =>
   !FIRST_CELL.test(word) &&
   (isSocketLine(rest) || (!rest.includes('\t') && Boolean(parsePsHeader(rest) ?? parsePsRow(rest))));
 
-/** Reads one file, in a single pass: each line goes to the first reader that knows it. */
+/** The readers of every format but socket listings. Logs come last, since any line may hold a bind error. */
+const readersOf = (source: Source): Reader[] => [
+  new SysctlReader(source),
+  new ProcessReader(source),
+  { read: (line) => readEventRow(line, source) },
+  new TableReader(source),
+  { read: (line) => readDump(line, source) },
+  { read: (line) => readDescription(line, source) },
+  new LogReader(source),
+];
+
+/** Reads one file in a single pass: each line goes to the first reader that knows its format. */
 export function readCapture(file: string, bytes: Uint8Array, limits: Limits): Capture {
-  const gaps = new Gaps();
-  const capture: Capture = {
-    file,
-    gaps,
-    listings: [],
-    processLists: [],
-    errors: [],
-    objects: [],
-    logHosts: new Set(),
-    quietLines: 0,
-    emptyLists: 0,
-  };
-  const lines = new Lines(decodeText(bytes), provesPrefix);
+  const capture = emptyCapture(file);
+  const { unread } = capture;
+  const lines = new Lines(decodeText(bytes), isHostPrefix);
   const terminal = new Terminal();
-  const sockets = new SocketReader(capture, lines, terminal, limits);
-  const processes = new ProcessReader(capture, terminal);
-
-  function readEvent(line: Line): boolean {
-    const raw = parseEventRow(line.text);
-    if (raw) capture.objects.push({ place: terminal.placeOf(line), raw });
-    return raw !== undefined || EVENT_FILLER.test(line.head);
-  }
-
-  function readLog(line: Line, place: Place): boolean {
-    const before = capture.errors.length;
-    const isLog = readLogLine(unwrapLogLine(line, lines), place, capture);
-    if (capture.errors.length > before) limits.countErrors(file, capture.errors.slice(before));
-    return isLog;
-  }
+  const source = { capture, lines, terminal, limits };
+  const sockets = new SocketReader(source);
+  const readers = readersOf(source);
+  const all: Reader[] = [sockets, ...readers];
 
   for (let line; (line = lines.next());) {
-    if (WORD.test(line.head)) {
-      gaps.prose(line.number);
-      continue;
-    }
-    if (sockets.read(line)) continue;
-    const place = terminal.placeOf(line);
-    if (terminal.read(line)) {
-      sockets.close();
-      processes.close();
-      gaps.close();
-    } else if (processes.read(line) || readEvent(line)) gaps.close();
-    else if (readDump(line, lines, place, capture) || readDescription(line, lines, place, capture)) sockets.close();
-    else if (readLog(line, place)) gaps.close();
-    else if (ELISION.test(line.head)) {
-      sockets.damage(line);
-      processes.damage(line);
-    } else if (isUnreadBindError(line.text))
-      gaps.suspect('a bind error that does not give both port and cause', line.number);
-    else if (!sockets.reportIfRow(line) && !DECORATION.test(line.head)) {
-      gaps.prose(line.number);
-      if (!terminal.noteHeading(line)) continue;
-      sockets.close();
-      processes.close();
+    const current = line;
+    const objects = capture.objects.length;
+    if (sockets.readCutRow(line)) continue;
+    if (WORD.test(line.head)) unread.unknownFormat(line.number);
+    else if (sockets.read(line)) continue;
+    else if (terminal.read(line)) {
+      for (const reader of all) reader.close?.();
+      unread.close();
+    } else if (readers.some((reader) => reader.read(current))) {
+      unread.closeBefore(line.number);
+      if (capture.objects.length > objects) sockets.close();
+    } else if (ELISION.test(line.head)) for (const reader of all) reader.markIncomplete?.(line);
+    else if (DECORATION.test(line.head)) terminal.noteDecoration(line);
+    else if (!sockets.reportIfRow(line)) {
+      unread.unknownFormat(line.number);
+      if (terminal.noteHeading(line)) for (const reader of all) reader.close?.();
     }
   }
-  sockets.finish();
+  for (const reader of all) reader.finish?.();
   return capture;
 }

@@ -132,10 +132,8 @@ test('says what it did not understand, and what would settle the rest', () => {
   const { report } = read(
     `Hello,\nplease look.\n$ ss -ltn | grep 102\n${ssRow('tcp [::]:10256')}\nOSError: [Errno 98] Address already in use`,
   );
-  expect(report.notUnderstood).toMatchObject([
-    { line: 1, lastLine: 2, suspect: false },
-    { line: 5, suspect: true },
-  ]);
+  expect(report.notUnderstood).toMatchObject([{ line: 1, lastLine: 2, suspect: false }]);
+  expect(report.setAside).toMatchObject([{ line: 5, reason: expect.stringContaining('gives no port') }]);
   expect(report.unknowns.map(({ question, command }) => `${question.split('?')[0]}: ${command}`)).toEqual([
     'What else listens there: sudo ss -tulpne',
     'Who holds the ports that show no process: sudo ss -tulpne',

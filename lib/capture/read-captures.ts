@@ -4,28 +4,38 @@ import type { CaptureReport } from '@/lib/model/import';
 import { InputError } from '@/lib/model/input-error';
 import { byName } from '@/lib/model/names';
 import type { ClusterFacts } from '@/lib/model/node-view';
-import type { Capture } from './capture';
+import type { Capture, PortHint } from './capture';
 import { Limits } from './limits';
 import { gather } from './merge/gather';
 import { toNodeView } from './merge/node-view';
+import { SetAside } from './merge/set-aside';
 import { readCapture } from './read-capture';
 import { unknownsOf } from './unknowns';
 
 const EXPECTED =
-  'Portlight reads the output of ss, netstat, lsof -i, ps, kubectl describe, kubectl get events and kubectl get -o yaml or json, and logs with bind errors.';
+  'Portlight reads the output of ss, netstat, lsof -i, ps, sysctl, talosctl netstat, kubectl describe and kubectl get, and logs with bind errors.';
 
-function isUnreadable({ listings, processLists, errors, objects, quietLines, emptyLists, gaps }: Capture): boolean {
+function isUnreadable({
+  listings,
+  processLists,
+  sysctls,
+  errors,
+  objects,
+  otherLogLines,
+  emptyLists,
+  unread,
+}: Capture): boolean {
   const rows = listings.some(({ listeners, connections }) => listeners.length + connections.length > 0);
-  if (rows || processLists.length || errors.length || objects.length) return false;
-  return gaps.kept.some((gap) => gap.suspect) || (!listings.length && !quietLines && !emptyLists);
+  if (rows || processLists.length || sysctls.length || errors.length || objects.length) return false;
+  return unread.kept.some((range) => range.suspect) || (!listings.length && !otherLogLines && !emptyLists);
 }
 
-/** Names them all, so that one more try is enough. */
+/** Names every such file, so that the user can mend them all at once. */
 function refuseUnreadable(captures: Capture[]) {
   const faults: string[] = [];
   const foreign: string[] = [];
-  for (const { file, gaps } of captures.filter(isUnreadable)) {
-    const suspect = gaps.kept.find((gap) => gap.suspect);
+  for (const { file, unread } of captures.filter(isUnreadable)) {
+    const suspect = unread.kept.find((range) => range.suspect);
     if (suspect) faults.push(`${file}:${suspect.line}: nothing could be read: ${suspect.reason}.`);
     else foreign.push(file);
   }
@@ -37,19 +47,20 @@ function refuseUnreadable(captures: Capture[]) {
 /** Turns pasted output into the facts that a diagnosis takes, and says what it could and could not read. */
 export function readCaptures(
   files: { name: string; bytes: Uint8Array }[],
-  { catalog, node }: { catalog: Catalog; node?: string },
+  { catalog, node, ports: asked = [] }: { catalog: Catalog; node?: string; ports?: PortHint[] },
 ): { facts: ClusterFacts; report: CaptureReport } {
   const limits = new Limits();
-  for (const { name, bytes } of files) limits.admit(name, bytes);
+  for (const { name, bytes } of files) limits.checkSize(name, bytes);
   const captures = files.map(({ name, bytes }) => readCapture(name, bytes, limits));
   refuseUnreadable(captures);
 
-  const { nodes, services, pendingPods, read, guessed } = gather(captures, node?.trim() || undefined);
+  const setAside = new SetAside();
+  const { nodes, services, pendingPods, read, guessed } = gather(captures, node?.trim() || undefined, setAside);
   const names = someOf(files.map(({ name }) => name)) || 'the input';
-  if (!nodes.length && !pendingPods.length)
+  if (!nodes.length && !pendingPods.length && !setAside.list().length)
     throw new InputError(`Nothing in ${names} is about a node's ports. ${EXPECTED}`);
   limits.count(names, 'nodes', nodes.length);
-  const merged = nodes.sort(byName).map((facts) => toNodeView(facts, catalog));
+  const merged = nodes.sort(byName).map((facts) => toNodeView(facts, { catalog, asked, setAside }));
   for (const { view } of merged) limits.count(names, 'different bind errors', view.bindErrors.length);
   const facts = { nodes: merged.map(({ view }) => view), services, pendingPods };
   const changed = new Set(merged.filter((entry) => entry.changed).map(({ view }) => view.name));
@@ -57,8 +68,9 @@ export function readCaptures(
     facts,
     report: {
       read,
-      notUnderstood: captures.flatMap(({ file, gaps }) => gaps.kept.map((gap) => ({ file, ...gap }))),
-      moreNotUnderstood: captures.reduce((sum, { gaps }) => sum + gaps.more, 0),
+      notUnderstood: captures.flatMap(({ file, unread }) => unread.kept.map((range) => ({ file, ...range }))),
+      moreNotUnderstood: captures.reduce((sum, { unread }) => sum + unread.more, 0),
+      setAside: setAside.list(),
       unknowns: unknownsOf(facts, { changed, guessed, kinds: new Set(read.map(({ format }) => format)) }),
     },
   };

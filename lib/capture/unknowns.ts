@@ -45,6 +45,11 @@ const QUESTIONS: { applies(view: NodeView, context: Context): boolean; question:
     command: 'sudo ss -tuanp',
   },
   {
+    applies: ({ ephemeralRange, reservedPorts }) => ephemeralRange !== undefined && reservedPorts === undefined,
+    question: 'Which ports are reserved? The input gives the ephemeral range alone, so none is taken to be.',
+    command: 'sysctl net.ipv4.ip_local_reserved_ports',
+  },
+  {
     applies: ({ complete }) => !complete.processes,
     question: 'Does a second instance run without a socket? There is no whole process list.',
     command: 'ps -ef',

@@ -1,13 +1,14 @@
 import { formatCount, plural, someOf } from '@/lib/model/count';
 import { isFault, SEVERITIES, type Finding } from '@/lib/model/finding';
-import type { CaptureReport } from '@/lib/model/import';
+import { groupBy } from '@/lib/model/group-by';
+import { setAsideSource, type CaptureReport } from '@/lib/model/import';
 import type { NodeView } from '@/lib/model/node-view';
 import { printFindings } from './terminal/findings';
 import type { Page } from './terminal/page';
 
 export type Diagnosis = { nodes: NodeView[]; findings: Finding[]; report: CaptureReport };
 
-const MOST_ROWS = 30;
+const MAX_ROWS = 30;
 
 function printHeadline(page: Page, { nodes, findings, report }: Diagnosis) {
   const seen = nodes.length ? `the input, which covers ${plural(nodes.length, 'node')}` : 'the input';
@@ -22,17 +23,43 @@ function printHeadline(page: Page, { nodes, findings, report }: Diagnosis) {
   }
   const partial = nodes.filter(({ sight, complete }) => sight !== 'not-covered' && !complete.tcp).length;
   const unreadable = report.notUnderstood.some(({ suspect }) => suspect);
-  page.paragraph(`No faults in ${seen}.`, { style: partial || unreadable ? 'bold' : 'ok' });
+  const setAside = (report.setAside ?? []).reduce((sum, { count }) => sum + count, 0);
+  if (setAside)
+    page.paragraph(`No finding in ${seen}, but ${plural(setAside, 'bind error was', 'bind errors were')} set aside.`, {
+      style: 'bold',
+    });
+  else page.paragraph(`No faults in ${seen}.`, { style: partial || unreadable ? 'bold' : 'ok' });
   if (partial)
     page.paragraph(`That is no proof of health: there is no whole socket listing of ${plural(partial, 'node')}.`);
   if (unreadable) page.paragraph('Some lines that look like data could not be read.');
   if (report.unknowns.length) page.paragraph('What the input does not show is under Unknown.');
 }
 
-function printGaps(page: Page, { notUnderstood, moreNotUnderstood }: CaptureReport) {
+function printPorts(page: Page, { ports = [] }: CaptureReport) {
+  for (const [name, answers] of groupBy(ports, ({ protocol, port }) => (protocol ? `${protocol}/${port}` : port))) {
+    page.heading(`Port ${name}`);
+    const lines = answers.flatMap(({ node, uses }) => uses.map((use) => `${node}: ${use}`));
+    for (const line of lines.slice(0, MAX_ROWS)) page.paragraph(line, { indent: 2, label: '-' });
+    if (lines.length > MAX_ROWS)
+      page.paragraph(`and ${formatCount(lines.length - MAX_ROWS)} more, with -o json`, { indent: 2 });
+  }
+}
+
+function printSetAside(page: Page, { setAside = [] }: CaptureReport) {
+  if (!setAside.length) return;
+  page.heading('Bind errors set aside');
+  for (const entry of setAside) {
+    page.paragraph(`${setAsideSource(entry)}: ${entry.message}`, { indent: 2, label: '-', style: 'warning' });
+    page.paragraph(`Set aside because ${entry.reason}.`, { indent: 4 });
+  }
+  if (setAside.some(({ port }) => port === undefined))
+    page.paragraph('If you know the port, give it with --port.', { indent: 2 });
+}
+
+function printNotUnderstood(page: Page, { notUnderstood, moreNotUnderstood }: CaptureReport) {
   if (!notUnderstood.length) return;
   page.heading('Not understood');
-  const shown = [...notUnderstood].sort((a, b) => Number(b.suspect) - Number(a.suspect)).slice(0, MOST_ROWS);
+  const shown = [...notUnderstood].sort((a, b) => Number(b.suspect) - Number(a.suspect)).slice(0, MAX_ROWS);
   for (const { file, line, lastLine, reason, suspect } of shown) {
     const lines = lastLine > line ? `${line}-${lastLine}` : line;
     page.paragraph(`${file}:${lines}: ${reason}`, { indent: 2, style: suspect ? 'warning' : undefined });
@@ -46,15 +73,18 @@ export function printDiagnosis(page: Page, diagnosis: Diagnosis): string {
   printHeadline(page, diagnosis);
   printFindings(page, findings, nodes.length);
 
+  printPorts(page, report);
+  printSetAside(page, report);
+
   page.heading('Read');
   const rows = report.read
-    .slice(0, MOST_ROWS)
+    .slice(0, MAX_ROWS)
     .map(({ file, format, node, count }) => [file, format, formatCount(count), node ?? '']);
   page.table(['FILE', 'WHAT', 'COUNT', 'NODE'], rows, { indent: 2 });
   if (report.read.length > rows.length)
     page.paragraph(`and ${plural(report.read.length - rows.length, 'more part')}`, { indent: 2 });
 
-  printGaps(page, report);
+  printNotUnderstood(page, report);
 
   if (report.unknowns.length) page.heading('Unknown');
   for (const { nodes: names, question, command } of report.unknowns) {

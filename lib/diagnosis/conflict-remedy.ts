@@ -5,13 +5,14 @@ import type { Component, ComponentPort } from '@/lib/catalog/component';
 import { defaultPort, embeds, requiredPorts, RIGHT, rightTo, standsInFor } from '@/lib/catalog/default-ports';
 import type { Ledger } from '@/lib/ledger/ledger';
 import type { Held } from '@/lib/ledger/port-use';
+import { HOST_PORT_REASON } from '@/lib/model/bind-error';
 import { isLoopback, isWildcard } from '@/lib/model/address';
 import { ownerName } from '@/lib/model/names';
-import type { Port } from '@/lib/model/port';
+import { DEFAULT_NODE_PORT_RANGE, inRange, type Port } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
 import type { Blocked } from './blocked';
 import { describeProgram } from './program';
-import { describeOwner, paragraph } from './wording';
+import { describeOwner, describeUser, paragraph } from './wording';
 
 export type Advice = { move: 'holder' | 'claimant'; remedy: string };
 
@@ -20,7 +21,7 @@ export function adviseOn(wanted: Blocked, holder: Held, ledger: Ledger): Advice 
   const { program, port } = wanted;
   const owner = holder.owners[0];
   const holding = ledger.componentOf(owner);
-  const wanting = describeProgram(program);
+  const wanting = program.unnamed && !program.component ? 'the program that needs it' : describeProgram(program);
 
   if (holder.state) {
     const release = owner
@@ -35,7 +36,15 @@ export function adviseOn(wanted: Blocked, holder: Held, ledger: Ledger): Advice 
       remedy: `Stop ${describeOwner(owner)}: it is left over from a container that its pod no longer reports.`,
     };
   }
-  if (owner && holding && holding === program.component && program.podPort && !owner.podUid && !owner.pod) {
+  if (
+    owner &&
+    holding &&
+    holding === program.component &&
+    program.podPort &&
+    !owner.podUid &&
+    !owner.pod &&
+    !holder.likelyPod
+  ) {
     const stop = owner.unit
       ? `Disable ${owner.unit} on the host`
       : `Check the cgroup of pid ${owner.pid}, and if it runs on the host, stop it`;
@@ -46,6 +55,18 @@ export function adviseOn(wanted: Blocked, holder: Held, ledger: Ledger): Advice 
   }
 
   const holderRight = rightTo(wanted, holding, ledger.catalog);
+  const [service] = ledger.services.on(wanted).filter(({ via }) => via !== 'external-ip');
+  const isNodePort = holderRight === RIGHT.none && (service || inRange(port, DEFAULT_NODE_PORT_RANGE));
+  if (owner && isNodePort && program.key !== KUBE_PROXY && ledger.isServiceProxy(owner)) {
+    const whose = service ? describeUser(service) : 'a Service';
+    const why = `${ownerName(owner)} holds port ${port} because ${service ? '' : 'it is in the NodePort range, so most likely '}${whose} has it as a NodePort${service?.via === 'health-check' ? ' for health checks' : ''}.`;
+    return rightTo(wanted, program.component, ledger.catalog) === RIGHT.full
+      ? { move: 'holder', remedy: `${why} Give that Service another nodePort.` }
+      : {
+          move: 'claimant',
+          remedy: `${why} Give ${wanting} a port outside the NodePort range, or give that Service another nodePort.`,
+        };
+  }
   const installed = program.key === KUBEADM && alreadyInstalled(holding, holderRight === RIGHT.full);
   if (installed) return { move: 'claimant', remedy: installed };
   if (holding && embeds(program.component, holding.name)) {
@@ -82,15 +103,19 @@ export function adviseOn(wanted: Blocked, holder: Held, ledger: Ledger): Advice 
     ? program.podPort.pod.hostNetwork
       ? ', in its arguments, ports and probes alike, or take it off hostNetwork'
       : ' as its hostPort'
-    : '';
+    : wanted.failedBind?.error.reason === HOST_PORT_REASON
+      ? ' as its hostPort'
+      : '';
   return {
     move: 'claimant',
     remedy: paragraph(
-      `Give ${program.unnamed ? 'the program that logged the error' : wanting} another port${settingOf(program.component, wanted)}${podOptions}.`,
+      `Give ${program.unnamed && program.component ? 'the program that logged the error' : wanting} another port${settingOf(program.component, wanted)}${podOptions}.`,
       holderRight === RIGHT.full
         ? `Leave ${staying} where it is: port ${port} is its own.`
         : `${staying} had the port first.`,
       owner && DAEMON_HINTS.get(owner.name),
+      holder.socket.kernel &&
+        'If it is a tunnel that an earlier network plugin left, find it with ip -details link show, and delete it.',
     ),
   };
 }

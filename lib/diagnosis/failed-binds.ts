@@ -1,12 +1,13 @@
 import { isHealthCheckError, KUBE_PROXY } from '@/lib/catalog/behaviour/kube-proxy';
 import { replaces } from '@/lib/catalog/default-ports';
+import { EVERY_ADDRESS } from '@/lib/ledger/bind-address';
 import type { Ledger } from '@/lib/ledger/ledger';
 import { isDown } from '@/lib/ledger/pod-identity';
 import { MOST_COMPARED, type Held, type WantedByError } from '@/lib/ledger/port-use';
-import type { BindError } from '@/lib/model/bind-error';
+import { HOST_PORT_REASON, MIN_HOST_PID, type BindError } from '@/lib/model/bind-error';
 import { groupsOf } from '@/lib/model/group-by';
 import { compareText } from '@/lib/model/names';
-import type { NodeView } from '@/lib/model/node-view';
+import type { NodeView, Owner } from '@/lib/model/node-view';
 import type { Pod } from '@/lib/model/objects';
 import { comparePorts, portKey, samePort } from '@/lib/model/port';
 import { isProcessOf, whoFailed, type Program } from './program';
@@ -45,13 +46,24 @@ function concernsHost(error: BindError, pod: Pod | undefined, view: NodeView): b
   // A watched cluster lists every pod that uses the host's ports, while a capture may list none.
   if (!pod) return view.sight === 'capture' || (view.sight === 'no-agent' && !view.node);
   // The runtime binds a placeholder on the host for a hostPort, and reports its failure as the pod's event.
-  return pod.hostNetwork || (error.source === 'event' && pod.ports.some((port) => samePort(port, error)));
+  return (
+    pod.hostNetwork ||
+    error.reason === HOST_PORT_REASON ||
+    (error.source === 'event' && pod.ports.some((port) => samePort(port, error)))
+  );
 }
+
+/** An error may give a host name, which could stand for any of the node's addresses. */
+const resolvedAddress = (address: string) =>
+  address === 'localhost' ? '127.0.0.1' : /^[\d.]+$|:/.test(address) ? address : EVERY_ADDRESS;
 
 function withHolders(use: WantedByError, program: Program, ledger: Ledger): FailedBind {
   const failed: FailedBind = { ...use, program, others: [], own: [], unowned: [], resolved: false };
-  for (const holder of ledger.holders(use)) {
-    if (holder.owners.some((owner) => isProcessOf(owner, program, ledger))) failed.own.push(holder);
+  const { pid = 0 } = use.error;
+  const isOwn = (owner: Owner) => (owner.pid === pid && pid >= MIN_HOST_PID) || isProcessOf(owner, program, ledger);
+  for (const holder of ledger.holders({ ...use, address: resolvedAddress(use.address) })) {
+    // An outbound connection is in the way whoever made it, and is no sign of a second copy.
+    if (!holder.state && holder.owners.some(isOwn)) failed.own.push(holder);
     else if (holder.owners.length || holder.socket.kernel || holder.state) failed.others.push(holder);
     else failed.unowned.push(holder);
   }

@@ -6,10 +6,9 @@ import type { Ledger } from '@/lib/ledger/ledger';
 import { componentByPodName, componentOfPod, mayBeInPod, resembles, type PortOfPod } from '@/lib/ledger/pod-identity';
 import type { PodUse } from '@/lib/ledger/port-use';
 import type { BindError } from '@/lib/model/bind-error';
-import { qualifiedName } from '@/lib/model/names';
+import { qualifiedName, UNNAMED_POD } from '@/lib/model/names';
 import type { Owner } from '@/lib/model/node-view';
 import type { Pod } from '@/lib/model/objects';
-import { DEFAULT_NODE_PORT_RANGE, inRange } from '@/lib/model/port';
 import { podSubject, workloadName } from '@/lib/model/workload';
 
 /** Whoever wants a port: a catalog component, a pod, or what a bind error names. */
@@ -22,6 +21,8 @@ export type Program = {
   podPort?: PortOfPod;
   /** A program or pod that is known only by the name that an error gives. */
   alias?: string;
+  /** A pod that only its error shows, as namespace/name. */
+  podName?: string;
   /** The error names nobody, so any component is only the port's usual user. */
   unnamed?: boolean;
   /** The journal shows it as a process of its own. */
@@ -39,7 +40,8 @@ export function podProgram(podPort: PortOfPod, component: Component | undefined)
   return { key: podSubject(podPort.pod), name: workloadName(podPort.pod), podPort };
 }
 
-export const describeProgram = ({ name, podPort }: Program) => (podPort ? `pod ${qualifiedName(podPort.pod)}` : name);
+export const describeProgram = ({ name, podPort, podName }: Program) =>
+  podPort || podName ? `pod ${podPort ? qualifiedName(podPort.pod) : podName}` : name;
 
 /** By the error's own words, else a pod that declares the port and lacks it, else the port's usual user. */
 export function whoFailed(error: BindError, pod: Pod | undefined, ledger: Ledger): Program {
@@ -54,6 +56,7 @@ export function whoFailed(error: BindError, pod: Pod | undefined, ledger: Ledger
     (program ? (catalog.identify({ name: program }) ?? catalog.named(program)) : undefined) ??
     (isProxyError(error) ? catalog.named(KUBE_PROXY) : undefined) ??
     (error.pod && componentByPodName(error.pod.name, error, catalog));
+  if (error.pod?.name === UNNAMED_POD) return { key: `port ${port}`, name: 'a pod' };
   const alias = program ?? error.pod?.name;
 
   const names = [alias ?? [], component?.name ?? []].flat();
@@ -65,16 +68,17 @@ export function whoFailed(error: BindError, pod: Pod | undefined, ledger: Ledger
     !ledger.listenersOn(use, use.pod).some(({ owners }) => owners.some((owner) => mayBeInPod(owner, use, catalog)));
   const declared = ledger.podsOn(error).find((use) => use.how === 'declared' && mayBeIt(use) && lacksPort(use));
   if (declared) return podProgram(declared, declared.component ?? component);
-  if (component) return { ...componentProgram(component), standalone: error.pid !== undefined };
-  if (alias) return { key: alias, name: alias, alias };
+  if (component)
+    return { ...componentProgram(component), standalone: error.pid !== undefined && error.programFrom !== 'wording' };
+  if (alias) return { key: alias, name: alias, alias, podName: program ? undefined : qualifiedName(error.pod!) };
   const usual = usualUser(error, ledger);
   return { ...(usual ? componentProgram(usual) : { key: `port ${port}`, name: 'an unnamed program' }), unnamed: true };
 }
 
 function usualUser(error: BindError, ledger: Ledger): Component | undefined {
-  const proxy = ledger.catalog.named(KUBE_PROXY);
-  if (ledger.services.on(error).some(({ via }) => via === 'health-check')) return proxy;
-  if (proxy && inRange(error.port, DEFAULT_NODE_PORT_RANGE) && ledger.holds(proxy, error)) return proxy;
+  // The components that do not name themselves in an error are all written in Go, whose wording this is.
+  if (!/^listen [^A-Z]+$/.test(error.message)) return undefined;
+  if (ledger.services.on(error).some(({ via }) => via === 'health-check')) return ledger.catalog.named(KUBE_PROXY);
   return ledger.catalog.onPort(error).find((component) => {
     const { optional, scope } = defaultPort(component, error)!;
     return !optional && (scope !== 'link-local' || isLinkLocal(error.address));

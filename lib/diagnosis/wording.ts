@@ -1,7 +1,9 @@
 import { isPodUse, type Held, type PodUse, type ServiceUse } from '@/lib/ledger/port-use';
+import type { BindError } from '@/lib/model/bind-error';
 import { uniqueBy } from '@/lib/model/group-by';
 import { ownerName, qualifiedName } from '@/lib/model/names';
 import type { Owner } from '@/lib/model/node-view';
+import type { Pod } from '@/lib/model/objects';
 import { comparePorts, portKey, type Port } from '@/lib/model/port';
 import { workloadName } from '@/lib/model/workload';
 
@@ -32,15 +34,17 @@ export function placeOf({ pod, unit, containerId }: Owner): string | undefined {
 }
 
 /** "nginx (pid 12, unit nginx.service)", with the name that ps shows where it is another: "microk8s (kubelite, pid 7)". */
-export function describeOwner(owner: Owner): string {
+export function describeOwner(owner: Owner, likelyPod?: Pod): string {
   const name = ownerName(owner);
   const process = !name.startsWith(owner.name) && owner.name;
-  return `${name} (${[process, `pid ${owner.pid}`, placeOf(owner)].filter(Boolean).join(', ')})`;
+  return `${name} (${[process, `pid ${owner.pid}`, placeOf(owner), likelyPod && `probably pod ${qualifiedName(likelyPod)}`].filter(Boolean).join(', ')})`;
 }
 
 export function describeHolder(holder: Held): string {
   const owner = holder.owners[0];
-  if (!holder.state) return owner ? describeOwner(owner) : holderName(holder);
+  const { likelyPod } = holder;
+  if (!holder.state && owner) return describeOwner(owner, likelyPod);
+  if (!holder.state) return holderName(holder) + (likelyPod ? ` (probably pod ${qualifiedName(likelyPod)})` : '');
   const origin = owner ? `from ${describeOwner(owner)}` : `in state ${holder.state}`;
   return `an outbound connection ${origin}${holder.remote ? ` to ${holder.remote}` : ''}`;
 }
@@ -51,6 +55,23 @@ export function holderName(holder: Held): string {
   const owner = holder.owners[0];
   if (owner) return ownerName(owner);
   return holder.socket.kernel ? 'the kernel' : 'an unknown process';
+}
+
+const PORT_SOURCES: Record<NonNullable<BindError['portFrom']>, string> = {
+  'nearby-line': 'a line near it',
+  command: 'a command in the input',
+  option: 'the port that was named',
+  pod: "the pod's declared ports",
+  catalog: "the program's default ports",
+};
+
+/** Says which part of a bind error is not in its own words. */
+export function inferredPart(errors: BindError[]): string | undefined {
+  if (!errors.length || !errors.every(({ portFrom, causeInferred }) => portFrom ?? causeInferred)) return undefined;
+  const { portFrom } = errors[0]!;
+  return portFrom
+    ? `The error gives no port, so that is taken from ${PORT_SOURCES[portFrom]}.`
+    : 'The error gives no cause, so that is taken from the sockets.';
 }
 
 export const VIA_WORDS: Record<(PodUse | ServiceUse)['via'], string> = {

@@ -4,6 +4,7 @@ import type { Authored, History, ImportRecord } from '@/lib/history/history';
 import type { CaptureReport, Import, ImportSummary } from '@/lib/model/import';
 import { clusterPath, IMPORT_PREFIX } from '@/lib/model/paths';
 import { toTime } from '@/lib/model/primitives';
+import type { PortChoice } from '@/lib/model/port';
 import { Refusal } from '@/lib/model/refusal';
 import type { Workers } from '@/lib/workers/pool';
 import type { Cluster } from './cluster';
@@ -35,7 +36,11 @@ export class Imports {
   ) {}
 
   /** The request's body is a multipart form. It goes to the worker unread, so an upload that waits takes no memory. */
-  async create({ body, headers }: Request, about: Authored & { title?: string; node?: string }, signal: AbortSignal) {
+  async create(
+    { body, headers }: Request,
+    about: Authored & { title?: string; node?: string; ports?: PortChoice[] },
+    signal: AbortSignal,
+  ) {
     const id = randomBytes(12).toString('hex');
     const reader = body?.getReader();
     const { defaultTitle, report, packed } = await this.workers.uploads.run(
@@ -45,6 +50,7 @@ export class Imports {
         cluster: IMPORT_PREFIX + id,
         contentType: headers.get('content-type') ?? '',
         node: about.node,
+        ports: about.ports,
       },
       { signal, answer: async () => (await reader?.read())?.value },
     );

@@ -1,4 +1,4 @@
-import { hasAddress } from '@/lib/catalog/behaviour/kube-proxy';
+import { hasAddress, PROXY_HEALTH_PORT, servesServices } from '@/lib/catalog/behaviour/kube-proxy';
 import type { Catalog } from '@/lib/catalog/catalog';
 import type { Component } from '@/lib/catalog/component';
 import { addTo, groupBy } from '@/lib/model/group-by';
@@ -8,6 +8,7 @@ import type { Pod } from '@/lib/model/objects';
 import { once } from '@/lib/model/once';
 import { portKey, samePort, type Port } from '@/lib/model/port';
 import { collide, type Outcome } from './collide';
+import { likelyPodOf } from './likely-pod';
 import { placeholderOf } from './placeholders';
 import {
   compareSockets,
@@ -67,7 +68,10 @@ export class Ledger {
     this.byPort = groupBy(this.uses, portKey);
     for (const listener of listeners) {
       const others = this.compared(listener);
-      if (others.length > 1) listener.placeholderOf = placeholderOf(listener, others, catalog);
+      if (others.length > 1) {
+        listener.placeholderOf = placeholderOf(listener, others, this);
+        listener.likelyPod = likelyPodOf(listener, others, catalog);
+      }
       for (const { pod } of listener.owners) if (pod) addTo(this.listenersByPod, qualifiedName(pod), listener);
     }
   }
@@ -111,6 +115,14 @@ export class Ledger {
 
   holds({ name }: Component, port: Port): boolean {
     return this.listenersOn(port).some(({ owners }) => owners.some(({ component }) => component === name));
+  }
+
+  /** kube-proxy and what replaces it. A process that the catalog lacks counts if it answers on kube-proxy's health port. */
+  isServiceProxy(owner: Owner): boolean {
+    if (owner.component) return servesServices(this.componentOf(owner));
+    return this.listenersOn(PROXY_HEALTH_PORT).some(({ owners }) =>
+      owners.some(({ pid }) => pid === owner.pid && pid !== 1),
+    );
   }
 
   /** Whether a running component seems to have been given another port in place of this default one. */

@@ -1,5 +1,4 @@
 import { holdsHostPorts } from '@/lib/catalog/behaviour/host-programs';
-import { servesServices } from '@/lib/catalog/behaviour/kube-proxy';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { RIGHT, rightTo } from '@/lib/catalog/default-ports';
 import { addressesOverlap } from '@/lib/model/address';
@@ -7,8 +6,11 @@ import type { Owner } from '@/lib/model/node-view';
 import { isInPod } from './pod-identity';
 import { isPodUse, isServiceUse, type Held, type PortUse } from './port-use';
 
+type Node = { catalog: Catalog; isServiceProxy(owner: Owner): boolean };
+
 /** Which of the other uses of its port a listener was opened for, if any. */
-export function placeholderOf(listener: Held, others: PortUse[], catalog: Catalog): Held['placeholderOf'] {
+export function placeholderOf(listener: Held, others: PortUse[], node: Node): Held['placeholderOf'] {
+  const { catalog } = node;
   const { owners, socket, address } = listener;
   const hostPorts = others
     .filter(isPodUse)
@@ -23,6 +25,6 @@ export function placeholderOf(listener: Held, others: PortUse[], catalog: Catalo
       (owner) => forwards(owner) && rightTo(listener, catalog.named(owner.component), catalog) === RIGHT.none,
     );
   if (hostPorts[0] && openedBy(({ name }) => holdsHostPorts(name))) return hostPorts[0];
-  if (service && openedBy(({ component }) => servesServices(catalog.named(component)))) return service;
+  if (service && openedBy((owner) => node.isServiceProxy(owner))) return service;
   return hostPorts.find(({ pod }) => owners.some((owner) => isInPod(owner, pod)));
 }

@@ -23,6 +23,8 @@ export type Held = Endpoint & {
   remote?: string;
   /** The pod's or Service's port that a runtime or proxy opened this socket for, or may have if its owner is unknown. */
   placeholderOf?: PodUse | ServiceUse;
+  /** Its pod by the pods' declarations, where no cgroup tells. */
+  likelyPod?: Pod;
 };
 export type PodUse = Endpoint & PodPort & { how: 'declared' | 'forwarded'; pod: Pod; component?: Component };
 export type ServiceUse = Endpoint & { how: 'declared' | 'forwarded'; via: ServicePort['via']; service: Service };

@@ -1,7 +1,23 @@
 import { z } from 'zod';
+import { PROTOCOLS } from './port';
 import { timeSchema } from './primitives';
 
-/** What was made of the input. It quotes none of it, since a paste may hold secrets. */
+/** A bind error that was read and is in no finding. `line` is that of its first occurrence. */
+const setAsideErrorSchema = z.object({
+  file: z.string().optional(),
+  line: z.int().optional(),
+  node: z.string().optional(),
+  /** As namespace/name. */
+  pod: z.string().optional(),
+  program: z.string().optional(),
+  port: z.int().optional(),
+  message: z.string(),
+  reason: z.string(),
+  count: z.int(),
+});
+export type SetAsideError = z.infer<typeof setAsideErrorSchema>;
+
+/** What was made of the input. It quotes only the phrase of a bind error, since a paste may hold secrets. */
 export const captureReportSchema = z.object({
   read: z.array(z.object({ file: z.string(), format: z.string(), node: z.string().optional(), count: z.int() })),
   /** Lines `line` to `lastLine`. `suspect` ones look like data that could not be read; the others look like prose. */
@@ -10,6 +26,14 @@ export const captureReportSchema = z.object({
   ),
   /** Entries past the cap on `notUnderstood`. */
   moreNotUnderstood: z.int(),
+  /** Absent from imports that an earlier release stored. */
+  setAside: z.array(setAsideErrorSchema).optional(),
+  /** What uses each port that the user named, on each node. */
+  ports: z
+    .array(
+      z.object({ node: z.string(), protocol: z.enum(PROTOCOLS).optional(), port: z.int(), uses: z.array(z.string()) }),
+    )
+    .optional(),
   /** What the input leaves open, and the command that would settle it. */
   unknowns: z.array(z.object({ nodes: z.array(z.string()), question: z.string(), command: z.string() })),
 });
@@ -28,3 +52,11 @@ export type ImportSummary = z.infer<typeof importSummarySchema>;
 
 export const importSchema = importSummarySchema.extend({ url: z.string(), report: captureReportSchema });
 export type Import = z.infer<typeof importSchema>;
+
+/** Who logged an error that was set aside, and where it stands in the input. */
+export function setAsideSource({ file, line, node, pod, program, count }: SetAsideError): string {
+  const who = pod ? `pod ${pod}` : program;
+  return [file && `${file}:${line}`, who, node && `on ${node}`, count > 1 && `${count} times`]
+    .filter(Boolean)
+    .join(', ');
+}

@@ -6,6 +6,9 @@ export type Labels = Record<string, string>;
 
 export const labelsOf = ({ node }: NodeView): Labels => node?.labels ?? {};
 
+/** The name of a pod that pasted events are about but do not name. No real pod can have it. */
+export const UNNAMED_POD = '(unnamed)';
+
 export const qualifiedName = ({ namespace, name }: { namespace?: string; name: string }) =>
   namespace ? `${namespace}/${name}` : name;
 

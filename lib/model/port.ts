@@ -35,3 +35,16 @@ export function parsePortFilter(text: string): PortFilter {
 
 export const matchesPortFilter = (filter: PortFilter, { protocol, port }: Port) =>
   filter.some((term) => inRange(port, term) && (term.protocol ?? protocol) === protocol);
+
+/** One port, of every protocol unless it names one. */
+export type PortChoice = { protocol?: Protocol; port: number };
+
+const MAX_CHOICES = 20;
+
+/** Reads a short list of single ports, written as in a filter. */
+export function parsePortChoices(text: string): PortChoice[] {
+  const terms = parsePortFilter(text);
+  if (terms.length > MAX_CHOICES || terms.some(({ from, to }) => from !== to))
+    throw new InputError(`Name single ports, such as 10256 or udp/53, and at most ${MAX_CHOICES} of them.`);
+  return terms.map(({ protocol, from }) => ({ protocol, port: from }));
+}

@@ -99,6 +99,7 @@ describe('parseBindError', () => {
       cause: 'address-in-use',
       message: `listen tcp :32000: ${IN_USE}`,
       program: 'kube-proxy',
+      programFrom: 'wording',
       service: 'shop/front',
       reason: 'FailedToStartServiceHealthcheck',
       lastAt: '2026-06-11T10:00:00.000Z',

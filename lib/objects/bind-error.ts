@@ -1,91 +1,76 @@
-import { formatEndpoint, normalizeAddress } from '@/lib/model/address';
-import type { BindError } from '@/lib/model/bind-error';
-import type { Protocol } from '@/lib/model/port';
-import { ANY_CAUSE, CAUSES, SPEAKERS, WORDINGS } from './bind-error-wordings';
+import { HOST_PORT_REASON, type BindError } from '@/lib/model/bind-error';
+import { findBindParts, type BindParts } from './bind-error-parts';
+import { programOf } from './bind-error-program';
 import { parseLogPrefix } from './log-prefix';
 
 type Parsed = Omit<BindError, 'source' | 'count'>;
-type Phrase = Pick<Parsed, 'protocol' | 'address' | 'port' | 'cause' | 'message' | 'program'>;
+/** A failed bind whose line may lack the port, the address or the protocol. */
+export type PartialBindError = Omit<Parsed, 'protocol' | 'address' | 'port'> & Omit<BindParts, 'context'>;
 
-// Patterns run only on a window around the first few causes, so a line of any length costs one scan.
-const BEFORE = 400;
-const AFTER = 120;
-const MOST_CAUSES = 4;
-
-const CAUSE = new RegExp(ANY_CAUSE, 'gi');
-const CAUSE_PATTERNS = Object.entries(CAUSES).map(
-  ([cause, source]) => [cause as BindError['cause'], new RegExp(source, 'i')] as const,
-);
-const causeOf = (text: string) => CAUSE_PATTERNS.find(([, pattern]) => pattern.test(text))?.[0];
-const addressOf = (text: string | undefined) => (!text || text === '*' ? '::' : normalizeAddress(text));
-
-const LOOSE =
-  /(?:\b|_)(?:bind|listen)[^]{0,60}?(?:(?<address>\[[\da-f:.]{2,45}\]|(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}|localhost|\*|::|(?<=[ "'=]))[:#]|\bport[ =:]{1,2})(?<port>\d{1,5})\b(?!\.\d)/i;
-const NOT_A_BIND = /\b(?:dial|connect|open|mkdir|mount|unix)\b/i;
 const SERVICE = /(?:(?:nodePort|externalIP) for |healthcheck "|service"?[=:] ?")([a-z\d-]{1,63}\/[a-z\d-]{1,63})/i;
-/** Tags that name a launcher or a container, and not the program. */
-const LAUNCHER = /^(?:(?:ba|da)?sh|env|docker|podman|hyperkube|cloud-init|.*\.sh|.*-wrapper|[\da-f]{12,64})$/;
+const HOST_PORT = /\bopen hostport\b|\bhostport mapping\b|\bpod sandbox\b|\bendpoint k8s_/i;
+/** kubelet writes `pod="namespace/name"`, and the runtimes `k8s_name_namespace`. */
+const POD_NAMES = [
+  /\bpod="(?<namespace>[a-z\d-]+)\/(?<name>[a-z\d.-]+)"/,
+  /\b(?:k8s_(?:POD_)?|for pod "?(?!k8s_))(?<name>[a-z\d.-]+)[_](?<namespace>[a-z\d-]+)/,
+];
 
-function knownPhrase(text: string): Phrase | undefined {
-  for (const { pattern, program, protocol = 'tcp', port } of WORDINGS) {
-    const match = pattern.exec(text);
-    const cause = match && causeOf(match[0]);
-    if (!cause) continue;
-    const found = match.groups!;
-    return {
-      protocol: (found.protocol?.toLowerCase() as Protocol | undefined) ?? protocol,
-      address: addressOf(found.address),
-      port: Number(found.port ?? port),
-      cause,
-      message: match[0],
-      program,
-    };
-  }
+/** The pod that a runtime's message about a hostPort names. */
+export function podNamedIn(message: string): { namespace: string; name: string } | undefined {
+  const found = POD_NAMES.map((pattern) => pattern.exec(message)?.groups).find(Boolean);
+  return found && { namespace: found.namespace!, name: found.name! };
 }
 
-/** Any other daemon: a bind, a port and a cause close together. The words between them are not kept. */
-function loosePhrase(text: string, causeText: string): Phrase | undefined {
-  const found = LOOSE.exec(text)?.groups;
-  const cause = causeOf(causeText)!;
-  if (!found || (cause !== 'address-in-use' && NOT_A_BIND.test(text))) return undefined;
-  if (/^(?:is|was) /i.test(causeText)) return undefined;
-  const [address, port] = [addressOf(found.address), Number(found.port)];
-  const protocol = /\budp[46]?\b/i.test(text) ? 'udp' : 'tcp';
-  return { protocol, address, port, cause, message: `bind ${formatEndpoint(address, port)}: ${causeText}` };
+/** Reads the failed binds of a log line or an event's message. It keeps nothing of the line but each error's phrase. */
+export function parseBindErrors(line: string): PartialBindError[] {
+  const found = findBindParts(line);
+  if (!found.length) return [];
+  const prefix = parseLogPrefix(line);
+  const whole = found.map(({ context }) => context).join(' ');
+  const forHostPort = HOST_PORT.test(whole);
+  // kubelet and the runtime log a hostPort's failure, but it is the pod that needs the port.
+  const pod = forHostPort ? podNamedIn(line.slice(0, 2000)) : undefined;
+  const { program, programFrom, pid } = pod ? ({} as Partial<Parsed>) : programOf(prefix, whole);
+  // dnsmasq leaves out the port when it is DNS's own.
+  const dns = /failed to create listening socket for /.test(whole);
+  return found.map(({ protocol, address, port, cause, message, setAside, context }) => ({
+    protocol: protocol ?? (dns ? 'udp' : undefined),
+    address,
+    port: port ?? (dns ? 53 : undefined),
+    cause,
+    message,
+    setAside,
+    program,
+    programFrom,
+    pid,
+    pod: pod ?? (prefix.pod ? { name: prefix.pod } : undefined),
+    service: SERVICE.exec(context)?.[1],
+    ...(forHostPort && { reason: HOST_PORT_REASON }),
+    // kube-proxy logs this failure as well as emitting it, and only the reason tells it from a NodePort's.
+    ...(/failed to start healthcheck/i.test(context) && { reason: 'FailedToStartServiceHealthcheck' }),
+    lastAt: prefix.at,
+  }));
 }
 
-/** Reads a failed bind from a log line or an event's message. It keeps nothing of the line but the error's phrase. */
+/** The first failed bind of a line that gives both its port and its cause. */
 export function parseBindError(line: string): Parsed | undefined {
-  CAUSE.lastIndex = 0;
-  for (let tries = 0, cause; tries < MOST_CAUSES && (cause = CAUSE.exec(line)); tries++) {
-    const text = line.slice(Math.max(0, cause.index - BEFORE), CAUSE.lastIndex + AFTER).replace(/\\+(?=["/])/g, '');
-    const phrase = knownPhrase(text) ?? loosePhrase(text, cause[0]);
-    if (!phrase || phrase.port > 65535) continue;
-
-    const prefix = parseLogPrefix(line);
-    const tag = prefix.program?.replace(/^microk8s\.daemon-/, '');
-    const tagged = tag && !LAUNCHER.test(tag);
-    // Spreading `phrase` would take a quarter of the time that a log of errors takes to read.
-    const { protocol, address, port, message } = phrase;
-    return {
-      protocol,
-      address,
-      port,
-      cause: phrase.cause,
-      message,
-      program: tagged ? tag : (phrase.program ?? SPEAKERS.find(([, says]) => says.test(text))?.[0]),
-      pid: tagged ? prefix.pid : undefined,
-      pod: prefix.pod ? { name: prefix.pod } : undefined,
-      service: SERVICE.exec(text)?.[1],
-      // kube-proxy logs this failure as well as emitting it, and only the reason tells it from a NodePort's.
-      ...(/failed to start healthcheck/i.test(text) && { reason: 'FailedToStartServiceHealthcheck' }),
-      lastAt: prefix.at,
-    };
+  for (const { setAside, protocol = 'tcp', address = '::', port, ...error } of parseBindErrors(line)) {
+    if (!setAside && port !== undefined && error.cause !== 'unknown') return { protocol, address, port, ...error };
   }
 }
 
-/** The same for repeats of one error. */
-export const bindErrorKey = ({ protocol, address, port, cause, source, program, pod, service, reason }: BindError) =>
+/** Equal for repeats of one error. */
+export const bindErrorKey = ({
+  protocol,
+  address,
+  port,
+  cause,
+  source,
+  program,
+  pod,
+  service,
+  reason,
+}: Partial<BindError>) =>
   [protocol, address, port, cause, source, program, pod?.namespace, pod?.name, service, reason].join(' ');
 
 /** Repeats become one, with a count. A program that restarts keeps its latest pid. */

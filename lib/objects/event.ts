@@ -1,4 +1,4 @@
-import type { BindError } from '@/lib/model/bind-error';
+import { HOST_PORT_REASON, type BindError } from '@/lib/model/bind-error';
 import { qualifiedName } from '@/lib/model/names';
 import type { NodeEvent } from '@/lib/model/objects';
 import { parseBindError } from './bind-error';
@@ -38,7 +38,8 @@ function subjectOf(object: NodeEvent['object'], reason: string, message: string,
   if (reason === 'FailedScheduling') return message.includes('free ports') ? { message } : undefined;
   // A pod's event can quote the output of a hook or an exec probe, which may hold secrets.
   const error = parseBindError(message);
-  return error && { node: host, message: error.message };
+  const forHostPort = error?.reason === HOST_PORT_REASON && reason !== HOST_PORT_REASON;
+  return error && { node: host, message: forHostPort ? `cannot open hostport: ${error.message}` : error.message };
 }
 
 /** Reads both `v1` and `events.k8s.io/v1`. Undefined for an event about neither a port nor a node's lifecycle. */
@@ -89,10 +90,11 @@ export function bindErrorOf(event: NodeEvent): BindError | undefined {
     ...parsed,
     source: 'event',
     count: event.count,
-    reason: event.reason,
+    reason: parsed.reason === HOST_PORT_REASON ? parsed.reason : event.reason,
     lastAt: event.lastAt,
-    // kubelet reports on a pod's behalf; elsewhere the reporter speaks of itself.
-    ...(kind === 'Pod' ? { pod: { namespace, name } } : { program: event.reporter ?? parsed.program }),
+    // kubelet reports a pod's failure. In other events the reporter is the program that failed.
+    ...(kind === 'Pod' && { pod: { namespace, name } }),
+    ...(kind !== 'Pod' && event.reporter && { program: event.reporter, programFrom: undefined }),
     ...(kind === 'Service' && { service: parsed.service ?? qualifiedName(event.object) }),
   };
 }

@@ -1,5 +1,5 @@
 import type { Catalog } from '@/lib/catalog/catalog';
-import type { BindError } from '@/lib/model/bind-error';
+import { HOST_PORT_REASON, type BindError } from '@/lib/model/bind-error';
 import type { NodeView, Owner, Sight } from '@/lib/model/node-view';
 import type { KubeNode, NodeEvent, Pod } from '@/lib/model/objects';
 import { once } from '@/lib/model/once';
@@ -33,10 +33,11 @@ function completenessOf(spec: SocketTableSpec | undefined): NodeView['complete']
   };
 }
 
-function eventErrors({ events, pods }: NodeParts): BindError[] {
+function eventErrors({ events, pods, sight }: NodeParts): BindError[] {
   // A pod with a network of its own binds nothing on the node, unless the runtime does so for its hostPort.
-  const onHost = ({ pod, port }: BindError) =>
+  const onHost = ({ pod, port, reason }: BindError) =>
     !pod ||
+    (sight === 'capture' && reason === HOST_PORT_REASON) ||
     pods.some(
       ({ name, namespace, hostNetwork, ports }) =>
         name === pod.name &&

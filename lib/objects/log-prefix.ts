@@ -1,6 +1,16 @@
 import { toTime } from '@/lib/model/primitives';
 
-export type LogPrefix = { host?: string; program?: string; pid?: number; pod?: string; at?: string };
+export type LogPrefix = {
+  host?: string;
+  /** As the journal or syslog recorded them. */
+  program?: string;
+  pid?: number;
+  /** As the program itself wrote them. In a container, the pid is not the one that the node sees. */
+  ownName?: string;
+  ownPid?: number;
+  pod?: string;
+  at?: string;
+};
 
 const PREFIX_LENGTH = 400;
 
@@ -24,6 +34,15 @@ const JOURNAL_FIELDS = ['_HOSTNAME', 'SYSLOG_IDENTIFIER', '_PID'].map(
 );
 const BARE_TAG = /^([a-z][\w.-]{0,63})\[(\d{1,7})\]: /i;
 const POD = /^\[pod\/([a-z\d.-]{1,253})\//;
+/** klog, nginx, HAProxy, Redis, Gunicorn and PostgreSQL, and structured logs. */
+const OWN_PID =
+  /\b[IWEF]\d{4} [\d:.]{8,15} +(\d{1,7}) \S+:\d+\]|\] (\d{1,7})#\d+: |\[(?:ALERT|WARNING)\] [\d/ ]*\((\d{1,7})\) :|^(\d{1,7}):[MSCX] |\d(?:\]| [A-Z]{3,4}) \[(\d{1,7})\] |\bpid"?[=:] ?(\d{1,7})\b/;
+/** `name: message`, Compose's `name-1  | message`, or a field of a structured log. */
+const OWN_NAME =
+  /^(?:\[?\d[\d/:.,TZ+ -]{7,35}\]? )?(?:\.?(?:\/[\w.-]+)*\/)?([a-z][\w.-]{1,63}): |^([a-z][\w.-]{1,63}?)(?:[-_]\d+)? +\| |[{,\s]"?(?:app|application|program|service[._]name)"?(?:=|: ?(?="))"?([a-z][\w.-]{1,63})/;
+/** Errors are wrapped in words like these, which name a step or a part of any program. */
+const NOT_A_PROGRAM =
+  /^(?:.*(?:error|exception)|message|msg|reason|cause|note|hint|logs?|output|result|status|details?|main|run|init|start(?:up|ing)?|setup|config|serve|server|service|listener|socket|accept|net|tcp|udp|https?|g?rpc|api|web|admin|metrics|health[a-z]*|pprof|plugin|emerg|alert)$/i;
 const TIME =
   /(?:^|"(?:ts|time|timestamp|@timestamp)": ?"|\b(?:ts|time)="?)(\d{4}-\d\d-\d\dT[\d:]{8}(?:\.\d{1,9})?(?:Z|[+-]\d\d:?\d\d))/;
 
@@ -33,6 +52,7 @@ export function parseLogPrefix(line: string): LogPrefix {
   const time = Date.parse(TIME.exec(head)?.[1] ?? '');
   const at = time >= 0 && time < Date.UTC(9999) ? toTime(time) : undefined;
 
+  const ownPid = Number(OWN_PID.exec(head)?.slice(1).find(Boolean)) || undefined;
   const fields = head.startsWith('{') ? JOURNAL_FIELDS.map((field) => field.exec(line)?.[1]) : undefined;
   const [host, tag, pid] = fields ?? (TAGGED.exec(head) ?? RFC_5424.exec(head))?.slice(1) ?? [];
   if (host && tag && !NOT_A_NAME.test(host) && !NOT_A_NAME.test(tag) && (pid || SYSLOG_DATE.test(head))) {
@@ -40,9 +60,13 @@ export function parseLogPrefix(line: string): LogPrefix {
       host,
       program: tag.slice(tag.lastIndexOf('/') + 1),
       pid: /^\d{1,7}$/.test(pid ?? '') ? Number(pid) : undefined,
+      ownPid,
       at,
     };
   }
   const bare = BARE_TAG.exec(head);
-  return bare ? { program: bare[1], pid: Number(bare[2]), at } : { pod: POD.exec(head)?.[1], at };
+  if (bare) return { program: bare[1], pid: Number(bare[2]), at };
+  const name = OWN_NAME.exec(head)?.slice(1).find(Boolean);
+  const ownName = name && !NOT_A_NAME.test(name) && !NOT_A_PROGRAM.test(name) ? name : undefined;
+  return { ownName, ownPid, pod: POD.exec(head)?.[1], at };
 }

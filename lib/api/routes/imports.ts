@@ -3,11 +3,13 @@ import { requireContentType } from '@/lib/api/errors';
 import { bodyForWorker, clientGone, created, done, idParams, ok, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
 import { importSchema, importSummarySchema } from '@/lib/model/import';
+import { parsePortChoices } from '@/lib/model/port';
 import { Refusal } from '@/lib/model/refusal';
 
 const upload = z.object({ files: z.union([z.file(), z.array(z.file())]) });
 const query = z.object({
   node: z.string().trim().max(253).optional().meta({ description: 'The node of captures that do not name one' }),
+  port: z.string().max(200).optional().meta({ description: 'Ports that some program needs, such as 179,udp/53' }),
   title: z.string().trim().max(200).optional(),
 });
 
@@ -21,9 +23,14 @@ export function importRoutes(api: Api, fleet: Fleet) {
       responses: created(importSchema),
     },
     async (c) => {
-      const { node, title } = c.req.valid('query');
+      const { node, port = '', title } = c.req.valid('query');
       requireContentType(c, /^multipart\/form-data\b/i);
-      const about = { node: node || undefined, title: title || undefined, author: c.var.user };
+      const about = {
+        node: node || undefined,
+        ports: parsePortChoices(port),
+        title: title || undefined,
+        author: c.var.user,
+      };
       return c.json(await fleet.imports.create(c.req.raw, about, clientGone(c)), 201);
     },
   );

@@ -1,7 +1,8 @@
-import type { Capture, Place, RawObject } from '@/lib/capture/capture';
 import type { Line, Lines } from '@/lib/capture/lines';
-import { readLogLine } from '@/lib/capture/log-line';
-import { isSocketLine } from '@/lib/capture/sockets/socket-reader';
+import { addBindErrors } from '@/lib/capture/logs/log-line';
+import type { Source } from '@/lib/capture/reader';
+import { isSocketLine } from '@/lib/capture/sockets/formats';
+import type { CapturedObject } from '@/lib/capture/capture';
 import { describedKind, describedObject, type Field, type Fields } from './described-object';
 import { EVENT_FILLER, parseEventRow } from './event-row';
 
@@ -31,26 +32,37 @@ function readFields(first: Line, lines: Lines) {
 }
 
 /** Reads `kubectl describe` of a Node, Pod or Service, with its events. */
-export function readDescription(first: Line, lines: Lines, place: Place, capture: Capture): boolean {
+export function readDescription(first: Line, source: Source): boolean {
   if (!START.test(first.head)) return false;
+  const { capture, lines, terminal } = source;
+  const origin = terminal.originOf(first);
   const { fields, messages, last } = readFields(first, lines);
   const name = fields.get('Name')!.value;
-  const namespace = fields.get('Namespace')?.value;
-  // A description cut down to its name and events is a node's, unless it has a namespace.
-  const kind = describedKind(fields) ?? (!namespace && lines.peek()?.head === 'Events:' ? 'Node' : undefined);
+  const typed = terminal.command?.kubectl;
+  const asked = typed?.verb === 'describe' && name.startsWith(typed.name ?? '') ? typed : undefined;
+  const namespace = fields.get('Namespace')?.value ?? asked?.namespace;
+  const kind = describedKind(fields, asked?.kind, lines.peek()?.head === 'Events:');
 
-  const events: RawObject[] = [];
+  const events: CapturedObject[] = [];
+  const subject = { kind: kind ?? asked?.kind ?? (namespace ? 'Pod' : 'Object'), name, namespace };
   for (let line; (line = lines.peek()); lines.next()) {
-    const event = parseEventRow(line.text, { kind: kind ?? 'Pod', name, namespace });
-    if (event) events.push(event);
+    const raw = parseEventRow(line.text, subject);
+    if (raw) events.push({ origin, line: line.number, raw });
     else if (!EVENT_FILLER.test(line.head) && !/^[-\s]+$/.test(line.head) && !CUT.test(line.head)) break;
   }
-  // A container's last words are in its state.
-  const origin = kind === 'Pod' ? { ...place, pod: { namespace, name } } : place;
-  for (const line of messages) readLogLine(line.text, origin, capture);
+  // A container's state may quote the end of its log.
+  const writer = kind === 'Pod' ? { ...origin, pod: { namespace, name } } : origin;
+  for (const { text, number } of messages) addBindErrors(text, number, writer, source);
 
-  if (kind) capture.objects.push({ place, raw: describedObject(kind, fields, events) });
-  else capture.gaps.prose(first.number, last);
-  for (const raw of events) capture.objects.push({ place, raw });
+  const raw =
+    kind &&
+    describedObject(
+      kind,
+      fields,
+      events.map((event) => event.raw),
+    );
+  if (raw) capture.objects.push({ origin, line: first.number, raw });
+  else capture.unread.unknownFormat(first.number, last);
+  for (const event of events) capture.objects.push(event);
   return true;
 }

@@ -95,13 +95,19 @@ function service(fields: Fields) {
   };
 }
 
-export function describedKind(fields: Fields): 'Node' | 'Pod' | 'Service' | undefined {
-  if (fields.has('Node')) return 'Pod';
+const NODE_KEYS = ['Taints', 'Unschedulable', 'System Info', 'Allocatable', 'Non-terminated Pods', 'PodCIDR'];
+
+/** Every kind's description begins with a name, so a kind needs fields of its own. `asked` is what the command says. */
+export function describedKind(fields: Fields, asked: string | undefined, hasEvents: boolean) {
+  if (fields.has('Kind') || fields.has('API Version')) return undefined;
+  if (fields.get('Node')?.value) return 'Pod';
   if (fields.has('Selector') && fields.has('Type')) return 'Service';
-  const ofNode = ['Roles', 'Role', 'Taints', 'Unschedulable', 'Addresses', 'System Info'].some((key) =>
-    fields.has(key),
-  );
-  return ofNode && !fields.has('Namespace') ? 'Node' : undefined;
+  if (fields.has('Namespace')) return undefined;
+  const hasNodeAddress = fields.get('Addresses')?.below.some(({ text }) => text.startsWith('InternalIP:'));
+  if (NODE_KEYS.some((key) => fields.has(key)) || hasNodeAddress || fields.get('Roles')?.value) return 'Node';
+  // Early releases give a node a `Role`. A binding's `Role` has a kind and a name below it.
+  const isOldNode = fields.get('Role')?.below.length === 0;
+  return (asked ? asked === 'Node' : isOldNode || (fields.size === 1 && hasEvents)) ? 'Node' : undefined;
 }
 
 /** The object that a description stands for, as far as it shows. */

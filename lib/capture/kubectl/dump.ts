@@ -1,7 +1,8 @@
 import { CORE_SCHEMA, load, YAMLException } from 'js-yaml';
-import type { Capture, Place, RawObject } from '@/lib/capture/capture';
-import type { Line, Lines } from '@/lib/capture/lines';
-import { readLogLine } from '@/lib/capture/log-line';
+import type { RawObject } from '@/lib/capture/capture';
+import type { Line } from '@/lib/capture/lines';
+import { addBindErrors, LOG_LINE } from '@/lib/capture/logs/log-line';
+import type { Source } from '@/lib/capture/reader';
 import { messageOf } from '@/lib/model/input-error';
 import { metadataOf, text } from '@/lib/objects/raw';
 import { takeDumpText, type DumpText } from './dump-text';
@@ -24,7 +25,7 @@ function expandsPast(document: unknown, most: number): boolean {
   return false;
 }
 
-/** The parsers' own messages quote the input, so only the place is taken from them. */
+/** The parsers' own messages quote the input, so only the position is taken from them. */
 function parse({ syntax, rows, numbers }: DumpText): { document: unknown } | { fault: string } {
   const source = rows.join('\n');
   try {
@@ -56,22 +57,30 @@ function objectsOf(document: unknown): RawObject[] | undefined {
 }
 
 /** Reads what `kubectl get -o yaml` or `-o json` prints. */
-export function readDump(first: Line, lines: Lines, place: Place, capture: Capture): boolean {
+export function readDump(first: Line, source: Source): boolean {
+  const { capture, lines, terminal } = source;
   const dump = takeDumpText(first, lines);
   if (!dump) return false;
+  const origin = terminal.originOf(first);
   const last = dump.numbers.at(-1);
   const parsed = parse(dump);
   const objects = 'document' in parsed ? objectsOf(parsed.document) : undefined;
   if (objects) {
-    for (const raw of objects) capture.objects.push({ place, raw });
+    for (const raw of objects) capture.objects.push({ origin, line: first.number, raw });
     if (objects.length === 0) capture.emptyLists++;
-    capture.gaps.close();
+    capture.unread.close();
     const nameless = objects.some((raw) => raw.kind !== 'Event' && !text(metadataOf(raw).name));
-    if (nameless) capture.gaps.suspect('holds an object without a name, which was left out', first.number, last);
+    if (nameless) capture.unread.suspect('holds an object without a name, which was left out', first.number, last);
     for (const reason of new Set(objects.map(unreadPortOf)))
-      if (reason) capture.gaps.suspect(reason, first.number, last);
-  } else if ('fault' in parsed) capture.gaps.suspect(parsed.fault, first.number, last);
-  else if (dump.syntax === 'YAML') capture.gaps.suspect('YAML that lacks a kind or metadata', first.number, last);
-  else if (!readLogLine(dump.rows.join(' '), place, capture)) capture.gaps.prose(first.number, last);
+      if (reason) capture.unread.suspect(reason, first.number, last);
+    return true;
+  }
+  // An application's configuration or structured log is no dump, but may hold a bind error.
+  const texts = dump.syntax === 'JSON' && 'document' in parsed ? [dump.rows.join(' ')] : dump.rows;
+  const errors = texts.flatMap((row, index) => addBindErrors(row, dump.numbers[index]!, origin, source));
+  if ('fault' in parsed) capture.unread.suspect(parsed.fault, first.number, last);
+  else if (dump.syntax === 'YAML') capture.unread.suspect('YAML that lacks a kind or metadata', first.number, last);
+  else if (LOG_LINE.test(texts[0]!) && !errors.length) capture.otherLogLines++;
+  else if (!errors.length) capture.unread.unknownFormat(first.number, last);
   return true;
 }

@@ -1,51 +1,103 @@
-import type { RawObject } from '@/lib/capture/capture';
-import { qualifiedName } from '@/lib/model/names';
+import type { CapturedObject, RawObject } from '@/lib/capture/capture';
+import { qualifiedName, UNNAMED_POD } from '@/lib/model/names';
 import type { KubeNode, NodeEvent, Pod, Service, Table } from '@/lib/model/objects';
 import { trimNode } from '@/lib/objects/node';
 import { trimPod } from '@/lib/objects/pod';
 import { metadataOf, record, text } from '@/lib/objects/raw';
 import { trimService } from '@/lib/objects/service';
 import { trimTable } from '@/lib/objects/table';
+import { hostNetworkOf } from './pod-network';
 
-type Whereabouts = { node?: string; hostNetwork: boolean };
+/** `hostNetwork` is undefined where only a table shows the pod, and its address settles nothing. */
+type PodLocation = { namespace?: string; node?: string; hostNetwork?: boolean };
 
-export const KINDS_READ = new Set(['Node', 'Pod', 'Service', 'Event', 'SocketTable']);
+const KINDS = new Set(['Node', 'Pod', 'Service', 'Event', 'SocketTable']);
 
-/** The objects of all files, trimmed. One that comes again replaces its earlier copy. */
+/** Longhorn and OpenShift have a kind called Node too, and Knative a Service. */
+export const isKindRead = ({ kind, apiVersion }: RawObject) =>
+  KINDS.has(kind) && (kind === 'Event' || kind === 'SocketTable' || !text(apiVersion)?.includes('/'));
+
+/** The objects of all files, trimmed. One that comes again replaces its earlier copy, unless it is only a table's row. */
 export class ClusterObjects {
   readonly nodes = new Map<string, KubeNode>();
   readonly tables = new Map<string, Table>();
   readonly pods = new Map<string, Pod | undefined>();
   readonly services = new Map<string, Service | undefined>();
   /** Of every pod, kept or not, by its name with and without its namespace. */
-  private readonly whereabouts = new Map<string, Whereabouts>();
+  private readonly locations = new Map<string, PodLocation>();
 
-  add(raw: RawObject) {
+  constructor(objects: CapturedObject[]) {
+    const read = objects.filter(({ raw }) => isKindRead(raw));
+    const idOf = (raw: RawObject) => `${raw.kind} ${text(metadataOf(raw).name)}`;
+    const full = read.filter(({ fromTable }) => !fromTable).map(({ raw }) => raw);
+    const known = new Set(
+      full.flatMap((raw) => [`${idOf(raw)} undefined`, `${idOf(raw)} ${text(metadataOf(raw).namespace)}`]),
+    );
+    const rows = read
+      .filter(({ fromTable, raw }) => fromTable && !known.has(`${idOf(raw)} ${text(metadataOf(raw).namespace)}`))
+      .map(({ raw }) => raw);
+    for (const raw of [...rows.filter(({ kind }) => kind !== 'Pod'), ...full])
+      this.add(raw, record(raw.spec).hostNetwork === true);
+    for (const raw of full) if (raw.reason === 'Scheduled') this.noteScheduled(text(raw.message ?? raw.note) ?? '');
+
+    // A table that is pasted twice must not look like two pods with one address.
+    const pods = [
+      ...new Map(
+        rows.filter(({ kind }) => kind === 'Pod').map((raw) => [idOf(raw) + text(record(raw.spec).nodeName), raw]),
+      ).values(),
+    ];
+    const placed = pods.map(({ spec, status }) => ({
+      node: text(record(spec).nodeName),
+      // A finished pod's address may have been given to another.
+      ip: record(status).phase === 'Succeeded' ? undefined : text(record(status).podIP),
+    }));
+    for (const [index, hostNetwork] of hostNetworkOf(placed, this.nodes).entries()) {
+      const raw = pods[index]!;
+      this.add({ ...raw, spec: { ...record(raw.spec), hostNetwork } }, hostNetwork);
+    }
+  }
+
+  locationOf(pod: { namespace?: string; name: string } | undefined): PodLocation | undefined {
+    if (!pod) return undefined;
+    const byName = this.locations.get(pod.name);
+    return this.locations.get(qualifiedName(pod)) ?? (byName?.namespace ? undefined : byName);
+  }
+
+  declares({ namespace = 'default', name }: { namespace?: string; name: string }, port: number): boolean {
+    return this.pods.get(qualifiedName({ namespace, name }))?.ports.some((own) => own.port === port) ?? false;
+  }
+
+  /** Marks a pod as unschedulable from the scheduler's event, and adds the pod if the input lacks it. */
+  noteUnschedulable({ object, message }: NodeEvent) {
+    const location = this.locationOf(object);
+    const { name, namespace = location?.namespace ?? (name === UNNAMED_POD ? '' : 'default') } = object;
+    const key = qualifiedName({ namespace, name });
+    const pod = this.pods.get(key);
+    if (pod && !pod.node) pod.unschedulable ??= message;
+    if (pod || location?.node || location?.hostNetwork === false) return;
+    const unknown = { hostNetwork: false, terminating: false, ports: [], containers: [] };
+    this.pods.set(key, { ...unknown, namespace, name, phase: 'Pending', unschedulable: message });
+  }
+
+  private noteScheduled(message: string) {
+    const [, namespace, name, node] = /^Successfully assigned (?:(\S+)\/)?(\S+) to (\S+)/.exec(message) ?? [];
+    if (!name || this.locationOf({ namespace, name })) return;
+    const location = { namespace, node };
+    this.locations.set(qualifiedName({ namespace, name }), location).set(name, location);
+  }
+
+  private add(raw: RawObject, hostNetwork: boolean | undefined) {
     const name = text(metadataOf(raw).name);
     if (!name) return;
-    const key = qualifiedName({ namespace: text(metadataOf(raw).namespace) ?? 'default', name });
+    const namespace = text(metadataOf(raw).namespace);
+    const key = qualifiedName({ namespace: namespace ?? 'default', name });
     if (raw.kind === 'Node') this.nodes.set(name, trimNode(raw));
     if (raw.kind === 'SocketTable') this.tables.set(name, trimTable(raw));
     if (raw.kind === 'Service') this.services.set(key, trimService(raw));
     if (raw.kind === 'Pod') {
-      const place = { node: text(record(raw.spec).nodeName), hostNetwork: record(raw.spec).hostNetwork === true };
+      const location = { namespace, node: text(record(raw.spec).nodeName), hostNetwork };
       this.pods.set(key, trimPod(raw));
-      this.whereabouts.set(key, place).set(name, place);
+      this.locations.set(key, location).set(name, location);
     }
-  }
-
-  whereIs(pod: { namespace?: string; name: string } | undefined): Whereabouts | undefined {
-    return pod && this.whereabouts.get(qualifiedName(pod));
-  }
-
-  /** Takes the scheduler's word for a pod that the input lacks, or shows without its conditions. */
-  noteUnschedulable({ object, message }: NodeEvent) {
-    const { name, namespace = 'default' } = object;
-    const key = qualifiedName({ namespace, name });
-    const pod = this.pods.get(key);
-    if (pod && !pod.node) pod.unschedulable ??= message;
-    if (pod || this.whereIs(object)) return;
-    const unknown = { hostNetwork: false, terminating: false, ports: [], containers: [] };
-    this.pods.set(key, { ...unknown, namespace, name, phase: 'Pending', unschedulable: message });
   }
 }

@@ -4,12 +4,12 @@ import { groupBy } from '@/lib/model/group-by';
 import { portKey, type Protocol } from '@/lib/model/port';
 import type { Socket } from '@/lib/model/socket-table';
 
-type Held = { sockets: Socket[]; listing: number; pids?: Set<number> };
+type Listed = { sockets: Socket[]; listing: number; pids?: Set<number> };
 
 const pidsOf = (sockets: Socket[]) => new Set(sockets.flatMap(({ owners }) => owners.map(({ pid }) => pid)));
 
 /** A host name or a cut address repeats a socket that another tool gave in full. */
-function withoutVagueCopies(held: Held[]): Socket[] {
+function withoutInexactCopies(held: Listed[]): Socket[] {
   const all = held.flatMap(({ sockets }) => sockets);
   if (held.every(({ listing }) => listing === held[0]!.listing)) return all;
   const exact = all.filter(({ address }) => ipaddr.isValid(address));
@@ -22,15 +22,15 @@ function withoutVagueCopies(held: Held[]): Socket[] {
  * One node's listeners from all its listings. Where they differ, as before and after a restart, the later one holds:
  * adding them up would show two instances that never ran together. `gone` are the pids that were replaced.
  */
-export function mergeListeners(listings: Pick<Listing, 'listeners' | 'proves'>[]) {
-  const endpoints = new Map<string, Held>();
+export function mergeListeners(listings: Pick<Listing, 'listeners' | 'completeFor'>[]) {
+  const endpoints = new Map<string, Listed>();
   const lastSeen = new Map<string, number>();
   const lastWhole = new Map<Protocol, number>();
   const gone = new Set<number>();
   let changed = false;
 
-  for (const [listing, { listeners, proves }] of listings.entries()) {
-    for (const protocol of proves) lastWhole.set(protocol, listing);
+  for (const [listing, { listeners, completeFor }] of listings.entries()) {
+    for (const protocol of completeFor) lastWhole.set(protocol, listing);
     for (const [key, sockets] of groupBy(listeners, (socket) => `${portKey(socket)} ${socket.address}`)) {
       lastSeen.set(portKey(sockets[0]!), listing);
       const earlier = endpoints.get(key);
@@ -52,7 +52,7 @@ export function mergeListeners(listings: Pick<Listing, 'listeners' | 'proves'>[]
   for (const [port, held] of groupBy(endpoints.values(), ({ sockets }) => portKey(sockets[0]!))) {
     const closed = lastSeen.get(port)! < (lastWhole.get(held[0]!.sockets[0]!.protocol) ?? 0);
     changed ||= closed;
-    for (const socket of closed ? [] : withoutVagueCopies(held)) {
+    for (const socket of closed ? [] : withoutInexactCopies(held)) {
       if (!socket.owners.length || socket.owners.some(({ pid }) => !gone.has(pid))) listeners.push(socket);
     }
   }

@@ -1,8 +1,8 @@
-import type { Capture, Place } from '@/lib/capture/capture';
+import type { Capture, Origin } from '@/lib/capture/capture';
 import type { KubeNode } from '@/lib/model/objects';
 
 /** Maps each key to its one value, or to null where several claim it. */
-function sole(pairs: [key: string, value: string][]): Map<string, string | null> {
+function uniqueValues(pairs: [key: string, value: string][]): Map<string, string | null> {
   const map = new Map<string, string | null>();
   for (const [key, value] of pairs) map.set(key, map.has(key) && map.get(key) !== value ? null : value);
   return map;
@@ -15,7 +15,7 @@ const isHost = (name: string | undefined): name is string => !!name && !/^localh
 /** Gives one name to each machine, however the captures spell it. A Node's own name wins. */
 export function canonicalNames(nodes: KubeNode[], mentioned: Iterable<string>): (name: string) => string {
   const exact = new Set(nodes.map(({ name }) => name));
-  const byAlias = sole(
+  const byAlias = uniqueValues(
     nodes.flatMap(({ name, labels, addresses }) =>
       [shortName(name), labels['kubernetes.io/hostname'] ?? name, ...addresses].map((alias): [string, string] => [
         alias,
@@ -23,7 +23,9 @@ export function canonicalNames(nodes: KubeNode[], mentioned: Iterable<string>): 
       ]),
     ),
   );
-  const byShort = sole([...mentioned].filter((name) => name.includes('.')).map((name) => [shortName(name), name]));
+  const byShort = uniqueValues(
+    [...mentioned].filter((name) => name.includes('.')).map((name) => [shortName(name), name]),
+  );
   return (name) => {
     const lower = name.toLowerCase();
     if (exact.has(lower)) return lower;
@@ -33,10 +35,10 @@ export function canonicalNames(nodes: KubeNode[], mentioned: Iterable<string>): 
 }
 
 /** The hosts that prompts and prefixes give to a file's facts. */
-export function hostsOf({ listings, processLists, errors }: Capture): string[] {
-  return [...new Set([listings, processLists, errors].flatMap((facts) => facts.map(({ place }) => place.host)))].filter(
-    isHost,
-  );
+export function hostsOf({ listings, processLists, sysctls, errors }: Capture): string[] {
+  return [
+    ...new Set([listings, processLists, sysctls, errors].flatMap((facts) => facts.map(({ origin }) => origin.host))),
+  ].filter(isHost);
 }
 
 const fileStem = (file: string) => file.replace(/^.*[/\\]/, '').replace(/(?<=.)\.[a-z][a-z\d]{0,4}$/i, '');
@@ -55,7 +57,7 @@ export type Naming = {
  * text names, else to the given node, else to the file's name. `subjects` are the nodes that the file describes or
  * reports a failed bind on.
  */
-export function placer(capture: Capture, subjects: string[], { canonical, known, given }: Naming) {
+export function nodeResolver(capture: Capture, subjects: string[], { canonical, known, given }: Naming) {
   const only = (names: string[]) => {
     const distinct = new Set(names.filter(isHost).map(canonical));
     return distinct.size === 1 ? [...distinct][0] : undefined;
@@ -65,13 +67,15 @@ export function placer(capture: Capture, subjects: string[], { canonical, known,
   // Events are the whole cluster's: one about worker-b does not make worker-a.txt its capture.
   const fallbackIsNode = known.has(fallback) || (subject !== undefined && family(subject) === family(fallback));
   const named = only(hostsOf(capture)) ?? only([...capture.logHosts]) ?? (fallbackIsNode ? undefined : subject);
-  const headings = new Set(capture.listings.flatMap(({ place }) => (isHost(place.host) ? [] : (place.heading ?? []))));
+  const headings = new Set(
+    capture.listings.flatMap(({ origin }) => (isHost(origin.host) ? [] : (origin.heading ?? []))),
+  );
 
-  const ownName = ({ host, heading }: Place) =>
+  const ownName = ({ host, heading }: Origin) =>
     isHost(host) ? host : heading && headings.size > 1 && headings.has(heading) ? heading : undefined;
   return {
-    nodeOf: (place: Place) => canonical(ownName(place) ?? named ?? fallback),
-    /** Set when nothing but the file's name stands behind it. */
+    nodeOf: (origin: Origin) => canonical(ownName(origin) ?? named ?? fallback),
+    /** Set when the node's name is only the file's. */
     guessed: named || given || known.has(fallback) ? undefined : fallback,
   };
 }

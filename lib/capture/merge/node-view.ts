@@ -1,14 +1,16 @@
-import type { Listing, ProcessList } from '@/lib/capture/capture';
+import type { Listing, PortHint, ProcessList, Sysctls } from '@/lib/capture/capture';
 import type { Catalog } from '@/lib/catalog/catalog';
-import type { BindError } from '@/lib/model/bind-error';
 import type { NodeView, Sight } from '@/lib/model/node-view';
 import type { KubeNode, NodeEvent, Pod, Table } from '@/lib/model/objects';
 import { comparePorts, PROTOCOLS } from '@/lib/model/port';
 import type { Socket } from '@/lib/model/socket-table';
 import { joinNodeView } from '@/lib/objects/join';
+import { completeErrors, type NodeError } from './bind-errors';
+import { withoutCutName } from './cut-name';
 import { mergeListeners } from './listeners';
 import { outboundHolders } from './outbound';
 import { mergeProcesses } from './processes';
+import type { SetAside } from './set-aside';
 
 /** All that the files hold about one node. */
 export type NodeFacts = {
@@ -19,8 +21,22 @@ export type NodeFacts = {
   processLists: ProcessList[];
   pods: Pod[];
   events: Map<string, NodeEvent>;
-  logErrors: BindError[];
+  sysctls: Sysctls;
+  errors: NodeError[];
 };
+
+export const emptyFacts = (name: string): NodeFacts => ({
+  name,
+  listings: [],
+  processLists: [],
+  pods: [],
+  events: new Map(),
+  sysctls: {},
+  errors: [],
+});
+
+/** `asked`: the ports that the user names. */
+type Context = { catalog: Catalog; asked: PortHint[]; setAside: SetAside };
 
 function sightOf({ node, table, listings }: NodeFacts): Sight {
   if (listings.length) return 'capture';
@@ -29,29 +45,42 @@ function sightOf({ node, table, listings }: NodeFacts): Sight {
 }
 
 /** `changed`: the node's listings contradict each other. */
-export function toNodeView(facts: NodeFacts, catalog: Catalog): { view: NodeView; changed: boolean } {
-  const { name, node, table, listings, processLists, pods, logErrors } = facts;
+export function toNodeView(facts: NodeFacts, context: Context): { view: NodeView; changed: boolean } {
+  const { name, node, table, processLists, pods, sysctls } = facts;
+  const { catalog, asked } = context;
+  const listings = facts.listings.map((listing) => withoutCutName(listing, catalog));
   const reported = table && 'spec' in table ? table.spec : undefined;
   const problem = table && 'malformed' in table ? table.malformed : undefined;
+  const logErrors = completeErrors(facts.errors, {
+    ...context,
+    name,
+    pods,
+    sockets: [
+      reported?.listeners ?? [],
+      ...listings.flatMap(({ listeners, connections }) => [listeners, connections]),
+    ].flat(),
+    processes: processLists.flatMap(({ processes }) => processes),
+    filterPorts: listings.flatMap(({ filterPorts = [] }) => filterPorts.map((port) => ({ port }))),
+  });
   const parts = { name, node, sight: sightOf(facts), problem, pods, events: [...facts.events.values()], logErrors };
   const base = joinNodeView({ ...parts, spec: reported }, catalog);
-  if (!listings.length && !processLists.length) return { view: base, changed: false };
+  if (!listings.length && !processLists.length) return { view: { ...base, ...sysctls }, changed: false };
 
   // An agent's report counts as the earliest listing.
   const first = {
     listeners: reported?.listeners ?? [],
-    proves: PROTOCOLS.filter((protocol) => base.complete[protocol]),
+    completeFor: PROTOCOLS.filter((protocol) => base.complete[protocol]),
   };
   const { listeners, proven, gone, changed } = mergeListeners([first, ...listings]);
   const lists = [
-    { place: {}, processes: reported?.instances ?? [], complete: base.complete.processes },
+    { origin: {}, processes: reported?.instances ?? [], complete: base.complete.processes },
     ...processLists,
   ];
 
-  const wanted = [...base.bindErrors, ...pods.flatMap(({ ports }) => ports)];
+  const wanted = [...base.bindErrors, ...pods.flatMap(({ ports }) => ports), ...asked];
   const outbound = outboundHolders(
     listings.flatMap(({ connections }) => connections),
-    { listeners, wanted, catalog },
+    { listeners, wanted, catalog, range: sysctls.ephemeralRange ?? reported?.ephemeralRange },
   );
   const sockets = [...[first, ...listings].flatMap((listing) => listing.listeners), ...outbound];
   const { inFull, instances } = mergeProcesses(new Set(sockets.map(({ owners }) => owners)), lists, gone, catalog);
@@ -60,6 +89,7 @@ export function toNodeView(facts: NodeFacts, catalog: Catalog): { view: NodeView
   const ownerless = listeners.some((socket) => !socket.owners.length && !socket.kernel);
   const spec = {
     ...reported,
+    ...sysctls,
     listeners: listeners.map(withOwners).sort(comparePorts),
     instances,
     outbound: [...(reported?.outbound ?? []), ...outbound.map(withOwners)],

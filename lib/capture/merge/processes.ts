@@ -2,7 +2,7 @@ import type { ProcessList } from '@/lib/capture/capture';
 import type { Catalog } from '@/lib/catalog/catalog';
 import type { Process } from '@/lib/model/socket-table';
 
-/** Each tool cuts a name at its own length, so the longest is the truest. */
+/** Each tool cuts a name at its own length, so the longest is kept. */
 function combine(known: Process | undefined, seen: Process): Process {
   if (!known) return seen;
   const fuller = seen.name.startsWith(known.name) || known.name === 'hyperkube';

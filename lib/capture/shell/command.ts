@@ -1,21 +1,28 @@
-import type { Place } from '@/lib/capture/capture';
+import type { Origin } from '@/lib/capture/capture';
+import { operands, parseKubectl, type KubectlTarget } from './kubectl-command';
+import { parseProgram, type StartedProgram } from './program';
 
 /** One run of a tool whose output can be read. */
-export type Run = {
+export type ToolRun = {
   tool: string;
   args: string[];
   /** What a pipe, or another network namespace, left of its output. */
   shows: 'all' | 'listen-rows' | 'some';
+  /** The numbers in its arguments and pipes, any of which may be a port that it filters on. */
+  numbers: number[];
 };
 
 export type Command = {
-  runs: Run[];
+  text: string;
+  runs: ToolRun[];
   /** It acts on another machine than the prompt's, which `host` names if it can. */
   remote: boolean;
   host?: string;
   /** It opens a shell there. */
   login: boolean;
-  pod?: Place['pod'];
+  pod?: Origin['pod'];
+  kubectl?: KubectlTarget;
+  started?: StartedProgram;
   /** It cuts whatever it prints. */
   filters: boolean;
 };
@@ -29,25 +36,37 @@ const OTHER_NAMESPACE = /\bnetns exec\b|\b(?:kubectl|oc|k|crictl)\b.* exec\b|\bn
 const HOST_NAME = /^[a-z\d][\w.-]*$/i;
 
 const SSH_VALUE = /^-[A-Za-z]*[bcDEeFIiJLlmOoPpQRSWw]$/;
-const KUBECTL_VALUE = /^(?:-[ncl]|--(?:namespace|container|context|kubeconfig|tail|since|selector))$/;
+const TALOS_OPTION = / (?:-[ne]|--(?:nodes|endpoints|context|cluster|talosconfig))[ =]\S+/g;
 
 const baseName = (word: string) => word.slice(word.lastIndexOf('/') + 1);
-const operands = (words: string[], takesValue: RegExp) =>
-  words.filter((word, index) => !word.startsWith('-') && !takesValue.test(words[index - 1] ?? ''));
 
-function parseRun(pipeline: string): Run[] {
+function parseRun(pipeline: string): ToolRun[] {
   const [first = '', ...pipes] = pipeline.split('|').map((stage) => stage.trim());
-  const words = first.replace(/ \d?>.*| #.*/, '').split(' ');
+  const talos = /\btalosctl\b/.test(first);
+  const words = (talos ? first.replace(TALOS_OPTION, '') : first).replace(/ \d?>.*| #.*/, '').split(' ');
   const at = words.findIndex((word) => TOOLS.has(baseName(word)));
   if (at < 0) return [];
   const cuts = pipes.filter((stage) => !KEEPS_ALL.test(stage));
   const whole = !OTHER_NAMESPACE.test(first) && cuts.every((stage) => KEEPS_LISTENERS.test(stage));
   const shows = !whole ? 'some' : cuts.length ? 'listen-rows' : 'all';
-  return [{ tool: baseName(words[at]!), args: words.slice(at + 1), shows }];
+  const args = words.slice(at + 1);
+  const numbers =
+    [...args, ...cuts]
+      .join(' ')
+      .match(/(?<![\w.-])\d{2,5}\b(?!\.)|(?<=-i:)\d+/g)
+      ?.map(Number) ?? [];
+  if (!talos) return [{ tool: baseName(words[at]!), args, shows, numbers }];
+  // talosctl's `ss` is another name for its `netstat`. Its -x and -k add columns and hide nothing.
+  const flags = args.flatMap((arg) =>
+    arg === '--pods' || /^-[xk]+$/.test(arg) ? [] : /^-\w/.test(arg) ? arg.replace(/[xk]/g, '') : arg,
+  );
+  return [{ tool: words[at] === 'ss' ? 'netstat' : words[at]!, args: flags, shows, numbers }];
 }
 
-function target(words: string[]): Pick<Command, 'remote' | 'host' | 'pod'> {
-  const at = words.findIndex((word) => /^(?:ssh|docker)$/.test(word) || KUBECTL.test(word) || FAN_OUT.test(word));
+function target(words: string[]): Pick<Command, 'remote' | 'host' | 'pod' | 'kubectl'> {
+  const at = words.findIndex(
+    (word) => /^(?:ssh|docker|talosctl)$/.test(word) || KUBECTL.test(word) || FAN_OUT.test(word),
+  );
   // In `ss -ltp | grep ssh`, the word is an argument.
   if (
     at < 0 ||
@@ -60,29 +79,38 @@ function target(words: string[]): Pick<Command, 'remote' | 'host' | 'pod'> {
     const named = words[0] === 'minikube' ? undefined : operands(rest, SSH_VALUE)[0];
     return { remote: true, host: named?.slice(named.indexOf('@') + 1) };
   }
-  const [verb, object = ''] = operands(rest, KUBECTL_VALUE);
-  // A kind or k3d node is a container.
-  if (words[at] === 'docker') return verb === 'exec' ? { remote: true, host: object } : { remote: false };
-  if (verb === 'node-shell' || (verb === 'debug' && /^nodes?\//.test(object))) {
-    return { remote: true, host: baseName(object) };
+  if (words[at] === 'talosctl')
+    return { remote: true, host: /(?:^| )(?:-n|--nodes)[ =](\S+)/.exec(rest.join(' '))?.[1] };
+  if (words[at] === 'docker') {
+    // A kind or k3d node is a container.
+    const [verb, container] = operands(rest, /^-[euw]$/);
+    return verb === 'exec' ? { remote: true, host: container } : { remote: false };
   }
-  const name = verb === 'logs' || verb === 'exec' ? /^(?:pods?\/)?([a-z\d.-]+)$/.exec(object)?.[1] : undefined;
-  const namespace = / (?:-n ?|--namespace[ =])([a-z\d-]+)/.exec(words.join(' '))?.[1];
-  return { remote: true, pod: name ? { namespace, name } : undefined };
+  const kubectl = parseKubectl(rest);
+  const { verb, kind, name, namespace } = kubectl;
+  if (kind === 'Node' && (verb === 'node-shell' || verb === 'debug')) return { remote: true, host: name };
+  const inPod = name && kind === 'Pod' && (verb === 'logs' || verb === 'exec');
+  return { remote: true, kubectl, pod: inPod ? { namespace, name } : undefined };
 }
 
-/** Quotes are dropped, not parsed: a `|` inside them then looks like a filter, which errs on the side of doubt. */
+/** Quotes are dropped, not parsed: a `|` inside them then looks like a filter, so the listing counts as partial. */
 export function parseCommand(typed: string): Command {
   const text = typed.replace(/['"‘’“”]/g, '').replace(/\s+/g, ' ');
   const runs = text.split(/;|&&|\|\|/).flatMap(parseRun);
-  const { remote, host, pod } = target(text.split(' '));
+  const { remote, host, pod, kubectl } = target(text.split(' '));
   const named = host && HOST_NAME.test(host) ? host : undefined;
+  const workload = kubectl?.verb === 'logs' && !pod ? kubectl.name : undefined;
   return {
+    text,
     runs,
     remote,
     host: named,
-    login: named !== undefined && runs.length === 0,
+    login: named !== undefined && runs.length === 0 && !text.includes('talosctl'),
     pod,
+    kubectl,
+    started: workload
+      ? { program: workload, byPath: false, ports: [] }
+      : parseProgram(text.replace(/^ssh (?:-\S+ )*\S+ /, '')),
     filters: /\b(?:[efz]?grep|rg|head|tail|awk|sed)\b/.test(text),
   };
 }

@@ -1,7 +1,7 @@
 const HOST = String.raw`(?<host>[a-zA-Z\d][\w.-]{0,252})`;
 const USER = String.raw`[\w.\\-]{1,64}`;
 /** A virtualenv, a kube context or a clock. */
-const ORNAMENTS = String.raw`(?:(?:\([^()]{1,80}\)|\[[\d: /-]{5,20}\]) ?){0,3}`;
+const PREFIXES = String.raw`(?:(?:\([^()]{1,80}\)|\[[\d: /-]{5,20}\]) ?){0,3}`;
 const COMMAND = '(?: +(?<command>.*))?$';
 
 const NAMED = [
@@ -10,18 +10,18 @@ const NAMED = [
   String.raw`${HOST}(?:: ?| )[~/][^\s$#]{0,200}(?: ${USER})? ?[$#]`,
   String.raw`\[${HOST} [^\]]{1,200}\][$#]`,
   String.raw`(?!(?:ba|z|a)?sh-)${HOST} ?(?=[$#%] (?:sudo|ss|netstat|lsof|ps|journalctl|kubectl) )[$#%]`,
-].map((prompt) => new RegExp(`^${ORNAMENTS}${prompt}${COMMAND}`));
+].map((prompt) => new RegExp(`^${PREFIXES}${prompt}${COMMAND}`));
 
 const NAMELESS = new RegExp(
-  String.raw`^${ORNAMENTS}(?:\$|❯|➜ +\S+(?: git:\S+)?(?: ✗)?|└─[$#]|(?:ba|z|a)?sh-[\d.]+[$#]|[~/]\S{0,200} ?[$#%]|PS [^>]{1,200}>)${COMMAND}`,
+  String.raw`^${PREFIXES}(?:\$|❯|➜ +\S+(?: git:\S+)?(?: ✗)?|└─[$#]|(?:ba|z|a)?sh-[\d.]+[$#]|[~/]\S{0,200} ?[$#%]|PS [^>]{1,200}>)${COMMAND}`,
 );
 
 /** `#` also begins a comment or a title, and a command may be pasted with no prompt, so these need a known program. */
 const BARE =
-  /^(?:[#%+] ?|`)?(?<command>(?:sudo (?:-\w+ )*)?(?:(?:ss|netstat|lsof|pgrep|journalctl|pdsh|clush) +-|ps +(?:-|[auxwf]{2,}\b)|(?:kubectl|oc) +(?:-|get|describe|logs|debug|events|exec)|(?<=[#%+] )(?:ssh|ss|netstat|lsof|ansible)\b).*?)`?$/;
+  /^(?:[#%+] ?|(?:[*-] )?`)?(?<command>(?:sudo (?:-\w+ )*)?(?:(?:ss|netstat|lsof|pgrep|journalctl|pdsh|clush) +-|ps +(?:-|[auxwf]{2,}\b)|talosctl +\S|sysctl +(?:-|net\.)|cat +\/proc\/|systemctl +(?:status|start|restart) |\.\/[\w.-]+(?: +-|$)|(?:\.\/)?(?:kubectl|oc) +(?:-|get|describe|logs|debug|events|exec)|(?<=[#%+] )(?:(?:ssh|ss|netstat|lsof|ansible|docker|python3?|java|k)\b|\.?\/\w)).*?)`?$/;
 
 /** As in: I ran `ss -ltnp | grep kube` and got this. */
-const INLINE = /`(?<command>(?:sudo )?(?:ss|netstat|lsof|ps) [^`]+)`/;
+const INLINE = /`(?<command>(?:sudo )?(?:ss|netstat|lsof|ps|journalctl|kubectl) [^`]+)`/;
 
 export type Prompt = { host?: string; command: string };
 

@@ -1,4 +1,4 @@
-import type { Run } from '@/lib/capture/shell/command';
+import type { ToolRun } from '@/lib/capture/shell/command';
 import { PROTOCOLS, type Protocol } from '@/lib/model/port';
 import type { Socket } from '@/lib/model/socket-table';
 
@@ -30,7 +30,7 @@ function lsofSelection(args: string[]): Selection {
 }
 
 /** What a run was asked to list. */
-export function selectionOf({ tool, args }: Run): Selection {
+export function selectionOf({ tool, args }: ToolRun): Selection {
   if (tool === 'lsof') return lsofSelection(args);
   const words = args
     .join(' ')
@@ -54,9 +54,9 @@ function looksUnfiltered(listeners: Socket[]): boolean {
 }
 
 /** The protocols of which an intact listing shows every listener. If in doubt, it doesn't. */
-export function provenProtocols(listing: {
+export function completeProtocols(listing: {
   tool: string;
-  run?: Run;
+  run?: ToolRun;
   header: boolean;
   root: boolean;
   listeners: Socket[];

@@ -1,5 +1,5 @@
 import type { Connection } from '@/lib/capture/capture';
-import type { Run } from '@/lib/capture/shell/command';
+import type { ToolRun } from '@/lib/capture/shell/command';
 import { normalizeAddress } from '@/lib/model/address';
 import { PORT_BY_NAME } from './service-names';
 
@@ -7,17 +7,21 @@ import { PORT_BY_NAME } from './service-names';
 export type Row = Connection & {
   /** The row shows that this `ss` writes the IPv4 wildcard as `*`, or that this `lsof` ran as root. */
   hint?: 'old-ss' | 'root';
+  /** The row ends before the column that names its process, or says that there is none. */
+  lacksOwnerColumn?: boolean;
 };
 
 /** `other`: a well-formed row about something else, such as a Unix socket. */
-export type Reading = Row | 'other' | { unreadable: string };
+export type ParsedRow = Row | 'other' | { unreadable: string };
 
 export type SocketFormat = {
   tool: 'ss' | 'netstat' | 'lsof';
   header: RegExp;
   /** How its rows begin. */
   row: RegExp;
-  parse(text: string, run?: Run): Reading;
+  /** What is left of a row that is cut before `row` can match. */
+  stub: RegExp;
+  parse(text: string, run?: ToolRun): ParsedRow;
 };
 
 export const MALFORMED = { unreadable: 'looks like a socket row, but is cut short or malformed' };

@@ -1,14 +1,17 @@
-import type { Connection, Listing, Place } from '@/lib/capture/capture';
-import type { Run } from '@/lib/capture/shell/command';
+import type { Connection, Listing, Origin } from '@/lib/capture/capture';
+import type { ToolRun } from '@/lib/capture/shell/command';
 import { portKey } from '@/lib/model/port';
 import type { Process, Socket } from '@/lib/model/socket-table';
-import { provenProtocols } from './coverage';
+import { completeProtocols } from './coverage';
 import type { Row, SocketFormat } from './row';
 
 /** The rows of one run of ss, netstat or lsof, as they come. */
 export class SocketRows {
   /** Rows were left out, or could not be read. */
-  damaged = false;
+  incomplete = false;
+  /** The file stops at the end of its last row, without a line break. */
+  endsFile = false;
+  private last?: Row;
   private readonly listeners = new Map<string, Socket>();
   /** A busy process has many thousands of rows, which share one list. */
   private readonly ownerLists = new Map<string, Process[]>();
@@ -18,12 +21,13 @@ export class SocketRows {
 
   constructor(
     readonly format: SocketFormat,
-    private readonly place: Place,
-    readonly run: Run | undefined,
+    private readonly origin: Origin,
+    readonly run: ToolRun | undefined,
     private readonly header: boolean,
   ) {}
 
-  add({ hint, state, remote, protocol, address, port, inode, owners: given }: Row) {
+  add(row: Row) {
+    const { hint, state, remote, protocol, address, port, inode, owners: given } = (this.last = row);
     this.hints.add(hint);
     const key = given.map(({ pid, name, cgroup }) => `${pid} ${name} ${cgroup}`).join();
     const owners = this.ownerLists.get(key) ?? this.ownerLists.set(key, given).get(key)!;
@@ -40,7 +44,7 @@ export class SocketRows {
 
   finish(): Listing {
     const {
-      place,
+      origin,
       run,
       header,
       connections,
@@ -52,13 +56,23 @@ export class SocketRows {
     const onIPv6 = new Set(listeners.filter(({ address }) => address === '::').map(portKey));
     const paired = listeners.some((socket) => socket.address === '*' && onIPv6.has(portKey(socket)));
     const star = paired || this.hints.has('old-ss') ? '0.0.0.0' : '::';
+    // Where other rows name their process, a last row that stops short of that column was cut.
+    const { last } = this;
+    const named = listeners.filter(({ owners }) => owners.length > 0).length;
+    const mayBeKernel = tool === 'ss' && (last?.protocol === 'udp' || last?.state !== 'listen');
+    const isCut = last?.lacksOwnerColumn && !mayBeKernel && named > 0 && named >= listeners.length / 2;
     // Where every TCP listener shows its process, a UDP socket without one is the kernel's.
     const tcp = listeners.filter(({ protocol }) => protocol === 'tcp');
     const ownersShown = tcp.length > 1 && tcp.every(({ owners }) => owners.length > 0);
     for (const socket of [...listeners, ...connections]) if (socket.address === '*') socket.address = star;
     for (const socket of listeners) if (ownersShown && socket.owners.length === 0) socket.kernel = true;
 
-    const proves = this.damaged ? [] : provenProtocols({ tool, run, header, root: this.hints.has('root'), listeners });
-    return { place, tool, listeners, connections, proves };
+    const completeFor =
+      this.incomplete || isCut ? [] : completeProtocols({ tool, run, header, root: this.hints.has('root'), listeners });
+    const filterPorts = run?.numbers.filter((number) =>
+      [...listeners, ...connections].some(({ port }) => port === number),
+    );
+    const lastOwner = this.endsFile && tool === 'netstat' ? last?.owners[0] : undefined;
+    return { origin, tool, listeners, connections, completeFor, filterPorts, lastOwner };
   }
 }

@@ -1,8 +1,8 @@
-import type { Run } from '@/lib/capture/shell/command';
+import type { ToolRun } from '@/lib/capture/shell/command';
 import type { Protocol } from '@/lib/model/port';
 import type { Process } from '@/lib/model/socket-table';
 import { selectionOf } from './coverage';
-import { MALFORMED, parseEnds, stateName, type Reading, type SocketFormat } from './row';
+import { MALFORMED, parseEnds, stateName, type ParsedRow, type SocketFormat } from './row';
 
 const STATE =
   'LISTEN|UNCONN|ESTAB|SYN-SENT|SYN-RECV|FIN-WAIT-[12]|TIME-WAIT|CLOSE-WAIT|LAST-ACK|CLOSING|CLOSED?|UNKNOWN';
@@ -24,7 +24,7 @@ export const closeOwners = (text: string) => {
   return whole < 0 ? text.slice(0, text.indexOf('users:')) : `${text.slice(0, whole)}))`;
 };
 
-function protocolOf(netid: string | undefined, state: string | undefined, backlog: string, run?: Run): Protocol {
+function protocolOf(netid: string | undefined, state: string | undefined, backlog: string, run?: ToolRun): Protocol {
   // Some releases label their UDP rows `tcp`.
   if (state === 'UNCONN' && netid !== 'sctp') return 'udp';
   if (netid) return netid === 'mptcp' ? 'tcp' : (netid as Protocol);
@@ -33,7 +33,7 @@ function protocolOf(netid: string | undefined, state: string | undefined, backlo
   return !state && backlog === '0' ? 'udp' : 'tcp';
 }
 
-function parse(text: string, run?: Run): Reading {
+function parse(text: string, run?: ToolRun): ParsedRow {
   if (OTHER.test(text)) return 'other';
   const [columns, netid, state, backlog, local, peer] = COLUMNS.exec(text) ?? [];
   if (!columns || hasOpenOwners(text)) return MALFORMED;
@@ -63,6 +63,7 @@ function parse(text: string, run?: Run): Reading {
     state: !ends.remote && /^(?:LISTEN|UNCONN|)$/.test(state ?? '') ? 'listen' : stateName(state ?? 'connected'),
     inode: Number(/\bino:(\d{1,15})/.exec(details)?.[1]) || undefined,
     owners: [...owners.values()],
+    lacksOwnerColumn: owners.size === 0 && !/ino:/.test(details),
     hint: old ? 'old-ss' : undefined,
   };
 }
@@ -73,5 +74,6 @@ export const ss: SocketFormat = {
   row: new RegExp(
     String.raw`^(?:(?:tcp|udp|sctp|mptcp|${OTHER_NETID})\s*(?:${STATE})(?![a-zA-Z])|(?:${STATE})\s+\d|(?:(?:tcp|udp|sctp)\s+)?\d+\s+\d+\s+\S*[*.:\]]\S*:\S+\s+\S+:\S)`,
   ),
+  stub: /^(?:t|tc|u|ud|(?:tcp|udp)(?:\s+[A-Z-]*)?|L[ISTEN]{0,5}|U[NCO]{0,5})$/,
   parse,
 };

@@ -7,6 +7,7 @@ import type { NodeView } from '@/lib/model/node-view';
 import type { Probe } from '@/lib/model/socket-table';
 
 export const KUBE_PROXY = 'kube-proxy';
+export const PROXY_HEALTH_PORT = { protocol: 'tcp', port: 10256 } as const;
 
 /** These hold a socket on a Service's health-check node port, and before Kubernetes 1.24 on its NodePorts too. */
 export const servesServices = (component: Component | undefined) =>

@@ -3,7 +3,7 @@ import { errorEvidence, gather, podEvidence, socketEvidence } from '@/lib/diagno
 import { isDualStackRepeat } from '@/lib/diagnosis/failed-binds';
 import { describeProgram } from '@/lib/diagnosis/program';
 import type { Rule } from '@/lib/diagnosis/rule';
-import { paragraph, sentence } from '@/lib/diagnosis/wording';
+import { inferredPart, paragraph, sentence } from '@/lib/diagnosis/wording';
 import { compareSockets } from '@/lib/ledger/port-use';
 import { groupsOf } from '@/lib/model/group-by';
 
@@ -25,7 +25,7 @@ export const bindFailure: Rule = ({ ledger, ...input }) => {
       component: program.component?.name,
       ports,
       title: sentence(`${program.unnamed ? 'a program' : program.name} ${title}`),
-      summary: paragraph(`${who} failed to bind ${endpoints}.`, why),
+      summary: paragraph(`${who} failed to bind ${endpoints}.`, why, inferredPart(errors)),
       ...advice,
       evidence: gather(
         errors.map(errorEvidence),

@@ -24,6 +24,8 @@ export const ephemeralOverlap: Rule = ({ ledger, hasConflict }) => {
       );
   if (!exposed.length) return [];
 
+  const isUnknown = ledger.view.sight === 'capture' && !ledger.view.reservedPorts && !ledger.view.agentVersion;
+  const notReserved = isUnknown ? 'not known to be reserved' : 'not reserved';
   const span = `${range.from}-${range.to}`;
   const ports = distinctPorts(nodePorts.length ? nodePorts.slice(0, MAX_PORTS) : exposed).slice(0, MAX_PORTS);
   const reserved = listOf(reservedPorts.map(({ from, to }) => (from === to ? from : `${from}-${to}`)));
@@ -37,8 +39,8 @@ export const ephemeralOverlap: Rule = ({ ledger, hasConflict }) => {
       title: `${nodePorts.length ? 'NodePorts' : 'Fixed ports'} lie in the ephemeral range`,
       summary: sentence(
         nodePorts.length
-          ? `the ephemeral range ${span} covers ${counted}, allocated to Services and not reserved. An outbound connection may be given one as its source port, and then clash with the Service's rules or block its health check.`
-          : `the ephemeral range ${span} covers ${counted}, in fixed use and not reserved. While the owner restarts, an outbound connection may take the port from it.`,
+          ? `the ephemeral range ${span} covers ${counted}, allocated to Services and ${notReserved}. An outbound connection may be given one as its source port, and then clash with the Service's rules or block its health check.`
+          : `the ephemeral range ${span} covers ${counted}, in fixed use and ${notReserved}. While the owner restarts, an outbound connection may take the port from it.`,
       ),
       remedy: nodePorts.length
         ? "Add the cluster's NodePort range (30000-32767 by default) to the sysctl net.ipv4.ip_local_reserved_ports, or move net.ipv4.ip_local_port_range clear of it."
@@ -47,7 +49,10 @@ export const ephemeralOverlap: Rule = ({ ledger, hasConflict }) => {
       evidence: gather(
         [
           { type: 'setting', text: `net.ipv4.ip_local_port_range is ${span}` },
-          { type: 'setting', text: `net.ipv4.ip_local_reserved_ports is ${reserved || 'empty'}` },
+          {
+            type: 'setting',
+            text: `net.ipv4.ip_local_reserved_ports is ${reserved || (isUnknown ? 'not in the input' : 'empty')}`,
+          },
         ],
         nodePorts.slice(0, 10).map(serviceEvidence),
       ),

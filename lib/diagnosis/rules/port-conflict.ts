@@ -19,6 +19,7 @@ import {
   describeHolder,
   distinctPorts,
   holderName,
+  inferredPart,
   listOf,
   paragraph,
   portsPhrase,
@@ -113,6 +114,7 @@ function conflictOf(all: NonEmpty<Blocked>, inferred: Blocked[], { ledger, badPr
         all.filter(({ sign }) => sign === main.sign),
         ledger,
       )}.`,
+      inferredPart(all.flatMap(({ failedBind }) => failedBind?.error ?? [])),
       probes.some(({ probe }) => probe.status === 200) &&
         `Health checks on that port reach ${holderName(holder)} instead, and pass.`,
     ),

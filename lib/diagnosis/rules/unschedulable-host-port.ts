@@ -7,7 +7,7 @@ import { schedulerRefuses } from '@/lib/ledger/collide';
 import { podUses, type PodUse } from '@/lib/ledger/port-use';
 import type { Evidence, Verdict } from '@/lib/model/finding';
 import { groupBy, groupsOf, type NonEmpty } from '@/lib/model/group-by';
-import { compareText, qualifiedName } from '@/lib/model/names';
+import { compareText, qualifiedName, UNNAMED_POD } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import type { Pod } from '@/lib/model/objects';
 import { portKey } from '@/lib/model/port';
@@ -81,7 +81,11 @@ function verdictOn(replicas: NonEmpty<Pod>, obstacle: ReturnType<typeof obstacle
   const [pod] = replicas;
   const ports = obstacle.ports.length ? obstacle.ports : distinctPorts(pod.ports.filter(({ via }) => via !== 'probe'));
   const phrase = ports.length ? `host ${portsPhrase(ports)}` : 'a host port';
-  const name = workloadName(pod);
+  const unnamed = pod.name === UNNAMED_POD;
+  const name = unnamed ? 'the pod' : workloadName(pod);
+  const pods = unnamed
+    ? 'a pod that the input does not name'
+    : `${replicas.length > 1 ? 'pods' : 'pod'} ${listOf(replicas.map(qualifiedName), 3)}`;
   const ownReplicas = obstacle.workloads.size === 1 && obstacle.workloads.has(podSubject(pod));
   return {
     kind: 'unschedulable-host-port',
@@ -89,17 +93,17 @@ function verdictOn(replicas: NonEmpty<Pod>, obstacle: ReturnType<typeof obstacle
     node: null,
     subject: podSubject(pod),
     ports,
-    title: `${name} is Pending for ${phrase}`,
+    title: `${unnamed ? 'A pod' : name} is Pending for ${phrase}`,
     summary: paragraph(
-      `${replicas.length > 1 ? 'pods' : 'pod'} ${listOf(replicas.map(qualifiedName), 3)} cannot be scheduled for want of ${phrase}.`,
+      `${pods} cannot be scheduled for want of ${phrase}.`,
       obstacle.names ? `In the way: ${obstacle.names}.` : 'The pods in its way are not in sight.',
     ),
     remedy: ownReplicas
       ? `Only one pod of ${name} fits on a node. Run fewer replicas or add nodes; in a rollout, set maxSurge to 0 so that the old pod goes first.`
       : `Give ${name} another port${pod.hostNetwork ? ' (under hostNetwork every containerPort is a host port)' : ' as its hostPort'}, or let it run on nodes where the port is free.`,
-    command: describeObject('pod', pod),
+    command: unnamed ? 'kubectl get pods -A --field-selector status.phase=Pending' : describeObject('pod', pod),
     evidence: [
-      { type: 'event', text: `The scheduler on ${qualifiedName(pod)}: ${pod.unschedulable}` },
+      { type: 'event', text: `The scheduler on ${unnamed ? name : qualifiedName(pod)}: ${pod.unschedulable}` },
       ...obstacle.evidence,
     ],
   };

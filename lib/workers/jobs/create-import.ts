@@ -1,12 +1,20 @@
 import { readCaptures } from '@/lib/capture/read-captures';
 import { Catalog } from '@/lib/catalog/catalog';
 import type { Component } from '@/lib/catalog/component';
-import { diagnoseCluster } from '@/lib/diagnosis/diagnose';
+import { diagnoseCapture } from '@/lib/diagnosis/diagnose-capture';
 import { packImport } from '@/lib/history/stores/imports';
 import { someOf } from '@/lib/model/count';
 import { InputError, messageOf } from '@/lib/model/input-error';
+import type { PortChoice } from '@/lib/model/port';
 
-type Input = { cluster: string; contentType: string; node?: string; components: Component[]; poolLabel?: string };
+type Input = {
+  cluster: string;
+  contentType: string;
+  node?: string;
+  ports?: PortChoice[];
+  components: Component[];
+  poolLabel?: string;
+};
 /** Gives the request's body, a chunk at a time. */
 type NextChunk = () => Promise<Uint8Array | undefined>;
 
@@ -28,11 +36,15 @@ async function readUpload(contentType: string, nextChunk: NextChunk) {
 }
 
 /** Parses and diagnoses an upload, and encodes it as history stores it. */
-export async function createImport({ cluster, contentType, node, components, poolLabel }: Input, nextChunk: NextChunk) {
+export async function createImport(
+  { cluster, contentType, node, ports, components, poolLabel }: Input,
+  nextChunk: NextChunk,
+) {
   const catalog = new Catalog(components);
   const files = await readUpload(contentType, nextChunk);
-  const { facts, report } = readCaptures(files, { catalog, node });
-  const findings = diagnoseCluster(cluster, facts, { catalog, poolLabel });
+  const capture = readCaptures(files, { catalog, node, ports });
+  const { facts } = capture;
+  const { findings, report } = diagnoseCapture(cluster, capture, { catalog, poolLabel, ports });
   const names = (facts.nodes.length ? facts.nodes : files).map(({ name }) => name.slice(0, 150));
   return { defaultTitle: someOf(names, 1), report, packed: await packImport({ facts, findings, report }) };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inUse, viewOf } from './captures.fixture';
+import { inUse, viewOf } from '@/lib/capture/captures.fixture';
 
 const instancesOf = (text) => viewOf(text).instances.map(({ name, pid, ppid }) => [name, pid, ppid]);
 

@@ -1,6 +1,6 @@
 import type { Process } from '@/lib/model/socket-table';
-import type { Run } from './shell/command';
-import { programName } from './sockets/row';
+import type { ToolRun } from '@/lib/capture/shell/command';
+import { programName } from '@/lib/capture/sockets/row';
 
 const START = String.raw`\S+(?: \d\d?)?`;
 const TTY = String.raw`(?:\?|pts/\d+|tty\w+|console)`;
@@ -41,7 +41,7 @@ export function parsePsHeader(head: string): string[] | undefined {
 }
 
 /** The columns of a run that names them itself. */
-export function columnsOf({ tool, args }: Run): string[] | undefined {
+export function columnsOf({ tool, args }: ToolRun): string[] | undefined {
   if (tool === 'pgrep') return args.some((arg) => /^-\w*[al]|^--list/.test(arg)) ? ['PID', 'CMD'] : undefined;
   const lists = args.filter((_, index) => /^(?:-?[a-zA-Z]*o|--format)$/.test(args[index - 1] ?? ''));
   return parsePsHeader(
@@ -85,5 +85,5 @@ export function parsePsRow(head: string, columns?: string[]): Process | 'gone' |
 }
 
 /** Whether a run lists the processes of every user. */
-export const listsEveryProcess = ({ tool, args, shows }: Run) =>
+export const listsEveryProcess = ({ tool, args, shows }: ToolRun) =>
   tool === 'ps' && shows === 'all' && args.some((arg) => /^-[a-zA-Z]*[eA]|^-?(?=\w*a)\w*x/.test(arg));

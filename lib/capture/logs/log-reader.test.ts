@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BASE, inUse, read, ssTable, viewOf } from './captures.fixture';
+import { BASE, inUse, ssTable, viewOf } from '@/lib/capture/captures.fixture';
 
 const errorsOf = (text) => viewOf(text).bindErrors.map(({ port, program, count }) => [port, program, count]);
 
@@ -20,9 +20,9 @@ test('reads an error that was wrapped', () => {
   }
 });
 
-test('reports an error that a pager cut', () => {
-  const { report } = read(`Jun 11 10:00:00 n1 edge[4]: listen tcp :80: bind: addr>\n${ssTable(...BASE)}`);
-  expect(report.notUnderstood).toMatchObject([{ line: 1, suspect: true }]);
+test('reads an error whose cause a pager cut', () => {
+  const { bindErrors } = viewOf(`Jun 11 10:00:00 n1 edge[4]: listen tcp :80: bind: addr>\n${ssTable(...BASE)}`);
+  expect(bindErrors).toMatchObject([{ program: 'edge', port: 80, cause: 'unknown' }]);
 });
 
 test("joins the port and the cause of Java's stack trace", () => {

@@ -1,18 +1,20 @@
-import type { Capture, ProcessList } from './capture';
-import type { Line } from './lines';
+import type { ProcessList } from '@/lib/capture/capture';
+import type { Line } from '@/lib/capture/lines';
 import { columnsOf, listsEveryProcess, parsePsHeader, parsePsRow } from './ps';
-import type { Terminal } from './shell/terminal';
+import type { Reader, Source } from '@/lib/capture/reader';
 
 type Open = { list: ProcessList; columns?: string[]; unfiltered: boolean };
 
+/** A user and a pid, or a pid alone, and no command after them. */
+const ROW_BEGINNING = /^(?:[a-z_][\w+-]*\s+)?\d+(?:\s+[\w:.?/<+-]+){0,8}$/;
+
 /** Gathers the rows of ps and pgrep into lists, one open for each host. */
-export class ProcessReader {
+export class ProcessReader implements Reader {
   private readonly open = new Map<string | undefined, Open>();
 
-  constructor(
-    private readonly capture: Capture,
-    private readonly terminal: Terminal,
-  ) {}
+  private lastRow = 0;
+
+  constructor(private readonly source: Source) {}
 
   read(line: Line): boolean {
     const header = parsePsHeader(line.head);
@@ -21,9 +23,13 @@ export class ProcessReader {
       return true;
     }
     let open = this.open.get(line.host);
-    const columns = open ? open.columns : this.terminal.runsOf('ps', 'pgrep').map(columnsOf).find(Boolean);
+    const columns = open ? open.columns : this.source.terminal.runsOf('ps', 'pgrep').map(columnsOf).find(Boolean);
     const process = parsePsRow(line.head, columns);
-    if (!process) return false;
+    if (!process) {
+      if (line.number === this.lastRow + 1 && ROW_BEGINNING.test(line.head)) this.markIncomplete(line);
+      return false;
+    }
+    this.lastRow = line.number;
     open ??= this.begin(line, columns, false);
     if (process === 'gone') return true;
     open.list.processes.push(process);
@@ -32,7 +38,7 @@ export class ProcessReader {
     return true;
   }
 
-  damage({ host }: Line) {
+  markIncomplete({ host }: Line) {
     const open = this.open.get(host);
     if (open) open.list.complete = open.unfiltered = false;
   }
@@ -42,11 +48,11 @@ export class ProcessReader {
   }
 
   private begin(line: Line, columns: string[] | undefined, header: boolean): Open {
-    const run = this.terminal.claimRun(line, 'ps', 'pgrep');
-    const list = { place: this.terminal.placeOf(line), processes: [], complete: false };
+    const run = this.source.terminal.takeRun(line, 'ps', 'pgrep');
+    const list = { origin: this.source.terminal.originOf(line), processes: [], complete: false };
     const open = { list, columns, unfiltered: header && (!run || listsEveryProcess(run)) };
     this.open.set(line.host, open);
-    this.capture.processLists.push(list);
+    this.source.capture.processLists.push(list);
     return open;
   }
 }

@@ -1,0 +1,97 @@
+import type { Catalog } from '@/lib/catalog/catalog';
+import { RIGHT, rightTo } from '@/lib/catalog/default-ports';
+import { Ledger } from '@/lib/ledger/ledger';
+import { isHeld, isPodUse, isServiceUse, type PortUse } from '@/lib/ledger/port-use';
+import { ServiceUses } from '@/lib/ledger/service-uses';
+import type { BindError } from '@/lib/model/bind-error';
+import type { Finding } from '@/lib/model/finding';
+import type { CaptureReport, SetAsideError } from '@/lib/model/import';
+import { qualifiedName } from '@/lib/model/names';
+import type { ClusterFacts, NodeView } from '@/lib/model/node-view';
+import { portKey, PROTOCOLS, type Port, type PortChoice } from '@/lib/model/port';
+import { diagnoseCluster } from './diagnose';
+import { declarationEvidence, socketEvidence } from './evidence';
+import { failedBindsOf, isDualStackRepeat } from './failed-binds';
+
+type Options = { catalog: Catalog; poolLabel?: string; ports?: PortChoice[] };
+
+const MAX_USES = 12;
+
+/** The bind errors that the rules leave out of every finding. */
+function ignoredErrors(ledger: Ledger): SetAsideError[] {
+  const compared = new Map(failedBindsOf(ledger).map((failed) => [failed.error, failed]));
+  return ledger.view.bindErrors.flatMap((error) => {
+    const failed = compared.get(error);
+    if (failed && !isDualStackRepeat(failed, ledger)) return [];
+    const { program, port, message, count } = error;
+    const reason = failed
+      ? 'dual-stack kube-proxy opens a health-check port twice, and the first socket serves it'
+      : 'the node has too many different errors on that port to compare them all';
+    return {
+      node: ledger.view.name,
+      pod: error.pod && qualifiedName(error.pod),
+      program,
+      port,
+      message,
+      reason,
+      count,
+    };
+  });
+}
+
+const usesOf = ({ protocol, port }: PortChoice, ledger: Ledger): PortUse[] =>
+  (protocol ? [protocol] : PROTOCOLS).flatMap((each) => ledger.on({ protocol: each, port }));
+
+function describeUses(choice: PortChoice, ledger: Ledger): string[] {
+  const lines = usesOf(choice, ledger).flatMap((use) =>
+    isHeld(use) ? socketEvidence(use).text : isPodUse(use) || isServiceUse(use) ? declarationEvidence(use).text : [],
+  );
+  if (lines.length > MAX_USES) return [...lines.slice(0, MAX_USES), `${lines.length - MAX_USES} more like these`];
+  if (lines.length) return lines;
+  const listed = PROTOCOLS.filter((each) => (choice.protocol ?? each) === each && ledger.view.complete[each]);
+  return [
+    listed.length
+      ? `Nothing listens on it (${listed.join(', ')})`
+      : 'No holder is in sight, but the listing is partial or absent',
+  ];
+}
+
+/** Naming a port says that some program needs it. That is a conflict with any holder but the component whose port it is. */
+function needsOf(choices: PortChoice[], ledger: Ledger, explained: Set<string>): BindError[] {
+  const isExplained = (port: Port) => explained.has(`${ledger.view.name} ${portKey(port)}`);
+  return choices
+    .flatMap((choice) => usesOf(choice, ledger).filter(isHeld))
+    .filter((held) => (held.owners.length || held.socket.kernel || held.state) && !isExplained(held))
+    .filter((held) => held.state || rightTo(held, ledger.componentOf(held.owners[0]), ledger.catalog) !== RIGHT.full)
+    .map(({ protocol, port }) => ({
+      ...{ protocol, port, address: '::', cause: 'address-in-use', source: 'log', count: 1 },
+      message: `port ${port} was named as one that a program needs`,
+    }));
+}
+
+/** Diagnoses pasted output, and adds to its report what only the rules know. `ports` are those that the user names. */
+export function diagnoseCapture(
+  cluster: string,
+  { facts, report }: { facts: ClusterFacts; report: CaptureReport },
+  { ports = [], ...options }: Options,
+): { findings: Finding[]; report: CaptureReport } {
+  const services = new ServiceUses(facts.services);
+  const isRelevant = (view: NodeView) => ports.length > 0 || view.bindErrors.length > 0;
+  const ledgers = facts.nodes.filter(isRelevant).map((view) => new Ledger(view, options.catalog, services));
+  const findings = diagnoseCluster(cluster, facts, options);
+  const setAside = [...(report.setAside ?? []), ...ledgers.flatMap(ignoredErrors)];
+  if (!ports.length) return { findings, report: { ...report, setAside } };
+
+  const explained = new Set(findings.flatMap(({ node, ports }) => ports.map((port) => `${node} ${portKey(port)}`)));
+  const nodes = ledgers.map((ledger) => ({
+    ...ledger.view,
+    bindErrors: [...ledger.view.bindErrors, ...needsOf(ports, ledger, explained)],
+  }));
+  const answers = ports.flatMap((choice) =>
+    ledgers.map((ledger) => ({ node: ledger.view.name, ...choice, uses: describeUses(choice, ledger) })),
+  );
+  return {
+    findings: diagnoseCluster(cluster, { ...facts, nodes }, options),
+    report: { ...report, setAside, ports: answers },
+  };
+}
