@@ -35,7 +35,7 @@ export function IncidentScreen({ id }: { id: string }) {
 }
 
 function IncidentSections({ frozen, unfold }: { frozen: ThenSummary; unfold: string }) {
-  const { id, asOf, groups, findingCount, matrix, fleetTimeline } = frozen;
+  const { id, asOf, groups, findingCount, omittedNodes, matrix, fleetTimeline } = frozen;
   const present = useApi<NowSummary>(`${incidentPath(id)}/now/summary`, {
     params: { unfold },
     poll: NOW_POLL_MS,
@@ -86,7 +86,7 @@ function IncidentSections({ frozen, unfold }: { frozen: ThenSummary; unfold: str
           />
         </Section>
       )}
-      {groups.length < findingCount && <IncidentMembers incident={incident} />}
+      {(groups.length < findingCount || omittedNodes > 0) && <IncidentMembers incident={incident} />}
       <FrozenNodeSection
         incident={incident}
         shownFindings={shown.map(({ example }) => example.id)}
