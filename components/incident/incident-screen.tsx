@@ -10,7 +10,7 @@ import { Page } from '@/components/ui/page';
 import { Section } from '@/components/ui/section';
 import { useShowMore } from '@/components/ui/show-more';
 import { PageSkeleton } from '@/components/ui/skeleton';
-import type { NowSummary, ThenSummary } from '@/lib/model/incident-summary';
+import type { Grid, NowSummary, ThenSummary } from '@/lib/model/incident-summary';
 import { incidentPath } from '@/lib/model/paths';
 import { FrozenNodeSection } from './frozen-node';
 import { IncidentHeader } from './incident-header';
@@ -47,6 +47,12 @@ function IncidentSections({ frozen, unfold }: { frozen: ThenSummary; unfold: str
   const now = present.error ? { unavailable: present.error.message, outcomes: {}, groups: [] } : present.data;
   const [shown, more] = useShowMore('causes', groups, { step: CARDS });
   const live: Partial<NowSummary> = now && !now.unavailable ? now : {};
+  const liveMatrix = useApi<Grid>(`${incidentPath(id)}/now/matrix`, {
+    // The server ignores the version. As part of the query's key, it makes a changed matrix load again.
+    params: { unfold, version: live.matrixVersion },
+    enabled: !!live.matrixVersion,
+    keepPrevious: true,
+  }).data;
 
   return (
     <>
@@ -76,10 +82,10 @@ function IncidentSections({ frozen, unfold }: { frozen: ThenSummary; unfold: str
           <Matrix matrix={matrix} asOf={asOf} label="Ports by node, then" />
         </Section>
       )}
-      {!!live.matrix?.rows.length && (
+      {live.matrixVersion && !!liveMatrix?.rows.length && (
         <Section title="Ports now" hint="The same nodes, where they still exist">
           <Matrix
-            matrix={live.matrix}
+            matrix={liveMatrix}
             asOf={new Date(present.dataUpdatedAt).toISOString()}
             cluster={live.cluster}
             label="Ports by node, now"

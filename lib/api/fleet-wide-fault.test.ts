@@ -41,7 +41,7 @@ describe.each([
     const path = `/incidents/${await create()}`;
     const { groups, nodes } = await json(`${path}/summary`);
     expect(groups).toMatchObject([{ nodeCount: 3500 }]);
-    const once = await bytesOf(`${path}/summary`, `${path}/nodes/${nodes[0]}`);
+    const once = await bytesOf(`${path}/summary`, `${path}/now/matrix`, `${path}/nodes/${nodes[0]}`);
     const polled = 20 * (await bytesOf(`${path}/now/summary`)) + 6 * (await bytesOf(`${path}/members?limit=25`));
     expect(once + polled).toBeLessThan(500_000);
 

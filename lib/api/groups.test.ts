@@ -87,11 +87,15 @@ test('an incident is made of a group, everywhere or on some nodes', async () => 
 
 test("an incident's parts count outcomes by group, and its export gives a group once", async () => {
   const path = `/incidents/${(await json('/incidents', { cluster: 'c', title: 't' })).id}`;
+  const { matrixVersion } = await json(`${path}/now/summary`);
+  show(snapshot);
+  expect(await json(`${path}/now/summary`)).toMatchObject({ matrixVersion });
   const later = fleetSnapshot(18, (index) => index < 3);
   show({ ...later, findings: [...later.findings, { ...later.findings[0], id: 'new', group: 'new' }] });
   expect(await json(`${path}/now/summary`)).toMatchObject({
     outcomes: { [group]: { open: 3, cleared: 15, 'node-gone': 2 } },
     groups: [{ id: 'new' }],
+    matrixVersion: expect.not.stringMatching(matrixVersion),
   });
   const { members } = await json(`${path}/members?outcome=node-gone`);
   expect(members.map(({ node }) => node)).toEqual([nodeName(18), nodeName(19)]);

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { IncidentNow, Outcome } from '@/lib/model/incident';
 import type { Member } from '@/lib/model/incident-summary';
 import { IMPORT_PREFIX } from '@/lib/model/paths';
@@ -34,12 +35,13 @@ export async function incidentNow(fleet: Fleet, then: Baseline): Promise<Inciden
 
   const snapshot = await cluster.snapshot();
   return cached(snapshot, { id: then.id }, async () => {
+    const views = new Map((await snapshot.views([...then.names])).map((view) => [view.name, view]));
     const frozenIds = new Set(then.members.map(({ id }) => id));
     const findings = sortFindings(
       snapshot.findings.filter(({ id, node }) => frozenIds.has(id) || (node && then.names.has(node))),
     );
+    await nextTurn();
     const openIds = new Set(findings.map(({ id }) => id));
-    const views = new Map((await snapshot.views([...then.names])).map((view) => [view.name, view]));
 
     function outcome({ id, node }: Member): Outcome {
       if (node === null) return openIds.has(id) ? 'open' : 'cleared';

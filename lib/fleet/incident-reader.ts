@@ -2,10 +2,11 @@ import { LRUCache } from 'lru-cache';
 import ms from 'ms';
 import type { StoredIncident } from '@/lib/history/history';
 import type { Outcome } from '@/lib/model/incident';
-import type { FrozenNode, NowSummary, ThenSummary } from '@/lib/model/incident-summary';
+import type { FrozenNode, Grid, NowSummary, ThenSummary } from '@/lib/model/incident-summary';
 import type { Matrix } from '@/lib/model/matrix';
 import { Refusal } from '@/lib/model/refusal';
 import type { Unfolding } from '@/lib/model/unfolding';
+import { digest } from '@/lib/views/digest';
 import { listGroups } from '@/lib/views/finding-groups';
 import { summarizeRow } from '@/lib/views/summaries';
 import type { Fleet } from './fleet';
@@ -96,7 +97,11 @@ export class IncidentReader {
       counts[group] = { ...counts[group], [outcome]: (counts[group]?.[outcome] ?? 0) + 1 };
     }
     const groups = listGroups(findings.filter((finding) => !(finding.id in outcomes)));
-    return { ...now, outcomes: counts, groups, matrix: matrix && gridOf(matrix, unfolding) };
+    return { ...now, outcomes: counts, groups, matrixVersion: matrix && digest(gridOf(matrix, unfolding)) };
+  }
+
+  async nowMatrix(id: string, unfolding: Unfolding): Promise<Grid> {
+    return gridOf((await this.now(id)).matrix ?? { columns: [], rows: [] }, unfolding);
   }
 
   private async index(id: string) {

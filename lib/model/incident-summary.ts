@@ -8,7 +8,8 @@ import { matrixSummarySchema } from './matrix';
 import { nodeReportSchema } from './node-report';
 import { nodeTimelineSchema } from './timeline';
 
-const gridSchema = matrixSummarySchema.pick({ columns: true, rows: true });
+export const gridSchema = matrixSummarySchema.pick({ columns: true, rows: true });
+export type Grid = z.infer<typeof gridSchema>;
 
 export const thenSummarySchema = incidentSchema.omit({ findings: true, timelines: true }).extend({
   groups: z.array(groupSchema),
@@ -25,7 +26,8 @@ export const nowSummarySchema = z.object({
   outcomes: z.record(z.string(), z.partialRecord(outcomeSchema, z.int())),
   /** Of the findings on its nodes that the incident does not hold. */
   groups: z.array(groupSchema),
-  matrix: gridSchema.optional(),
+  /** Changes with the answer of `/now/matrix`, which is too large to poll. */
+  matrixVersion: z.string().optional(),
 });
 export type NowSummary = z.infer<typeof nowSummarySchema>;
 

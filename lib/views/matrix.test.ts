@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { HEALTHY, live, pod, proc, service, socket } from '@/lib/diagnosis/node.fixture';
-import { select } from './selection';
+import { select, selectFindings } from './selection';
 import { FLEET, matrixOf, snapshotOf } from './snapshot.fixture';
 
 const snapshot = snapshotOf(FLEET);
@@ -76,6 +76,14 @@ describe('filters', () => {
     [{ state: 'no-data' }, ['bare', 'silent']],
     [{ state: 'healthy' }, ['backup', ...OK]],
   ])('%j', async (filter, nodes) => expect(await nodesOf(filter)).toEqual(nodes));
+
+  test.each([{}, { node: 'taken' }, { selector: 'zone=b' }, { port: '10256' }])(
+    '%j chooses the same findings with and without cells',
+    async (filter) => {
+      const whole = { ...snapshot, findings: [{ ...snapshot.findings[0], node: null }, ...snapshot.findings] };
+      expect(await selectFindings(whole, filter)).toEqual((await select(whole, filter)).findings);
+    },
+  );
 
   test('an owner is found on the port that it lost', async () => {
     const { rows } = await matrixOf(snapshot, { owner: 'kube-proxy', node: 'taken' });

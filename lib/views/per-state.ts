@@ -1,14 +1,20 @@
 import { LRUCache } from 'lru-cache';
 import type { Snapshot } from './snapshot';
 
-/** Lets the viewers of one state share their answers, so that the work stays the same however many there are. */
-export function perState<Answer extends object>() {
-  const answered = new WeakMap<Snapshot['rows'], LRUCache<string, Answer>>();
-  return async ({ rows }: Snapshot, question: object, answer: () => Promise<Answer>): Promise<Answer> => {
-    const answers = answered.get(rows) ?? new LRUCache({ max: 16 });
-    answered.set(rows, answers);
-    const key = JSON.stringify(question);
-    if (!answers.has(key)) answers.set(key, await answer());
-    return answers.get(key)!;
+/**
+ * Caches results for as long as a cluster's state is unchanged, so that more viewers cause no more work.
+ * `inputs` is the cache key: it must include everything but the snapshot that `compute` depends on.
+ */
+export function perState<Result>() {
+  const caches = new WeakMap<Snapshot['rows'], LRUCache<string, Promise<Result>>>();
+  return ({ rows }: Snapshot, inputs: object, compute: () => Promise<Result>): Promise<Result> => {
+    const cache = caches.get(rows) ?? new LRUCache({ max: 16 });
+    caches.set(rows, cache);
+    const key = JSON.stringify(inputs);
+    // The promise is cached, so that a request which arrives during the work waits for it instead of repeating it.
+    const result = cache.get(key) ?? compute();
+    cache.set(key, result);
+    result.catch(() => cache.delete(key));
+    return result;
   };
 }

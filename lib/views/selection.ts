@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Finding } from '@/lib/model/finding';
 import { groupBy } from '@/lib/model/group-by';
 import type { Cell, NodeFilter, NodeRow } from '@/lib/model/matrix';
@@ -17,6 +18,8 @@ export type Selection = { rows: NodeRow[]; nodes: SelectedNode[]; findings: Find
 export type RowFilter = Pick<NodeFilter, 'node' | 'selector'>;
 
 const NO_FINDINGS: Finding[] = [];
+/** Nodes with findings take most of the time, so other requests get a turn after this many. */
+const FAULTY_NODES_A_TURN = 1000;
 
 function hasState({ row, cells, randomCells, findings }: SelectedNode, state: NodeFilter['state'], forwarded: boolean) {
   switch (state) {
@@ -99,8 +102,10 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
   }
 
   const nodes: SelectedNode[] = [];
+  let faulty = 0;
   for (const row of rows) {
     const findings = findingsOf.get(row.name) ?? NO_FINDINGS;
+    if (findings.length > 0 && ++faulty % FAULTY_NODES_A_TURN === 0) await nextTurn();
     const { cells, randomCells } = overlayFindings(row, findings, share);
     const whole = { row, cells, randomCells, findings };
     const node = owner || ports.length ? narrow(whole) : whole;
@@ -112,4 +117,12 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
     ? []
     : (findingsOf.get(null) ?? []).filter((finding) => onPorts(finding) && concernsOwner(finding));
   return { rows, nodes, claims, findings: [...nodes.flatMap((node) => node.findings), ...clusterWide] };
+}
+
+/** The findings of `select`, without working out any cells unless a filter needs them. */
+export async function selectFindings(snapshot: Snapshot, filter: NodeFilter): Promise<Finding[]> {
+  if (filter.port || filter.owner || filter.state) return (await select(snapshot, filter)).findings;
+  const findingsOf = groupBy(snapshot.findings, (finding) => finding.node);
+  const names = (await selectRows(snapshot, filter)).map(({ name }) => name);
+  return [...names, ...(filter.node || filter.selector ? [] : [null])].flatMap((name) => findingsOf.get(name) ?? []);
 }

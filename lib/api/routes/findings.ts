@@ -9,7 +9,7 @@ import { nodeFilterSchema } from '@/lib/model/matrix';
 import { portKey } from '@/lib/model/port';
 import { Refusal } from '@/lib/model/refusal';
 import { byNode, listGroups, worstFirst } from '@/lib/views/finding-groups';
-import { select } from '@/lib/views/selection';
+import { selectFindings } from '@/lib/views/selection';
 
 const stateParam = z.enum([...findingStateSchema.options, 'all']);
 const filterQuery = nodeFilterSchema.extend({
@@ -32,7 +32,7 @@ export function findingRoutes(api: Api, fleet: Fleet) {
   async function find(cluster: string, query: z.infer<typeof filterQuery>) {
     const { at, state, cell, kind, severity, group, ...filter } = query;
     const snapshot = await fleet.snapshot(cluster, at);
-    const findings = (await select(snapshot, { ...filter, state: cell })).findings.filter(
+    const findings = (await selectFindings(snapshot, { ...filter, state: cell })).filter(
       (found) =>
         [found.state, 'all'].includes(state) &&
         (kind ?? found.kind) === found.kind &&

@@ -5,7 +5,7 @@ import { idParams, ok, okOrFile, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
 import { IncidentReader } from '@/lib/fleet/incident-reader';
 import { incidentNowSchema, incidentSchema, outcomeSchema } from '@/lib/model/incident';
-import { frozenNodeSchema, memberPageSchema, nowSummarySchema, thenSummarySchema } from '@/lib/model/incident-summary';
+import { frozenNodeSchema, gridSchema, memberPageSchema, nowSummarySchema, thenSummarySchema } from '@/lib/model/incident-summary';
 import { nodeFilterSchema } from '@/lib/model/matrix';
 import { byNode } from '@/lib/views/finding-groups';
 import { incidentMarkdown } from '@/lib/views/incident-markdown';
@@ -104,6 +104,17 @@ export function incidentContentRoutes(api: Api, fleet: Fleet, urlOf: (id: string
       responses: ok(nowSummarySchema),
     },
     async (c) => c.json(await reader.nowSummary(c.req.valid('param').id, c.req.valid('query').unfold), 200),
+  );
+
+  api.openapi(
+    {
+      method: 'get',
+      path: `${path}/now/matrix`,
+      summary: "Today's matrix of an incident's nodes",
+      request: { params, query: unfoldQuery },
+      responses: ok(gridSchema),
+    },
+    async (c) => c.json(await reader.nowMatrix(c.req.valid('param').id, c.req.valid('query').unfold), 200),
   );
 
   api.openapi(
