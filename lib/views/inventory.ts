@@ -6,7 +6,7 @@ import { ownerName, qualifiedName } from '@/lib/model/names';
 import { comparePorts, portKey } from '@/lib/model/port';
 import { Refusal } from '@/lib/model/refusal';
 import type { SelectedNode, Selection } from './selection';
-import type { ServiceClaim } from './service-claims';
+import type { NamedServicePort } from './service-ports';
 import type { Snapshot } from './snapshot';
 
 const MAX_INVENTORY_ROWS = 1_000_000;
@@ -16,12 +16,12 @@ const distinct = (names: (string | undefined)[]) => [...new Set(names.filter(Boo
 function* nodeInventory(
   { row, cells, randomCells }: SelectedNode,
   ledger: Ledger,
-  claims: ServiceClaim[],
+  nodePorts: NamedServicePort[],
 ): Generator<InventoryRow> {
   const about = { node: row.name, sight: row.sight };
   const shown = new Set([...cells, ...randomCells].map(portKey));
-  const forwarded = claims
-    .filter((claim) => claim.via === 'node-port' && !shown.has(portKey(claim)))
+  const forwarded = nodePorts
+    .filter((nodePort) => nodePort.via === 'node-port' && !shown.has(portKey(nodePort)))
     .map(({ protocol, port, service }) => ({ protocol, port, state: 'forwarded' as const, owners: [service] }));
 
   for (const { protocol, port, state, owners } of [...cells, ...randomCells, ...forwarded].sort(comparePorts)) {
@@ -58,11 +58,11 @@ function* nodeInventory(
 /** One row for each socket, made as it is read, since a whole fleet has hundreds of thousands. */
 export async function inventory(
   snapshot: Snapshot,
-  { nodes, claims }: Selection,
+  { nodes, nodePorts }: Selection,
   catalog: Catalog,
 ): Promise<Iterable<InventoryRow>> {
   const size = nodes.reduce(
-    (sum, { cells, randomCells }) => sum + cells.length + randomCells.length + claims.length,
+    (sum, { cells, randomCells }) => sum + cells.length + randomCells.length + nodePorts.length,
     0,
   );
   if (size > MAX_INVENTORY_ROWS) {
@@ -75,7 +75,7 @@ export async function inventory(
   return (function* () {
     for (const node of nodes) {
       const view = views.get(node.row.name);
-      if (view) yield* nodeInventory(node, new Ledger(view, catalog), claims);
+      if (view) yield* nodeInventory(node, new Ledger(view, catalog), nodePorts);
     }
   })();
 }

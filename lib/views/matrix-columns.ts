@@ -3,23 +3,23 @@ import { compareSeverity, SEVERITIES, type Finding } from '@/lib/model/finding';
 import type { Column, MatrixRow } from '@/lib/model/matrix';
 import { comparePorts, portKey, type Port } from '@/lib/model/port';
 import { isOpenFault } from './overlay';
-import type { ServiceClaim } from './service-claims';
+import type { NamedServicePort } from './service-ports';
 
 type Tally = {
   column: Column;
   nodesByOwner: Map<string, number>;
-  claimant?: string;
+  wantedBy?: string;
   hasCells: boolean;
   faults: number;
 };
 
 /** A port is named for the component that belongs on it, as long as that component is seen on it or wants it. */
-function labelOf({ column, nodesByOwner, claimant }: Tally, catalog: Catalog) {
+function labelOf({ column, nodesByOwner, wantedBy }: Tally, catalog: Catalog) {
   const owners = [...nodesByOwner].sort((a, b) => b[1] - a[1]).map(([name]) => name);
   const rightful = catalog.onPort(column).map(({ name }) => name);
-  const belongs = [...owners, claimant].find((name) => name && rightful.includes(name));
+  const belongs = [...owners, wantedBy].find((name) => name && rightful.includes(name));
   const unowned = owners.every((name) => name === 'kernel');
-  return belongs ?? column.service ?? (unowned ? rightful[0] : undefined) ?? owners[0] ?? claimant;
+  return belongs ?? column.service ?? (unowned ? rightful[0] : undefined) ?? owners[0] ?? wantedBy;
 }
 
 const place = ({ column, hasCells }: Tally) =>
@@ -29,7 +29,7 @@ const place = ({ column, hasCells }: Tally) =>
 export function matrixColumns(
   rows: MatrixRow[],
   findings: Finding[],
-  claims: ServiceClaim[],
+  nodePorts: NamedServicePort[],
   catalog: Catalog,
 ): Column[] {
   const tallies = new Map<string, Tally>();
@@ -48,12 +48,12 @@ export function matrixColumns(
         tally.nodesByOwner.set(owner, (tally.nodesByOwner.get(owner) ?? 0) + nodes.length);
     }
   }
-  for (const claim of claims) if (claim.via === 'node-port') tallyOf(claim).column.service = claim.service;
+  for (const nodePort of nodePorts) if (nodePort.via === 'node-port') tallyOf(nodePort).column.service = nodePort.service;
   for (const finding of findings.toSorted(compareSeverity)) {
     for (const port of finding.ports) {
       const tally = tallies.get(portKey(port));
       if (!tally) continue;
-      tally.claimant ??= finding.component;
+      tally.wantedBy ??= finding.component;
       if (!isOpenFault(finding)) continue;
       tally.column.severity ??= finding.severity;
       tally.faults++;

@@ -65,10 +65,10 @@ const compareRows = (a: MatrixRow, b: MatrixRow) =>
   b.nodes.length - a.nodes.length;
 
 async function draw(snapshot: Snapshot, filter: NodeFilter, catalog: Catalog): Promise<Matrix> {
-  const { nodes, findings, claims } = await select(snapshot, filter);
+  const { nodes, findings, nodePorts } = await select(snapshot, filter);
   const rows = foldRows(nodes).sort(compareRows);
   return {
-    columns: matrixColumns(rows, findings, claims, catalog),
+    columns: matrixColumns(rows, findings, nodePorts, catalog),
     rows,
     groups: groupFindings(findings),
     totalNodes: snapshot.rows.length,

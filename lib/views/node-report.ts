@@ -10,7 +10,7 @@ import { comparePorts, portKey } from '@/lib/model/port';
 import { isFullySeen } from '@/lib/model/sight';
 import { sortFindings } from './finding-groups';
 import { overlayFindings } from './overlay';
-import { serviceClaims } from './service-claims';
+import { servicePortsOf } from './service-ports';
 import type { Snapshot } from './snapshot';
 
 const hasSockets = ({ sight, cells }: NodeRow) => sight === 'live' || (sight === 'capture' && cells.length > 0);
@@ -66,7 +66,7 @@ export async function nodeReports(snapshot: Snapshot, names: string[], catalog: 
       cells: [...cells, ...randomCells].sort(comparePorts),
       probes: judgeProbes(new Ledger(view, catalog)).map(({ probe }) => probe),
       findings,
-      servicePorts: serviceClaims(snapshot.services).filter(({ address }) => !address || addresses.includes(address)),
+      servicePorts: servicePortsOf(snapshot.services).filter(({ address }) => !address || addresses.includes(address)),
       peer: peer && { name: peer.name, differences: differences(row, peer) },
     });
   }

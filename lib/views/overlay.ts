@@ -21,18 +21,18 @@ function rank({ state, muted }: Pick<Cell, 'state' | 'muted'>) {
   return muted || index >= CELL_STATES.indexOf('no-data') ? CELL_STATES.length + index : index;
 }
 
-type Mark = Pick<Cell, 'protocol' | 'port' | 'state' | 'muted'>;
+type CellFault = Pick<Cell, 'protocol' | 'port' | 'state' | 'muted'>;
 
-function marksOf(finding: Finding): Mark[] {
+function cellFaultsOf(finding: Finding): CellFault[] {
   const state = isFault(finding) && STATE_OF_KIND[finding.kind];
   if (!state) return [];
   const muted = finding.state !== 'open' || undefined;
   return finding.ports.filter(({ port }) => port > 0).map(({ protocol, port }) => ({ protocol, port, state, muted }));
 }
 
-function marked(plain: Cell[], marks: Mark[]): Cell[] {
+function withFaults(plain: Cell[], faults: CellFault[]): Cell[] {
   const cells = new Map(plain.map((cell) => [portKey(cell), cell]));
-  for (const { protocol, port, ...fault } of marks) {
+  for (const { protocol, port, ...fault } of faults) {
     const key = portKey({ protocol, port });
     const cell = cells.get(key);
     if (!cell || rank(fault) < rank(cell)) cells.set(key, { protocol, port, owners: [], ...cell, ...fault });
@@ -47,12 +47,12 @@ export function overlayFindings(
   share = cellSharing(),
 ): Pick<NodeRow, 'cells' | 'randomCells'> {
   if (findings.length === 0) return row;
-  const marks = findings.flatMap(marksOf);
-  const keys = new Set(marks.map(portKey));
-  const isMarked = (cell: Cell) => keys.has(portKey(cell));
-  const moved = row.randomCells.filter(isMarked);
+  const faults = findings.flatMap(cellFaultsOf);
+  const keys = new Set(faults.map(portKey));
+  const isFaulty = (cell: Cell) => keys.has(portKey(cell));
+  const moved = row.randomCells.filter(isFaulty);
   return {
-    cells: share(row.cells, JSON.stringify([marks, moved]), () => marked([...row.cells, ...moved], marks)),
-    randomCells: moved.length > 0 ? row.randomCells.filter((cell) => !isMarked(cell)) : row.randomCells,
+    cells: share(row.cells, JSON.stringify([faults, moved]), () => withFaults([...row.cells, ...moved], faults)),
+    randomCells: moved.length > 0 ? row.randomCells.filter((cell) => !isFaulty(cell)) : row.randomCells,
   };
 }

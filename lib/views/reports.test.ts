@@ -35,12 +35,12 @@ test("a port's odd holders come first, and unseen nodes are never free", async (
 });
 
 test('a NodePort is free nowhere', async () => {
-  const claimed = { binding: 'unbound', declaredBy: ['Service shop/front'], odd: false };
+  const forwarded = { binding: 'unbound', declaredBy: ['Service shop/front'], odd: false };
   expect(await onPort(30080)).toMatchObject({
     free: [],
     holders: [
-      { ...claimed, unseen: true, nodes: ['bare', 'silent'] },
-      { ...claimed, unseen: undefined },
+      { ...forwarded, unseen: true, nodes: ['bare', 'silent'] },
+      { ...forwarded, unseen: undefined },
     ],
   });
 });

@@ -5,7 +5,7 @@ import { compareNames, ownerName, qualifiedName } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import { clusterPath, nodePath, portPath } from '@/lib/model/paths';
 import { matchesPortFilter, parsePortFilter, portKey, PROTOCOLS, type Port, type PortFilter } from '@/lib/model/port';
-import { nodePortClaims } from './service-claims';
+import { nodePortsOf } from './service-ports';
 import type { Snapshot } from './snapshot';
 
 const PER_TYPE = 6;
@@ -34,7 +34,7 @@ function portHits(cluster: string, { rows, services }: Snapshot, query: string, 
     used.set(portKey(port), { ...use, nodes: Math.min(use.nodes + nodes, rows.length) });
   }
   for (const { cells, randomCells } of rows) for (const cell of [...cells, ...randomCells]) count(cell, cell.owners, 1);
-  for (const claim of nodePortClaims(services)) count(claim, [claim.service], rows.length);
+  for (const nodePort of nodePortsOf(services)) count(nodePort, [nodePort.service], rows.length);
 
   const [term] = filter;
   if (!term || filter.length > 1 || term.from !== term.to) {

@@ -7,14 +7,14 @@ import { isFullySeen } from '@/lib/model/sight';
 import { parseLabelSelector } from './label-selector';
 import { isOpenFault, overlayFindings } from './overlay';
 import { portsOfOwner } from './owner-match';
-import { nodePortClaims, type ServiceClaim } from './service-claims';
+import { nodePortsOf, type NamedServicePort } from './service-ports';
 import { cellSharing } from './shared-cells';
 import type { Snapshot } from './snapshot';
 
 /** A node that passed the filter, with those of its cells and findings that did. */
 export type SelectedNode = { row: NodeRow; cells: Cell[]; randomCells: Cell[]; findings: Finding[] };
 /** `rows` are all that `node` and `selector` chose, before the other filters. */
-export type Selection = { rows: NodeRow[]; nodes: SelectedNode[]; findings: Finding[]; claims: ServiceClaim[] };
+export type Selection = { rows: NodeRow[]; nodes: SelectedNode[]; findings: Finding[]; nodePorts: NamedServicePort[] };
 export type RowFilter = Pick<NodeFilter, 'node' | 'selector'>;
 
 const NO_FINDINGS: Finding[] = [];
@@ -70,8 +70,8 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
   const views = new Map(
     owner ? (await snapshot.views(rows.map(({ name }) => name))).map((view) => [view.name, view]) : [],
   );
-  const claims = nodePortClaims(snapshot.services).filter(
-    (claim) => inPorts(claim) && (!owner || claim.service.includes(owner)),
+  const nodePorts = nodePortsOf(snapshot.services).filter(
+    (nodePort) => inPorts(nodePort) && (!owner || nodePort.service.includes(owner)),
   );
 
   const share = cellSharing();
@@ -94,7 +94,7 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
       random = random.filter((cell) => wanted.has(portKey(cell)));
       present = held !== undefined && ports.length === 0;
     }
-    if (!present && cells.length + random.length + findings.length + claims.length === 0) return undefined;
+    if (!present && cells.length + random.length + findings.length + nodePorts.length === 0) return undefined;
     // A high port that was asked for by its number deserves a column.
     const named = (cell: Cell) => ports.some(({ from, to }) => from === cell.port && to === cell.port);
     if (random.some(named)) cells = [...cells, ...random.filter(named)];
@@ -109,14 +109,14 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
     const { cells, randomCells } = overlayFindings(row, findings, share);
     const whole = { row, cells, randomCells, findings };
     const node = owner || ports.length ? narrow(whole) : whole;
-    if (node && hasState(node, filter.state, claims.length > 0)) nodes.push(node);
+    if (node && hasState(node, filter.state, nodePorts.length > 0)) nodes.push(node);
   }
 
   const aboutNodes = filter.node || filter.selector || (filter.state && filter.state !== 'faulty');
   const clusterWide = aboutNodes
     ? []
     : (findingsOf.get(null) ?? []).filter((finding) => onPorts(finding) && concernsOwner(finding));
-  return { rows, nodes, claims, findings: [...nodes.flatMap((node) => node.findings), ...clusterWide] };
+  return { rows, nodes, nodePorts, findings: [...nodes.flatMap((node) => node.findings), ...clusterWide] };
 }
 
 /** The findings of `select`, without working out any cells unless a filter needs them. */

@@ -1,15 +1,15 @@
 import type { Cell } from '@/lib/model/matrix';
 
-/** Gives what `make` derives from the cells. The question tells all else that it depends on. */
-export type ShareCells = (cells: Cell[], question: string, make: () => Cell[]) => Cell[];
+/** Gives `make()`, cached by `cells` and `cacheKey`. The key must include every other input of `make`. */
+export type ShareCells = (cells: Cell[], cacheKey: string, make: () => Cell[]) => Cell[];
 
-/** Rows of one pattern share their cells, and must go on sharing them for the matrix to fold them cheaply. */
+/** Nodes with the same ports share one array of cells. What is derived from it is shared too, or folding rows is slow. */
 export function cellSharing(): ShareCells {
-  const derived = new Map<Cell[], Map<string, Cell[]>>();
-  return (cells, question, make) => {
-    const answers = derived.get(cells) ?? new Map<string, Cell[]>();
-    derived.set(cells, answers);
-    if (!answers.has(question)) answers.set(question, make());
-    return answers.get(question)!;
+  const caches = new Map<Cell[], Map<string, Cell[]>>();
+  return (cells, cacheKey, make) => {
+    const cache = caches.get(cells) ?? new Map<string, Cell[]>();
+    caches.set(cells, cache);
+    if (!cache.has(cacheKey)) cache.set(cacheKey, make());
+    return cache.get(cacheKey)!;
   };
 }
