@@ -3,7 +3,7 @@ import type { IncidentNow, Outcome } from '@/lib/model/incident';
 import type { Member } from '@/lib/model/incident-summary';
 import { IMPORT_PREFIX } from '@/lib/model/paths';
 import { sortFindings } from '@/lib/views/finding-groups';
-import { perState } from '@/lib/views/per-state';
+import { snapshotCache } from '@/lib/views/snapshot-cache';
 import type { Fleet } from './fleet';
 import { matrixOf } from './incident-freeze';
 
@@ -21,7 +21,7 @@ export type Baseline = {
 const unavailable = (why: string): IncidentNow => ({ unavailable: why, outcomes: {}, findings: [] });
 
 /** Everyone on a call polls the same incident. */
-const cached = perState<IncidentNow>();
+const cached = snapshotCache<IncidentNow>();
 
 /** How an incident's findings and nodes stand today. */
 export async function incidentNow(fleet: Fleet, then: Baseline): Promise<IncidentNow> {

@@ -48,7 +48,8 @@ export function matrixColumns(
         tally.nodesByOwner.set(owner, (tally.nodesByOwner.get(owner) ?? 0) + nodes.length);
     }
   }
-  for (const nodePort of nodePorts) if (nodePort.via === 'node-port') tallyOf(nodePort).column.service = nodePort.service;
+  for (const nodePort of nodePorts)
+    if (nodePort.via === 'node-port') tallyOf(nodePort).column.service = nodePort.service;
   for (const finding of findings.toSorted(compareSeverity)) {
     for (const port of finding.ports) {
       const tally = tallies.get(portKey(port));

@@ -8,7 +8,7 @@ import { digest, uniqueDigests } from './digest';
 import { groupFindings } from './finding-groups';
 import { matrixColumns } from './matrix-columns';
 import { isOpenFault } from './overlay';
-import { perState } from './per-state';
+import { snapshotCache } from './snapshot-cache';
 import { select, type SelectedNode } from './selection';
 import type { Snapshot } from './snapshot';
 
@@ -77,7 +77,7 @@ async function draw(snapshot: Snapshot, filter: NodeFilter, catalog: Catalog): P
   };
 }
 
-const shared = perState<Matrix>();
+const cached = snapshotCache<Matrix>();
 
 export const buildMatrix = (snapshot: Snapshot, filter: NodeFilter, catalog: Catalog) =>
-  shared(snapshot, filter, () => draw(snapshot, filter, catalog));
+  cached(snapshot, filter, () => draw(snapshot, filter, catalog));

@@ -6,7 +6,7 @@ import type { HolderGroup, PortReport } from '@/lib/model/inventory';
 import { CELL_STATES, type Cell, type NodeRow } from '@/lib/model/matrix';
 import { portKey, type Port } from '@/lib/model/port';
 import { groupFindings } from './finding-groups';
-import { perState } from './per-state';
+import { snapshotCache } from './snapshot-cache';
 import { portByNode, type PortOnNode } from './port-by-node';
 import { select, type RowFilter } from './selection';
 import type { Snapshot } from './snapshot';
@@ -73,7 +73,7 @@ async function report(snapshot: Snapshot, port: Port, filter: RowFilter, catalog
   };
 }
 
-const shared = perState<PortReport>();
+const cached = snapshotCache<PortReport>();
 
 export const portReport = (snapshot: Snapshot, port: Port, filter: RowFilter, catalog: Catalog) =>
-  shared(snapshot, { port, filter }, () => report(snapshot, port, filter, catalog));
+  cached(snapshot, { port, filter }, () => report(snapshot, port, filter, catalog));

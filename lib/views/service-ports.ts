@@ -7,5 +7,4 @@ export const servicePortsOf = (services: Service[]): NamedServicePort[] =>
   services.flatMap((service) => service.ports.map((port) => ({ ...port, service: qualifiedName(service) })));
 
 /** The Service ports that are taken on every node. */
-export const nodePortsOf = (services: Service[]) =>
-  servicePortsOf(services).filter(({ via }) => via !== 'external-ip');
+export const nodePortsOf = (services: Service[]) => servicePortsOf(services).filter(({ via }) => via !== 'external-ip');

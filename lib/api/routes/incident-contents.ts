@@ -5,7 +5,13 @@ import { idParams, ok, okOrFile, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
 import { IncidentReader } from '@/lib/fleet/incident-reader';
 import { incidentNowSchema, incidentSchema, outcomeSchema } from '@/lib/model/incident';
-import { frozenNodeSchema, gridSchema, memberPageSchema, nowSummarySchema, thenSummarySchema } from '@/lib/model/incident-summary';
+import {
+  frozenNodeSchema,
+  gridSchema,
+  memberPageSchema,
+  nowSummarySchema,
+  thenSummarySchema,
+} from '@/lib/model/incident-summary';
 import { nodeFilterSchema } from '@/lib/model/matrix';
 import { byNode } from '@/lib/views/finding-groups';
 import { incidentMarkdown } from '@/lib/views/incident-markdown';
