@@ -1,6 +1,10 @@
 import type { NodeView, Owner } from './node-view';
 
-export const ownerName = (owner: Owner) => owner.component ?? owner.name;
+/** Node.js 24 names its main thread, and so every one of its processes, after no program. */
+const THREAD_NAME = 'MainThread';
+
+export const ownerName = ({ component, name, exe }: Owner) =>
+  component ?? (name === THREAD_NAME && exe ? exe.replace(/^.*\/| \(deleted\)$/g, '') : name);
 
 export type Labels = Record<string, string>;
 

@@ -5,7 +5,8 @@ import type { Collector } from './collector';
 import { NEEDS_HOST_PID } from './instances';
 import { ListenerRows } from './listener-rows';
 
-const NEEDS_PRIVILEGE = "other processes' descriptors may not be read: run as root with SYS_PTRACE and DAC_READ_SEARCH";
+const NEEDS_PRIVILEGE =
+  "other processes' descriptors may not be read: run as root with SYS_PTRACE and DAC_READ_SEARCH, and not under the container runtime's AppArmor profile";
 
 /** The listeners with their owners, the most important first, since the size cap cuts from the end. */
 export const listeners: Collector<'listeners'> = (host) => {
