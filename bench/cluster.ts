@@ -17,6 +17,8 @@ export class BenchCluster {
   private rewriteTable!: Rewrite;
   private readonly revisions: number[];
   private changes = 0;
+  private faults = faultOf;
+  private renew!: (index: number) => Promise<void>;
   private heartbeats?: ReturnType<typeof atRate>;
 
   constructor(readonly size: number) {
@@ -24,7 +26,7 @@ export class BenchCluster {
   }
 
   get faultyNodes() {
-    return this.revisions.filter((revision, index) => faultOf(index, revision)).length;
+    return this.revisions.filter((revision, index) => this.faults(index, revision)).length;
   }
 
   async start(etcdData: string) {
@@ -32,16 +34,37 @@ export class BenchCluster {
     await this.plane.start();
     this.rewriteTable = await rewriterOf(this.plane, SOCKET_TABLES_PATH, `/registry/${API_GROUP}/sockettables`);
     const rewriteLease = await rewriterOf(this.plane, leasesPath(NAMESPACE), `/registry/leases/${NAMESPACE}`);
-    const renew = (index: number) => rewriteLease(leaseObject(index));
-    await forRange(0, this.size, renew);
-    this.heartbeats = atRate(this.size / HEARTBEAT_SECONDS, (turn) => renew(turn % this.size), BATCH_MS);
+    this.renew = (index) => rewriteLease(leaseObject(index));
+    await this.startAgents();
+  }
+
+  async startAgents() {
+    await forRange(0, this.size, this.renew);
+    this.heartbeats = atRate(this.size / HEARTBEAT_SECONDS, (turn) => this.renew(turn % this.size), BATCH_MS);
+  }
+
+  /** Every agent's last heartbeat comes at once, so that they also count as silent at once. */
+  async stopAgents() {
+    await this.heartbeats?.stop();
+    await forRange(0, this.size, this.renew);
+  }
+
+  /** Rewrites the tables of all nodes whose fault changes, as fast as etcd takes them. */
+  async setFaults(faults: typeof faultOf) {
+    const before = this.faults;
+    this.faults = faults;
+    await forRange(0, this.size, async (index) => {
+      const revision = this.revisions[index]!;
+      if (before(index, revision) !== faults(index, revision))
+        await this.rewriteTable(tableObject(index, revision, faults));
+    });
   }
 
   /** Changes the table of the next node in turn. */
   async change() {
     const index = (this.changes++ * STRIDE) % this.size;
     const revision = ++this.revisions[index]!;
-    await this.rewriteTable(tableObject(index, revision));
+    await this.rewriteTable(tableObject(index, revision, this.faults));
     return { index, revision };
   }
 

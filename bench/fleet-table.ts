@@ -15,13 +15,16 @@ export function faultOf(index: number, revision: number) {
   return (index + hundred + Math.floor(revision / 20)) % 100 === 7 ? FAULTS[hundred % FAULTS.length] : undefined;
 }
 
+/** The same fault on seven nodes in ten, in every pool. */
+export const widespreadFaultOf: typeof faultOf = (index) =>
+  Math.floor(index / POOLS.length) % 10 < 7 ? 'duplicate' : undefined;
+
 const numberFrom = (...seed: unknown[]) => parseInt(digest(...seed).slice(0, 8), 16);
 
 /** The port that a revision moves. */
 export const workerPort = (index: number, revision: number) => 50_000 + ((index * 37 + revision * 101) % 10_000);
 
-function specOf(index: number, revision: number): SocketTableSpec {
-  const fault = faultOf(index, revision);
+function specOf(index: number, revision: number, fault: ReturnType<typeof faultOf>): SocketTableSpec {
   const firstPid = 500 + (numberFrom(index) % 2000);
   let started = 0;
   const run = (name: string, cgroup = `/system.slice/${name}.service`, pid = firstPid + started++): Process => ({
@@ -109,9 +112,9 @@ function specOf(index: number, revision: number): SocketTableSpec {
 }
 
 /** A node's table. With each revision, one process restarts on another random port. */
-export const tableObject = (index: number, revision = 0) => ({
+export const tableObject = (index: number, revision = 0, faults = faultOf) => ({
   apiVersion: API_VERSION,
   kind: 'SocketTable',
   metadata: { name: nodeName(index) },
-  spec: specOf(index, revision),
+  spec: specOf(index, revision, faults(index, revision)),
 });

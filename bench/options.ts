@@ -1,6 +1,17 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 
-export const PARTS = ['api', 'start', 'screen', 'latency', 'change', 'memory', 'agent', 'quiet', 'history'] as const;
+export const PARTS = [
+  'api',
+  'start',
+  'screen',
+  'latency',
+  'change',
+  'memory',
+  'agent',
+  'quiet',
+  'history',
+  'outage',
+] as const;
 export type PartName = (typeof PARTS)[number];
 
 export type Options = {

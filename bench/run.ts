@@ -17,6 +17,7 @@ import { change } from './parts/change';
 import { history } from './parts/history';
 import { latency } from './parts/latency';
 import { memory } from './parts/memory';
+import { outage } from './parts/outage';
 import { quiet } from './parts/quiet';
 import { screen } from './parts/screen';
 import { start } from './parts/start';
@@ -31,7 +32,7 @@ const NEEDS: Partial<Record<PartName, Need[]>> = {
   quiet: ['nodes'],
 };
 const comparisons: Partial<Record<PartName, Comparison>> = { screen, change };
-const parts: Partial<Record<PartName, Part>> = { api, start, latency, memory, quiet, history };
+const parts: Partial<Record<PartName, Part>> = { api, start, latency, memory, quiet, history, outage };
 
 // The control plane's garbage collector would take a core for seconds at a time, from a machine that Portlight has to share.
 process.env.GOGC ??= '400';
@@ -62,16 +63,13 @@ async function attempt(name: PartName, work: (run: Run) => Promise<unknown>) {
   }
 }
 
-function loaded(size: number, base?: { folder: string; size: number }) {
-  const build = (folder: string) => loadCluster(folder, size, progressOf('cluster'), base);
-  return cachedFolder(options.cache, `cluster-${size}`, build).then((folder) => ({ folder, size }));
-}
-
-async function inCluster(data: { folder: string; size: number }, work: (cluster: BenchCluster) => Promise<void>) {
-  progressOf('cluster')(`starting with ${count(data.size)} nodes`);
-  const cluster = new BenchCluster(data.size);
+async function inCluster(size: number, work: (cluster: BenchCluster) => Promise<void>) {
+  const progress = progressOf('cluster');
+  const data = await cachedFolder(options.cache, `cluster-${size}`, (folder) => loadCluster(folder, size, progress));
+  progress(`starting with ${count(size)} nodes`);
+  const cluster = new BenchCluster(size);
   try {
-    await cluster.start(data.folder);
+    await cluster.start(data);
     await work(cluster);
   } finally {
     await cluster.stop();
@@ -85,15 +83,14 @@ const chosen = PARTS.filter((name) => options.only?.includes(name) ?? true).filt
 });
 
 if (chosen.some((name) => name !== 'agent')) {
-  const small = await loaded(options.small);
   const compared = chosen.filter((name) => comparisons[name]);
   if (compared.length > 0) {
-    await inCluster(small, async (cluster) => {
+    await inCluster(options.small, async (cluster) => {
       for (const name of compared)
         await attempt(name, async (run) => (parts[name] = await comparisons[name]!(cluster, run)));
     });
   }
-  await inCluster(await loaded(options.large, small), async (cluster) => {
+  await inCluster(options.large, async (cluster) => {
     for (const name of chosen.filter((each) => parts[each])) {
       await attempt(name, async (run) => record(name, await parts[name]!(cluster, run)));
     }

@@ -14,7 +14,7 @@ export const launchServer = (cluster: BenchCluster, flags: string[] = []) =>
   startServer({ kubeconfig: cluster.plane.kubeconfig, flags: ['--silent-after', '90s', ...flags] });
 
 /** A figure counts only from a server that shows every node as live, and exactly the faults that were planted. */
-function expectWholeFleet(server: PortlightServer, cluster: BenchCluster) {
+export function expectWholeFleet(server: PortlightServer, cluster: BenchCluster) {
   return waitFor('the server to show the whole fleet', async () => {
     const summary = await server.api<ClusterSummary>(CLUSTER);
     const { connection, sight, findings } = summary;
@@ -34,7 +34,8 @@ export async function expectCaughtUp(server: PortlightServer, cluster: BenchClus
 }
 
 /** A timeline with an end waits until history holds that moment. */
-const untilRecorded = (server: PortlightServer) => server.api(`${CLUSTER}/timeline?to=${new Date().toISOString()}`);
+export const untilRecorded = (server: PortlightServer) =>
+  server.api(`${CLUSTER}/timeline?to=${new Date().toISOString()}`);
 
 /** Runs a measurement against a new server that has finished starting. It must be right both before and after. */
 export async function withServer<T>(

@@ -15,7 +15,7 @@ export const memory: Part = (cluster, run) =>
     /** What an open Fleet screen asks for in one second. */
     const view = (turn: number) => {
       const second = Math.floor(turn / VIEWERS) + (turn % VIEWERS);
-      const paths = [CLUSTER, `${CLUSTER}/matrix`];
+      const paths = [CLUSTER, `${CLUSTER}/matrix/summary`];
       if (second % 2 === 0) paths.push('/clusters');
       if (second % 5 === 0) paths.push(`${CLUSTER}/timeline`);
       return Promise.all(paths.map((path) => receive(server, path)));
