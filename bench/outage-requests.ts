@@ -35,8 +35,11 @@ export async function createIncident(server: PortlightServer): Promise<string> {
 /** Fails unless the incident's pages lead to every faulty node, and the last of them can be opened. */
 export async function incidentBytes(server: PortlightServer, incident: string, faulty: number) {
   const { nodes } = await server.api<ThenSummary>(`${incident}/summary`);
-  const parts = ['summary', 'now/summary', 'members?limit=25', `nodes/${nodes[0]}`];
-  const bytes = await screenBytes(server, parts.map((part) => `${incident}/${part}`));
+  const parts = ['summary', 'now/summary', 'now/matrix', 'members?limit=25', `nodes/${nodes[0]}`];
+  const bytes = await screenBytes(
+    server,
+    parts.map((part) => `${incident}/${part}`),
+  );
 
   const reached = new Set<string | null>();
   for (let cursor: string | undefined = ''; cursor !== undefined;) {

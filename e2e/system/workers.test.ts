@@ -79,6 +79,20 @@ describe.skipIf(lacks('linux'))('a server whose workers have 96 MiB', () => {
     expect(statuses.sort()).toEqual([...Array(MAX_WAITING + 1).fill(201), 503]);
   });
 
+  test('an export that takes several jobs has every row once, as CSV and as JSON', async () => {
+    const nodes = Array.from({ length: 120 }, (_, index) => `n${String(index).padStart(3, '0')}`);
+    const { cluster } = await (await upload(nodes.map((node) => `${node}: ${SSHD}`).join(''))).json();
+    const { ports } = await server.api(`/clusters/${cluster}/ports`);
+    expect(ports.map(({ node, port }) => `${node} ${port}`)).toEqual(nodes.map((node) => `${node} 22`));
+    const csv = await (await fetch(`${server.url}/api/v1/clusters/${cluster}/ports?format=csv`)).text();
+    expect(csv.split('\n').map((line) => line.split(',')[0])).toEqual([
+      'node',
+      ...nodes.map((node) => `"${node}"`),
+      '',
+    ]);
+    expect((await server.api(`/clusters/${cluster}/ports?port=1`)).ports).toEqual([]);
+  });
+
   test('an import of unknown length is refused once it passes 64 MiB', async () => {
     const { response, write, end } = slowUpload();
     write('x'.repeat(65 * 2 ** 20));

@@ -1,10 +1,10 @@
-import { Readable } from 'node:stream';
+import { ReadableStream as NodeStream } from 'node:stream/web';
 import { setImmediate } from 'node:timers/promises';
 import { stringifyChunked } from '@discoveryjs/json-ext';
-import { stringify } from 'csv-stringify/sync';
 import type { Context } from 'hono';
+import { csvHeader, csvRows, type Columns } from '@/lib/views/csv';
 
-const BATCH_ROWS = 2000;
+const BATCH_ROWS = 500;
 
 /** A header that saves the response as a file. Only plain characters of the name survive. */
 export const attachment = (name: string, extension: string) => ({
@@ -16,68 +16,82 @@ export const attachment = (name: string, extension: string) => ({
   }.${extension}"`,
 });
 
-/** Yields to the event loop between batches, so that a large export holds up nobody else. */
-async function* batches<T>(rows: Iterable<T>) {
-  let batch: T[] = [];
-  for (const row of rows) {
-    if (batch.push(row) < BATCH_ROWS) continue;
-    yield batch;
-    batch = [];
-    await setImmediate();
+type Chunks = AsyncIterable<string | Uint8Array>;
+
+/** Takes each chunk only when the client is ready for it, and no more once the client has gone. */
+function stream(c: Context, chunks: Chunks, headers: Record<string, string>) {
+  async function* bytes() {
+    for await (const chunk of chunks) if (chunk.length) yield typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
   }
-  if (batch.length) yield batch;
+  return c.body(NodeStream.from(bytes()) as ReadableStream, 200, headers) as never;
 }
 
-const body = (chunks: AsyncIterable<string>) =>
-  Readable.toWeb(Readable.from(chunks, { objectMode: false })) as ReadableStream;
+/** Encodes rows in batches, with other requests answered in between. */
+async function* inBatches<T>(rows: T[], encode: (batch: T[]) => string) {
+  for (let start = 0; start < rows.length; start += BATCH_ROWS)
+    yield await setImmediate(encode(rows.slice(start, start + BATCH_ROWS)));
+}
 
-/** Spreadsheets skip leading blanks before they look for a formula, and some split cells at `;`, so all are quoted. */
-const CSV = { escape_formulas: true, quoted_string: true, cast: { string: (text: string) => text.trimStart() } };
-
-export function csvDownload<T>(
-  c: Context,
-  name: string,
-  columns: Record<string, (row: T) => unknown>,
-  rows: Iterable<T>,
-) {
+/** `lines` are rows that are already CSV. */
+export function csvLinesDownload(c: Context, name: string, columns: Columns<never>, lines: Chunks) {
   async function* chunks() {
-    yield stringify([Object.keys(columns)]);
-    for await (const batch of batches(rows)) {
-      yield stringify(
-        batch.map((row) => Object.values(columns).map((cell) => cell(row))),
-        CSV,
-      );
-    }
+    yield csvHeader(columns);
+    yield* lines;
   }
-  return c.body(body(chunks()), 200, { 'Content-Type': 'text/csv; charset=utf-8', ...attachment(name, 'csv') });
+  return stream(c, chunks(), { 'Content-Type': 'text/csv; charset=utf-8', ...attachment(name, 'csv') });
 }
 
-/** `{...head, [field]: rows}`, without holding all rows at once. */
-export function jsonStream(
+export const csvDownload = <T>(c: Context, name: string, columns: Columns<T>, rows: T[]) =>
+  csvLinesDownload(
+    c,
+    name,
+    columns,
+    inBatches(rows, (batch) => csvRows(columns, batch)),
+  );
+
+/** `{...head, [field]: [...]}`. Each of `items` is the inside of a JSON array. */
+export function jsonItemsStream(
   c: Context,
   head: object,
   field: string,
-  rows: Iterable<unknown>,
+  items: Chunks,
   headers?: Record<string, string>,
 ) {
   async function* chunks() {
     yield JSON.stringify({ ...head, [field]: [] }).slice(0, -2);
     let separator = '';
-    for await (const batch of batches(rows)) {
-      yield separator + JSON.stringify(batch).slice(1, -1);
+    for await (const some of items) {
+      if (some.length === 0) continue;
+      yield* [separator, some];
       separator = ',';
     }
     yield ']}';
   }
-  return c.body(body(chunks()), 200, { 'Content-Type': 'application/json', ...headers });
+  return stream(c, chunks(), { 'Content-Type': 'application/json', ...headers });
 }
+
+/** `{...head, [field]: rows}`, without encoding all rows at once. */
+export const jsonStream = (
+  c: Context,
+  head: object,
+  field: string,
+  rows: unknown[],
+  headers?: Record<string, string>,
+) =>
+  jsonItemsStream(
+    c,
+    head,
+    field,
+    inBatches(rows, (batch) => JSON.stringify(batch).slice(1, -1)),
+    headers,
+  );
 
 /** JSON of many megabytes, with other requests answered between its chunks. */
 export function jsonDownload(c: Context, value: object, headers?: Record<string, string>) {
   async function* chunks() {
     for (const chunk of stringifyChunked(value, { highWaterMark: 2 ** 17 })) yield await setImmediate(chunk);
   }
-  return c.body(body(chunks()), 200, { 'Content-Type': 'application/json', ...headers }) as never;
+  return stream(c, chunks(), { 'Content-Type': 'application/json', ...headers });
 }
 
 /** JSON that a worker has encoded. Its type is the job's to keep, so this fits any route. */

@@ -3,13 +3,20 @@ import { Ledger } from '@/lib/ledger/ledger';
 import { isListener, isPodUse } from '@/lib/ledger/port-use';
 import type { InventoryRow } from '@/lib/model/inventory';
 import { ownerName, qualifiedName } from '@/lib/model/names';
+import type { NodeView } from '@/lib/model/node-view';
 import { comparePorts, portKey } from '@/lib/model/port';
 import { Refusal } from '@/lib/model/refusal';
+import type { Columns } from './csv';
 import type { SelectedNode, Selection } from './selection';
 import type { NamedServicePort } from './service-ports';
-import type { Snapshot } from './snapshot';
 
 const MAX_INVENTORY_ROWS = 1_000_000;
+
+const FIELDS = ['node', 'protocol', 'port', 'address', 'state', 'owner', 'pod', 'unit', 'sight'] as const;
+export const INVENTORY_COLUMNS: Columns<InventoryRow> = {
+  ...Object.fromEntries(FIELDS.map((field) => [field, (row: InventoryRow) => row[field]])),
+  pids: ({ pids }) => pids.join(' '),
+};
 
 const distinct = (names: (string | undefined)[]) => [...new Set(names.filter(Boolean))].join(', ') || undefined;
 
@@ -55,12 +62,7 @@ function* nodeInventory(
   }
 }
 
-/** One row for each socket, made as it is read, since a whole fleet has hundreds of thousands. */
-export async function inventory(
-  snapshot: Snapshot,
-  { nodes, nodePorts }: Selection,
-  catalog: Catalog,
-): Promise<Iterable<InventoryRow>> {
+export function refuseLargeInventory({ nodes, nodePorts }: Selection) {
   const size = nodes.reduce(
     (sum, { cells, randomCells }) => sum + cells.length + randomCells.length + nodePorts.length,
     0,
@@ -71,11 +73,17 @@ export async function inventory(
       `That is about ${size} rows, and the limit is ${MAX_INVENTORY_ROWS}. Filter by node, port or owner.`,
     );
   }
-  const views = new Map((await snapshot.views(nodes.map(({ row }) => row.name))).map((view) => [view.name, view]));
-  return (function* () {
-    for (const node of nodes) {
-      const view = views.get(node.row.name);
-      if (view) yield* nodeInventory(node, new Ledger(view, catalog), nodePorts);
-    }
-  })();
+}
+
+/** One row for each socket. A whole fleet has hundreds of thousands, so pass it a slice at a time. */
+export function inventory(
+  { nodes, nodePorts }: Pick<Selection, 'nodes' | 'nodePorts'>,
+  views: NodeView[],
+  catalog: Catalog,
+) {
+  const byName = new Map(views.map((view) => [view.name, view]));
+  return nodes.flatMap((node) => {
+    const view = byName.get(node.row.name);
+    return view ? [...nodeInventory(node, new Ledger(view, catalog), nodePorts)] : [];
+  });
 }

@@ -57,7 +57,7 @@ test('a declared port is not known to be unbound where sockets are out of sight,
 
 test('the inventory has a row for each socket and forwarded port', async () => {
   const rows = [
-    ...(await inventory(snapshot, await select(snapshot, { node: 'backup', port: '8400,30080' }), catalog)),
+    ...inventory(await select(snapshot, { node: 'backup', port: '8400,30080' }), await snapshot.views(), catalog),
   ];
   expect(rows).toMatchObject([
     { node: 'backup', port: 8400, address: '::', owner: 'backupd', pids: [90], unit: 'nightly.service' },

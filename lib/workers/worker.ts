@@ -4,13 +4,14 @@ import { InputError } from '@/lib/model/input-error';
 import { Refusal } from '@/lib/model/refusal';
 import { checkManifests } from './jobs/check';
 import { createImport } from './jobs/create-import';
+import { exportPorts } from './jobs/export-ports';
 import { openImport } from './jobs/open-import';
 
 /**
  * A job takes its input and a function that asks the server for more. The server's main thread copies and decodes
  * whatever passes between them, so a job asks for a large input in slices and gives a large result as bytes.
  */
-const JOBS = { createImport, openImport, checkManifests };
+const JOBS = { createImport, openImport, checkManifests, exportPorts };
 
 export type Jobs = typeof JOBS;
 export type Task = { name: keyof Jobs; input: unknown };

@@ -1,21 +1,42 @@
 import { z } from 'zod';
-import { attachment, csvDownload, jsonStream } from '@/lib/api/download';
-import { atQuery, clusterParams, formatQuery, ok, okOrFile, type Api } from '@/lib/api/route';
+import { attachment, csvLinesDownload, jsonItemsStream } from '@/lib/api/download';
+import { atQuery, clientGone, clusterParams, formatQuery, ok, okOrFile, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
 import { inventoryResponseSchema } from '@/lib/model/api';
-import { searchResultSchema, type InventoryRow, type SearchResult } from '@/lib/model/inventory';
+import { searchResultSchema, type SearchResult } from '@/lib/model/inventory';
 import { nodeFilterSchema } from '@/lib/model/matrix';
 import { incidentPath } from '@/lib/model/paths';
 import { isFullySeen } from '@/lib/model/sight';
-import { inventory } from '@/lib/views/inventory';
+import { INVENTORY_COLUMNS, refuseLargeInventory } from '@/lib/views/inventory';
 import { searchCluster } from '@/lib/views/search';
-import { select } from '@/lib/views/selection';
+import { select, type Selection } from '@/lib/views/selection';
+import type { Snapshot } from '@/lib/views/snapshot';
 
-const FIELDS = ['node', 'protocol', 'port', 'address', 'state', 'owner', 'pod', 'unit', 'sight'] as const;
-const COLUMNS = {
-  ...Object.fromEntries(FIELDS.map((field) => [field, (row: InventoryRow) => row[field]])),
-  pids: ({ pids }: InventoryRow) => pids.join(' '),
-};
+const NODES_A_JOB = 50;
+
+/**
+ * Each slice of nodes is a job of its own, so a slow client holds no worker and a check waits for one slice at most.
+ * The first runs before the response begins, so that a refusal still gets its status.
+ */
+async function exportInWorker(
+  fleet: Fleet,
+  snapshot: Snapshot,
+  { nodes, nodePorts }: Selection,
+  csv: boolean,
+  signal: AbortSignal,
+) {
+  async function encode(start: number) {
+    const slice = nodes.slice(start, start + NODES_A_JOB);
+    const views = await snapshot.views(slice.map(({ row }) => row.name));
+    const input = { nodes: slice, nodePorts, views, csv, components: fleet.settings.catalog.components };
+    return fleet.workers.queries.run('exportPorts', input, { signal, admitted: start > 0 });
+  }
+  const first = await encode(0);
+  return (async function* () {
+    yield first;
+    for (let start = NODES_A_JOB; start < nodes.length; start += NODES_A_JOB) yield await encode(start);
+  })();
+}
 
 /** While the database is down, search leaves out incidents and still returns everything else. */
 async function searchIncidents({ history }: Fleet, search: string): Promise<SearchResult[]> {
@@ -44,11 +65,12 @@ export function inventoryRoutes(api: Api, fleet: Fleet) {
       const { at, format, ...filter } = c.req.valid('query');
       const snapshot = await fleet.snapshot(cluster, at);
       const selection = await select(snapshot, filter);
-      const rows = await inventory(snapshot, selection, fleet.settings.catalog);
+      refuseLargeInventory(selection);
+      const rows = await exportInWorker(fleet, snapshot, selection, format === 'csv', clientGone(c));
       const name = `${cluster}-ports`;
-      if (format === 'csv') return csvDownload(c, name, COLUMNS, rows);
+      if (format === 'csv') return csvLinesDownload(c, name, INVENTORY_COLUMNS, rows);
       const unseen = selection.rows.flatMap((row) => (isFullySeen(row) ? [] : row.name));
-      return jsonStream(c, { ...snapshot.moment, unseen }, 'ports', rows, format && attachment(name, 'json'));
+      return jsonItemsStream(c, { ...snapshot.moment, unseen }, 'ports', rows, format && attachment(name, 'json'));
     },
   );
 
