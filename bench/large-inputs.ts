@@ -1,4 +1,4 @@
-// What a user might upload or check, at sizes that once stalled the server.
+// What a user might upload or check, at the sizes that cost the server most.
 import { MAX_INPUT_BYTES } from '@/lib/model/limits';
 import type { CheckRequest } from '@/lib/model/preflight';
 import { nodeName } from './fleet-objects';

@@ -31,7 +31,7 @@ export async function whileProbing<T>(server: PortlightServer, work: () => Promi
       worst.workersMiB = Math.max(worst.workersMiB, workersMiB(server));
     });
     const result = await Promise.race([work(), failed]);
-    // The probe that the work's last step held up.
+    // Waits for the probe under way, which the end of the work may have held up.
     await once(prober, 'message');
     return { ...worst, result };
   } finally {

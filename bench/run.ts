@@ -53,7 +53,7 @@ function record(name: PartName, measurements: Measurement[]) {
 const unmeasured = (name: PartName, why: string) =>
   record(name, [{ measure: name, value: `not measured: ${why}`, target: '', met: false }]);
 
-/** One part's failure does not cost the others their hour. */
+/** A part that fails is reported as not measured, and the others still run. */
 async function attempt(name: PartName, work: (run: Run) => Promise<unknown>) {
   try {
     await work({ options, progress: progressOf(name) });

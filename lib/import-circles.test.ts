@@ -12,7 +12,8 @@ function importGraph(sources) {
     const path = specifier.startsWith('@/') ? specifier.slice(2) : posix.join(posix.dirname(from), specifier);
     return [path, `${path}.ts`, `${path}.tsx`].filter((file) => /^(@\/|\.)/.test(specifier) && sources.has(file));
   };
-  const importsOf = (file, text) => ts.preProcessFile(text).importedFiles.flatMap(({ fileName }) => resolve(file, fileName));
+  const importsOf = (file, text) =>
+    ts.preProcessFile(text).importedFiles.flatMap(({ fileName }) => resolve(file, fileName));
   return new Map(Array.from(sources, ([file, text]) => [file, importsOf(file, text)]));
 }
 

@@ -90,7 +90,7 @@ async function measure(server: PortlightServer, ready: Promise<void>, cluster: B
   return [...rows, { ...memory, value: `${memory.value}, and ${importMiB} MiB in workers during the import` }];
 }
 
-/** One server, through the worst of a day on which most nodes have the same fault. It is the last part: it stops the agents. */
+/** Takes one server through a fault on most nodes. It is the last part: it stops the agents. */
 export const outage: Part = async (cluster, run) => {
   await cluster.setFaults(widespreadFaultOf);
   const server = new PortlightServer({ kubeconfig: cluster.plane.kubeconfig, flags: ['--silent-after', '60s'] });

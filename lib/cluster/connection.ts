@@ -4,7 +4,7 @@ import { toTime } from '@/lib/model/primitives';
 import { problemOf } from './problem';
 import type { Watcher } from './watcher';
 
-export type Link = {
+export type WatchHealth = {
   server: string;
   /** Why the API server as a whole cannot be used. */
   outage?: KubeError;
@@ -18,7 +18,10 @@ const CATCHING_UP: ConnectionProblem = {
 };
 
 /** The connection as the user should see it, given what was last reported. */
-export function connectionOf({ server, outage, watchers: all, logProblem }: Link, previous: Connection): Connection {
+export function connectionOf(
+  { server, outage, watchers: all, logProblem }: WatchHealth,
+  previous: Connection,
+): Connection {
   const watchers = all.filter(
     ({ resource, state }) => !(resource.optional && typeof state === 'object' && state.error.status === 403),
   );
@@ -35,7 +38,7 @@ export function connectionOf({ server, outage, watchers: all, logProblem }: Link
   const failures = watchers.flatMap(({ resource, state }) => (typeof state === 'object' ? { resource, ...state } : []));
   const problems = failures.map(({ resource, verb, error }) => problemOf(error, server, { ...resource, verb }));
   if (failures.length === watchers.length) {
-    // Each missing permission is its own thing to mend; any other cause that all share is one.
+    // Each missing permission needs its own fix, so all are listed. Any other cause that all watches share is listed once.
     const shared = problems.every(({ cause }) => cause === problems[0]!.cause && cause !== 'forbidden');
     return lost(shared ? [problemOf(failures[0]!.error, server)] : problems);
   }

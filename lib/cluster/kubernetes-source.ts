@@ -9,7 +9,7 @@ import { connectionOf } from './connection';
 import { identifyCluster, readClusterUid } from './identity';
 import { withLatestHeartbeats } from './latest-heartbeats';
 import { LogReader, type LogSettings } from './log-reader';
-import { Mirror } from './mirror';
+import { ChangeDetector } from './change-detector';
 import { pause } from './pause';
 import { watchedResources } from './resources';
 import { Watcher, type Timing } from './watcher';
@@ -32,10 +32,10 @@ const mayBeOutage = ({ status }: KubeError) => status === undefined || status ==
 
 /**
  * Watches one cluster. When a watch fails, one small request tells whether the API server as a whole is away. If so,
- * all watches stop and that request alone is retried, so that a server on its way back is left in peace.
+ * all watches stop and that request alone is retried, so that a recovering API server is not flooded.
  * Nothing that the sink throws stops it.
  */
-class ClusterLink {
+class ClusterWatch {
   private readonly stopping = new AbortController();
   private readonly watchers: Watcher[];
   private readonly logs?: LogReader;
@@ -50,7 +50,7 @@ class ClusterLink {
     private readonly sink: ChangeSink,
   ) {
     const { client, namespace, logs, timing = TIMING } = options;
-    const apply = withLatestHeartbeats((change) => this.guard(() => sink.apply(change)));
+    const apply = withLatestHeartbeats((change) => this.notifySink(() => sink.apply(change)));
     const onState = () => this.report();
     const onFailure = async (error: KubeError) => {
       if (!mayBeOutage(error)) return;
@@ -58,7 +58,7 @@ class ClusterLink {
     };
     const onError = (error: unknown) => options.onError?.(error);
     this.watchers = watchedResources(namespace).map(
-      (resource) => new Watcher(resource, new Mirror(resource, apply), { client, timing, onState, onFailure }),
+      (resource) => new Watcher(resource, new ChangeDetector(resource, apply), { client, timing, onState, onFailure }),
     );
     this.logs = logs && new LogReader(client, logs, { apply, onState, onError });
   }
@@ -66,7 +66,7 @@ class ClusterLink {
   async run() {
     const { signal } = this.stopping;
     const backoff = new Backoff(500, 5000);
-    this.guard(() => this.sink.connection(this.connection));
+    this.notifySink(() => this.sink.connection(this.connection));
     while (!signal.aborted) {
       try {
         const uid = await identifyCluster(this.options.client, { timeoutMs: CONNECT_TIMEOUT_MS, signal });
@@ -74,7 +74,7 @@ class ClusterLink {
         backoff.reset();
         await this.watchUntilOutage(uid ?? this.clusterKey ?? `server:${this.options.client.server}`);
       } catch (error) {
-        this.lose(failure(error));
+        this.markLost(failure(error));
       }
       await pause(backoff.next(this.outage), signal);
     }
@@ -91,7 +91,7 @@ class ClusterLink {
     this.session = new AbortController();
     const { signal } = this.session;
     setMaxListeners(0, signal);
-    if (!sameCluster) this.guard(() => this.sink.identify(clusterKey));
+    if (!sameCluster) this.notifySink(() => this.sink.identify(clusterKey));
     const running = [...this.watchers.map((watcher) => watcher.run(signal, sameCluster)), this.logs?.run(signal)];
     this.outage = undefined;
     this.report();
@@ -104,11 +104,11 @@ class ClusterLink {
       // Another cluster has taken this address.
       if (uid && uid !== this.clusterKey) this.session.abort();
     } catch (error) {
-      if (mayBeOutage(failure(error)) && !this.session.signal.aborted) this.lose(failure(error));
+      if (mayBeOutage(failure(error)) && !this.session.signal.aborted) this.markLost(failure(error));
     }
   }
 
-  private lose(outage: KubeError) {
+  private markLost(outage: KubeError) {
     if (this.stopping.signal.aborted) return;
     this.outage = outage;
     this.session.abort();
@@ -120,16 +120,16 @@ class ClusterLink {
   private report() {
     if (this.stopping.signal.aborted) return;
     const { outage, watchers, logs, options } = this;
-    const link = { server: options.client.server, outage, watchers, logProblem: logs?.problem };
-    const connection = connectionOf(link, this.connection);
+    const health = { server: options.client.server, outage, watchers, logProblem: logs?.problem };
+    const connection = connectionOf(health, this.connection);
     if (isDeepStrictEqual(connection, this.connection)) return;
     this.connection = connection;
-    this.guard(() => this.sink.connection(connection));
+    this.notifySink(() => this.sink.connection(connection));
   }
 
-  private guard(tellSink: () => void) {
+  private notifySink(notify: () => void) {
     try {
-      tellSink();
+      notify();
     } catch (error) {
       this.options.onError?.(error);
     }
@@ -137,12 +137,12 @@ class ClusterLink {
 }
 
 export function kubernetesSource(options: SourceOptions): ChangeSource {
-  let link: ClusterLink | undefined;
+  let watch: ClusterWatch | undefined;
   return {
     start(sink) {
-      link = new ClusterLink(options, sink);
-      void link.run();
+      watch = new ClusterWatch(options, sink);
+      void watch.run();
     },
-    stop: () => link?.stop(),
+    stop: () => watch?.stop(),
   };
 }

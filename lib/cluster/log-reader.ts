@@ -21,11 +21,11 @@ export type LogSettings = {
   rereadMs?: number;
 };
 
-type Reading = { node: string; pod: Pod; readAt: number; errors: BindError[]; failure?: KubeError };
+type PodLog = { node: string; pod: Pod; readAt: number; errors: BindError[]; failure?: KubeError };
 
 /** Reads the logs of suspect nodes' host-network pods, a few pods at a time and the longest unread first. */
 export class LogReader {
-  private readings = new Map<string, Reading>();
+  private podLogs = new Map<string, PodLog>();
   private published = new Map<string, BindError[]>();
 
   constructor(
@@ -35,7 +35,7 @@ export class LogReader {
   ) {}
 
   get problem(): ConnectionProblem | undefined {
-    const failed = [...this.readings.values()].find((reading) => reading.failure);
+    const failed = [...this.podLogs.values()].find((podLog) => podLog.failure);
     if (!failed) return undefined;
     const { node, pod, failure: error } = failed;
     const attempt = { verb: 'get', name: 'pods/log', namespace: pod.namespace };
@@ -58,45 +58,45 @@ export class LogReader {
   private async round(signal: AbortSignal): Promise<number> {
     this.followSuspects();
     const staleBefore = performance.now() - (this.settings.rereadMs ?? REREAD_MS);
-    const due = [...this.readings.values()]
+    const due = [...this.podLogs.values()]
       .filter(({ readAt }) => readAt < staleBefore)
       .sort((a, b) => a.readAt - b.readAt || 0)
       .slice(0, PODS_PER_ROUND);
-    await Promise.all(due.map((reading) => this.read(reading, signal)));
+    await Promise.all(due.map((podLog) => this.read(podLog, signal)));
     if (signal.aborted) return 0;
     this.publish();
     this.sink.onState();
-    return Math.max(0, ...due.map((reading) => reading.failure?.retryAfterMs ?? 0));
+    return Math.max(0, ...due.map((podLog) => podLog.failure?.retryAfterMs ?? 0));
   }
 
   private followSuspects() {
-    const earlier = this.readings;
+    const earlier = this.podLogs;
     const suspects = this.settings.suspects();
-    this.readings = new Map();
+    this.podLogs = new Map();
     for (const { node, pods } of suspects) {
       for (const pod of pods) {
         if (!pod.hostNetwork || !this.settings.namespaces.includes(pod.namespace)) continue;
         const key = `${node} ${qualifiedName(pod)} ${pod.uid}`;
-        this.readings.set(key, { readAt: -Infinity, errors: [], ...earlier.get(key), node, pod });
+        this.podLogs.set(key, { readAt: -Infinity, errors: [], ...earlier.get(key), node, pod });
       }
     }
   }
 
-  private async read(reading: Reading, signal: AbortSignal) {
+  private async read(podLog: PodLog, signal: AbortSignal) {
     try {
-      reading.errors = await readBindErrors(this.client, reading.pod, signal);
-      reading.failure = undefined;
+      podLog.errors = await readBindErrors(this.client, podLog.pod, signal);
+      podLog.failure = undefined;
     } catch (error) {
       if (signal.aborted) return;
-      reading.failure = failure(error);
+      podLog.failure = failure(error);
     }
-    reading.readAt = performance.now();
+    podLog.readAt = performance.now();
   }
 
   private publish() {
     const earlier = this.published;
     this.published = new Map();
-    for (const { node, errors } of this.readings.values()) {
+    for (const { node, errors } of this.podLogs.values()) {
       if (errors.length > 0) this.published.set(node, [...(this.published.get(node) ?? []), ...errors]);
     }
     for (const node of new Set([...earlier.keys(), ...this.published.keys()])) {

@@ -26,7 +26,7 @@ export type Resource = {
   group?: string;
   /** The one namespace that is watched. Keys then leave it out. */
   namespace?: string;
-  /** Set on the resource that comes with the chart, which is to be installed there. */
+  /** Set for the chart's CRD, so that the message about a missing CRD can name the namespace to install into. */
   agentsNamespace?: string;
   /** A role made for release 0.1 does not allow it, so a refusal is no problem. */
   optional?: boolean;
@@ -35,7 +35,7 @@ export type Resource = {
   pageSize?: number;
   pageTimeoutMs?: number;
   /** How many times longer than usual each watch lasts. */
-  watchStretch?: number;
+  watchLengthFactor?: number;
   projections: Projection[];
 };
 
@@ -96,7 +96,7 @@ export const watchedResources = (namespace: string): Resource[] => [
     path: '/api/v1/events',
     fieldSelector: ROUTINE_REASONS.map((reason) => `reason!=${reason}`).join(),
     // The API server has no cache of Events, so etcd itself serves every new watch.
-    watchStretch: 4,
+    watchLengthFactor: 4,
     projections: [{ kind: 'event', trim: trimEvent }],
   },
 ];

@@ -1,14 +1,14 @@
 import { Backoff } from '@/lib/kube/backoff';
 import { KubeError, type KubeClient } from '@/lib/kube/client';
 import { failure, hasStatus } from '@/lib/kube/kube-error';
-import { Listing, removeAll } from './list';
-import type { Mirror } from './mirror';
+import { PagedList, removeAll } from './paged-list';
+import type { ChangeDetector } from './change-detector';
 import { pause } from './pause';
 import { queryPath, type KubeObject, type Resource } from './resources';
 import { readLines } from './timed-stream';
 
 /** Failures that end within this time are routine: a dropped connection, an expired version, a cache that is filling. */
-const PATIENCE_MS = 3000;
+const ROUTINE_FAILURE_MS = 3000;
 const CATCH_UP_SECONDS = 1;
 
 export type Timing = { watchSeconds: number; slackMs: number };
@@ -27,13 +27,13 @@ const errorOf = ({ code, reason, message, details }: Status) =>
   });
 
 /**
- * Keeps a mirror equal to one resource, by listing it in pages and then watching it.
+ * Reports every change to one resource, by listing it in pages and then watching it.
  *
- * - Every watch is short and has a deadline here too, since only its punctual end shows that a quiet one was alive.
+ * - Every watch is short and has a deadline here too, since a watch without events proves that its connection works only by ending on time.
  *   Bookmarks keep its version fresh, so renewing it costs little.
  * - After a failure it resumes from its page or version, with jittered backoff and never before Retry-After. Only when the
  *   server no longer has that version does it list again, passing on just the differences, removals included.
- * - It is `current` only once it has caught up, and a failure that it mends at once never shows in `state`.
+ * - It is `current` only once it has caught up, and a failure that it recovers from at once never shows in `state`.
  * - No error ends it, and it yields to the event loop throughout a list.
  */
 export class Watcher {
@@ -41,13 +41,13 @@ export class Watcher {
   /** When a watch last showed a sign of life, in epoch milliseconds. */
   heardAt?: number;
   private version?: string;
-  private listing?: Listing;
+  private pagedList?: PagedList;
   private failingSince?: number;
   private readonly backoff = new Backoff(250, 10_000);
 
   constructor(
     readonly resource: Resource,
-    private readonly mirror: Mirror,
+    private readonly detector: ChangeDetector,
     private readonly options: {
       client: KubeClient;
       timing: Timing;
@@ -61,7 +61,7 @@ export class Watcher {
   async run(signal: AbortSignal, resume: boolean) {
     this.state = 'behind';
     this.recovered();
-    if (!resume) this.version = this.listing = undefined;
+    if (!resume) this.version = this.pagedList = undefined;
     let verified = false;
     while (!signal.aborted) {
       let verb: Failure['verb'] = 'list';
@@ -69,20 +69,20 @@ export class Watcher {
         if (!verified) await this.verifyVersion(signal);
         verified = true;
         // A list that was interrupted shows the moment at which it began, so its watch has to catch up.
-        const listed = this.version === undefined && !this.listing?.isPartDone;
+        const listed = this.version === undefined && !this.pagedList?.isResumable;
         this.version ??= await this.list(signal);
         verb = 'watch';
         await this.watch(signal, listed);
       } catch (error) {
-        if (!signal.aborted) await this.retreat({ verb, error: failure(error) }, signal).catch(() => {});
+        if (!signal.aborted) await this.backOff({ verb, error: failure(error) }, signal).catch(() => {});
       }
     }
   }
 
   private async list(signal: AbortSignal): Promise<string> {
-    if (!this.listing?.isPartDone) this.listing = new Listing(this.mirror, this.options.client, this.resource);
-    const version = await this.listing.finish(signal);
-    this.listing = undefined;
+    if (!this.pagedList?.isResumable) this.pagedList = new PagedList(this.detector, this.options.client, this.resource);
+    const version = await this.pagedList.finish(signal);
+    this.pagedList = undefined;
     return version;
   }
 
@@ -102,43 +102,43 @@ export class Watcher {
 
   private async watch(signal: AbortSignal, listed: boolean) {
     const { client, timing } = this.options;
-    const usual = timing.watchSeconds * (this.resource.watchStretch ?? 1) * (1 - Math.random() / 4);
+    const usual = timing.watchSeconds * (this.resource.watchLengthFactor ?? 1) * (1 - Math.random() / 4);
     const timeoutSeconds = listed || this.state === 'current' ? Math.ceil(usual) : CATCH_UP_SECONDS;
     const query = { watch: 'true', allowWatchBookmarks: 'true', resourceVersion: this.version, timeoutSeconds };
     const startedAt = performance.now();
-    const onOpen = () => listed && this.confirm();
+    const onOpen = () => listed && this.markCurrent();
     const limits = { signal, lastsMs: timeoutSeconds * 1000, slackMs: timing.slackMs, onOpen };
     await readLines(client, queryPath(this.resource, query), limits, (line) => this.receive(JSON.parse(line)));
     if (performance.now() - startedAt < (CATCH_UP_SECONDS * 1000) / 2) {
       throw new KubeError('The watch was closed as soon as it began', { code: 'ECONNRESET' });
     }
     this.recovered();
-    this.confirm();
+    this.markCurrent();
   }
 
   private receive({ type, object }: WatchEvent) {
     if (type === 'ERROR') throw errorOf(object);
-    if (type === 'DELETED') this.mirror.remove(this.mirror.keyOf(object));
-    else if (type !== 'BOOKMARK') this.mirror.put(object);
+    if (type === 'DELETED') this.detector.remove(this.detector.keyOf(object));
+    else if (type !== 'BOOKMARK') this.detector.put(object);
     this.version = object.metadata.resourceVersion;
     this.recovered();
     if (this.state === 'current') this.heardAt = Date.now();
   }
 
-  private async retreat(failed: Failure, signal: AbortSignal) {
+  private async backOff(failed: Failure, signal: AbortSignal) {
     const { error } = failed;
     this.failingSince ??= performance.now();
     if (error.status === 410 || error.status === 404 || error.status === 504) this.version = undefined;
-    // Any other refusal may be of the list's place, which expires, or is unknown to a restored etcd.
-    if (error.status && error.status !== 429 && error.status !== 503) this.listing = undefined;
+    // Any other refusal may be of the list's `continue` token, which expires, or is unknown to a restored etcd.
+    if (error.status && error.status !== 429 && error.status !== 503) this.pagedList = undefined;
     await this.options.onFailure(error);
     signal.throwIfAborted();
 
     const delayMs = this.backoff.next(error);
     const refused = error.status === 403 || error.status === 404;
-    if (refused || performance.now() + delayMs - this.failingSince > PATIENCE_MS) this.enter(failed);
-    // A resource's objects go with its definition.
-    if (error.status === 404) await removeAll(this.mirror, this.mirror.keys(), signal);
+    if (refused || performance.now() + delayMs - this.failingSince > ROUTINE_FAILURE_MS) this.setState(failed);
+    // A 404 means that the CRD was deleted, and its objects with it.
+    if (error.status === 404) await removeAll(this.detector, this.detector.keys(), signal);
     await pause(delayMs, signal);
   }
 
@@ -147,12 +147,12 @@ export class Watcher {
     this.backoff.reset();
   }
 
-  private confirm() {
+  private markCurrent() {
     this.heardAt = Date.now();
-    this.enter('current');
+    this.setState('current');
   }
 
-  private enter(state: WatchState) {
+  private setState(state: WatchState) {
     if (state === this.state) return;
     this.state = state;
     this.options.onState();

@@ -13,7 +13,7 @@ export class Heartbeats {
     private readonly onChange: (node: string) => void,
   ) {}
 
-  /** A table's write, which has no `renewTime`, counts only until there is a Lease: anyone may edit a dead agent's table. */
+  /** A table's write, which has no `renewTime`, counts as a heartbeat only while the node has no Lease, since someone may edit a dead agent's table. */
   heard(node: string, renewTime: string | undefined, at: number) {
     const agent = this.agents.get(node) ?? { heardAt: -Infinity, deadline: 0, silent: false };
     if (agent.renewTime && (renewTime ?? agent.renewTime) === agent.renewTime) return;

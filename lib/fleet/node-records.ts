@@ -7,7 +7,6 @@ import { poolOf } from '@/lib/diagnosis/pool';
 import type { NodeRecord } from '@/lib/history/history';
 import { ServiceUses } from '@/lib/ledger/service-uses';
 import type { Finding, Verdict } from '@/lib/model/finding';
-import type { NodeRow } from '@/lib/model/matrix';
 import { compareNames } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
@@ -51,9 +50,9 @@ export class NodeRecords {
     return this.records.values();
   }
 
-  rows(): NodeRow[] {
+  sorted(): NodeRecord[] {
     this.sortedNames ??= [...this.records.keys()].sort(compareNames);
-    return this.sortedNames.map((name) => this.records.get(name)!.row);
+    return this.sortedNames.map((name) => this.records.get(name)!);
   }
 
   stage(name: string, view: NodeView | undefined) {

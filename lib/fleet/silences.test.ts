@@ -20,7 +20,14 @@ beforeEach(async () => {
   const settings = { catalog, graceMs: GRACE_MS, silentAfterMs: Infinity };
   history = await openHistory({ retentionMs: 3_600_000, ...shared });
   silences = new Silences(history.silences);
-  cluster = new WatchedCluster({ name: 'c', source: 'kubernetes', settings, history, claim: () => false, ...shared });
+  cluster = new WatchedCluster({
+    name: 'c',
+    source: 'kubernetes',
+    settings,
+    history,
+    recordedKeys: new Set(['uid']),
+    ...shared,
+  });
   cluster.identify('uid');
   await cluster.restoring;
   cluster.connection({ state: 'connected', problems: [] });

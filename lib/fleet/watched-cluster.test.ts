@@ -183,6 +183,14 @@ describe('an update in steps', () => {
     expect(states()).toEqual(['n0 duplicate-owner pending', 'n5 duplicate-owner pending']);
   });
 
+  test('leaves a snapshot that is being read as it was', async () => {
+    await connect({ a: SPECS.healthy });
+    const snapshot = await cluster.snapshot();
+    publish('a', SPECS.twice);
+    cluster.update();
+    expect(await snapshot.views(['a'])).toMatchObject([{ instances: [{ pid: PROXY.pid }] }]);
+  });
+
   test('does not call a connection that was lost meanwhile connected', async () => {
     await connect(fleetOf(SPECS.healthy));
     for (const name of Object.keys(fleetOf())) publish(name, SPECS.twice);

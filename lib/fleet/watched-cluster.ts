@@ -3,10 +3,11 @@ import type { Change, ChangeSink } from '@/lib/model/change';
 import type { ClusterSummary, Connection } from '@/lib/model/cluster';
 import { toTime } from '@/lib/model/primitives';
 import type { Silence } from '@/lib/model/silence';
-import { labelsByNode, type Snapshot } from '@/lib/views/snapshot';
+import type { Snapshot } from '@/lib/views/snapshot';
 import { countState, type Cluster } from './cluster';
 import { ClusterPast } from './cluster-past';
 import { ClusterState, type LiveSettings } from './cluster-state';
+import { liveContent } from './live-content';
 
 /** The live view waits this long for the findings from before a restart, then starts without them. */
 const RESTORE_TIMEOUT_MS = 3000;
@@ -45,7 +46,7 @@ export class WatchedCluster implements Cluster, ChangeSink {
   private watching = false;
   private everWatched = false;
   /** Made on the first read after a change. */
-  private listed?: Pick<Snapshot, 'rows' | 'findings'> & { counts: ReturnType<typeof countState> };
+  private cached?: { content: Omit<Snapshot, 'moment'>; counts: ReturnType<typeof countState> };
 
   constructor(private readonly options: WatchedOptions) {
     this.state = new ClusterState(options.settings);
@@ -135,36 +136,27 @@ export class WatchedCluster implements Cluster, ChangeSink {
       source,
       frozenAt,
       connection: this.shown,
-      ...this.list().counts,
+      ...this.current().counts,
     };
   }
 
   async snapshot(at?: number): Promise<Snapshot> {
     if (at !== undefined) return this.timelines.snapshot(at);
-    const { records } = this.state;
-    const { rows, findings } = this.list();
-    const allViews = () => Array.from(records.all(), ({ view }) => view);
-    return {
-      moment: { asOf: toTime(this.options.now()), past: false, unwatchedSince: this.shown.dataAt },
-      rows,
-      findings,
-      services: records.services,
-      labels: async () => labelsByNode(allViews()),
-      views: async (nodes) => (nodes ? nodes.flatMap((name) => records.get(name)?.view ?? []) : allViews()),
-    };
+    const moment = { asOf: toTime(this.options.now()), past: false, unwatchedSince: this.shown.dataAt };
+    return { moment, ...this.current().content };
   }
 
-  private list() {
-    if (!this.listed) {
-      const [rows, findings] = [this.state.records.rows(), this.state.findings()];
-      this.listed = { rows, findings, counts: countState(rows, findings) };
+  private current() {
+    if (!this.cached) {
+      const content = liveContent(this.state);
+      this.cached = { content, counts: countState(content.rows, content.findings) };
     }
-    return this.listed;
+    return this.cached;
   }
 
   private publish(now: number, change: StateChange) {
     if (change.nodes.size === 0 && change.findings.size === 0 && !change.services) return;
-    this.listed = undefined;
+    this.cached = undefined;
     if (this.watching) this.recorder?.record(now, change);
   }
 

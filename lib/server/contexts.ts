@@ -15,7 +15,7 @@ export type ChosenContext = { name: string; title: string; client: KubeClient };
 
 const urlSafeName = (context: string) => context.replace(/[^\w.-]+/g, '-').replace(/^[.-]+|-+$/g, '') || 'cluster';
 
-/** Where two contexts come to one name, those that had to be altered for it get a suffix that depends on them alone. */
+/** If two contexts give the same URL-safe name, each that was altered gets a hash of its own name as a suffix, so that its URL stays stable. */
 export function clusterNames(contexts: string[], reserved: string[]): string[] {
   const names = contexts.map(urlSafeName);
   return contexts.map((context, index) => {

@@ -56,7 +56,7 @@ export function knownHost(names: string[]): Guard {
   };
 }
 
-/** Browsers say where a write comes from. Scripts say nothing, and carry no cookie by accident. */
+/** Stops cross-site request forgery. Browsers send `Sec-Fetch-Site` or `Origin`; a script sends neither, and is let through. */
 export function sameOriginWrites(externalUrl: string | undefined): Guard {
   return (c, next) => {
     if (!isWrite(c)) return next();

@@ -34,7 +34,7 @@ function requireUser(signIn: SignIn): MiddlewareHandler<Env> {
   };
 }
 
-/** A lone real cluster, else the overview. With no real cluster, a newcomer lands on the demo. */
+/** Where `/` leads: to the only cluster, to the demo if no Kubernetes cluster is watched, and otherwise to the overview. */
 function homePath(fleet: Fleet) {
   const clusters = fleet.clusters().map((cluster) => cluster.summary());
   const real = clusters.filter(({ source }) => source === 'kubernetes');

@@ -1,6 +1,6 @@
 import type { KubeClient } from '@/lib/kube/client';
 import { forEachYielding } from '@/lib/model/yielding';
-import type { Mirror } from './mirror';
+import type { ChangeDetector } from './change-detector';
 import { queryPath, type KubeObject, type Resource } from './resources';
 
 const PAGE_SIZE = 500;
@@ -8,39 +8,39 @@ const PAGE_TIMEOUT_MS = 60_000;
 
 type Page = { metadata: { resourceVersion: string; continue?: string }; items: KubeObject[] | null };
 
-export const removeAll = (mirror: Mirror, keys: Set<string>, signal: AbortSignal) =>
-  forEachYielding(keys, (key) => mirror.remove(key), signal);
+export const removeAll = (detector: ChangeDetector, keys: Set<string>, signal: AbortSignal) =>
+  forEachYielding(keys, (key) => detector.remove(key), signal);
 
 /**
- * One list of a resource, which makes the mirror equal to the cluster. It removes nothing until it is whole.
+ * One list of a resource, which reports how the cluster differs from what was last seen. It reports removals only after the last page.
  * A large cluster has a hundred pages of pods, so a list that fails can go on from its last page: starting again, it
  * might never get past an API server that refuses or drops a few requests in a hundred.
  */
-export class Listing {
+export class PagedList {
   private readonly unseen: Set<string>;
   private token?: string;
 
   constructor(
-    private readonly mirror: Mirror,
+    private readonly detector: ChangeDetector,
     private readonly client: KubeClient,
     private readonly resource: Resource,
   ) {
-    this.unseen = mirror.keys();
+    this.unseen = detector.keys();
   }
 
-  get isPartDone() {
+  get isResumable() {
     return this.token !== undefined;
   }
 
   /** Gives the version to watch from. */
   async finish(signal: AbortSignal): Promise<string> {
-    const { mirror, client, resource, unseen } = this;
+    const { detector, client, resource, unseen } = this;
     const { pageSize = PAGE_SIZE, pageTimeoutMs: timeoutMs = PAGE_TIMEOUT_MS } = resource;
     const fetchPage = (token?: string) =>
       client.request<Page>('GET', queryPath(resource, { limit: pageSize, continue: token }), { timeoutMs, signal });
     const put = (object: KubeObject) => {
-      unseen.delete(mirror.keyOf(object));
-      mirror.put(object);
+      unseen.delete(detector.keyOf(object));
+      detector.put(object);
     };
 
     let page = await fetchPage(this.token);
@@ -53,7 +53,7 @@ export class Listing {
       this.token = page.metadata.continue;
       page = await next;
     }
-    await removeAll(mirror, unseen, signal);
+    await removeAll(detector, unseen, signal);
     return page.metadata.resourceVersion;
   }
 }

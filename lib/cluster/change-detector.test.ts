@@ -1,12 +1,12 @@
 import { expect, it } from 'vitest';
 import { withLatestHeartbeats } from './latest-heartbeats';
-import { Mirror } from './mirror';
+import { ChangeDetector } from './change-detector';
 import { watchedResources } from './resources';
 
 function mirrors() {
   const told = [];
   const apply = withLatestHeartbeats(({ kind, key, value }) => told.push(`${value ? '+' : '-'}${kind} ${key}`));
-  const entries = watchedResources('portlight').map((resource) => [resource.name, new Mirror(resource, apply)]);
+  const entries = watchedResources('portlight').map((resource) => [resource.name, new ChangeDetector(resource, apply)]);
   return { told, ...Object.fromEntries(entries) };
 }
 

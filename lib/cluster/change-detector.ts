@@ -2,11 +2,11 @@ import type { Change } from '@/lib/model/change';
 import { qualifiedName } from '@/lib/model/names';
 import type { KubeObject, Projection, Resource } from './resources';
 
-type Passed = Projection & { revisions: Map<string, string> };
+type TrackedProjection = Projection & { revisions: Map<string, string> };
 
 /** Turns one resource's objects into changes. It remembers the revision of what it passed on, never the value. */
-export class Mirror {
-  private readonly projections: Passed[];
+export class ChangeDetector {
+  private readonly projections: TrackedProjection[];
 
   constructor(
     private readonly resource: Resource,
@@ -34,15 +34,15 @@ export class Mirror {
       if (value) {
         projection.revisions.set(key, revision);
         this.apply({ kind: projection.kind, key, value } as Change);
-      } else this.retract(projection, key);
+      } else this.reportRemoval(projection, key);
     }
   }
 
   remove(key: string) {
-    for (const projection of this.projections) this.retract(projection, key);
+    for (const projection of this.projections) this.reportRemoval(projection, key);
   }
 
-  private retract({ kind, revisions }: Passed, key: string) {
+  private reportRemoval({ kind, revisions }: TrackedProjection, key: string) {
     if (revisions.delete(key)) this.apply({ kind, key });
   }
 }
