@@ -66,6 +66,18 @@ eachStore((newStore) => {
     expect(await titles({ search: 'l\0' })).toEqual([AWKWARD_TEXT]);
   });
 
+  test('changes to a silence from two replicas are both kept', async () => {
+    const store = await newStore();
+    const [one, other] = [(await store.open()).silences, (await store.open()).silences];
+    const { id } = await one.create(KEY, { findings: ['a', 'b', 'c'], reason: 'known', expiresAt: time(10) });
+    const drop = (gone) => (silence) => ({ ...silence, findings: silence.findings.filter((each) => each !== gone) });
+    await Promise.all([one.update(KEY, id, drop('a')), other.update(KEY, id, drop('b'))]);
+    expect(await one.update('other', id, drop('c'))).toBe(false);
+    expect(await one.list(KEY)).toMatchObject([{ findings: ['c'] }]);
+    expect(await one.update(KEY, id, () => undefined)).toBe(true);
+    expect(await one.list(KEY)).toEqual([]);
+  });
+
   test('a silence belongs to its cluster until it expires or is deleted', async () => {
     const store = await newStore();
     const { silences } = await store.open();

@@ -132,6 +132,18 @@ eachStore((newStore) => {
     expect(await history.viewsAt(KEY, store.now)).toEqual([live.nodes()[0].view]);
   });
 
+  test('as many changes of findings alone, as when a fleet-wide fault opens, leave no gap', async () => {
+    const store = await newStore();
+    const history = await store.open();
+    const live = new LiveCluster({ nodes: [nodeRecord('a')] }).watch(history, second(0));
+    await history.flush();
+    const findings = ['open', 'silenced'].map((state) => finding('a', { state }));
+    for (let count = 0; count < MAX_BACKLOG + 5; count++) live.change(++store.now, { findings: [findings[count % 2]] });
+    await history.flush();
+    expect(await gaps(history)).toEqual([]);
+    expect(await history.stateAt(KEY, store.now - 1)).toMatchObject({ rows: [{ name: 'a' }], findings: [findings[1]] });
+  });
+
   test('a writer that let its lease run out takes it again, and owns up to a gap', async () => {
     const store = await newStore();
     const history = await store.open();

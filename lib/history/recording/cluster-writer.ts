@@ -92,7 +92,7 @@ export class ClusterWriter {
     // While the clock is behind what is stored, changes keep their order, a millisecond apart.
     const at = (this.latest = wanted < this.latest ? this.latest + 1 : wanted);
     for (const node of nodes) {
-      this.batch.nodes.push({ ...node, at });
+      this.batch.nodes.push({ ...node, at, sameRecord: node.sameRecord && type === 'change' });
       await this.growBatch(NODE_SIZE + (node.record?.view.listeners.length ?? 0));
       if (type === 'snapshot' && this.batch.size === 0) await pause(SNAPSHOT_PAUSE_MS);
     }

@@ -5,6 +5,8 @@ import { NodeStates, type NodeState } from './node-states';
 
 /** How many node changes may wait, beyond one for each node. Each holds some 25 kB. Past this, a snapshot replaces them. */
 export const MAX_BACKLOG = 2500;
+/** A change of findings alone holds far less. A fleet-wide fault brings several for each node: it opens, and is silenced. */
+const FINDINGS_ONLY = 0.1;
 
 export type StateEntry = {
   type: 'snapshot' | 'change';
@@ -87,7 +89,8 @@ export class Journal implements Recorder {
 
   private push(entry: Entry) {
     this.entries.push(entry);
-    if ('nodes' in entry) this.backlog += entry.nodes.length || 1;
+    if ('nodes' in entry)
+      this.backlog += entry.nodes.reduce((sum, { sameRecord }) => sum + (sameRecord ? FINDINGS_ONLY : 1), 0) || 1;
     this.onEntry();
   }
 }

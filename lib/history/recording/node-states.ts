@@ -4,7 +4,13 @@ import type { NodeRecord, StateChange } from '@/lib/history/history';
 import { WHOLE_CLUSTER } from '@/lib/history/database/tables';
 
 /** All that history keeps of one node at one moment. Findings without a node go by the name WHOLE_CLUSTER. */
-export type NodeState = { name: string; record?: NodeRecord; findings: Finding[] };
+export type NodeState = {
+  name: string;
+  record?: NodeRecord;
+  findings: Finding[];
+  /** Only the findings differ from the node's previous state. */
+  sameRecord?: boolean;
+};
 export type NodeStep = NodeState & { at: number };
 
 export const isPresent = ({ record, findings }: NodeState) => record !== undefined || findings.length > 0;
@@ -46,7 +52,12 @@ export class NodeStates {
     }
 
     return Array.from(drafts, ([name, { record, findings }]) =>
-      this.replace({ name, record, findings: [...findings.keys()].sort().map((id) => findings.get(id)!) }),
+      this.replace({
+        name,
+        record,
+        sameRecord: !nodes.has(name),
+        findings: [...findings.keys()].sort().map((id) => findings.get(id)!),
+      }),
     );
   }
 

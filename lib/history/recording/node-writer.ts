@@ -12,18 +12,19 @@ export const plain = (json: string) => ({ value: json });
 /** Writes what is new in the steps, which are oldest first. */
 export async function writeNodes(queries: Queries, clusterId: number, steps: NodeStep[]) {
   if (steps.length === 0) return;
-  const revisions = <Value>(pick: (step: NodeStep) => Value | undefined) =>
-    steps.map((step) => ({ subject: escapeText(step.name), at: step.at, value: pick(step) }));
-  const views = revisions(({ record }) => record?.view);
-  const rows = revisions(({ record }) => record && toStoredRow(record.row));
-  const labels = revisions(({ record }) => record && labelsOf(record.view));
-  const findings = revisions(({ findings }) => (findings.length ? findings : undefined));
+  const revisions = <Value>(from: NodeStep[], pick: (step: NodeStep) => Value | undefined) =>
+    from.map((step) => ({ subject: escapeText(step.name), at: step.at, value: pick(step) }));
+  const changed = steps.filter(({ sameRecord }) => !sameRecord);
+  const views = revisions(changed, ({ record }) => record?.view);
+  const rows = revisions(changed, ({ record }) => record && toStoredRow(record.row));
+  const labels = revisions(changed, ({ record }) => record && labelsOf(record.view));
+  const findings = revisions(steps, ({ findings }) => (findings.length ? findings : undefined));
 
   await writeVersions(queries, 'node_views', clusterId, views, packed);
   await writeVersions(queries, 'node_rows', clusterId, rows, (value, row) => ({ value, pattern: row.pattern }));
   await writeVersions(queries, 'node_labels', clusterId, labels, plain);
   await writeVersions(queries, 'findings', clusterId, findings, packed);
-  await writePatterns(queries, steps);
+  await writePatterns(queries, changed);
   await writeSpans(queries, clusterId, steps);
 }
 
