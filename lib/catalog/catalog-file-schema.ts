@@ -29,6 +29,10 @@ const portSchema = z.preprocess(
     scope: z.enum(['loopback', 'link-local']).optional(),
     optional: z.boolean().optional(),
     setting: name.optional(),
+    portFrom: list(name).optional(),
+    addressFrom: list(name).optional(),
+    when: z.record(name, list(z.union([z.string(), z.number(), z.boolean()]).transform(String))).optional(),
+    kernel: z.boolean().optional(),
   }),
 );
 
@@ -47,9 +51,16 @@ const entrySchema = z.strictObject({
   processes: list(
     name.refine((text) => !text.includes('/'), "expected an executable's name, without its folder"),
   ).optional(),
+  commonNames: list(name).optional(),
+  images: list(name).optional(),
+  configMap: name.optional(),
+  source: z.string().optional(),
+  nameOnly: z.boolean().optional(),
   ports: list(portSchema).optional(),
   probes: list(probeSchema).optional(),
   singleton: z.literal(['process', 'container', true, false]).optional(),
+  mayRunTwice: z.boolean().optional(),
+  cni: z.boolean().optional(),
   expected: z.literal(['peers', 'every-node', false]).optional(),
   embeds: list(name).optional(),
   replaces: list(name).optional(),

@@ -30,6 +30,20 @@ it('gives a cut name that two components share to neither', () => {
   expect(fleet.identify({ name: 'kube-proxy' }).name).toBe('kube-proxy');
 });
 
+it('gives every entry one name and a source, and lets none that only has a name need or probe a port', () => {
+  expect(new Set(COMPONENTS.map(({ name }) => name)).size).toBe(COMPONENTS.length);
+  for (const { source, nameOnly, ports, probes, expected, singleton } of COMPONENTS) {
+    expect(source).toMatch(/^https:/);
+    if (nameOnly) expect([ports.find(({ optional }) => !optional), probes, expected, singleton].filter(Boolean)).toEqual([]);
+  }
+});
+
+it('names an add-on without judging it', () => {
+  expect(catalog.entryOfProcess({ name: 'gke-metadata-se' }).name).toBe('gke-metadata-server');
+  expect(catalog.identify({ name: 'gke-metadata-se' })).toBeUndefined();
+  expect(catalog.onPort({ protocol: 'tcp', port: 8000 })).toEqual([]);
+});
+
 it('refers only to its own components and ports', () => {
   for (const { ports, probes = [], embeds = [], replaces = [] } of COMPONENTS) {
     for (const name of [...embeds, ...replaces]) expect(catalog.named(name)).toBeDefined();

@@ -1,45 +1,41 @@
-import type { Port } from '@/lib/model/port';
-import type { Component } from './component';
+import { isLoopback } from '@/lib/model/address';
+import { samePort, type Port } from '@/lib/model/port';
+import type { Component, ComponentPort } from './component';
 import { COMPONENTS } from './components';
+import { ProcessNames, type ProcessName } from './process-names';
 
-/** lsof cuts a name to 9 characters; the kernel, and so ss, to 15; netstat to 19 less the pid and a slash. */
-const CUT_LENGTHS = [9, 11, 12, 13, 14, 15, 16, 17];
-
-/** Common programs outside the catalog whose cut name is also a component's. */
-const LOOKALIKES = ['prometheus'];
-
+/** Findings and the agent ask for components. Only the methods that speak of entries also give those that are `nameOnly`. */
 export class Catalog {
   /** The components of which a node may run only one. */
   readonly singletons: Component[];
   private readonly byName = new Map<string, Component>();
   private readonly byPort = new Map<number, Component[]>();
   private readonly byProbePort = new Map<number, Component[]>();
-  private readonly byProcess = new Map<string, Component>();
-  /** Undefined where several programs share the cut name. */
-  private readonly byCutName = new Map<string, Component | undefined>();
+  private readonly byCommonName = new Map<string, Component[]>();
+  private readonly componentNames: ProcessNames;
+  private readonly entryNames: ProcessNames;
 
   constructor(readonly components: Component[] = COMPONENTS) {
-    this.singletons = components.filter(({ singleton }) => singleton);
-    for (const name of LOOKALIKES) this.addCutNames(name, undefined);
-    for (const component of components) {
-      this.byName.set(component.name, component);
-      for (const { port } of component.ports) addOnce(this.byPort, port, component);
-      for (const { port } of component.probes ?? []) addOnce(this.byProbePort, port, component);
-      for (const name of component.processes) {
-        this.byProcess.set(name, component);
-        this.addCutNames(name, component);
-      }
+    const judged = components.filter(({ nameOnly }) => !nameOnly);
+    this.singletons = judged.filter(({ singleton }) => singleton);
+    this.componentNames = new ProcessNames(judged);
+    this.entryNames = new ProcessNames(components);
+    for (const entry of components) {
+      this.byName.set(entry.name, entry);
+      for (const { port } of entry.ports) addOnce(this.byPort, port, entry);
+      for (const name of entry.commonNames ?? []) addOnce(this.byCommonName, name, entry);
     }
+    for (const component of judged) for (const { port } of component.probes ?? []) addOnce(this.byProbePort, port, component);
   }
 
   named(name: string | undefined): Component | undefined {
-    return name === undefined ? undefined : this.byName.get(name);
+    const entry = this.entryNamed(name);
+    return entry?.nameOnly ? undefined : entry;
   }
 
   /** The components that use a port by default. */
-  onPort({ protocol, port }: Port): Component[] {
-    const uses = ({ ports }: Component) => ports.some((own) => own.port === port && own.protocol === protocol);
-    return this.byPort.get(port)?.filter(uses) ?? [];
+  onPort(port: Port): Component[] {
+    return this.entriesOn(port).filter(({ nameOnly }) => !nameOnly);
   }
 
   /** The components that have a health path on a TCP port. */
@@ -47,32 +43,36 @@ export class Catalog {
     return this.byProbePort.get(port) ?? [];
   }
 
-  /**
-   * The component that a process belongs to. Its name, which may be cut short, comes first, because an interpreter or a
-   * multi-call binary is the executable of many programs. The executable completes a cut name and backs an unknown one.
-   */
-  identify({ name, exe }: { name: string; exe?: string }): Component | undefined {
-    const whole = this.byProcess.get(name);
-    if (whole) return whole;
-    const file = exe?.slice(exe.lastIndexOf('/') + 1).replace(/ \(deleted\)$/, '');
-    if (file && file !== name && file.startsWith(name)) return this.byProcess.get(file) ?? this.byBuildName(file);
-    // netstat shows the start of a rewritten command line: "nginx: master", "k3s server".
-    return this.byCutName.get(name) ?? this.byProcess.get(name.split(/[: ]/, 1)[0]!) ?? this.byProcess.get(file ?? '');
+  /** The component that a process belongs to. Its name may be cut short. */
+  identify(process: ProcessName): Component | undefined {
+    return this.componentNames.find(process);
   }
 
-  /** A release's file often keeps its version or platform: kube-proxy-v1.34.3, node_exporter-linux-amd64. */
-  private byBuildName(file: string): Component | undefined {
-    return this.byProcess.get(file.replace(/[-_.](v?\d+\.\d|linux|amd64|arm64).*$/, ''));
+  entryNamed(name: string | undefined): Component | undefined {
+    return name === undefined ? undefined : this.byName.get(name);
   }
 
-  private addCutNames(name: string, component: Component | undefined): void {
-    for (const cut of CUT_LENGTHS.filter((length) => length < name.length).map((length) => name.slice(0, length))) {
-      const contested = this.byCutName.has(cut) && this.byCutName.get(cut) !== component;
-      this.byCutName.set(cut, contested ? undefined : component);
-    }
+  entriesOn(port: Port): Component[] {
+    return this.byPort.get(port.port)?.filter(({ ports }) => ports.some((own) => samePort(own, port))) ?? [];
+  }
+
+  entryOfProcess(process: ProcessName): Component | undefined {
+    return this.identify(process) ?? this.entryNames.find(process);
+  }
+
+  /** The entry behind a common process name, such as `agent`, where it listens just as that entry does. */
+  entryOfListener(name: string, socket: Port & { address: string }): Component | undefined {
+    const fits = (own: ComponentPort) => samePort(own, socket) && (own.scope !== 'loopback' || isLoopback(socket.address));
+    return this.byCommonName.get(name)?.find(({ ports }) => ports.some(fits));
+  }
+
+  /** From whatever registry, and with whatever tag. */
+  entryOfImage(image: string): Component | undefined {
+    const path = `/${image.replace(/@.*$/, '').replace(/:[^/]*$/, '')}`;
+    return this.components.findLast(({ images }) => images?.some((end) => path.endsWith(`/${end}`)));
   }
 }
 
-function addOnce(index: Map<number, Component[]>, port: number, component: Component): void {
-  index.set(port, [...new Set(index.get(port)).add(component)]);
+function addOnce<Key>(index: Map<Key, Component[]>, key: Key, component: Component): void {
+  index.set(key, [...new Set(index.get(key)).add(component)]);
 }

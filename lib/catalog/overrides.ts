@@ -6,7 +6,9 @@ import { COMPONENTS } from './components';
 export type Fault = { path: PropertyKey[]; message: string; key?: string };
 
 function override(base: Component | undefined, { singleton, expected, disabled, ...given }: CatalogEntry): Component {
-  const component: Component = { processes: [given.name], ports: [], ...base, ...given };
+  // Whoever describes a program wants it judged, whether or not the built-in catalog knows its name.
+  const inherited = base?.nameOnly ? { ...base, nameOnly: false, processes: [given.name, ...base.processes] } : base;
+  const component: Component = { processes: [given.name], ports: [], ...inherited, ...given };
   if (singleton !== undefined) component.singleton = singleton === true ? 'process' : singleton || undefined;
   if (expected !== undefined) component.expected = expected || undefined;
   // A built-in probe goes with the port that it was on.

@@ -2,7 +2,7 @@ import type { Ledger } from '@/lib/ledger/ledger';
 import { formatEndpoint, isIPv6, isLoopback, isWildcard } from '@/lib/model/address';
 import type { NonEmpty } from '@/lib/model/group-by';
 import type { Port } from '@/lib/model/port';
-import { explainInUse, explainUnknown, GRANT_PRIVILEGE, type Explanation } from './bind-in-use';
+import { explainInUse, explainUnknown, grantPrivilege, type Explanation } from './bind-in-use';
 import type { FailedBind } from './failed-binds';
 import { distinctPorts, listOf, portsPhrase } from './wording';
 
@@ -53,7 +53,7 @@ function denied(_failedBinds: NonEmpty<FailedBind>, ports: Port[]): Explanation 
     return {
       title,
       why: 'Permission was denied: a port below 1024 needs a privilege. This is not a conflict.',
-      remedy: GRANT_PRIVILEGE,
+      remedy: grantPrivilege(ports),
       command: 'sysctl net.ipv4.ip_unprivileged_port_start',
     };
   }

@@ -1,3 +1,4 @@
+import { anotherPort, areMovable } from '@/lib/catalog/fixed-ports';
 import type { Ledger } from '@/lib/ledger/ledger';
 import { compareSockets } from '@/lib/ledger/port-use';
 import type { BindError } from '@/lib/model/bind-error';
@@ -11,8 +12,8 @@ import { describeHolder, listOf, paragraph, portsPhrase } from './wording';
 
 export type Explanation = { title: string; why: string; remedy: string; command: string };
 
-export const GRANT_PRIVILEGE =
-  'Give the program the NET_BIND_SERVICE capability, move it to a port from 1024 up, or lower net.ipv4.ip_unprivileged_port_start on the node.';
+export const grantPrivilege = (ports: Port[]) =>
+  `Give the program the NET_BIND_SERVICE capability, ${areMovable(ports) ? 'move it to a port from 1024 up, ' : ''}or lower net.ipv4.ip_unprivileged_port_start on the node.`;
 const FIND_HOLDER =
   'Find the holder: run the command below on the node. Import its output with the error to learn which side should move.';
 
@@ -42,7 +43,7 @@ function heldByProgram(failedBinds: NonEmpty<FailedBind>, ports: Port[]): Omit<E
   }
   return {
     why: `The only holder in sight is ${holders}. Either a second copy${unnamed ? ' or another program' : ''} is failing beside it, or the error is older than that process.`,
-    remedy: `List the processes of ${name}. If there are two, stop the one that kubelet or systemd does not manage. ${unnamed ? 'If there is one and the error goes on, give the program that logs it another port.' : 'If there is one and the error has stopped, nothing is left to do.'}`,
+    remedy: `List the processes of ${name}. If there are two, stop the one that kubelet or systemd does not manage. ${unnamed ? `If there is one and the error goes on, give the program that logs it ${anotherPort(ports)}.` : 'If there is one and the error has stopped, nothing is left to do.'}`,
     command: component ? showProcesses(component) : showSockets(ports),
   };
 }
@@ -70,7 +71,7 @@ function heldByNobody(errors: BindError[], ports: Port[]): Pick<Explanation, 'wh
   }
   return {
     why: 'It says that the port is in use, but nothing listens there. Some programs say so after any failed bind, and a port below 1024 needs a privilege, which is the likely cause.',
-    remedy: GRANT_PRIVILEGE,
+    remedy: grantPrivilege(ports),
   };
 }
 

@@ -3,6 +3,7 @@ import { KUBE_PROXY } from '@/lib/catalog/behaviour/kube-proxy';
 import { alreadyInstalled, KUBEADM } from '@/lib/catalog/behaviour/kubeadm';
 import type { Component, ComponentPort } from '@/lib/catalog/component';
 import { defaultPort, embeds, requiredPorts, RIGHT, rightTo, standsInFor } from '@/lib/catalog/default-ports';
+import { whyFixed } from '@/lib/catalog/fixed-ports';
 import type { Ledger } from '@/lib/ledger/ledger';
 import type { Held } from '@/lib/ledger/port-use';
 import { HOST_PORT_REASON } from '@/lib/model/bind-error';
@@ -75,7 +76,19 @@ export function adviseOn(wanted: Blocked, holder: Held, ledger: Ledger): Advice 
       remedy: `${program.name} brings its own ${holding.name}, so this machine has two Kubernetes installations. Run ${program.name} on another machine, unless it is meant to replace the other one.`,
     };
   }
-  if (owner && rightOf(wanted, ledger) > holderRight) {
+  const holderGivesWay = owner !== undefined && rightOf(wanted, ledger) > holderRight;
+  const fixed = whyFixed(wanted, holderGivesWay ? holding : program.component);
+  if (fixed) {
+    const holds = owner ? describeOwner(owner) : 'the holder';
+    const action = isWildcard(holder.address)
+      ? `Bind ${holds} to its own addresses instead of ${holder.address}, and ${wanting} to others`
+      : `Bind ${wanting} to addresses other than ${holder.address}, where ${holds} listens`;
+    return {
+      move: holderGivesWay ? 'holder' : 'claimant',
+      remedy: paragraph(`${action}, or stop whichever of the two this node does not need.`, fixed, owner && DAEMON_HINTS.get(owner.name)),
+    };
+  }
+  if (holderGivesWay) {
     const action =
       isWildcard(holder.address) &&
       wanted.sign === 'error' &&

@@ -1,9 +1,12 @@
 import type { Component } from '@/lib/catalog/component';
-import { embeds, requiredPorts } from '@/lib/catalog/default-ports';
+import { defaultPort, embeds, requiredPorts } from '@/lib/catalog/default-ports';
 import type { Ledger } from '@/lib/ledger/ledger';
+import { isInPod } from '@/lib/ledger/pod-identity';
 import type { Held } from '@/lib/ledger/port-use';
-import { groupsOf, type NonEmpty } from '@/lib/model/group-by';
+import { groupBy, groupsOf, type NonEmpty } from '@/lib/model/group-by';
 import type { Owner } from '@/lib/model/node-view';
+import { portKey } from '@/lib/model/port';
+import { workloadKey } from '@/lib/model/workload';
 
 /** The processes that make up one running copy of a component, oldest pid first. */
 export type Instance = { processes: NonEmpty<Owner>; listeners: Held[] };
@@ -42,16 +45,40 @@ export function independentInstances(ledger: Ledger, component: Component): Inst
 
 function processesOf(ledger: Ledger, component: Component): { processes: Map<number, Owner>; listeners: Held[] } {
   const own = ledger.running.get(component.name);
-  if (own) return own;
-  // A process such as hyperkube shows which component it is only by the ports that it holds.
-  const processes = new Map<number, Owner>();
+  // Pasted ps output also lists the daemons of clusters that run in containers, such as kind's.
+  if (own && (!component.expected || (ledger.view.sight === 'capture' && !own.listeners.length))) return own;
+  // A process such as k3s or hyperkube shows which component it runs only by the ports that it holds.
+  const processes = new Map(own?.processes);
+  const listeners = new Set(own?.listeners);
   for (const host of ledger.running.values()) {
     if (!embeds(host.component, component.name)) continue;
-    const owners = requiredPorts(component).flatMap((port) => ledger.listenersOn(port).flatMap(({ owners }) => owners));
-    for (const { pid } of owners) if (host.processes.has(pid)) processes.set(pid, host.processes.get(pid)!);
-    if (processes.size > 1) return { processes, listeners: host.listeners };
+    for (const listener of requiredPorts(component).flatMap((port) => ledger.listenersOn(port))) {
+      for (const { pid } of listener.owners.filter(({ pid }) => host.processes.has(pid))) {
+        processes.set(pid, host.processes.get(pid)!);
+        listeners.add(listener);
+      }
+    }
   }
-  return { processes, listeners: [] };
+  return { processes, listeners: [...listeners] };
+}
+
+/** Whether several copies of a singleton were meant to run side by side. */
+export function areDeliberate(instances: Instance[], component: Component, ledger: Ledger): boolean {
+  const holdings = instances.map(({ listeners }) => new Set(listeners.map(portKey)));
+  const holdersByPort = groupBy(holdings.flatMap((keys) => [...keys]), (key) => key);
+  const isUnshared = (key: string) => holdersByPort.get(key)!.length === 1;
+  if (component.mayRunTwice) {
+    const owners = instances.map(({ processes }) => processes[0]);
+    if (owners.some(({ orphan, podUid, pod }) => orphan || (ledger.view.sight === 'live' && podUid && !pod))) return false;
+    const workloads = new Set(owners.flatMap((owner) => ledger.view.pods.filter((pod) => isInPod(owner, pod)).map(workloadKey)));
+    if (workloads.size === instances.length) return true;
+    // Only a whole listing with owners shows that a copy has no port of its own.
+    return !ledger.view.complete.tcp || !holdersByPort.size || holdings.every((keys) => [...keys].some(isUnshared));
+  }
+  // A second scheduler on ports of its own is deliberate. Two copies of a node's own daemon fight whatever their ports.
+  if (component.expected || holdings.some((keys) => !keys.size)) return false;
+  const onDefaults = instances.filter(({ listeners }) => listeners.some((listener) => defaultPort(component, listener)));
+  return onDefaults.length <= 1 && [...holdersByPort.keys()].every(isUnshared);
 }
 
 /** Union-find over pids, and the sockets and containers that tie them together. */

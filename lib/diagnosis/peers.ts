@@ -17,7 +17,7 @@ export type Peers = {
   daemonSetOnly: Component[];
   /** Ports that peers hold with a catalog component. */
   ports: WantedByComponent[];
-  /** Pairs of a component and its possible replacement that some peer runs side by side. */
+  /** Pairs of a component and its possible replacement, or of two pod networks, that some peer runs side by side. */
   sideBySide: Set<string>;
 };
 
@@ -122,7 +122,8 @@ function traitsOf(view: NodeView, catalog: Catalog): Map<string, Trait> {
       running.add(component);
       const configured =
         component.expected && listener.protocol === 'tcp' && listener.port < DEFAULT_NODE_PORT_RANGE.from;
-      if (configured || isRequired(component, listener)) {
+      const usual = component.expected && defaultPort(component, listener);
+      if (configured || usual || isRequired(component, listener)) {
         show('holds', component.name, listener.protocol, listener.port, onAnyNode(listener.address));
       }
       for (const { name } of catalog.onPort(listener)) if (replaces(component, name)) show('replaces', name);
@@ -130,6 +131,9 @@ function traitsOf(view: NodeView, catalog: Catalog): Map<string, Trait> {
   }
   for (const component of running) {
     if (component?.expected) show('runs', component.name);
+    for (const other of component?.cni ? running : []) {
+      if (other?.cni && other !== component) show('pairs', pairOf(component!.name, other.name));
+    }
     for (const name of component?.replaces ?? []) {
       if (!component!.replacesOnlyOnPort) show('replaces', name);
       if (catalog.named(name) && running.has(catalog.named(name))) show('pairs', pairOf(component!.name, name));

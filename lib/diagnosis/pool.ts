@@ -1,4 +1,4 @@
-import type { NodeView, Owner } from '@/lib/model/node-view';
+import type { Listener, NodeView, Owner } from '@/lib/model/node-view';
 
 const POOL_LABELS = [
   'karpenter.sh/nodepool',
@@ -10,6 +10,8 @@ const POOL_LABELS = [
   'agentpool',
   'kops.k8s.io/instancegroup',
 ];
+/** EKS gives these nodes another pod network than the EC2 nodes of their cluster. */
+const COMPUTE_TYPE = 'eks.amazonaws.com/compute-type';
 const ROLE_PREFIX = 'node-role.kubernetes.io/';
 const ROLE_ALIASES = new Map([
   ['master', 'control-plane'],
@@ -29,7 +31,8 @@ const CONTROL_PLANE_PORTS = new Set([10257, 10259]);
 export function poolOf(view: NodeView, poolLabel?: string): string {
   const labels = new Map(Object.entries(view.node?.labels ?? {}));
   const pool = [poolLabel ?? '', ...POOL_LABELS].map((label) => labels.get(label)).find(Boolean);
-  return pool ?? `${labelledRole(labels) || apparentRole(view)}/${view.node?.platform ?? 'linux'}`;
+  const hybrid = labels.get(COMPUTE_TYPE) === 'hybrid' && 'hybrid';
+  return pool ?? `${hybrid || labelledRole(labels) || apparentRole(view)}/${view.node?.platform ?? 'linux'}`;
 }
 
 function labelledRole(labels: Map<string, string>): string {
@@ -40,10 +43,13 @@ function labelledRole(labels: Map<string, string>): string {
   return [...new Set(named.map((role) => ROLE_ALIASES.get(role) ?? role))].sort().join('+');
 }
 
-function apparentRole({ listeners, instances }: NodeView): string {
+function apparentRole({ listeners, instances, node }: NodeView): string {
   const controls = ({ component }: Owner) => CONTROL_PLANE.has(component);
-  const found =
-    instances.some(controls) ||
-    listeners.some(({ port, owners }) => CONTROL_PLANE_PORTS.has(port) || owners.some(controls));
-  return found ? 'control-plane' : 'worker';
+  // AKS has containerd serve its metrics on 10257.
+  const onTheirPort = ({ port, owners }: Listener) =>
+    CONTROL_PLANE_PORTS.has(port) && !owners.some(({ component }) => component === 'containerd');
+  if (!instances.some(controls) && !listeners.some((each) => onTheirPort(each) || each.owners.some(controls))) return 'worker';
+  // A k0s controller is no Node, and runs no kubelet, unless it was told to be a worker too.
+  const runs = (name: string) => listeners.some(({ owners }) => owners.some(({ component }) => component === name));
+  return !node && runs('k0s') && !runs('kubelet') ? 'controller' : 'control-plane';
 }

@@ -27,6 +27,8 @@ export function componentByPodName(name: string, port: Port, catalog: Catalog): 
 }
 
 export function componentOfPod(port: PortOfPod, catalog: Catalog): Component | undefined {
+  // F5's container is nginx-ingress, in a workload that may have the name of ingress-nginx's process.
+  if (catalog.entryNamed(port.container)?.nameOnly) return undefined;
   const called = (name = '') => catalog.named(name) ?? catalog.identify({ name });
   return called(port.container) ?? called(workloadName(port.pod)) ?? componentByPodName(port.pod.name, port, catalog);
 }

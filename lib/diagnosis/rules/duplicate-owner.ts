@@ -1,9 +1,9 @@
 import type { Component } from '@/lib/catalog/component';
-import { defaultPort, requiredPorts } from '@/lib/catalog/default-ports';
+import { requiredPorts } from '@/lib/catalog/default-ports';
 import { PS } from '@/lib/diagnosis/commands';
 import { errorEvidence, gather, probeEvidence, processEvidence } from '@/lib/diagnosis/evidence';
 import { isDualStackRepeat, type FailedBind } from '@/lib/diagnosis/failed-binds';
-import { independentInstances, type Instance } from '@/lib/diagnosis/instances';
+import { areDeliberate, independentInstances, type Instance } from '@/lib/diagnosis/instances';
 import { staleness, type Rule } from '@/lib/diagnosis/rule';
 import { distinctPorts, listOf, paragraph, placeOf, portsPhrase, shortId } from '@/lib/diagnosis/wording';
 import type { Ledger } from '@/lib/ledger/ledger';
@@ -15,7 +15,7 @@ const MAX_NAMED = 20;
 export const duplicateOwner: Rule = ({ ledger, failedBinds: all, badProbes }) =>
   ledger.catalog.singletons.flatMap((component) => {
     const instances = independentInstances(ledger, component);
-    if (instances.length < 2 || areSetApart(instances, component)) return [];
+    if (instances.length < 2 || areDeliberate(instances, component, ledger)) return [];
 
     const sockets = new Set<Held>(instances.flatMap(({ listeners }) => listeners));
     // Pasted ps output also lists control planes that run in pods' own networks, on behalf of other clusters.
@@ -67,16 +67,6 @@ export const duplicateOwner: Rule = ({ ledger, failedBinds: all, badProbes }) =>
       explains: { failedBinds, probes },
     };
   });
-
-/** A second scheduler on ports of its own is deliberate. Two copies of a node's own daemon fight whatever their ports. */
-function areSetApart(instances: Instance[], component: Component): boolean {
-  if (component.expected || instances.some(({ listeners }) => !listeners.length)) return false;
-  const ports = instances.flatMap(({ listeners }) => distinctPorts(listeners));
-  const onDefaults = instances.filter(({ listeners }) =>
-    listeners.some((listener) => defaultPort(component, listener)),
-  );
-  return onDefaults.length <= 1 && distinctPorts(ports).length === ports.length;
-}
 
 function explains(failed: FailedBind, component: Component, sockets: Set<Held>, ledger: Ledger): boolean {
   const { error, program, others, own } = failed;
