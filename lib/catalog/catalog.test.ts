@@ -34,7 +34,8 @@ it('gives every entry one name and a source, and lets none that only has a name 
   expect(new Set(COMPONENTS.map(({ name }) => name)).size).toBe(COMPONENTS.length);
   for (const { source, nameOnly, ports, probes, expected, singleton } of COMPONENTS) {
     expect(source).toMatch(/^https:/);
-    if (nameOnly) expect([ports.find(({ optional }) => !optional), probes, expected, singleton].filter(Boolean)).toEqual([]);
+    if (nameOnly)
+      expect([ports.find(({ optional }) => !optional), probes, expected, singleton].filter(Boolean)).toEqual([]);
   }
 });
 

@@ -25,7 +25,8 @@ export class Catalog {
       for (const { port } of entry.ports) addOnce(this.byPort, port, entry);
       for (const name of entry.commonNames ?? []) addOnce(this.byCommonName, name, entry);
     }
-    for (const component of judged) for (const { port } of component.probes ?? []) addOnce(this.byProbePort, port, component);
+    for (const component of judged)
+      for (const { port } of component.probes ?? []) addOnce(this.byProbePort, port, component);
   }
 
   named(name: string | undefined): Component | undefined {
@@ -62,7 +63,8 @@ export class Catalog {
 
   /** The entry behind a common process name, such as `agent`, where it listens just as that entry does. */
   entryOfListener(name: string, socket: Port & { address: string }): Component | undefined {
-    const fits = (own: ComponentPort) => samePort(own, socket) && (own.scope !== 'loopback' || isLoopback(socket.address));
+    const fits = (own: ComponentPort) =>
+      samePort(own, socket) && (own.scope !== 'loopback' || isLoopback(socket.address));
     return this.byCommonName.get(name)?.find(({ ports }) => ports.some(fits));
   }
 

@@ -22,7 +22,9 @@ export function whyFixed(port: Port, component?: Component): string | undefined 
   const protocol = PROTOCOL_PORTS.get(portKey(port));
   if (protocol) return `${protocol} fixes port ${port.port}, so another port would not work.`;
   const isWellKnownAddress = defaultPort(component, port)?.scope === 'link-local' && port.port < 1024;
-  return isWellKnownAddress ? `Clients of ${component!.name} expect port ${port.port}, so another port would not work.` : undefined;
+  return isWellKnownAddress
+    ? `Clients of ${component!.name} expect port ${port.port}, so another port would not work.`
+    : undefined;
 }
 
 export const areMovable = (ports: Port[]) => !ports.some((port) => whyFixed(port));

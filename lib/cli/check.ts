@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { PortRange } from '@/lib/model/port';
 import type { CheckFlags } from './check-files';
-import { outputOption } from './flags';
+import { catalogOption, outputOption } from './flags';
 import { remoteCommand } from './remote-flags';
 
 function parseRange(text: string): PortRange {
@@ -16,6 +16,7 @@ export const checkCommand = remoteCommand('check', 'say on which nodes manifests
   .argument('<file...>', 'YAML or JSON manifests; - is standard input')
   .option('-n, --namespace <name>', 'the namespace of manifests that name none')
   .option('--node-port-range <range>', "the API server's, if not 30000-32767", parseRange)
+  .addOption(catalogOption())
   .addOption(outputOption('text', 'json'))
   .addHelpText(
     'after',

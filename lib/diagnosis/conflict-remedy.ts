@@ -85,7 +85,11 @@ export function adviseOn(wanted: Blocked, holder: Held, ledger: Ledger): Advice 
       : `Bind ${wanting} to addresses other than ${holder.address}, where ${holds} listens`;
     return {
       move: holderGivesWay ? 'holder' : 'claimant',
-      remedy: paragraph(`${action}, or stop whichever of the two this node does not need.`, fixed, owner && DAEMON_HINTS.get(owner.name)),
+      remedy: paragraph(
+        `${action}, or stop whichever of the two this node does not need.`,
+        fixed,
+        owner && DAEMON_HINTS.get(owner.name),
+      ),
     };
   }
   if (holderGivesWay) {

@@ -65,19 +65,27 @@ function processesOf(ledger: Ledger, component: Component): { processes: Map<num
 /** Whether several copies of a singleton were meant to run side by side. */
 export function areDeliberate(instances: Instance[], component: Component, ledger: Ledger): boolean {
   const holdings = instances.map(({ listeners }) => new Set(listeners.map(portKey)));
-  const holdersByPort = groupBy(holdings.flatMap((keys) => [...keys]), (key) => key);
+  const holdersByPort = groupBy(
+    holdings.flatMap((keys) => [...keys]),
+    (key) => key,
+  );
   const isUnshared = (key: string) => holdersByPort.get(key)!.length === 1;
   if (component.mayRunTwice) {
     const owners = instances.map(({ processes }) => processes[0]);
-    if (owners.some(({ orphan, podUid, pod }) => orphan || (ledger.view.sight === 'live' && podUid && !pod))) return false;
-    const workloads = new Set(owners.flatMap((owner) => ledger.view.pods.filter((pod) => isInPod(owner, pod)).map(workloadKey)));
+    if (owners.some(({ orphan, podUid, pod }) => orphan || (ledger.view.sight === 'live' && podUid && !pod)))
+      return false;
+    const workloads = new Set(
+      owners.flatMap((owner) => ledger.view.pods.filter((pod) => isInPod(owner, pod)).map(workloadKey)),
+    );
     if (workloads.size === instances.length) return true;
     // Only a whole listing with owners shows that a copy has no port of its own.
     return !ledger.view.complete.tcp || !holdersByPort.size || holdings.every((keys) => [...keys].some(isUnshared));
   }
   // A second scheduler on ports of its own is deliberate. Two copies of a node's own daemon fight whatever their ports.
   if (component.expected || holdings.some((keys) => !keys.size)) return false;
-  const onDefaults = instances.filter(({ listeners }) => listeners.some((listener) => defaultPort(component, listener)));
+  const onDefaults = instances.filter(({ listeners }) =>
+    listeners.some((listener) => defaultPort(component, listener)),
+  );
   return onDefaults.length <= 1 && [...holdersByPort.keys()].every(isUnshared);
 }
 

@@ -48,7 +48,8 @@ function apparentRole({ listeners, instances, node }: NodeView): string {
   // AKS has containerd serve its metrics on 10257.
   const onTheirPort = ({ port, owners }: Listener) =>
     CONTROL_PLANE_PORTS.has(port) && !owners.some(({ component }) => component === 'containerd');
-  if (!instances.some(controls) && !listeners.some((each) => onTheirPort(each) || each.owners.some(controls))) return 'worker';
+  if (!instances.some(controls) && !listeners.some((each) => onTheirPort(each) || each.owners.some(controls)))
+    return 'worker';
   // A k0s controller is no Node, and runs no kubelet, unless it was told to be a worker too.
   const runs = (name: string) => listeners.some(({ owners }) => owners.some(({ component }) => component === name));
   return !node && runs('k0s') && !runs('kubelet') ? 'controller' : 'control-plane';

@@ -6,7 +6,7 @@ export type BindAddress = string;
 
 export const EVERY_ADDRESS = '::';
 const LINK_LOCAL = 'link-local';
-const NODE_ADDRESS = 'node-address';
+export const NODE_ADDRESS = 'node-address';
 
 /** NodeLocal DNS and the EKS agent take their IPv6 addresses from fd00::/16. */
 export const isLinkLocal = (address: string) => /^(169\.254\.|fe80:|fd00:)/.test(address);

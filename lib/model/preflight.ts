@@ -35,10 +35,17 @@ export const placementSchema = z.object({
 });
 export type Placement = z.infer<typeof placementSchema>;
 
+/** `bind` is a port that its program binds and it does not declare. */
 export const manifestPortSchema = portSchema.extend({
-  via: z.enum([...podPortSchema.shape.via.options, ...servicePortSchema.shape.via.options]),
+  via: z.enum([...podPortSchema.shape.via.options, ...servicePortSchema.shape.via.options, 'bind']),
   /** Without it: every address. */
   address: z.string().optional(),
+  /** Where the program binds it, if the catalog or an annotation says so: an address, `link-local` or `node-address`. */
+  boundTo: z.string().optional(),
+  /** The catalog entry that binds it, the setting that moves it, and whether the kernel holds the socket. */
+  component: z.string().optional(),
+  setting: z.string().optional(),
+  kernel: z.boolean().optional(),
 });
 export type ManifestPort = z.infer<typeof manifestPortSchema>;
 
@@ -51,6 +58,13 @@ export const manifestSchema = z.object({
   claims: z.array(manifestPortSchema).max(MAX_MANIFEST_PORTS),
   /** A Service has none, and is on every node. */
   placement: placementSchema.optional(),
+  /** It runs a program on the host's network that may bind other ports than these. */
+  declaredOnly: z.boolean().optional(),
+  /** The ports on which its annotation accepts collisions. */
+  accepted: z
+    .array(z.object({ from: z.int(), to: z.int(), protocol: portSchema.shape.protocol.optional() }))
+    .max(MAX_MANIFEST_PORTS)
+    .optional(),
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
@@ -70,6 +84,10 @@ export const checkResultSchema = z.object({
   findings: z.array(collisionSchema),
   /** How many more there are, where too many were found to list them all. */
   omitted: z.int().optional(),
+  /** Collisions that an annotation accepts, and on how many nodes. They are not among the findings. */
+  accepted: z.array(z.object({ manifest: z.string(), ports: z.array(portSchema), nodes: z.int() })).optional(),
+  /** The host-network manifests of which only the declared ports could be checked. */
+  declaredOnly: z.array(z.string()).optional(),
   /** Target nodes without fresh data, and for each the reason. */
   unchecked: z.array(z.string()),
   uncheckedBecause: z.record(z.string(), z.string()),

@@ -5,27 +5,32 @@ import { addTo } from '@/lib/model/group-by';
 import type { Pod } from '@/lib/model/objects';
 import { once } from '@/lib/model/once';
 import { samePort } from '@/lib/model/port';
-import type { Manifest } from '@/lib/model/preflight';
+import type { ManifestPort, Manifest } from '@/lib/model/preflight';
 import type { Predicted } from './collision';
 import { isPodOf, isServiceOf } from './installed';
 import type { PlannedUse } from './planned';
 
 const declares = (pod: Pod, socket: Held) => pod.ports.some((port) => samePort(port, socket));
 
-function isHeldBy(socket: Held, pod: Pod, { catalog }: Ledger): boolean {
+/** `claims` are those of the pod's manifests, which know its programs and the ports that they bind undeclared. */
+function isHeldBy(socket: Held, pod: Pod, claims: ManifestPort[], { catalog }: Ledger): boolean {
   const port = { protocol: socket.protocol, port: socket.port, pod };
-  if (socket.owners.length === 0) return !socket.socket.kernel && declares(pod, socket) && !isDown(port);
+  const binds = claims.filter((claim) => claim.via === 'bind' && samePort(claim, socket));
+  // The kernel holds the socket of a tunnel that the catalog or an annotation gives the pod.
+  if (socket.socket.kernel) return binds.some(({ kernel, component }) => kernel || !component);
+  if (socket.owners.length === 0) return (declares(pod, socket) || binds.length > 0) && !isDown(port);
   return socket.owners.some((owner) => {
     if (owner.pod) return isInPod(owner, pod);
-    return (
-      pod.hostNetwork && (declares(pod, socket) || resembles(owner.name, pod.name)) && mayBeInPod(owner, port, catalog)
-    );
+    const isItsProgram = claims.some(({ component }) => component && component === owner.component);
+    const isLikely = declares(pod, socket) || isItsProgram || resembles(owner.name, pod.name);
+    return pod.hostNetwork && isLikely && mayBeInPod(owner, port, catalog);
   });
 }
 
 /** What the planned uses collide with among a node's own sockets and pods, once all the manifests are applied. */
 export function againstNode(planned: Map<number, PlannedUse[]>, ledger: Ledger, manifests: Manifest[]) {
   const manifestsOf = once((pod: Pod) => manifests.filter((manifest) => isPodOf(manifest, pod)));
+  const claimsOf = once((pod: Pod) => manifestsOf(pod).flatMap(({ claims }) => claims));
 
   // A pod that a manifest replaces gives up the ports that it declares, since the new version speaks for them. Its other
   // sockets are taken to stay, so they are free only for that manifest.
@@ -38,7 +43,7 @@ export function againstNode(planned: Map<number, PlannedUse[]>, ledger: Ledger, 
       (isPodUse(owner) ? freeFor(owner) === 'all' : manifests.some((each) => isServiceOf(each, owner.service)))
     )
       return 'all';
-    const pods = ledger.view.pods.filter((pod) => manifestsOf(pod).length && isHeldBy(use, pod, ledger));
+    const pods = ledger.view.pods.filter((pod) => manifestsOf(pod).length && isHeldBy(use, pod, claimsOf(pod), ledger));
     return pods.some((pod) => declares(pod, use)) ? 'all' : pods.flatMap(manifestsOf);
   });
 

@@ -13,7 +13,7 @@ import {
   socket,
 } from '@/lib/diagnosis/node.fixture';
 import { check, viewCutter } from './check';
-import { readManifests } from './read-manifests';
+import { readManifests } from './manifests/read-manifests';
 
 const node = (name, sockets = [], { labels = {}, taints = [], cordoned = false, ...rest } = {}) =>
   live([...HEALTHY, ...sockets], { name, node: kubeNode({ name, labels, taints, cordoned }), ...rest });
@@ -40,7 +40,7 @@ const DAEMON = proc('backupd', 90, inUnit('backupd.service'));
 test('a collision names the holder, the side to move and free ports', () => {
   const { findings } = run(daemonSet(10256), [node('a', [socket('udp 10260', DAEMON)])]);
   expect(findings).toMatchObject([
-    { node: 'a', kind: 'port-conflict', move: 'claimant', suggestions: [10261, 10262, 10263] },
+    { node: 'a', kind: 'port-conflict', move: 'claimant', suggestions: [10261, 10262, 10264] },
   ]);
   expect(findings[0].summary).toContain('kube-proxy (pid 500)');
 });

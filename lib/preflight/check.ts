@@ -10,7 +10,8 @@ import { DEFAULT_NODE_PORT_RANGE, type Port } from '@/lib/model/port';
 import type { CheckRequest, CheckResult, Manifest } from '@/lib/model/preflight';
 import { againstNode } from './against-node';
 import { amongServices, amongWorkloads, nodeKey } from './among-manifests';
-import { collision, type Predicted } from './collision';
+import { collision } from './collision';
+import { record, type Found } from './found';
 import { isServiceOf } from './installed';
 import { manifestName, plannedUses, type PlannedUse } from './planned';
 import { portSuggester, type CheckedNode } from './suggestions';
@@ -22,8 +23,6 @@ export type ClusterNow = { views: CheckedNode[]; services: Service[]; problem?: 
 /** An answer lists about this many findings and counts the rest. One with many ports counts as several. */
 const MOST_LISTED = 10_000;
 const PORTS_A_FINDING = 20;
-
-const NONE: Predicted[] = [];
 
 function onPortsOf(manifests: Manifest[]): (port: Port) => boolean {
   const numbers = new Set(manifests.flatMap(({ claims }) => claims.map(({ port }) => port)));
@@ -49,7 +48,8 @@ export function check(
       manifest,
       uses: plannedUses(manifest, catalog),
       targets: targetsOf(manifest),
-      found: [] as { node: string | null; own: Predicted[]; shared: Predicted[] }[],
+      found: [] as Found[],
+      accepted: [] as Found[],
     }));
   const planned = plans.flatMap(({ uses }) => uses);
   const allServices = new ServiceUses(services);
@@ -59,9 +59,7 @@ export function check(
   );
 
   const betweenServices = amongServices(planned, staying);
-  for (const { manifest, found } of plans) {
-    if (betweenServices.has(manifest)) found.push({ node: null, own: NONE, shared: betweenServices.get(manifest)! });
-  }
+  for (const plan of plans) record(plan, null, [], betweenServices.get(plan.manifest));
 
   // Most nodes get the same manifests, whose collisions with each other are then worked out once.
   const distinctTargets = [...new Set(plans.map(({ targets }) => targets))];
@@ -84,10 +82,7 @@ export function check(
       );
     const { byPort, collisions } = alike.get(key)!;
     const onNode = againstNode(byPort, new Ledger(onPorts(view, isWanted), catalog, allServices), manifests);
-    for (const { manifest, found } of here) {
-      const [own = NONE, shared = NONE] = [onNode.get(manifest), collisions.get(manifest)];
-      if (own.length + shared.length) found.push({ node: view.name, own, shared });
-    }
+    for (const plan of here) record(plan, view.name, onNode.get(plan.manifest), collisions.get(plan.manifest));
   }
 
   const suggest = portSuggester([...allServices.all, ...planned], nodePortRange, catalog);
@@ -97,15 +92,25 @@ export function check(
   const findings = colliding.flatMap((plan) => {
     const suggestions = once((use: PlannedUse) => suggest(use, plan.targets.nodes));
     const most = total > MOST_LISTED ? Math.ceil(MOST_LISTED / colliding.length / sizeOf(plan)) : Infinity;
-    return plan.found
-      .slice(0, most)
-      .map(({ node, own, shared }) => collision(node, [...own, ...shared], suggestions((own[0] ?? shared[0])!.use)));
+    return plan.found.slice(0, most).map(({ node, own, shared }) => {
+      const all = [...own, ...shared];
+      const movable = all.find(({ use }) => !use.fixed);
+      return collision(node, all, movable ? suggestions(movable.use) : []);
+    });
   });
 
   const unchecked = new Map(distinctTargets.flatMap((targets) => [...targets.unchecked]));
   return {
     findings,
     omitted: colliding.reduce((sum, { found }) => sum + found.length, -findings.length) || undefined,
+    accepted: plans
+      .filter(({ accepted }) => accepted.length)
+      .map(({ manifest, accepted }) => ({
+        manifest: manifestName(manifest),
+        ports: distinctPorts(accepted.flatMap(({ own, shared }) => [...own, ...shared].map(({ use }) => use))),
+        nodes: accepted.filter(({ node }) => node !== null).length,
+      })),
+    declaredOnly: manifests.filter(({ declaredOnly }) => declaredOnly).map(manifestName),
     unchecked: [...unchecked.keys()].sort(),
     uncheckedBecause: Object.fromEntries(unchecked),
     problem: plans.length ? problem : undefined,

@@ -1,3 +1,4 @@
+import { DAEMON_HINTS } from '@/lib/catalog/behaviour/host-programs';
 import { gather } from '@/lib/diagnosis/evidence';
 import { findingId } from '@/lib/diagnosis/finding-id';
 import {
@@ -6,6 +7,7 @@ import {
   distinctPorts,
   holderName,
   listOf,
+  paragraph,
   portsPhrase,
   VIA_WORDS,
 } from '@/lib/diagnosis/wording';
@@ -16,6 +18,7 @@ import type { Evidence } from '@/lib/model/finding';
 import { groupId } from '@/lib/model/group-id';
 import type { Collision } from '@/lib/model/preflight';
 import { workloadKey } from '@/lib/model/workload';
+import { BINDS } from './manifests/annotations';
 import { manifestName, type PlannedUse } from './planned';
 
 export type Predicted = { use: PlannedUse; other: PortUse; outcome: Outcome };
@@ -44,11 +47,39 @@ function evidenceOf(other: Other): Evidence {
     return { type: 'socket', text, pid: other.owners[0]?.pid };
   }
   const user = 'manifest' in other ? `${manifestName(other.manifest)}, in these manifests,` : describeUser(other);
+  const takes = 'claim' in other && other.claim.via === 'bind' ? 'binds' : `declares ${VIA_WORDS[other.via]}`;
   const endpoint = isWildcard(address) ? port : formatEndpoint(address, port);
   return {
     type: isPodUse(other) ? 'pod' : 'service',
-    text: `${user} declares ${VIA_WORDS[other.via]} ${protocol} ${endpoint}`,
+    text: `${user} ${takes} ${protocol} ${endpoint}`,
   };
+}
+
+function needOf({ via, protocol, port, address, claim }: PlannedUse): string {
+  if (!claim.boundTo) return `wants ${VIA_WORDS[via]} ${port}`;
+  const where = isWildcard(address) ? port : formatEndpoint(address, port);
+  const binds = `binds ${protocol} ${where}${claim.via === 'bind' ? ' without declaring it' : ''}`;
+  return claim.component ? `runs ${claim.component}, which ${binds}` : binds;
+}
+
+function remedyFor(all: Predicted[], suggestions: number[]): string {
+  const { manifest } = all[0]!.use;
+  const name = manifestName(manifest);
+  const elsewhere = manifest.placement ? ', or keep it off this node' : '';
+  const movable = all.flatMap(({ use }) => (use.fixed ? [] : use));
+  const settings = listOf(movable.flatMap(({ claim }) => claim.setting ?? []));
+  const fixed = all.find(({ use }) => use.fixed);
+  const holder = fixed && isHeld(fixed.other) ? fixed.other.owners[0] : undefined;
+  return paragraph(
+    movable.length > 0 && `Change ${portsPhrase(movable)} in ${name}${settings && ` (${settings})`}${elsewhere}.`,
+    suggestions.length > 0 && `Free on all its nodes that were checked: ${suggestions.join(', ')}.`,
+    fixed &&
+      `${fixed.use.fixed} Give ${name} and ${nameOf(fixed.other as Other)} different addresses, or stop one of them.`,
+    holder && DAEMON_HINTS.get(holder.name),
+    fixed?.outcome === 'bind-fails' &&
+      !fixed.use.claim.boundTo &&
+      `If it binds only some addresses, state them in the annotation ${BINDS}.`,
+  );
 }
 
 /** All that is in one manifest's way on one node, or with `null` in the whole cluster. */
@@ -60,7 +91,6 @@ export function collision(node: string | null, all: Predicted[], suggestions: nu
   const name = manifestName(use.manifest);
   const others = all.map(({ other }) => other as Other);
   const ports = distinctPorts(all.map((each) => each.use));
-  const free = suggestions.length ? ` Free on all its nodes that were checked: ${suggestions.join(', ')}.` : '';
   const identity = {
     kind: fails ? 'port-conflict' : 'shadowed-port',
     severity: fails ? 'critical' : 'warning',
@@ -74,8 +104,8 @@ export function collision(node: string | null, all: Predicted[], suggestions: nu
     group: groupId(identity),
     move: fails ? ('claimant' as const) : undefined,
     title: `${name} would collide with ${listOf(others.map(nameOf))} on ${portsPhrase(ports)}`,
-    summary: `${name} wants ${VIA_WORDS[use.via]} ${use.port}, and ${evidenceOf(worst.other as Other).text}. ${CONSEQUENCES[worst.outcome]}`,
-    remedy: `Change ${portsPhrase(ports)} in ${name}${use.manifest.placement ? ', or keep it off this node' : ''}.${free}`,
+    summary: `${name} ${needOf(use)}, and ${evidenceOf(worst.other as Other).text}. ${CONSEQUENCES[worst.outcome]}`,
+    remedy: remedyFor(all, suggestions),
     evidence: gather(others.map(evidenceOf)),
   };
   return { id: findingId('check', verdict), state: 'open', ...verdict, suggestions };

@@ -1,13 +1,18 @@
 import type { Catalog } from '@/lib/catalog/catalog';
+import { whyFixed } from '@/lib/catalog/fixed-ports';
 import { podUses, serviceUses, type PodUse, type ServiceUse } from '@/lib/ledger/port-use';
 import { qualifiedName } from '@/lib/model/names';
 import type { PodPort, ServicePort } from '@/lib/model/objects';
-import type { Manifest } from '@/lib/model/preflight';
+import type { ManifestPort, Manifest } from '@/lib/model/preflight';
 
-/** A use of a port that a manifest would add to each of its nodes. */
-export type PlannedUse = (PodUse | ServiceUse) & { manifest: Manifest };
+/** A use of a port that a manifest would add to each of its nodes. `fixed` says why it cannot have another port. */
+export type PlannedUse = (PodUse | ServiceUse) & { manifest: Manifest; claim: ManifestPort; fixed?: string };
 
 export const manifestName = (manifest: Manifest) => `${manifest.kind} ${qualifiedName(manifest)}`;
+
+/** A port that is bound without being declared is like a probe's: the scheduler knows nothing of it. */
+const podPortOf = ({ protocol, port, via, address }: ManifestPort) =>
+  ({ protocol, port, via: via === 'bind' ? 'probe' : via, container: '', hostIP: address }) as PodPort;
 
 /** Made from the Pod or Service that the manifest would become, exactly as a running one's uses are. */
 export function plannedUses(manifest: Manifest, catalog: Catalog): PlannedUse[] {
@@ -21,11 +26,20 @@ export function plannedUses(manifest: Manifest, catalog: Catalog): PlannedUse[] 
           hostNetwork: claims.some(({ via }) => via !== 'host-port'),
           phase: 'Pending',
           terminating: false,
-          ports: claims.map(({ address, ...port }) => ({ ...port, container: '', hostIP: address }) as PodPort),
+          ports: claims.map(podPortOf),
           containers: [],
         },
         catalog,
       )
     : serviceUses({ namespace, name, dualStack: false, ports: claims as ServicePort[] });
-  return uses.map((use) => ({ ...use, manifest }));
+  return uses.map((use, index) => {
+    const claim = claims[index]!;
+    return {
+      ...use,
+      address: claim.boundTo ?? use.address,
+      manifest,
+      claim,
+      fixed: whyFixed(use, catalog.entryNamed(claim.component)),
+    };
+  });
 }

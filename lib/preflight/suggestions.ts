@@ -35,7 +35,7 @@ export function portSuggester(declared: Port[], nodePortRange: PortRange, catalo
     for (let step = 0; step < size && free.length < HOW_MANY; step++) {
       const port = from + ((start + step) % size);
       if (taken[port] || inRange(port, nodePortRange) !== isNodePort) continue;
-      if (PROTOCOLS.every((protocol) => catalog.onPort({ protocol, port }).length === 0)) free.push(port);
+      if (PROTOCOLS.every((protocol) => catalog.entriesOn({ protocol, port }).length === 0)) free.push(port);
     }
     return free;
   };

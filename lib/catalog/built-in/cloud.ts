@@ -10,7 +10,11 @@ export const CLOUD: Component[] = [
     source: github('aws/eks-pod-identity-agent/charts/eks-pod-identity-agent/values.yaml'),
     processes: ['eks-pod-identity-agent'],
     images: ['eks-pod-identity-agent'],
-    ports: [tcp(80, linkLocal), tcp(2703, loopback, setBy('--probe-port')), tcp(2705, byDefault, setBy('--metrics-port'))],
+    ports: [
+      tcp(80, linkLocal),
+      tcp(2703, loopback, setBy('--probe-port')),
+      tcp(2705, byDefault, setBy('--metrics-port')),
+    ],
   },
   nameOnly(
     'aws-network-policy-agent',
@@ -25,5 +29,10 @@ export const CLOUD: Component[] = [
   nameOnly('azure-cns', github('Azure/azure-container-networking/cns/service.go'), [tcp(10090)]),
   nameOnly('azure-npm', github('Azure/azure-container-networking/npm/config/config.go'), [tcp(10091)]),
   nameOnly('cloud-node-manager', github('openshift/enhancements/dev-guide/host-port-registry.md'), [tcp(10263)]),
-  nameOnly('coredns', github('Azure/AgentBaker/parts/linux/cloud-init/artifacts/localdns.sh'), [tcp(53), udp(53), tcp(8181), tcp(9253)]),
+  nameOnly('coredns', github('Azure/AgentBaker/parts/linux/cloud-init/artifacts/localdns.sh'), [
+    tcp(53),
+    udp(53),
+    tcp(8181),
+    tcp(9253),
+  ]),
 ];

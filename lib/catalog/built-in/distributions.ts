@@ -1,7 +1,15 @@
 import type { Component } from '../component';
 import { github, loopback, nameOnly, optional, tcp, udp } from './notation';
 
-const CORE = ['kubelet', 'kube-proxy', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'cloud-controller-manager', 'etcd'];
+const CORE = [
+  'kubelet',
+  'kube-proxy',
+  'kube-apiserver',
+  'kube-controller-manager',
+  'kube-scheduler',
+  'cloud-controller-manager',
+  'etcd',
+];
 const TALOS = github('siderolabs/talos/pkg/machinery/constants/constants.go');
 const MICROK8S = github('canonical/microk8s/microk8s-resources/default-args/kube-apiserver');
 
@@ -20,20 +28,37 @@ export const DISTRIBUTIONS: Component[] = [
     processes: ['rke2'],
     ports: [tcp(9345, optional), tcp(6443, loopback, optional), tcp(6444, loopback, optional)],
   },
-  { name: 'microk8s', source: MICROK8S, processes: ['kubelite'], ports: [tcp(16443, optional)], expected: 'peers', embeds: CORE },
-  nameOnly('microk8s-cluster-agent', github('canonical/microk8s/microk8s-resources/default-args/cluster-agent'), [tcp(25000), tcp(16443)], {
-    processes: [],
-    commonNames: ['cluster-agent'],
-  }),
+  {
+    name: 'microk8s',
+    source: MICROK8S,
+    processes: ['kubelite'],
+    ports: [tcp(16443, optional)],
+    expected: 'peers',
+    embeds: CORE,
+  },
+  nameOnly(
+    'microk8s-cluster-agent',
+    github('canonical/microk8s/microk8s-resources/default-args/cluster-agent'),
+    [tcp(25000), tcp(16443)],
+    {
+      processes: [],
+      commonNames: ['cluster-agent'],
+    },
+  ),
   nameOnly('k8s-dqlite', github('canonical/microk8s/microk8s-resources/actions/common/utils.sh'), [tcp(19001)]),
   nameOnly('k0s', github('k0sproject/k0s/docs/networking.md'), [tcp(9443)]),
   nameOnly('kine', github('k0sproject/k0s/pkg/component/controller/kine.go'), [tcp(2380)]),
-  nameOnly('talos-machined', TALOS, [tcp(7445, loopback), tcp(53), udp(53)], { processes: [], commonNames: ['init', 'machined'] }),
+  nameOnly('talos-machined', TALOS, [tcp(7445, loopback), tcp(53), udp(53)], {
+    processes: [],
+    commonNames: ['init', 'machined'],
+  }),
   nameOnly('talos-apid', TALOS, [tcp(50000)], { processes: [], commonNames: ['apid'] }),
   nameOnly('talos-trustd', TALOS, [tcp(50001)], { processes: [], commonNames: ['trustd'] }),
   {
     name: 'hyperkube',
-    source: github('openshift/cluster-kube-controller-manager-operator/bindata/assets/kube-controller-manager/pod.yaml'),
+    source: github(
+      'openshift/cluster-kube-controller-manager-operator/bindata/assets/kube-controller-manager/pod.yaml',
+    ),
     processes: ['hyperkube'],
     ports: [],
     embeds: CORE.filter((name) => name !== 'etcd'),

@@ -1,5 +1,18 @@
 import type { Component } from '../component';
-import { addressFrom, byDefault, github, loopback, nameOnly, OK, ON, ON_OR_UNSET, optional, setBy, tcp, when } from './notation';
+import {
+  addressFrom,
+  byDefault,
+  github,
+  loopback,
+  nameOnly,
+  OK,
+  ON,
+  ON_OR_UNSET,
+  optional,
+  setBy,
+  tcp,
+  when,
+} from './notation';
 
 const INGRESS_NGINX = github('kubernetes/ingress-nginx/pkg/flags/flags.go');
 

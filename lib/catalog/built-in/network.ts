@@ -3,7 +3,10 @@ import { addressFrom, byDefault, github, linkLocal, loopback, nameOnly, optional
 
 /** `bind`, `health` and `prometheus` are lines of the Corefile. */
 const cacheAddress = { ...linkLocal, ...addressFrom('bind', '-localip') };
-const memberList = { ...setBy('--ml-bindport', 'METALLB_ML_BIND_PORT'), ...addressFrom('--ml-bindaddr', 'METALLB_ML_BIND_ADDR') };
+const memberList = {
+  ...setBy('--ml-bindport', 'METALLB_ML_BIND_PORT'),
+  ...addressFrom('--ml-bindaddr', 'METALLB_ML_BIND_ADDR'),
+};
 
 /** DNS caches and load balancers. */
 export const NETWORK: Component[] = [
@@ -36,11 +39,22 @@ export const NETWORK: Component[] = [
       tcp(17472, loopback, optional, setBy('--health-probe-port')),
     ],
   },
-  nameOnly('frr-k8s', github('metallb/metallb/charts/metallb/values.yaml'), [tcp(7572, loopback), tcp(9140), tcp(9141)], {
-    processes: ['frr-k8s', 'frr-metrics'],
+  nameOnly(
+    'frr-k8s',
+    github('metallb/metallb/charts/metallb/values.yaml'),
+    [tcp(7572, loopback), tcp(9140), tcp(9141)],
+    {
+      processes: ['frr-k8s', 'frr-metrics'],
+    },
+  ),
+  nameOnly('kube-vip', github('kube-vip/kube-vip/cmd/kube-vip.go'), [tcp(2112, setBy('--prometheusHTTPServer'))], {
+    images: ['kube-vip'],
   }),
-  nameOnly('kube-vip', github('kube-vip/kube-vip/cmd/kube-vip.go'), [tcp(2112, setBy('--prometheusHTTPServer'))], { images: ['kube-vip'] }),
-  nameOnly('konnectivity-server', github('k0sproject/k0s/pkg/component/controller/konnectivity.go'), [tcp(8132), tcp(8133), tcp(8092, loopback)]),
+  nameOnly('konnectivity-server', github('k0sproject/k0s/pkg/component/controller/konnectivity.go'), [
+    tcp(8132),
+    tcp(8133),
+    tcp(8092, loopback),
+  ]),
   nameOnly('konnectivity-agent', github('k0sproject/k0s/pkg/component/controller/konnectivityagent.go'), [tcp(8093)], {
     processes: [],
     commonNames: ['proxy-agent'],

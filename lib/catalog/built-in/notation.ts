@@ -25,7 +25,12 @@ export const OK = { text: ['ok'] };
 export const github = (file: string) => `https://github.com/${file.replace(/^[^/]+\/[^/]+/, '$&/blob/HEAD')}`;
 
 /** An entry that raises no finding of its own. Its ports are all optional, and those written as required count in `check`. */
-export const nameOnly = (name: string, source: string, ports: ComponentPort[], rest?: Partial<Component>): Component => ({
+export const nameOnly = (
+  name: string,
+  source: string,
+  ports: ComponentPort[],
+  rest?: Partial<Component>,
+): Component => ({
   name,
   source,
   processes: [name],

@@ -30,7 +30,9 @@ export const OPENSHIFT: Component[] = [
   nameOnly('openshift-router', REGISTRY, ports(1936)),
   nameOnly('haproxy', REGISTRY, ports(80, 443, 9444, 9445, 10443, 10444)),
   // The kernel cuts both names to the same 15 characters.
-  nameOnly('machine-config', MATRIX, ports(8797, 8798, 22623, 22624), { processes: ['machine-config-daemon', 'machine-config-server'] }),
+  nameOnly('machine-config', MATRIX, ports(8797, 8798, 22623, 22624), {
+    processes: ['machine-config-daemon', 'machine-config-server'],
+  }),
   nameOnly('cluster-version-operator', MATRIX, ports(9099)),
   nameOnly('cluster-network-operator', MATRIX, ports(9104)),
   nameOnly('cluster-etcd-operator', REGISTRY, ports(9980)),

@@ -1,5 +1,19 @@
 import type { Component } from '../component';
-import { addressFrom, byDefault, github, kernel, loopback, nameOnly, ON, ON_OR_UNSET, optional, setBy, tcp, udp, when } from './notation';
+import {
+  addressFrom,
+  byDefault,
+  github,
+  kernel,
+  loopback,
+  nameOnly,
+  ON,
+  ON_OR_UNSET,
+  optional,
+  setBy,
+  tcp,
+  udp,
+  when,
+} from './notation';
 
 const CALICO = github('kubernetes-sigs/kubespray/roles/network_plugin/calico/templates/calico-node.yml.j2');
 const CILIUM = github('cilium/cilium/Documentation/operations/system_requirements.rst');
@@ -10,14 +24,24 @@ const cniDaemon = { cni: true, singleton: 'process', expected: 'peers' } as cons
 
 /** Before 1.14, `tunnel` did the work of the other two settings. */
 const ciliumTunnel = (port: number, ...protocols: string[]) =>
-  udp(port, kernel, setBy('--tunnel-port'), when({ 'routing-mode': ['', 'tunnel'], 'tunnel-protocol': protocols, tunnel: ['', ...protocols] }));
+  udp(
+    port,
+    kernel,
+    setBy('--tunnel-port'),
+    when({ 'routing-mode': ['', 'tunnel'], 'tunnel-protocol': protocols, tunnel: ['', ...protocols] }),
+  );
 const antreaTunnel = (port: number, ...tunnelType: string[]) =>
   udp(port, kernel, setBy('tunnelPort'), when({ trafficEncapMode: ['', 'encap', 'hybrid'], tunnelType }));
 const flannelTunnel = (port: number, ...types: string[]) =>
   udp(port, kernel, setBy('Backend.Port', 'Backend.ListenPort'), when({ 'Backend.Type': types }));
 
 export const POD_NETWORK: Component[] = [
-  { name: 'tunnel', source: RKE2, processes: [], ports: [8472, 4789, 6081, 51820, 51821, 51871].map((port) => udp(port, optional)) },
+  {
+    name: 'tunnel',
+    source: RKE2,
+    processes: [],
+    ports: [8472, 4789, 6081, 51820, 51821, 51871].map((port) => udp(port, optional)),
+  },
   { name: 'bird', source: RKE2, processes: ['bird', 'bird6'], ports: [tcp(179)] },
   {
     name: 'calico-node',
@@ -109,7 +133,11 @@ export const POD_NETWORK: Component[] = [
     ports: [
       tcp(10350, setBy('apiPort'), byDefault),
       ...[tcp, udp].map((on) => on(10351, setBy('clusterPort'), byDefault)),
-      tcp(10256, setBy('antreaProxy.serviceHealthCheckServerBindAddress'), when({ 'antreaProxy.proxyAll': ON, 'antreaProxy.disableServiceHealthCheckServer': ['', 'false'] })),
+      tcp(
+        10256,
+        setBy('antreaProxy.serviceHealthCheckServerBindAddress'),
+        when({ 'antreaProxy.proxyAll': ON, 'antreaProxy.disableServiceHealthCheckServer': ['', 'false'] }),
+      ),
       antreaTunnel(6081, '', 'geneve'),
       antreaTunnel(4789, 'vxlan'),
     ],
@@ -117,7 +145,9 @@ export const POD_NETWORK: Component[] = [
     replaces: ['kube-proxy'],
     replacesOnlyOnPort: true,
   },
-  nameOnly('antrea-controller', ANTREA, [tcp(10349, setBy('apiPort'))], { images: ['antrea/antrea-controller-ubuntu'] }),
+  nameOnly('antrea-controller', ANTREA, [tcp(10349, setBy('apiPort'))], {
+    images: ['antrea/antrea-controller-ubuntu'],
+  }),
   nameOnly(
     'flannel',
     github('flannel-io/flannel/Documentation/backends.md'),

@@ -26,7 +26,9 @@ const FOUNDING_FAULTS = {
   'a split proxy'(node, proxy, sight) {
     // k3s and MicroK8s have kube-proxy inside, so there the second copy is one that was installed beside them.
     const name = /k3s|kubelite/.test(proxy.name) ? 'kube-proxy' : proxy.name;
-    const cgroup = proxy.cgroup.replace(/[0-9a-f]{64}/, 'f'.repeat(64)).replace(/[\w.-]+\.service/, 'kube-proxy.service');
+    const cgroup = proxy.cgroup
+      .replace(/[0-9a-f]{64}/, 'f'.repeat(64))
+      .replace(/[\w.-]+\.service/, 'kube-proxy.service');
     const stale = { pid: 700, ppid: 1, name, exe: `/usr/bin/${name}`, cgroup };
     loseHealthPort(node, proxy);
     node.processes.push(stale);
@@ -69,7 +71,9 @@ describe.each(Object.entries(DISTRIBUTIONS))('%s', (_, distribution) => {
 
   it('gets health checks only on ports of the component that they are meant for', () => {
     for (const node of cluster(distribution, 1)) {
-      const asked = reportOf(node).probes.flatMap(({ port }) => node.listeners.find((each) => each.port === port).owners);
+      const asked = reportOf(node).probes.flatMap(
+        ({ port }) => node.listeners.find((each) => each.port === port).owners,
+      );
       expect(asked.filter((owner) => owner.name === 'containerd' || !catalog.identify(owner))).toEqual([]);
     }
   });

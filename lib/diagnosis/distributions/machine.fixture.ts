@@ -23,13 +23,25 @@ function podOf(place: string, node: string, pods) {
     const identity = isStatic
       ? { namespace: 'kube-system', staticUid: uid }
       : { namespace, uid, workload: { kind: 'DaemonSet', name: workload } };
-    pods.set(name, { ...identity, name, hostNetwork: true, phase: 'Running', terminating: false, ports: [], containers: [] });
+    pods.set(name, {
+      ...identity,
+      name,
+      hostNetwork: true,
+      phase: 'Running',
+      terminating: false,
+      ports: [],
+      containers: [],
+    });
   }
   const pod = pods.get(name);
   const id = hash(name + container);
   if (!pod.containers.some((each) => each.id === id))
     pod.containers.push({ name: container, id, running: true, ready: true, restarts: 0 });
-  return { pod, container, cgroup: `/kubepods.slice/kubepods-burstable.slice/kubepods-burstable-pod${uid}.slice/cri-containerd-${id}.scope` };
+  return {
+    pod,
+    container,
+    cgroup: `/kubepods.slice/kubepods-burstable.slice/kubepods-burstable-pod${uid}.slice/cri-containerd-${id}.scope`,
+  };
 }
 
 export function machine(name: string, { processes: lines, labels }) {
@@ -49,9 +61,17 @@ export function machine(name: string, { processes: lines, labels }) {
     };
     if (process) processes.push(process);
     for (const word of words) {
-      const at = socket(word.replace('udp/', 'udp ').replace('lo:', '127.0.0.1:').replace('node:', `${NODE_IP}:`).replace('!', ''));
+      const at = socket(
+        word.replace('udp/', 'udp ').replace('lo:', '127.0.0.1:').replace('node:', `${NODE_IP}:`).replace('!', ''),
+      );
       listeners.push(process ? { ...at, owners: [process] } : { ...at, kernel: true });
-      if (word.endsWith('!')) inPod.pod.ports.push({ protocol: at.protocol, port: at.port, container: inPod.container, via: 'container-port' });
+      if (word.endsWith('!'))
+        inPod.pod.ports.push({
+          protocol: at.protocol,
+          port: at.port,
+          container: inPod.container,
+          via: 'container-port',
+        });
     }
   }
   return { name, labels, processes, listeners, pods: [...pods.values()], localhost: ['127.0.0.1'], log: '' };
@@ -61,9 +81,11 @@ export function machine(name: string, { processes: lines, labels }) {
 function replyOf({ name, cgroup }, { port, path, tls }, { processes }) {
   if (name === 'containerd') return { error: 'tls' };
   if (name === 'node-problem-de' || name === 'kubelet') return { status: 200, text: 'ok' };
-  if (port === 2381 && processes.some(({ name }) => name === 'crio')) return { status: 400, text: 'Client sent an HTTP request to an HTTPS server.' };
+  if (port === 2381 && processes.some(({ name }) => name === 'crio'))
+    return { status: 400, text: 'Client sent an HTTP request to an HTTPS server.' };
   if (port === 2381) return { status: 200, keys: ['health', 'reason'] };
-  if (port === 10256 && name !== 'kube-proxy' && !/k3s|kubelite/.test(cgroup) && path === '/livez') return { status: 404 };
+  if (port === 10256 && name !== 'kube-proxy' && !/k3s|kubelite/.test(cgroup) && path === '/livez')
+    return { status: 404 };
   if (port === 10256) return { status: 200, keys: ['currentTime', 'lastUpdated'] };
   if (path === '/proxyMode') return { status: 200, text: 'iptables' };
   if (tls && port === 6443) return { status: 401, keys: ['code', 'kind', 'status'] };
@@ -74,21 +96,40 @@ function replyOf({ name, cgroup }, { port, path, tls }, { processes }) {
 export function reportOf(node) {
   const { processes, listeners, localhost, reservedPorts } = node;
   const instances = processes.filter((process) => catalog.identify(process));
-  const addresses = [...new Set(['127.0.0.1', ...listeners.map(({ address }) => address).filter((each) => /^[1-9]/.test(each))])];
-  const probes = probeTargets({ listeners, running: runningComponents(instances, catalog), addresses }, catalog).map((target) => {
-    const [owner] = listeners.find(({ port }) => port === target.port).owners;
-    return { address: target.addresses[0], port: target.port, path: target.path, ...replyOf(owner, target, node) };
-  });
+  const addresses = [
+    ...new Set(['127.0.0.1', ...listeners.map(({ address }) => address).filter((each) => /^[1-9]/.test(each))]),
+  ];
+  const probes = probeTargets({ listeners, running: runningComponents(instances, catalog), addresses }, catalog).map(
+    (target) => {
+      const [owner] = listeners.find(({ port }) => port === target.port).owners;
+      return { address: target.addresses[0], port: target.port, path: target.path, ...replyOf(owner, target, node) };
+    },
+  );
   return { listeners, instances, probes, addresses, localhost, reservedPorts, ephemeralRange: DEFAULT_EPHEMERAL_RANGE };
 }
 
-const pastedOf = (files) => readCaptures(files.map(([name, text]) => ({ name: `${name}.txt`, bytes: Buffer.from(text) })), { catalog }).facts.nodes;
+const pastedOf = (files) =>
+  readCaptures(
+    files.map(([name, text]) => ({ name: `${name}.txt`, bytes: Buffer.from(text) })),
+    { catalog },
+  ).facts.nodes;
 
 export const asLive = (nodes) =>
   nodes.map((node) => {
     const { name, labels, pods, log } = node;
     const logErrors = log ? pastedOf([[name, log]])[0].bindErrors : [];
-    return joinNodeView({ name, node: labels && kubeNode({ name, labels }), sight: 'live', spec: reportOf(node), pods, events: [], logErrors }, catalog);
+    return joinNodeView(
+      {
+        name,
+        node: labels && kubeNode({ name, labels }),
+        sight: 'live',
+        spec: reportOf(node),
+        pods,
+        events: [],
+        logErrors,
+      },
+      catalog,
+    );
   });
 
 const ss = ({ listeners }) => [
@@ -106,10 +147,20 @@ const ps = ({ processes }) => [
   'UID          PID    PPID  C STIME TTY          TIME CMD',
   'root           1       0  0 Jan05 ?        00:00:09 /sbin/init',
   'root           2       0  0 Jan05 ?        00:00:00 [kthreadd]',
-  ...processes.map(({ pid, ppid, exe }) => `root     ${String(pid).padStart(7)} ${String(ppid).padStart(7)}  0 Jan05 ?        00:01:12 ${exe}`),
+  ...processes.map(
+    ({ pid, ppid, exe }) =>
+      `root     ${String(pid).padStart(7)} ${String(ppid).padStart(7)}  0 Jan05 ?        00:01:12 ${exe}`,
+  ),
 ];
 
-const pasted = (...commands) => (nodes) =>
-  pastedOf(nodes.map((node) => [node.name, [...commands.flatMap((command) => command(node)), '$ journalctl -b -p err', node.log, ''].join('\n')]));
+const pasted =
+  (...commands) =>
+  (nodes) =>
+    pastedOf(
+      nodes.map((node) => [
+        node.name,
+        [...commands.flatMap((command) => command(node)), '$ journalctl -b -p err', node.log, ''].join('\n'),
+      ]),
+    );
 
 export const SIGHTS = { live: asLive, 'pasted ss': pasted(ss), 'pasted ss and ps': pasted(ss, ps) };

@@ -167,15 +167,24 @@ const GKE_POOL = { 'cloud.google.com/gke-nodepool': 'default-pool' };
 
 /** The first kind of node is a worker. `proxy` is the executable that does kube-proxy's job on it. Without labels there is no Node. */
 export const DISTRIBUTIONS = {
-  kubeadm: { proxy: 'kube-proxy', nodes: [worker(KUBEADM), worker(KUBEADM + F5_INGRESS), control(KUBEADM + CONTROL_PLANE)] },
+  kubeadm: {
+    proxy: 'kube-proxy',
+    nodes: [worker(KUBEADM), worker(KUBEADM + F5_INGRESS), control(KUBEADM + CONTROL_PLANE)],
+  },
   'kubeadm with Antrea': { proxy: 'antrea-agent', nodes: [worker(ANTREA), control(ANTREA + CONTROL_PLANE)] },
   Kubespray: {
     proxy: 'kube-proxy',
     nodes: [worker(`${KUBESPRAY}\nstatic/nginx-proxy nginx lo:6443 0.0.0.0:8081!`), control(KUBESPRAY + CONTROL_PLANE)],
   },
-  EKS: { proxy: 'kube-proxy', nodes: [worker(EKS), worker(EKS_HYBRID, { 'eks.amazonaws.com/compute-type': 'hybrid' })] },
+  EKS: {
+    proxy: 'kube-proxy',
+    nodes: [worker(EKS), worker(EKS_HYBRID, { 'eks.amazonaws.com/compute-type': 'hybrid' })],
+  },
   GKE: { proxy: 'kube-proxy', nodes: [worker(`${GKE}\nstatic/kube-proxy kube-proxy 10256 lo:10249`, GKE_POOL)] },
-  'GKE Dataplane V2': { proxy: 'cilium-agent', nodes: [worker(GKE + CILIUM('kube-system/anetd', '9990! 9965'), GKE_POOL)] },
+  'GKE Dataplane V2': {
+    proxy: 'cilium-agent',
+    nodes: [worker(GKE + CILIUM('kube-system/anetd', '9990! 9965'), GKE_POOL)],
+  },
   AKS: { proxy: 'kube-proxy', nodes: [worker(AKS, { 'kubernetes.azure.com/agentpool': 'nodepool1' })] },
   k3s: {
     proxy: 'k3s-agent',

@@ -106,7 +106,8 @@ function isReplaced({ component, by }: Expected, ledger: Ledger, peers: Peers): 
     if (by === 'daemon-set') return false;
     if (by === 'recent') return replaces(other, component.name) && !other.replacesOnlyOnPort;
     // Where peers run both, as with Calico beside kube-proxy, neither stands in for the other.
-    const alternative = replaces(other, component.name) || replaces(component, other.name) || (component.cni && other.cni);
+    const alternative =
+      replaces(other, component.name) || replaces(component, other.name) || (component.cni && other.cni);
     return alternative && !peers.sideBySide.has(pairOf(component.name, other.name));
   });
 }

@@ -102,7 +102,8 @@ function verdictOn(replicas: NonEmpty<Pod>, obstacle: ReturnType<typeof obstacle
     remedy: ownReplicas
       ? `Only one pod of ${name} fits on a node. Run fewer replicas or add nodes; in a rollout, set maxSurge to 0 so that the old pod goes first.`
       : !areMovable(ports)
- ? `${ports.map((port) => whyFixed(port)).find(Boolean)} Give the two pods different hostIPs, or let ${name} run on nodes where the port is free.` : `Give ${name} another port${pod.hostNetwork ? ' (under hostNetwork every containerPort is a host port)' : ' as its hostPort'}, or let it run on nodes where the port is free.`,
+        ? `${ports.map((port) => whyFixed(port)).find(Boolean)} Give the two pods different hostIPs, or let ${name} run on nodes where the port is free.`
+        : `Give ${name} another port${pod.hostNetwork ? ' (under hostNetwork every containerPort is a host port)' : ' as its hostPort'}, or let it run on nodes where the port is free.`,
     command: unnamed ? 'kubectl get pods -A --field-selector status.phase=Pending' : describeObject('pod', pod),
     evidence: [
       { type: 'event', text: `The scheduler on ${unnamed ? name : qualifiedName(pod)}: ${pod.unschedulable}` },

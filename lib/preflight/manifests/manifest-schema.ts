@@ -20,7 +20,8 @@ const scalar = z.union([z.string(), z.number(), z.boolean()], 'expected text').t
 const target = z.object({ port: z.union([port, z.string()], BAD_PORT), host: z.string().nullish() }).nullish();
 const probe = z.object({ httpGet: target, tcpSocket: target, grpc: target }).nullish();
 
-const container = z.object({
+/** Its image, command and environment pass unchecked: they only add to what is declared. */
+const container = z.looseObject({
   name: scalar.nullish(),
   restartPolicy: z.string().nullish(),
   ports: list(
@@ -43,6 +44,7 @@ export const podSpecSchema = z.object({
   hostNetwork: flag.nullish(),
   containers: z.array(container, 'expected a list of containers').max(100),
   initContainers: z.array(container).max(100).nullish(),
+  volumes: z.unknown().optional(),
   nodeName: z.string().nullish(),
   nodeSelector: z.record(z.string(), scalar).nullish(),
   affinity: z

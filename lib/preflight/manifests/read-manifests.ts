@@ -1,14 +1,13 @@
-import { stripVTControlCharacters } from 'node:util';
-import { loadAll, YAMLException } from 'js-yaml';
 import { z } from 'zod';
+import { Catalog } from '@/lib/catalog/catalog';
 import { InputError } from '@/lib/model/input-error';
-import { portKey } from '@/lib/model/port';
-import { MAX_MANIFEST_PORTS, MAX_MANIFESTS, type Manifest, type ManifestPort } from '@/lib/model/preflight';
-import { decodeText } from '@/lib/model/text';
-import { podPortsOf } from '@/lib/objects/pod';
-import { list, metadataOf, record, text, type Raw } from '@/lib/objects/raw';
+import { MAX_MANIFEST_PORTS, MAX_MANIFESTS, type Manifest } from '@/lib/model/preflight';
+import { metadataOf, record, text, type Raw } from '@/lib/objects/raw';
 import { trimService } from '@/lib/objects/service';
+import { acceptedPorts } from './annotations';
+import { documentsOf, objectsOf } from './documents';
 import { podSpecSchema, serviceSpecSchema } from './manifest-schema';
+import { portsOfPod, type Surroundings } from './pod-ports';
 
 const MAX_FAULTS = 20;
 const TEMPLATE = ['spec', 'template', 'spec'];
@@ -22,18 +21,6 @@ const POD_SPEC_PATHS = new Map([
 
 const valueAt = (raw: Raw, path: string[]) => path.reduce<unknown>((value, key) => record(value)[key], raw);
 
-function documentsOf(name: string, bytes: Uint8Array): unknown[] {
-  try {
-    // `json` lets a repeated key override, as it does for Helm.
-    return loadAll(stripVTControlCharacters(decodeText(bytes)), null, { json: true });
-  } catch (error) {
-    if (!(error instanceof YAMLException)) throw error;
-    // The parser's full message quotes the lines around the fault, which may be a Secret's.
-    const place = error.mark ? `:${error.mark.line + 1}:${error.mark.column + 1}` : '';
-    throw new InputError(`${name}${place}: broken YAML: ${error.reason}.`);
-  }
-}
-
 function parsed<T>(schema: z.ZodType<T>, raw: Raw, path: string[], where: string): T {
   const result = schema.safeParse(valueAt(raw, path));
   if (result.success) return result.data;
@@ -41,14 +28,10 @@ function parsed<T>(schema: z.ZodType<T>, raw: Raw, path: string[], where: string
   throw new InputError(`${where}: ${z.core.toDotPath([...path, ...issue!.path])}: ${issue!.message}.`);
 }
 
-function workloadParts(raw: Raw, path: string[], where: string): Pick<Manifest, 'claims' | 'placement'> {
-  const spec = parsed(podSpecSchema, raw, path, where);
-  const ports = podPortsOf(spec);
-  const listed = new Set(ports.filter(({ via }) => via !== 'probe').map(portKey));
+function workloadParts(raw: Raw, path: string[], surroundings: Surroundings) {
+  const spec = parsed(podSpecSchema, raw, path, surroundings.where);
   return {
-    claims: ports
-      .filter((port) => port.via !== 'probe' || !listed.has(portKey(port)))
-      .map(({ protocol, port, via, hostIP }): ManifestPort => ({ protocol, port, via, address: hostIP })),
+    ...portsOfPod(spec, surroundings),
     placement: {
       nodeName: spec.nodeName || undefined,
       nodeSelector: spec.nodeSelector ?? undefined,
@@ -59,8 +42,10 @@ function workloadParts(raw: Raw, path: string[], where: string): Pick<Manifest, 
   };
 }
 
+type Input = Pick<Surroundings, 'catalog' | 'configMaps'> & { namespace?: string };
+
 /** Undefined for a kind that takes no port. A custom kind counts as a workload if it has a pod template. */
-function manifestOf(raw: Raw, place: string, namespace: string | undefined): Manifest | undefined {
+function manifestOf(raw: Raw, place: string, { namespace, ...input }: Input): Manifest | undefined {
   const kind = text(raw.kind);
   if (!kind) throw new InputError(`${place} has no kind, so it is not a Kubernetes manifest.`);
   const isService = kind === 'Service' && (raw.apiVersion ?? 'v1') === 'v1';
@@ -74,34 +59,37 @@ function manifestOf(raw: Raw, place: string, namespace: string | undefined): Man
   if (!name)
     throw new InputError(`${place}: this ${kind} has no metadata.name as text. If it is a template, render it first.`);
   const where = `${place} (${kind} ${name})`;
+  // Most charts take annotations only for their pods.
+  const template = path && valueAt(raw, [...path.slice(0, -1), 'metadata', 'annotations']);
+  const annotations = { ...record(template), ...record(metadata.annotations) };
   const parts = path
-    ? workloadParts(raw, path, where)
+    ? workloadParts(raw, path, { ...input, annotations, where })
     : {
         claims: trimService({ metadata: { name }, spec: parsed(serviceSpecSchema, raw, ['spec'], where) })?.ports ?? [],
       };
   if (parts.claims.length > MAX_MANIFEST_PORTS)
     throw new InputError(`${where} takes over ${MAX_MANIFEST_PORTS} ports, which is the limit.`);
-  return { kind, name, namespace: text(metadata.namespace) ?? namespace, ...parts };
+  return {
+    kind,
+    name,
+    namespace: text(metadata.namespace) ?? namespace,
+    ...parts,
+    accepted: acceptedPorts(annotations, where),
+  };
 }
 
 /** The items of a list share their place, and so may share a fault. */
 const refusal = (faults: string[]) => new InputError([...new Set(faults)].join('\n'));
 
-function objectsOf(document: unknown): Raw[] {
-  if (document === null || document === undefined) return [];
-  const { kind, items } = record(document);
-  const isList = text(kind)?.endsWith('List') && Array.isArray(items);
-  // The API's own lists name the kind once, as in PodList.
-  const itemKind = isList ? text(kind)?.replace(/List$/, '') : undefined;
-  const objects = Array.isArray(document) ? document : isList ? list(items) : [document];
-  return objects.map((item) => ({ kind: itemKind, ...record(item) }));
-}
-
 /**
  * The workloads and Services in YAML or JSON files. Of two with one name the later counts, as when they are applied.
  * A refusal names every broken file and manifest, so that one more try is enough.
  */
-export function readManifests(files: { name: string; bytes: Uint8Array }[], namespace?: string): Manifest[] {
+export function readManifests(
+  files: { name: string; bytes: Uint8Array }[],
+  namespace?: string,
+  catalog = new Catalog(),
+): Manifest[] {
   const manifests = new Map<string, Manifest>();
   const faults: string[] = [];
   function noting<T>(read: () => T): T | undefined {
@@ -115,20 +103,32 @@ export function readManifests(files: { name: string; bytes: Uint8Array }[], name
     }
   }
 
-  let objects = 0;
-  for (const { name, bytes } of files) {
-    for (const [index, document] of (noting(() => documentsOf(name, bytes)) ?? []).entries()) {
-      for (const object of objectsOf(document)) {
-        objects++;
-        const manifest = noting(() => manifestOf(object, `${name}, document ${index + 1}`, namespace));
-        if (manifest) manifests.set(`${manifest.kind} ${manifest.namespace} ${manifest.name}`, manifest);
-        if (manifests.size > MAX_MANIFESTS)
-          throw new InputError(`${name} takes the input over the limit of ${MAX_MANIFESTS} workloads and Services.`);
-      }
-    }
+  const objects = files.flatMap(({ name, bytes }) =>
+    (noting(() => documentsOf(name, bytes)) ?? []).flatMap((document, index) =>
+      (noting(() => objectsOf(document, name)) ?? []).map((raw) => ({
+        raw,
+        name,
+        place: `${name}, document ${index + 1}`,
+      })),
+    ),
+  );
+  const keyOf = (inNamespace: unknown, name: unknown) => `${text(inNamespace) ?? namespace}/${text(name)}`;
+  const configMaps = new Map(
+    objects.flatMap(({ raw }) =>
+      raw.kind === 'ConfigMap' ? [[keyOf(metadataOf(raw).namespace, metadataOf(raw).name), record(raw.data)]] : [],
+    ),
+  );
+  for (const { raw, name, place } of objects) {
+    const beside = (wanted: unknown) =>
+      configMaps.get(keyOf(metadataOf(raw).namespace, wanted)) ?? configMaps.get(keyOf(undefined, wanted));
+    const manifest = noting(() => manifestOf(raw, place, { namespace, catalog, configMaps: beside }));
+    if (manifest) manifests.set(`${manifest.kind} ${manifest.namespace} ${manifest.name}`, manifest);
+    if (manifests.size > MAX_MANIFESTS)
+      throw new InputError(`${name} takes the input over the limit of ${MAX_MANIFESTS} workloads and Services.`);
   }
   if (faults.length) throw refusal(faults);
   // An empty pipe usually means that the command before it failed.
-  if (objects === 0) throw new InputError(`There is no manifest in ${files.map(({ name }) => name).join(', ')}.`);
+  if (objects.length === 0)
+    throw new InputError(`There is no manifest in ${files.map(({ name }) => name).join(', ')}.`);
   return [...manifests.values()];
 }

@@ -24,6 +24,9 @@ spec:
             httpGet: { port: http }
 `;
 
+const RELEASE = 'NAME: app\nLAST DEPLOYED: Mon Jan  5 10:00:01 2026\nSTATUS: pending-install\n';
+const NOTES = 'NOTES:\nTry: this {\n---\nkind: Pod\n';
+
 const read = (text, encoding = 'utf8') =>
   readManifests([{ name: 'app.yaml', bytes: Buffer.from(text, encoding) }], 'apps');
 
@@ -34,6 +37,7 @@ test('only ports and placement are kept', () => {
       name: 'agent',
       namespace: 'apps',
       placement: {},
+      declaredOnly: true,
       claims: [{ protocol: 'tcp', port: 8400, via: 'container-port' }],
     },
   ]);
@@ -46,6 +50,21 @@ test.each([
   ['colour codes', () => read(CHART.replaceAll('kind', '\x1b[36mkind\x1b[0m'))],
   ['a quoted port', () => read(CHART.replace('8400', '"8400"'))],
   ['YAML 1.1', () => read(CHART.replace('hostNetwork: true', 'hostNetwork: yes'))],
+  ["a registry's Pulled and Digest", () => read(`Pulled: registry.example/app:1\nDigest: sha256:ab\n${CHART}`)],
+  ['helm install --dry-run', () => read(`${RELEASE}HOOKS:\nMANIFEST:\n${CHART}\n${NOTES}`)],
+  [
+    'helm upgrade --dry-run --debug, twice',
+    () =>
+      read(
+        `Release "app" has been upgraded. Happy Helming!\n${RELEASE}COMPUTED VALUES:\nkind: Pod\n\nHOOKS:\nMANIFEST:\n${CHART}${NOTES}`.repeat(
+          2,
+        ),
+      ),
+  ],
+  [
+    'helm install --dry-run -o json',
+    () => read(JSON.stringify({ name: 'app', manifest: CHART, hooks: [{ manifest: 'kind: Secret' }] })),
+  ],
   ['a repeated document', () => read(CHART + CHART)],
 ])('%s changes nothing', (_, variant) => expect(variant()).toEqual(read(CHART)));
 
@@ -57,6 +76,12 @@ test.each([
   ],
   [CHART.replace('8400', '{{ .Values.port }}'), 'containerPort: expected a port'],
   [CHART.replace('containers:', 'container:'), 'spec.template.spec.containers: expected a list of containers'],
+  [CHART + CHART.split('---\n').at(-1), /^app\.yaml:22:1: the key "apiVersion" is repeated, .* joined without "---"/],
+  [
+    CHART.replace('          ports:', '          env: []\n          ports:'),
+    /^app\.yaml:18:11: the key "env" is repeated/,
+  ],
+  [`${RELEASE}MANIFEST:\n${CHART.replace('      containers:', '     containers:')}`, /^app\.yaml:19:\d+: broken YAML/],
   ['Error: chart not found', 'app.yaml, document 1 has no kind'],
   ['# nothing\n', 'There is no manifest in app.yaml'],
 ])('bad input is refused with its place %#', (text, message) => {
