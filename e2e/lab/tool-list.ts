@@ -8,6 +8,8 @@ export type Tool = {
   apt?: string;
   /** A Debian package that is only unpacked into the cache, since installing it would start a service. */
   deb?: string;
+  /** Debian packages of shared libraries, unpacked along with `deb`. */
+  libraries?: string[];
 };
 
 /** The release of the lab's API server, kubelet and kube-proxy. */
@@ -44,6 +46,9 @@ export const TOOLS = {
   promtool: { deb: 'prometheus' },
   initdb: { conda: 'postgresql' },
   postgres: { conda: 'postgresql' },
+  pgbouncer: { deb: 'pgbouncer', libraries: ['libc-ares2', 'libevent-2.1-7'] },
+  openssl: { apt: 'openssl' },
+  script: { apt: 'bsdutils' },
   jq: { conda: 'jq' },
   chromium: { programs: ['chromium', 'chromium-browser', 'google-chrome'], apt: 'chromium' },
   ip: { apt: 'iproute2' },

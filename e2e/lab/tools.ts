@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { homedir } from 'node:os';
+import { homedir, machine } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { TOOLS, type Tool, type ToolName } from './tool-list';
 
@@ -21,8 +21,8 @@ function hasVersion(path: string, { version }: Tool): boolean {
 function find(name: ToolName): string | undefined {
   const tool: Tool = TOOLS[name];
   const { programs = [name], conda, deb } = tool;
-  const folder = conda ? join(cacheOf(conda), 'bin') : deb && join(cacheOf(deb), 'usr/bin');
-  const cached = folder ? programs.map((program) => join(folder, program)) : [];
+  const folders = conda ? [join(cacheOf(conda), 'bin')] : deb ? ['bin', 'sbin'].map((bin) => join(cacheOf(deb), 'usr', bin)) : [];
+  const cached = folders.flatMap((folder) => programs.map((program) => join(folder, program)));
   const found = cached.find(existsSync) ?? programs.flatMap(onPath).find((path) => hasVersion(path, tool));
   if (found || name !== 'chromium') return found;
   return [require('@playwright/test').chromium.executablePath() as string].find(existsSync);
@@ -47,7 +47,7 @@ function fillCache(packageName: string, fill: (folder: string) => void) {
 }
 
 function install(name: ToolName) {
-  const { conda, apt, deb }: Tool = TOOLS[name];
+  const { conda, apt, deb, libraries = [] }: Tool = TOOLS[name];
   if (conda) {
     const [client] = ['micromamba', 'mamba', 'conda'].flatMap(onPath);
     if (!client) throw new Error('none of micromamba, mamba and conda is on PATH');
@@ -61,8 +61,8 @@ function install(name: ToolName) {
   if (aptGet && deb) {
     fillCache(deb, (folder) => {
       mkdirSync(folder);
-      runInstaller(aptGet, ['download', deb], folder);
-      runInstaller('dpkg-deb', ['--extract', ...readdirSync(folder), '.'], folder);
+      runInstaller(aptGet, ['download', deb, ...libraries], folder);
+      for (const file of readdirSync(folder)) runInstaller('dpkg-deb', ['--extract', file, '.'], folder);
     });
   } else if (aptGet && apt && isRoot) {
     runInstaller(aptGet, ['-o', 'DPkg::Lock::Timeout=600', 'install', '-qy', '--no-install-recommends', apt]);
@@ -102,3 +102,6 @@ export function tool(name: ToolName): string {
   if (result instanceof Error) throw result;
   return result;
 }
+
+/** LD_LIBRARY_PATH for the program of an unpacked Debian package. */
+export const unpackedLibraries = (deb: string) => join(cacheOf(deb), 'usr/lib', `${machine()}-linux-gnu`);

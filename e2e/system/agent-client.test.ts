@@ -7,6 +7,7 @@ import { freePort } from '@/e2e/lab/ports';
 import { startProgram } from '@/e2e/lab/program';
 import { startRelay } from '@/e2e/lab/relay';
 import { PORTLIGHT } from '@/e2e/lab/root';
+import { tool } from '@/e2e/lab/tools';
 import { KubeClient } from '@/lib/kube/client';
 import { kubectl } from './chart.fixture';
 import { kubeconfigWith, pluginUser, printCredential, startHttpProxy, startSocksProxy } from './kubeconfig.fixture';
@@ -86,11 +87,11 @@ describe.skipIf(lacks('control-plane', 'kubectl'))('KubeClient', () => {
     await expect(get({ user: pluginUser('sleep 2') }, { timeoutMs: 500 })).rejects.toThrow('sh is still running');
   });
 
-  test.skipIf(lacks('linux'))("shows a plugin's prompt, and gives it the terminal's answer", async () => {
+  test.skipIf(lacks('linux', 'script'))("shows a plugin's prompt, and gives it the terminal's answer", async () => {
     const script = `printf 'Code: ' >&2; read code; test "$code" = 1234 && ${adminCredential()}`;
     const kubeconfig = kubeconfigWith(plane, { user: pluginUser(script, { interactiveMode: 'Always' }) });
     const serve = `exec '${process.execPath}' '${PORTLIGHT}' serve --port 0 --kubeconfig ${kubeconfig} --data-dir ${plane.folder}/data`;
-    const terminal = startProgram('script', ['-qec', serve, '/dev/null'], { stdio: 'pipe' });
+    const terminal = startProgram(tool('script'), ['-qec', serve, '/dev/null'], { stdio: 'pipe' });
     onTestFinished(() => terminal.kill());
     await terminal.untilOutput(/Code: /);
     terminal.child.stdin.write('1234\n');
