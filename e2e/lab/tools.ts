@@ -21,7 +21,11 @@ function hasVersion(path: string, { version }: Tool): boolean {
 function find(name: ToolName): string | undefined {
   const tool: Tool = TOOLS[name];
   const { programs = [name], conda, deb } = tool;
-  const folders = conda ? [join(cacheOf(conda), 'bin')] : deb ? ['bin', 'sbin'].map((bin) => join(cacheOf(deb), 'usr', bin)) : [];
+  const folders = conda
+    ? [join(cacheOf(conda), 'bin')]
+    : deb
+      ? ['bin', 'sbin'].map((bin) => join(cacheOf(deb), 'usr', bin))
+      : [];
   const cached = folders.flatMap((folder) => programs.map((program) => join(folder, program)));
   const found = cached.find(existsSync) ?? programs.flatMap(onPath).find((path) => hasVersion(path, tool));
   if (found || name !== 'chromium') return found;

@@ -122,7 +122,7 @@ describe.skipIf(lacks('control-plane', 'kubectl'))('KubeClient', () => {
     vi.stubEnv('HTTPS_PROXY', `http://me:secret@${proxy.host}`);
     for (const name of ['NO_PROXY', 'no_proxy']) vi.stubEnv(name, '');
     const client = connect({ kubeconfig: plane.kubeconfig, apiServer: 'kubernetes.default.svc' });
-    for (const _ of [1, 2]) expect(await client.request('GET', PATH)).toMatchObject(found);
+    for (let round = 0; round < 2; round++) expect(await client.request('GET', PATH)).toMatchObject(found);
     await expect(get({ cluster: { server: 'https://[2001:db8::1]:6443' } })).rejects.toMatchObject({
       code: 'ERR_TLS_CERT_ALTNAME_INVALID',
     });

@@ -119,7 +119,7 @@ describe.skipIf(lacks('nodes', 'helm', 'kubectl'))("the real programs, with the 
     writeFileSync(tokenFile, `${await nodeToken(node.name, { expirationSeconds: 600 })}\n`);
     const kubeconfig = kubeconfigWith(lab.plane, { cluster: { server: NODE_API_SERVER }, user: { tokenFile } });
     // The second run has only the token that the first one wrote.
-    for (const _ of [1, 2]) {
+    for (let round = 0; round < 2; round++) {
       const agent = await node.startAgent(['--kubeconfig', kubeconfig], { env: { PORTLIGHT_RENEW_TOKEN: 'true' } });
       await Promise.all([agent.untilOutput(/renewed the token/), agent.untilOutput(/"msg":"publishing"/)]);
       await agent.kill();
@@ -137,7 +137,8 @@ describe.skipIf(lacks('nodes', 'helm', 'kubectl'))("the real programs, with the 
     expect(reply.status).toBe(303);
     const [cookie] = reply.headers.get('set-cookie').split(';');
     expect(cookie.length).toBeLessThan(2500);
-    for (const _ of [1, 2]) expect((await fetch(`${url}/api/v1/clusters`, { headers: { cookie } })).status).toBe(200);
+    for (let round = 0; round < 2; round++)
+      expect((await fetch(`${url}/api/v1/clusters`, { headers: { cookie } })).status).toBe(200);
   });
 
   test('the server takes the flags of OIDC sign-in', async () => {
