@@ -47,7 +47,6 @@ export const TOOLS = {
   initdb: { conda: 'postgresql' },
   postgres: { conda: 'postgresql' },
   pgbouncer: { deb: 'pgbouncer', libraries: ['libc-ares2', 'libevent-2.1-7'] },
-  openssl: { apt: 'openssl' },
   script: { apt: 'bsdutils' },
   jq: { conda: 'jq' },
   chromium: { programs: ['chromium', 'chromium-browser', 'google-chrome'], apt: 'chromium' },
