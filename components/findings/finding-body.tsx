@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { Time } from '@/components/time/time';
 import { buttonClass } from '@/components/ui/button';
 import { CommandBlock } from '@/components/ui/command-block';
-import type { Finding } from '@/lib/model/finding';
+import { withoutFix, type Finding } from '@/lib/model/finding';
 import { EvidenceList } from './evidence-list';
 
 type PartProps = { title: string; aside?: string; wide?: boolean; children: ReactNode };
@@ -28,7 +28,7 @@ function whereToRun(command: string, node: string | null) {
 
 /** The cause beside its remedy, then the command that confirms it, then the evidence. */
 export function FindingBody({ finding, asOf, actions }: { finding: Finding; asOf: string; actions?: ReactNode }) {
-  const { summary, evidence, remedy, command, silence, kind, node } = finding;
+  const { summary, evidence, fix, command, silence, kind, node } = finding;
   return (
     <div className="@container">
       <div className="grid gap-x-10 gap-y-3 wrap-anywhere @3xl:grid-cols-2">
@@ -36,8 +36,13 @@ export function FindingBody({ finding, asOf, actions }: { finding: Finding; asOf
           <p>{summary}</p>
         </Part>
         <Part title="What to do">
-          <p>{remedy}</p>
+          <p>{withoutFix(finding)}</p>
         </Part>
+        {fix && (
+          <Part wide title="Fix it" aside={`changes ${node}; run it there`}>
+            <CommandBlock command={fix} />
+          </Part>
+        )}
         {command && (
           <Part wide title="Confirm it" aside={whereToRun(command, node)}>
             <CommandBlock command={command} />

@@ -1,4 +1,4 @@
-import { CELL_STYLES, PARTIAL_STYLE, PROBE_STYLES, SIGHT_STYLES } from '@/components/status/styles';
+import { CELL_STYLES, forwardSource, PARTIAL_STYLE, PROBE_STYLES, SIGHT_STYLES } from '@/components/status/styles';
 import type { Cell, Column, SummaryRow } from '@/lib/model/matrix';
 import { plural } from '@/lib/model/count';
 import { portKey } from '@/lib/model/port';
@@ -21,6 +21,7 @@ export function describeCell(line: Line, column: Column, cell: Cell | undefined)
         CELL_STYLES[cell.state].label,
         cell.muted && 'pending or silenced',
         ...cell.owners,
+        forwardSource(cell),
         cell.loopback && 'loopback only',
         cell.probe && isSeen(line.row) && `probe ${PROBE_STYLES[cell.probe].label.toLowerCase()}`,
       ]

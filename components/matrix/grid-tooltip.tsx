@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { CELL_STYLES, PROBE_STYLES } from '@/components/status/styles';
+import { CELL_STYLES, forwardSource, PROBE_STYLES } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
 import { FLOATING } from '@/components/ui/tooltip';
 import { formatCount } from '@/lib/model/count';
@@ -56,6 +56,7 @@ function AboutCell({ line, column, linked }: { line: Line; column: Column; linke
           <Note>
             {CELL_STYLES[cell.state].meaning} {cell.muted && 'The finding is pending or silenced.'}
           </Note>
+          {forwardSource(cell) && <Note>The forward is {forwardSource(cell)}.</Note>}
           {cell.probe && isSeen(line.row) && <Note>Probe: {PROBE_STYLES[cell.probe].meaning}</Note>}
         </>
       ) : (

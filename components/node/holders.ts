@@ -6,6 +6,7 @@ export type Holder = {
   /** The one that started first. Absent for the kernel, or where the owner could not be read. */
   owner?: Owner;
   kernel?: boolean;
+  device?: string;
   pids: number[];
   addresses: string[];
 };
@@ -13,9 +14,9 @@ export type Holder = {
 const unique = <T>(values: T[]) => [...new Set(values)];
 
 export function holdersOf(listeners: Listener[]): Holder[] {
-  const holders = new Map<string, { owners: Owner[]; addresses: string[]; kernel?: boolean }>();
-  const add = (key: string, { address, kernel }: Listener, owner?: Owner) => {
-    const holder = holders.get(key) ?? { owners: [], addresses: [], kernel };
+  const holders = new Map<string, { owners: Owner[]; addresses: string[]; kernel?: boolean; device?: string }>();
+  const add = (key: string, { address, kernel, device }: Listener, owner?: Owner) => {
+    const holder = holders.get(key) ?? { owners: [], addresses: [], kernel, device };
     holders.set(key, holder);
     holder.addresses.push(address);
     if (owner) holder.owners.push(owner);
@@ -26,8 +27,14 @@ export function holdersOf(listeners: Listener[]): Holder[] {
       add(JSON.stringify([ownerName(owner), owner.containerId, owner.podUid, owner.unit]), listener, owner);
     }
   }
-  return [...holders.values()].map(({ owners, addresses, kernel }) => {
+  return [...holders.values()].map(({ owners, addresses, kernel, device }) => {
     owners.sort((a, b) => (a.startedAt ?? '').localeCompare(b.startedAt ?? '') || a.pid - b.pid);
-    return { owner: owners[0], kernel, pids: unique(owners.map(({ pid }) => pid)), addresses: unique(addresses) };
+    return {
+      owner: owners[0],
+      kernel,
+      device,
+      pids: unique(owners.map(({ pid }) => pid)),
+      addresses: unique(addresses),
+    };
   });
 }

@@ -33,11 +33,11 @@ type Props = {
 };
 
 export function NodePorts({ report, asOf, cluster, selected, lastSeenAt, search, onSearch, onSkip }: Props) {
-  const { cells, listeners, outbound, probes, pods, servicePorts } = report;
+  const { cells, listeners, outbound, probes, pods, servicePorts, bound, forwards } = report;
   // Each poll gives a new report object but reuses its unchanged fields, so the memo depends on those.
   const entries = useMemo(
-    () => portEntriesOf({ cells, listeners, outbound, probes, pods, servicePorts }),
-    [cells, listeners, outbound, probes, pods, servicePorts],
+    () => portEntriesOf({ cells, listeners, outbound, probes, pods, servicePorts, bound, forwards }),
+    [cells, listeners, outbound, probes, pods, servicePorts, bound, forwards],
   );
   const matching = useMemo(
     () => (search ? entries.filter((entry) => matchesSearch(entry, search)) : entries),
@@ -118,7 +118,7 @@ export function NodePorts({ report, asOf, cluster, selected, lastSeenAt, search,
       {declared.length > 0 && (
         <Section
           title="Declared and forwarded"
-          hint={`Taken by a pod or a Service${declared.every(isInSight) ? ', without a socket' : '; a socket may be out of sight'}`}
+          hint={`Taken by a pod, a Service or a rule${declared.every(isInSight) ? ', without a socket' : '; a socket may be out of sight'}`}
         >
           <PortTable
             pageKey="claims"

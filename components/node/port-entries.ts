@@ -3,10 +3,17 @@ import type { Cell } from '@/lib/model/matrix';
 import { ownerName, qualifiedName } from '@/lib/model/names';
 import type { JudgedProbe, NodeReport } from '@/lib/model/node-report';
 import type { Listener } from '@/lib/model/node-view';
-import { comparePorts, portKey, type Port } from '@/lib/model/port';
+import { comparePorts, portKey, samePort, type Port } from '@/lib/model/port';
 
-/** A pod or a Service that declares a port, with or without a socket. */
-export type Declaration = { how: string; by: string; container?: string; address?: string };
+/** A pod, a Service or a rule that takes a port, with or without a socket. */
+export type Declaration = {
+  how: string;
+  by: string;
+  container?: string;
+  address?: string;
+  /** Of a forward: whether its rule was read. */
+  source?: string;
+};
 
 /** All that a node's report says of one port. */
 export type PortEntry = Port & {
@@ -14,6 +21,7 @@ export type PortEntry = Port & {
   cell?: Cell;
   listeners: Listener[];
   outbound: NodeReport['outbound'];
+  bound: Listener[];
   probes: JudgedProbe[];
   declarations: Declaration[];
 };
@@ -27,23 +35,38 @@ const HOW = {
   'external-ip': 'External IP',
 };
 
+const DECLARED = 'declared; rule not read';
+
 export const hasFault = ({ cell }: PortEntry) => cell !== undefined && CELL_STYLES[cell.state].tone !== 'neutral';
 
-type Parts = Pick<NodeReport, 'cells' | 'listeners' | 'outbound' | 'probes' | 'pods' | 'servicePorts'>;
+type Parts = Pick<
+  NodeReport,
+  'cells' | 'listeners' | 'outbound' | 'probes' | 'pods' | 'servicePorts' | 'bound' | 'forwards'
+>;
 
 /** Ports with a fault first, then by number. */
-export function portEntriesOf({ cells, listeners, outbound, probes, pods, servicePorts }: Parts): PortEntry[] {
+export function portEntriesOf({
+  cells,
+  listeners,
+  outbound,
+  probes,
+  pods,
+  servicePorts,
+  bound = [],
+  forwards,
+}: Parts): PortEntry[] {
   const entries = new Map<string, PortEntry>();
   const entryOf = ({ protocol, port }: Port) => {
     const key = portKey({ protocol, port });
     if (!entries.has(key))
-      entries.set(key, { key, protocol, port, listeners: [], outbound: [], probes: [], declarations: [] });
+      entries.set(key, { key, protocol, port, listeners: [], outbound: [], bound: [], probes: [], declarations: [] });
     return entries.get(key)!;
   };
 
   for (const cell of cells) entryOf(cell).cell = cell;
   for (const listener of listeners) entryOf(listener).listeners.push(listener);
   for (const socket of outbound) entryOf(socket).outbound.push(socket);
+  for (const socket of bound) entryOf(socket).bound.push(socket);
   for (const probe of probes) entries.get(portKey({ protocol: 'tcp', port: probe.port }))?.probes.push(probe);
   for (const pod of pods) {
     for (const { via, container, hostIP, ...port } of pod.ports) {
@@ -51,13 +74,31 @@ export function portEntriesOf({ cells, listeners, outbound, probes, pods, servic
       const holdsIt = entry.listeners.some(({ owners }) =>
         owners.some((owner) => owner.pod && qualifiedName(owner.pod) === qualifiedName(pod)),
       );
+      const targets = forwards?.flatMap((rule) =>
+        rule.pod === qualifiedName(pod) && samePort(rule, port) ? rule.to : [],
+      );
+      const source =
+        via !== 'host-port'
+          ? undefined
+          : targets?.length
+            ? `read: to ${targets.join(', ')}`
+            : targets
+              ? 'declared; no rule found'
+              : DECLARED;
       if (!holdsIt)
-        entry.declarations.push({ how: HOW[via], by: `Pod ${qualifiedName(pod)}`, container, address: hostIP });
+        entry.declarations.push({ how: HOW[via], by: `Pod ${qualifiedName(pod)}`, container, address: hostIP, source });
     }
   }
+  for (const { rule, to, pod, address, ...port } of forwards ?? [])
+    if (!pod) entryOf(port).declarations.push({ how: 'Forward', by: rule, address, source: `read: to ${to}` });
   for (const { via, service, address, ...port } of servicePorts) {
     const entry = entryOf(port);
-    entry.declarations.push({ how: HOW[via], by: `Service ${service}`, address });
+    entry.declarations.push({
+      how: HOW[via],
+      by: `Service ${service}`,
+      address,
+      source: via === 'health-check' ? undefined : DECLARED,
+    });
     // A Service's port has a cell only if a socket or a pod uses that port too.
     entry.cell ??= { ...port, state: 'forwarded', owners: [service] };
   }
@@ -66,12 +107,15 @@ export function portEntriesOf({ cells, listeners, outbound, probes, pods, servic
 
 /** Only declared or forwarded: there is no socket, and nothing is wrong with that. */
 export const isOnlyDeclared = (entry: PortEntry) =>
-  entry.declarations.length > 0 && entry.listeners.length + entry.outbound.length === 0 && !hasFault(entry);
+  entry.declarations.length > 0 &&
+  entry.listeners.length + entry.outbound.length + entry.bound.length === 0 &&
+  !hasFault(entry);
 
 /** Every word of the search is somewhere in the port, its addresses, its owners or its declarations. */
-export function matchesSearch({ key, listeners, outbound, declarations }: PortEntry, search: string): boolean {
-  const sockets = [...listeners, ...outbound].flatMap(({ address, kernel, owners }) => [
+export function matchesSearch({ key, listeners, outbound, bound, declarations }: PortEntry, search: string): boolean {
+  const sockets = [...listeners, ...outbound, ...bound].flatMap(({ address, kernel, device, owners }: Listener) => [
     address,
+    device,
     kernel && 'kernel',
     ...owners.flatMap((owner) => [
       ownerName(owner),

@@ -5,6 +5,7 @@ import { Td } from '@/components/ui/table';
 import { isWildcard } from '@/lib/model/address';
 import { formatCount } from '@/lib/model/count';
 import type { JudgedProbe } from '@/lib/model/node-report';
+import type { Listener } from '@/lib/model/node-view';
 import { holdersOf, type Holder } from './holders';
 import { OWNER_HEAD, OwnerCells } from './owner-cells';
 import { PORT_HEAD, PortCells } from './port-cells';
@@ -43,14 +44,17 @@ function HolderCells({
   note?: string;
   ownerless?: string;
 }) {
-  const { owner, pids, kernel, addresses } = holder;
+  const { owner, pids, kernel, device, addresses } = holder;
   return (
     <>
       {owner ? (
         <OwnerCells owner={owner} pids={pids} asOf={asOf} />
       ) : (
         <Remark>
-          {ownerless ?? (kernel ? 'The kernel holds it, without a process' : 'The owner could not be read')}
+          {ownerless ??
+            (kernel
+              ? `The kernel holds it${device ? ` for ${device}` : ''}, without a process`
+              : 'The owner could not be read')}
         </Remark>
       )}
       <Addresses addresses={addresses} note={note} />
@@ -74,12 +78,24 @@ function Probes({ probes, stale }: { probes: JudgedProbe[]; stale: boolean }) {
   ));
 }
 
+function noteOn({ addresses }: Holder, listeners: Listener[]) {
+  const sockets = listeners.filter(({ address }) => addresses.includes(address));
+  const queue = sockets.find(({ fullQueue }) => fullQueue)?.fullQueue;
+  if (queue) return `queue full: ${formatCount(queue.length)} waiting${queue.stopped ? ', process stopped' : ''}`;
+  return sockets.every(({ v6Only }) => v6Only) ? 'IPv6 only' : undefined;
+}
+
 type Props = { entry: PortEntry; asOf: string; stale: boolean; cluster?: string };
 
 /** A port's rows: one for each holder, outbound socket and rival declaration. */
 export function SocketRows({ entry, asOf, stale, cluster }: Props) {
   const all = [
-    ...holdersOf(entry.listeners).map((holder, key) => <HolderCells key={key} holder={holder} asOf={asOf} />),
+    ...holdersOf(entry.listeners).map((holder, key) => (
+      <HolderCells key={key} holder={holder} asOf={asOf} note={noteOn(holder, entry.listeners)} />
+    )),
+    ...holdersOf(entry.bound).map((holder, key) => (
+      <HolderCells key={key} holder={holder} asOf={asOf} note="bound, not listening" />
+    )),
     ...entry.outbound.flatMap(({ state, remote, ...socket }) =>
       holdersOf([socket]).map((holder, key) => (
         <HolderCells
@@ -91,10 +107,10 @@ export function SocketRows({ entry, asOf, stale, cluster }: Props) {
         />
       )),
     ),
-    ...entry.declarations.map(({ how, by, address }) => (
+    ...entry.declarations.map(({ how, by, address, source }) => (
       <>
         <Remark>
-          {how} of <span className="text-ink">{by}</span>
+          {how} of <span className="text-ink">{by}</span> {source && `(${source})`}
         </Remark>
         <Addresses addresses={address ? [address] : []} />
       </>

@@ -7,6 +7,7 @@ import {
   CircleDot,
   CircleHelp,
   CircleOff,
+  CirclePause,
   CircleSlash,
   ClipboardPaste,
   ClockAlert,
@@ -15,6 +16,7 @@ import {
   CornerDownRight,
   EyeOff,
   FileWarning,
+  Ghost,
   HeartCrack,
   Info,
   Layers,
@@ -22,6 +24,7 @@ import {
   OctagonAlert,
   Radio,
   TriangleAlert,
+  Unplug,
   UserX,
   X,
   Zap,
@@ -30,7 +33,7 @@ import {
 import type { Tone } from '@/components/ui/tone';
 import type { Connection } from '@/lib/model/cluster';
 import type { Severity } from '@/lib/model/finding';
-import type { CellState, ProbeVerdict } from '@/lib/model/matrix';
+import type { Cell, CellState, ProbeVerdict } from '@/lib/model/matrix';
 import type { Sight } from '@/lib/model/node-view';
 
 export type StatusStyle = { label: string; icon: LucideIcon; tone: Tone; meaning: string };
@@ -48,7 +51,10 @@ export const CELL_STYLES: Record<CellState, StatusStyle> = {
   missing: style('Missing', X, 'critical', 'Peers run a component on this port, and this node does not.'),
   'bind-failed': style('Bind failed', Ban, 'warning', 'A program could not bind the port.'),
   'probe-failing': style('Probe failing', HeartCrack, 'warning', 'Its health check fails, or a stranger answers it.'),
-  shadowed: style('Shadowed', Layers, 'warning', 'A hostPort, NodePort or external IP takes the listener’s traffic.'),
+  shadowed: style('Shadowed', Layers, 'warning', 'A hostPort, a Service or another rule takes the port’s traffic.'),
+  'stale-rule': style('Stale rule', Ghost, 'warning', 'A rule forwards the port to a pod that is gone.'),
+  'no-rule': style('No rule', Unplug, 'warning', 'A pod has this hostPort, and no rule forwards it.'),
+  stalled: style('Stalled', CirclePause, 'warning', 'The listener has stopped accepting connections.'),
   'no-data': style('No data', CircleHelp, 'neutral', 'Portlight cannot see whether the port is in use.'),
   declared: style(
     'Declared',
@@ -56,9 +62,20 @@ export const CELL_STYLES: Record<CellState, StatusStyle> = {
     'neutral',
     'A host-network pod lists the port; nothing is seen to bind it.',
   ),
-  forwarded: style('Forwarded', CornerDownRight, 'neutral', 'A hostPort or Service takes the port without a socket.'),
+  forwarded: style(
+    'Forwarded',
+    CornerDownRight,
+    'neutral',
+    'A hostPort, a Service or another rule takes the port without a socket.',
+  ),
   owned: style('Owned', CircleDot, 'neutral', 'A socket holds the port, and nothing contests it.'),
 };
+
+/** How a cell's forward is known, if it has one. */
+export function forwardSource({ state, read }: Pick<Cell, 'state' | 'read'>): string | undefined {
+  if (read) return 'read from the node’s rules';
+  return state === 'forwarded' || state === 'shadowed' ? 'only declared, not read' : undefined;
+}
 
 export const SEVERITY_STYLES: Record<Severity, StatusStyle> = {
   critical: style('Critical', OctagonAlert, 'critical', 'A component of the node is impaired.'),

@@ -4,7 +4,12 @@ import type { FleetTimeline } from '@/lib/model/timeline';
 import { gapItems, type Chart, type Lane, type LaneItem } from './lanes';
 import { toSpan, touches, type Span } from './spans';
 
-const CRITICAL: string[] = ['duplicate-owner', 'port-conflict', 'missing-component'] satisfies FindingKind[];
+const CRITICAL: string[] = [
+  'duplicate-owner',
+  'port-conflict',
+  'missing-component',
+  'stale-forward',
+] satisfies FindingKind[];
 
 function kindItems(points: FleetTimeline['points'], kind: FindingKind): LaneItem[] {
   const changes = points.filter(({ nodes }, index) => (nodes[kind] ?? 0) !== (points[index - 1]?.nodes[kind] ?? 0));

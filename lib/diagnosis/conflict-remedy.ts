@@ -31,6 +31,11 @@ export function adviseOn(wanted: Blocked, holder: Held, ledger: Ledger): Advice 
     const reserve = `Add ${port} to the sysctl net.ipv4.ip_local_reserved_ports, or narrow net.ipv4.ip_local_port_range so that it leaves the port out.`;
     return { move: 'holder', remedy: paragraph(reserve, release) };
   }
+  const { device } = holder.socket;
+  if (device) {
+    const remedy = `If ${device} is left over from an earlier network plugin or VPN, delete it with ip link delete, and restart ${wanting}. If it is in use, give ${wanting} another port.`;
+    return { move: 'holder', remedy };
+  }
   if (owner?.orphan && isSeen(ledger.view)) {
     return {
       move: 'holder',

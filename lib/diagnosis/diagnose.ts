@@ -17,23 +17,33 @@ import { agentSilent } from './rules/agent-silent';
 import { bindFailure } from './rules/bind-failure';
 import { duplicateOwner } from './rules/duplicate-owner';
 import { ephemeralOverlap } from './rules/ephemeral-overlap';
+import { listenerStalled } from './rules/listener-stalled';
 import { localhostUnbindable } from './rules/localhost-unbindable';
 import { missingComponent } from './rules/missing-component';
+import { missingForward } from './rules/missing-forward';
 import { portConflict } from './rules/port-conflict';
 import { probeFailing } from './rules/probe-failing';
 import { shadowedPort } from './rules/shadowed-port';
+import { sharedPort } from './rules/shared-port';
+import { staleForward } from './rules/stale-forward';
 import { unschedulableHostPort } from './rules/unschedulable-host-port';
+import { unseenHolder } from './rules/unseen-holder';
 import { wrongResponder } from './rules/wrong-responder';
 
 /** In order of precedence: a cause comes before its symptoms. */
 const RULES: Rule[] = [
   duplicateOwner,
+  sharedPort,
   portConflict,
   localhostUnbindable,
   wrongResponder,
   missingComponent,
+  unseenHolder,
   bindFailure,
+  listenerStalled,
   probeFailing,
+  staleForward,
+  missingForward,
   shadowedPort,
   ephemeralOverlap,
   agentSilent,
@@ -68,7 +78,7 @@ export function diagnoseNode(
       daemonSets,
       failedBinds: failedBinds.filter((failed) => !explained.has(failed)),
       badProbes: badProbes.filter((probe) => !explained.has(probe)),
-      isExplained: (component) => explained.has(component),
+      isExplained: (what) => explained.has(what),
       hasConflict: (port) => conflicts.has(portKey(port)),
     });
     return [...earlier, ...found];

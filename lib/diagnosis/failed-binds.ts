@@ -61,10 +61,13 @@ function withHolders(use: WantedByError, program: Program, ledger: Ledger): Fail
   const failed: FailedBind = { ...use, program, others: [], own: [], unowned: [], resolved: false };
   const { pid = 0 } = use.error;
   const isOwn = (owner: Owner) => (owner.pid === pid && pid >= MIN_HOST_PID) || isProcessOf(owner, program, ledger);
-  for (const holder of ledger.holders({ ...use, address: resolvedAddress(use.address) })) {
+  const holders = ledger.holders({ ...use, address: resolvedAddress(use.address) });
+  // An IPv6-only socket explains a failure on 0.0.0.0 only if nothing else does.
+  const hasIPv4 = use.address === '0.0.0.0' && holders.some(({ v6Only }) => !v6Only);
+  for (const holder of holders.filter(({ v6Only }) => !(v6Only && hasIPv4))) {
     // An outbound connection is in the way whoever made it, and is no sign of a second copy.
     if (!holder.state && holder.owners.some(isOwn)) failed.own.push(holder);
-    else if (holder.owners.length || holder.socket.kernel || holder.state) failed.others.push(holder);
+    else if (holder.owners.length || holder.socket.kernel || holder.via !== 'listener') failed.others.push(holder);
     else failed.unowned.push(holder);
   }
   return failed;

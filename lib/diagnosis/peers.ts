@@ -6,6 +6,7 @@ import { wantedBy, type WantedByComponent } from '@/lib/ledger/port-use';
 import type { NodeView } from '@/lib/model/node-view';
 import { DEFAULT_NODE_PORT_RANGE, type Port, type Protocol } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
+import { programsOnPorts } from './shared-ports';
 
 /** What a pool expects of its nodes. It holds no counts, so it stays the same as ordinary nodes come and go. */
 export type Peers = {
@@ -19,6 +20,8 @@ export type Peers = {
   ports: WantedByComponent[];
   /** Pairs of a component and its possible replacement, or of two pod networks, that some peer runs side by side. */
   sideBySide: Set<string>;
+  /** Programs that some node runs twice on one port and half its peers once, by the key of `programsOnPorts`. */
+  runOnce: Set<string>;
 };
 
 export const pairOf = (a: string, b: string) => [a, b].sort().join('\n');
@@ -34,6 +37,8 @@ export class PeerTally {
   /** Nodes with a whole listing. A partial one can vouch for what it shows, but not against what it doesn't. */
   private whole = 0;
   private readonly traits = new Map<string, { trait: Trait; whole: number; partial: number }>();
+  /** Apart from the traits, since there are many and the summary needs only those that some node runs twice. */
+  private readonly nodesRunning = { once: new Map<string, number>(), twice: new Map<string, number>() };
   private summary?: Peers;
 
   constructor(private readonly catalog: Catalog) {}
@@ -70,6 +75,12 @@ export class PeerTally {
       if (tally.whole + tally.partial > 0) this.traits.set(key, tally);
       else this.traits.delete(key);
     }
+    for (const { key, copies } of programsOnPorts(view, this.catalog)) {
+      const counts = this.nodesRunning[copies.length > 1 ? 'twice' : 'once'];
+      const nodes = (counts.get(key) ?? 0) + step;
+      if (nodes) counts.set(key, nodes);
+      else counts.delete(key);
+    }
     this.summary = undefined;
   }
 
@@ -81,6 +92,7 @@ export class PeerTally {
       daemonSetOnly: [],
       ports: [],
       sideBySide: new Set(),
+      runOnce: new Set(),
     };
     for (const key of [...this.traits.keys()].sort()) {
       const { trait, whole, partial } = this.traits.get(key)!;
@@ -100,6 +112,10 @@ export class PeerTally {
       }
       peers.signature += `${key}\n`;
     }
+    for (const [key, twice] of this.nodesRunning.twice) {
+      if ((this.nodesRunning.once.get(key) ?? 0) >= Math.max(twice - 1, 1)) peers.runOnce.add(key);
+    }
+    peers.signature += [...peers.runOnce].sort().join('\n');
     return peers;
   }
 }

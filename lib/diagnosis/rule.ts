@@ -1,4 +1,5 @@
 import type { Ledger } from '@/lib/ledger/ledger';
+import type { PortUse } from '@/lib/ledger/port-use';
 import type { Verdict } from '@/lib/model/finding';
 import type { DaemonSet } from '@/lib/model/placement';
 import type { Port } from '@/lib/model/port';
@@ -13,14 +14,14 @@ export type RuleInput = {
   /** The bind errors and the bad health replies that no earlier rule has explained. */
   failedBinds: FailedBind[];
   badProbes: ProbeResult[];
-  /** Whether an earlier rule has explained what is wrong with a component, or found a conflict on a port. */
-  isExplained(component: string): boolean;
+  /** Whether an earlier rule has explained what is wrong with a component or a use, or found a conflict on a port. */
+  isExplained(what: string | PortUse): boolean;
   hasConflict(port: Port): boolean;
 };
 
 export type RuleResult = Omit<Verdict, 'node' | 'group'> & {
   /** Later rules do not report these again, so that one cause is one finding. */
-  explains?: { failedBinds?: FailedBind[]; probes?: ProbeResult[]; components?: string[] };
+  explains?: { failedBinds?: FailedBind[]; probes?: ProbeResult[]; components?: string[]; uses?: PortUse[] };
 };
 
 /** A rule changes nothing: it has no effect but its results. */

@@ -43,6 +43,8 @@ export function describeOwner(owner: Owner, likelyPod?: Pod): string {
 export function describeHolder(holder: Held): string {
   const owner = holder.owners[0];
   const { likelyPod } = holder;
+  if (holder.via === 'bound')
+    return `a socket of ${owner ? describeOwner(owner) : 'an unknown process'} that is bound without listening`;
   if (!holder.state && owner) return describeOwner(owner, likelyPod);
   if (!holder.state) return holderName(holder) + (likelyPod ? ` (probably pod ${qualifiedName(likelyPod)})` : '');
   const origin = owner ? `from ${describeOwner(owner)}` : `in state ${holder.state}`;
@@ -54,6 +56,7 @@ export function holderName(holder: Held): string {
   if (holder.state) return 'an outbound connection';
   const owner = holder.owners[0];
   if (owner) return ownerName(owner);
+  if (holder.socket.device) return `device ${holder.socket.device}`;
   return holder.socket.kernel ? 'the kernel' : 'an unknown process';
 }
 
@@ -91,7 +94,7 @@ export const userName = (use: PodUse | ServiceUse) => (isPodUse(use) ? workloadN
 
 /** Program names keep their case, so only a leading article is raised. */
 export const sentence = (text: string) =>
-  text.replace(/^(an?|the|pods?|ports?) /, (word) => word[0]!.toUpperCase() + word.slice(1));
+  text.replace(/^(an?|the|pods?|ports?|device) /, (word) => word[0]!.toUpperCase() + word.slice(1));
 
 export const paragraph = (...sentences: (string | false | undefined)[]) =>
   sentences

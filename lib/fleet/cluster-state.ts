@@ -19,6 +19,7 @@ export class ClusterState implements LiveState {
   readonly tracker: FindingTracker;
   readonly heartbeats: Heartbeats;
   private readonly objects = new ClusterObjects();
+  private seesPods = true;
   private periodicAt = -Infinity;
   private pendingPodsOutdated = false;
 
@@ -42,12 +43,19 @@ export class ClusterState implements LiveState {
    * - No node is diagnosed until every changed one counts towards its pool's expectations.
    * - Readers see nothing of it until the last step, which shows all of it and gives what changed.
    */
-  *updateSteps(clusterKey: string, now: () => number, { seesLeases }: { seesLeases: boolean }) {
+  *updateSteps(
+    clusterKey: string,
+    now: () => number,
+    { seesLeases, seesPods = true }: { seesLeases: boolean; seesPods?: boolean },
+  ) {
     const { records, tracker, objects, heartbeats } = this;
     const periodic = Math.abs(now() - this.periodicAt) >= PERIODIC_MS;
     if (periodic) this.periodicAt = now();
     if (periodic && seesLeases) heartbeats.expire(now());
 
+    if (seesPods !== this.seesPods)
+      for (const { view } of records.all()) if (view.forwarding) objects.markChanged(view.name);
+    this.seesPods = seesPods;
     const changed = objects.takeChanged();
     if (changed.services) records.stageServices(changed.services);
     if (changed.daemonSets) records.stageDaemonSets(changed.daemonSets);
@@ -70,10 +78,11 @@ export class ClusterState implements LiveState {
     }
 
     const at = now();
+    const oldRules = new Set([...diagnosed.keys()].filter((name) => name !== null && !records.hasNewRules(name)));
     const nodes = records.commit();
     if (periodic) tracker.openAfterGrace(at);
     for (const [name, verdicts] of diagnosed)
-      tracker.update(name, name === null ? undefined : records.get(name)?.view.node, verdicts, at);
+      tracker.update(name, name === null ? undefined : records.get(name)?.view.node, verdicts, at, oldRules.has(name));
     const change: StateChange = { nodes, findings: tracker.takeChanges(at), services: changed.services };
     return { at, change };
   }
@@ -104,7 +113,14 @@ export class ClusterState implements LiveState {
       else nodes.delete(name);
     }
     for (const [name, objects] of nodes) {
-      const view = objects && liveNodeView(name, objects, silentSince.get(name), this.settings.catalog);
+      const view =
+        objects &&
+        liveNodeView(
+          name,
+          objects,
+          { silentSince: silentSince.get(name), seesPods: this.seesPods },
+          this.settings.catalog,
+        );
       if (view) this.objects.replaceTable(objects.table, view);
       this.records.stage(name, view);
       // Lets go of the table, so that a whole fleet's tables and views are never in memory together.

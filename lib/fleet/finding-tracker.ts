@@ -12,6 +12,9 @@ const STARTUP_GRACES = 4;
 /** A pod that is starting gets as long, and at least this: the time to pull an image does not depend on --grace. */
 const POD_START_MS = 120_000;
 
+/** An agent reads forwarding rules every 30 s, so for this long a pod's coming or going may be missing from them. */
+const RULES_LAG_MS = 45_000;
+
 /** Matching many silences against many findings stops after this long, and goes on at the next call. */
 const MATCHING_MS = 40;
 
@@ -20,6 +23,8 @@ type Tracked = {
   labels: Labels;
   since: number;
   opensAt: number;
+  /** It began with a change to a pod, which the node's forwarding rules may yet follow. */
+  mayLag: boolean;
   silences: Silence[];
   finding?: Finding;
 };
@@ -67,8 +72,14 @@ export class FindingTracker {
     );
   }
 
-  /** Replaces the verdicts on one node, or with `null` those on the cluster itself. */
-  update(name: string | null, node: KubeNode | undefined, current: Map<string, Verdict>, now: number) {
+  /** Replaces the verdicts on one node, or with `null` those on the cluster itself. `oldRules`: its forwarding rules are as before. */
+  update(
+    name: string | null,
+    node: KubeNode | undefined,
+    current: Map<string, Verdict>,
+    now: number,
+    oldRules = false,
+  ) {
     for (const id of this.idsByNode.get(name) ?? []) {
       if (!current.has(id) && this.tracked.delete(id)) this.changed.add(id);
     }
@@ -79,13 +90,15 @@ export class FindingTracker {
     for (const [id, verdict] of current) {
       const tracked = this.tracked.get(id);
       if (tracked?.verdict === verdict && isDeepStrictEqual(tracked.labels, labels)) continue;
+      const mayLag = tracked?.mayLag ?? (oldRules && verdict.evidence.some(({ type }) => type === 'rule'));
       const { since, opensAt } =
-        tracked && now >= tracked.opensAt ? tracked : this.timing(id, verdict, node, tracked?.since ?? now);
+        tracked && now >= tracked.opensAt ? tracked : this.timing(id, verdict, node, tracked?.since ?? now, mayLag);
       this.tracked.set(id, {
         silences: [],
         ...tracked,
         since,
         opensAt,
+        mayLag,
         verdict,
         labels,
       });
@@ -127,16 +140,18 @@ export class FindingTracker {
     return [...this.tracked.values()].flatMap(({ finding }) => finding ?? []);
   }
 
-  private timing(id: string, verdict: Verdict, node: KubeNode | undefined, firstSeen: number) {
+  private timing(id: string, verdict: Verdict, node: KubeNode | undefined, firstSeen: number, mayLag: boolean) {
     const earlier = this.restored.get(id);
     const since = earlier?.since ? Date.parse(earlier.since) : firstSeen;
     if (earlier && earlier.state !== 'pending') return { since, opensAt: 0 };
     const startup = STARTUP_GRACES * this.graceMs;
     const createdAt = verdict.kind === 'missing-component' && node?.createdAt;
     const nodeStarted = createdAt ? Math.min(Date.parse(createdAt), since) + startup : 0;
-    return {
-      since,
-      opensAt: Math.max(since + (verdict.starting ? Math.max(startup, POD_START_MS) : this.graceMs), nodeStarted),
-    };
+    const wait = Math.max(
+      this.graceMs,
+      verdict.starting ? Math.max(startup, POD_START_MS) : 0,
+      mayLag ? RULES_LAG_MS : 0,
+    );
+    return { since, opensAt: Math.max(since + wait, nodeStarted) };
   }
 }

@@ -97,6 +97,11 @@ export class NodeRecords {
     return [...new Map([...this.records, ...this.staged]).values()].flatMap((record) => record?.view ?? []);
   }
 
+  /** Whether the forwarding rules that are staged for a node differ from those before. */
+  hasNewRules(name: string) {
+    return !isDeepStrictEqual(this.latest(name)?.view.forwarding, this.records.get(name)?.view.forwarding);
+  }
+
   /** Gives the nodes that changed. An undefined value was removed. */
   commit(): Map<string, NodeRecord | undefined> {
     const { staged } = this;

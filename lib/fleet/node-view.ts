@@ -14,7 +14,7 @@ function sightOf({ node, table }: NodeObjects, silent: boolean): Sight {
 export function liveNodeView(
   name: string,
   objects: NodeObjects,
-  silentSince: number | undefined,
+  { silentSince, seesPods }: { silentSince?: number; seesPods: boolean },
   catalog: Catalog,
 ): NodeView {
   const { table, ...rest } = objects;
@@ -23,6 +23,7 @@ export function liveNodeView(
     {
       name,
       sight,
+      allPods: seesPods && objects.node !== undefined,
       heardAt: sight === 'stale' ? toTime(silentSince!) : undefined,
       ...(table &&
         ('spec' in table ? { spec: table.spec, complete: table.view?.complete } : { problem: table.malformed })),

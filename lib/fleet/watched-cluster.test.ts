@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { rule, web } from '@/lib/diagnosis/forwarding.fixture';
 import {
   catalog,
   HEALTHY,
@@ -330,4 +331,28 @@ test('the screens of any past moment equal those that were live then', async () 
     },
   );
   await fc.assert(property, { seed: 10256, numRuns: 20 });
+});
+
+describe('forwarding rules', () => {
+  const withRules = (...rules) => ({ ...SPECS.healthy, forwarding: { rules } });
+  const schedule = (value) => cluster.apply({ kind: 'pod', key: 'apps/web', value });
+
+  test('get the time to follow a pod that has gone, and a rule that is new only the grace', async () => {
+    schedule(web({ node: 'a' }));
+    await connect({ a: withRules(rule('10.0.0.9')), b: withRules() });
+    schedule(undefined);
+    publish('b', withRules(rule('10.0.0.5')));
+    await pass(40, ['a', 'b']);
+    expect(states().sort()).toEqual(['a stale-forward pending', 'b stale-forward open']);
+    await pass(10, ['a', 'b']);
+    expect(states().sort()).toEqual(['a stale-forward open', 'b stale-forward open']);
+  });
+
+  test('are not called stale while pods cannot be listed', async () => {
+    await connect({ a: withRules(rule('10.0.0.9')) });
+    expect(states()).toEqual(['a stale-forward pending']);
+    cluster.connection({ state: 'degraded', problems: [{ cause: 'forbidden', resource: 'pods', message: '' }] });
+    await pass(1);
+    expect(states()).toEqual([]);
+  });
 });

@@ -22,8 +22,9 @@ export type WatchedOptions = Pick<ClusterSummary, 'name' | 'title' | 'source'> &
 };
 
 const canSee = ({ state }: Connection) => state === 'connected' || state === 'degraded';
-const seesLeases = (connection: Connection) =>
-  canSee(connection) && !connection.problems.some(({ resource }) => resource === 'leases');
+const sees = (connection: Connection, name: string) =>
+  canSee(connection) && !connection.problems.some(({ resource }) => resource === name);
+const seesLeases = (connection: Connection) => sees(connection, 'leases');
 
 /**
  * A cluster that is fed changes.
@@ -100,6 +101,7 @@ export class WatchedCluster implements Cluster, ChangeSink {
     if (!canSee(reported) || this.options.now() < this.waitUntil) return;
     const { at, change } = yield* this.state.updateSteps(key ?? this.name, this.options.now, {
       seesLeases: seesLeases(reported),
+      seesPods: sees(reported, 'pods'),
     });
     this.publish(at, change);
     // What was just shown dates from before the connection changed, so the next update speaks for the new one.

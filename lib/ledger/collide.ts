@@ -1,11 +1,13 @@
+import ipaddr from 'ipaddr.js';
 import { nodePortTakesLoopback } from '@/lib/catalog/behaviour/kube-proxy';
-import { addressesOverlap, isLoopback, isWildcard } from '@/lib/model/address';
+import { addressesOverlap, isIPv6, isLoopback, isWildcard } from '@/lib/model/address';
 import type { NodeView } from '@/lib/model/node-view';
 import type { Port } from '@/lib/model/port';
 import { workloadName } from '@/lib/model/workload';
-import { blocks } from './bind-address';
+import { blocks, EVERY_ADDRESS } from './bind-address';
 import { resembles } from './pod-identity';
-import { isHeld, isPodUse, isServiceUse, type PodUse, type PortUse, type ServiceUse } from './port-use';
+import { isHeld, isPodUse, isRuleUse, isServiceUse, type PodUse, type PortUse, type ServiceUse } from './port-use';
+import { ruleTakes } from './rule-uses';
 
 /**
  * - `refused`: the API server does not allocate one node port to two Services.
@@ -23,6 +25,7 @@ const isForwarded = ({ how }: PortUse) => how === 'forwarded';
 export function collide(a: PortUse, b: PortUse, node: Node): Outcome | undefined {
   if (isServiceUse(a) && isServiceUse(b)) return servicesCollide(a, b);
   if (a.port !== b.port || a.protocol !== b.protocol) return undefined;
+  if (missesIPv4(a, b, node) || missesIPv4(b, a, node)) return undefined;
   if (isPodUse(a) && isPodUse(b)) {
     if (a.pod === b.pod) return undefined;
     if (schedulerRefuses(a, b)) return 'pending';
@@ -57,9 +60,19 @@ export function schedulerRefuses(a: PodUse, b: PodUse): boolean {
   return a.via !== 'probe' && b.via !== 'probe' && (here === there || here === '0.0.0.0' || there === '0.0.0.0');
 }
 
+/** An IPv6-only socket or rule is no concern of IPv4. Go's bind errors say 0.0.0.0 of a dual-stack socket, though. */
+function missesIPv4({ v6Only, address }: PortUse, other: PortUse, { view }: Node): boolean {
+  if (!v6Only || address !== EVERY_ADDRESS || (other.via === 'bind-error' && isWildcard(other.address))) return false;
+  if (ipaddr.IPv4.isValid(other.address)) return true;
+  // A hostPort or a Service that is only declared is taken to have the node's address families.
+  return isForwarded(other) && !isRuleUse(other) && isWildcard(other.address) && !view.node?.addresses.some(isIPv6);
+}
+
 function takesTraffic(forward: PortUse, other: PortUse, node: Node): boolean {
-  if (forward.how !== 'forwarded' || other.via === 'connection' || !addressesOverlap(forward.address, other.address))
-    return false;
+  if (!isForwarded(forward) || other.via === 'connection' || other.via === 'bound') return false;
+  if (!addressesOverlap(forward.address, other.address)) return false;
+  const rules = isRuleUse(forward) ? [forward.rule] : isPodUse(forward) ? forward.rules : undefined;
+  if (rules) return rules.some((rule) => ruleTakes(rule, other));
   if (!isWildcard(forward.address) || !isLoopback(other.address)) return true;
   // Whether a hostPort on every address takes loopback traffic too depends on the network plugin, so none is claimed.
   return forward.via === 'node-port' && nodePortTakesLoopback(other.address, node.view);

@@ -17,13 +17,16 @@ import {
   isHeld,
   isListener,
   isPodUse,
+  isRuleUse,
   MOST_COMPARED,
   podUses,
   type Held,
   type PodUse,
   type PortUse,
+  type RuleUse,
   type WantedByError,
 } from './port-use';
+import { withRules } from './rule-uses';
 import { hasMoved, lackingPorts, runningComponents, type Running } from './running';
 import { NO_SERVICES } from './service-uses';
 
@@ -31,11 +34,13 @@ export type Collision = { use: PortUse; other: PortUse; outcome: Outcome };
 
 /** Every use of a port on one node. Rules, `check`, the matrix and the exports all read this. */
 export class Ledger {
-  /** Sockets in the order of `compareSockets`, then pods by name, then what is wanted. Services are in `services`. */
+  /** Sockets in the order of `compareSockets`, then pods by name, rules, and what is wanted. Services are in `services`. */
   readonly uses: PortUse[];
   readonly running: Map<string, Running>;
   /** By `portKey`. */
   readonly byPort: Map<string, [PortUse, ...PortUse[]]>;
+  /** Rules for a range of ports, which `byPort` has only under their first. */
+  readonly ranges: RuleUse[];
   private readonly listenersByPod = new Map<string, Held[]>();
 
   constructor(
@@ -52,7 +57,11 @@ export class Ledger {
     this.uses = [
       ...listeners,
       ...connections.sort(compareSockets),
-      ...pods.flatMap((pod) => podUses(pod, catalog)),
+      ...(view.bound ?? []).map((socket): Held => ({ ...heldUse(socket), via: 'bound' })).sort(compareSockets),
+      ...withRules(
+        pods.flatMap((pod) => podUses(pod, catalog)),
+        view,
+      ),
       ...[...this.running.values()].flatMap((running) => lackingPorts(running, catalog)),
       ...view.bindErrors.map((error): WantedByError => {
         return {
@@ -65,6 +74,7 @@ export class Ledger {
         };
       }),
     ];
+    this.ranges = this.uses.filter(isRuleUse).filter(({ rule }) => rule.lastPort);
     this.byPort = groupBy(this.uses, portKey);
     for (const listener of listeners) {
       const others = this.compared(listener);
@@ -78,7 +88,7 @@ export class Ledger {
 
   /** All uses of a port, with those of the Services that take it on this node. */
   on(port: Port): PortUse[] {
-    return this.withServices(port, this.byPort.get(portKey(port)) ?? []);
+    return this.withShared(port, this.byPort.get(portKey(port)) ?? []);
   }
 
   /** What a use collides with. It need not be in the ledger. */
@@ -142,13 +152,18 @@ export class Ledger {
   private compared(port: Port, pod?: Pod): PortUse[] {
     const uses = this.sampled(portKey(port));
     const own = pod && uses.length > MOST_COMPARED && this.listenersOf(pod).find((held) => samePort(held, port));
-    return this.withServices(port, own && !uses.includes(own) ? [...uses, own] : uses);
+    return this.withShared(port, own && !uses.includes(own) ? [...uses, own] : uses);
   }
 
-  private withServices(port: Port, uses: PortUse[]): PortUse[] {
+  private withShared(port: Port, uses: PortUse[]): PortUse[] {
     const isHere = (address: string) =>
       hasAddress(this.view, address) || uses.some((use) => isHeld(use) && use.address === address);
     const services = this.services.on(port).filter(({ via, address }) => via !== 'external-ip' || isHere(address));
-    return services.length ? [...uses, ...services] : uses;
+    const ranges = this.ranges.flatMap(({ rule, ...use }) =>
+      use.protocol === port.protocol && port.port > use.port && port.port <= rule.lastPort!
+        ? { ...use, rule, port: port.port }
+        : [],
+    );
+    return services.length + ranges.length ? [...uses, ...ranges, ...services] : uses;
   }
 }

@@ -6,6 +6,7 @@ export const onPorts = (view: NodeView, isWanted: (port: Port) => boolean): Node
   ...view,
   listeners: view.listeners.filter(isWanted),
   outbound: view.outbound.filter(isWanted),
+  bound: view.bound?.filter(isWanted),
   instances: [],
   events: [],
   bindErrors: [],

@@ -4,7 +4,8 @@ import { RIGHT, rightTo } from '@/lib/catalog/default-ports';
 import { addressesOverlap } from '@/lib/model/address';
 import type { Owner } from '@/lib/model/node-view';
 import { isInPod } from './pod-identity';
-import { isPodUse, isServiceUse, type Held, type PortUse } from './port-use';
+import { isPodUse, isRuleUse, isServiceUse, type Held, type PortUse } from './port-use';
+import { isHostPortRule } from './rule-uses';
 
 type Node = { catalog: Catalog; isServiceProxy(owner: Owner): boolean };
 
@@ -17,14 +18,16 @@ export function placeholderOf(listener: Held, others: PortUse[], node: Node): He
     .filter((use) => use.how === 'forwarded' && addressesOverlap(use.address, address));
   const services = others.filter(isServiceUse);
   const service = services.find(({ via }) => via === 'health-check') ?? services[0];
-  if (!owners.length) return socket.kernel ? undefined : (hostPorts[0] ?? service);
+  const published =
+    hostPorts[0] ?? others.filter(isRuleUse).find(({ rule }) => isHostPortRule(rule) || rule.madeBy === 'docker');
+  if (!owners.length) return socket.kernel ? undefined : (published ?? service);
 
   // On a port of its own, such as kubelet's 10250, a program is no placeholder.
   const openedBy = (forwards: (owner: Owner) => boolean) =>
     owners.some(
       (owner) => forwards(owner) && rightTo(listener, catalog.named(owner.component), catalog) === RIGHT.none,
     );
-  if (hostPorts[0] && openedBy(({ name }) => holdsHostPorts(name))) return hostPorts[0];
+  if (published && openedBy(({ name }) => holdsHostPorts(name))) return published;
   if (service && openedBy((owner) => node.isServiceProxy(owner))) return service;
   return hostPorts.find(({ pod }) => owners.some((owner) => isInPod(owner, pod)));
 }

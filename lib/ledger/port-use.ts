@@ -2,6 +2,7 @@ import type { Catalog } from '@/lib/catalog/catalog';
 import type { Component } from '@/lib/catalog/component';
 import { defaultPort } from '@/lib/catalog/default-ports';
 import type { BindError } from '@/lib/model/bind-error';
+import type { ForwardingRule } from '@/lib/model/forwarding';
 import { uniqueBy } from '@/lib/model/group-by';
 import { compareText } from '@/lib/model/names';
 import type { Listener, Owner } from '@/lib/model/node-view';
@@ -10,23 +11,34 @@ import { comparePorts, type Port } from '@/lib/model/port';
 import { defaultAddress, EVERY_ADDRESS, type BindAddress } from './bind-address';
 import { componentOfPod } from './pod-identity';
 
-type Endpoint = Port & { address: BindAddress };
+/** `v6Only` narrows the address `::` to IPv6. */
+type Endpoint = Port & { address: BindAddress; v6Only?: boolean };
 
 export type Held = Endpoint & {
   how: 'held';
-  via: 'listener' | 'connection';
+  /** `bound` is a socket that neither listens nor connects. */
+  via: 'listener' | 'connection' | 'bound';
   socket: Listener;
   /** The process to name comes first. Past MOST_COMPARED, the rest are only in `socket`. */
   owners: Owner[];
   /** Of a connection. */
   state?: string;
   remote?: string;
-  /** The pod's or Service's port that a runtime or proxy opened this socket for, or may have if its owner is unknown. */
-  placeholderOf?: PodUse | ServiceUse;
+  /** The hostPort, Service or rule that a runtime or proxy opened this socket for, or may have if its owner is unknown. */
+  placeholderOf?: PodUse | ServiceUse | RuleUse;
   /** Its pod by the pods' declarations, where no cgroup tells. */
   likelyPod?: Pod;
 };
-export type PodUse = Endpoint & PodPort & { how: 'declared' | 'forwarded'; pod: Pod; component?: Component };
+export type PodUse = Endpoint &
+  PodPort & {
+    how: 'declared' | 'forwarded';
+    pod: Pod;
+    component?: Component;
+    /** Of a hostPort: the rules that forward it. Empty if it is known to have none, and absent if it is only declared. */
+    rules?: ForwardingRule[];
+  };
+/** A rule that was read, and that serves no known pod's hostPort. */
+export type RuleUse = Endpoint & { how: 'forwarded'; via: 'rule'; rule: ForwardingRule };
 export type ServiceUse = Endpoint & { how: 'declared' | 'forwarded'; via: ServicePort['via']; service: Service };
 export type WantedByError = Endpoint & { how: 'wanted'; via: 'bind-error'; error: BindError };
 /** A default port that a running component lacks, or one that it holds on other nodes. `embedded` runs inside it, as in k3s. */
@@ -38,10 +50,13 @@ export type WantedByComponent = Endpoint & {
 };
 
 /** One use of a port on a node: `how` it is used, and `via` what that is known. */
-export type PortUse = Held | PodUse | ServiceUse | WantedByError | WantedByComponent;
+export type PortUse = Held | PodUse | ServiceUse | RuleUse | WantedByError | WantedByComponent;
 
 export const isHeld = (use: PortUse): use is Held => use.how === 'held';
 export const isListener = (use: PortUse): use is Held => use.via === 'listener';
+/** A socket that keeps its port for as long as its program wants, unlike a connection. */
+export const isLasting = (use: PortUse): use is Held => use.via === 'listener' || use.via === 'bound';
+export const isRuleUse = (use: PortUse): use is RuleUse => use.via === 'rule';
 export const isPodUse = (use: PortUse): use is PodUse => 'pod' in use;
 export const isServiceUse = (use: PortUse): use is ServiceUse => 'service' in use;
 
@@ -69,6 +84,7 @@ export function heldUse(socket: Listener & Pick<Held, 'state' | 'remote'>): Held
     protocol,
     port,
     address,
+    v6Only: socket.v6Only,
     socket,
     owners,
     state,

@@ -9,6 +9,9 @@ export const FINDING_KINDS = [
   'bind-failure',
   'missing-component',
   'shadowed-port',
+  'stale-forward',
+  'missing-forward',
+  'listener-stalled',
   'unschedulable-host-port',
   'localhost-unbindable',
   'ephemeral-overlap',
@@ -25,7 +28,19 @@ export type Severity = z.infer<typeof severitySchema>;
 export const findingStateSchema = z.enum(['pending', 'open', 'silenced']);
 
 export const evidenceSchema = z.object({
-  type: z.enum(['socket', 'process', 'probe', 'event', 'log', 'pod', 'service', 'peers', 'setting', 'heartbeat']),
+  type: z.enum([
+    'socket',
+    'process',
+    'probe',
+    'event',
+    'log',
+    'pod',
+    'service',
+    'peers',
+    'setting',
+    'rule',
+    'heartbeat',
+  ]),
   /** One self-contained line, without the count and time below. */
   text: z.string(),
   pid: z.int().optional(),
@@ -44,7 +59,7 @@ export const verdictSchema = z.object({
   subject: z.string(),
   /** The same for this fault on every node. See `groupId`. */
   group: z.string(),
-  /** Of a port-conflict or shadowed-port: the name of the program that has the socket. */
+  /** Of a port-conflict, the name of the program in the way. Of a forward, that of the program which loses its traffic. */
   holder: z.string().optional(),
   /** The catalog component that suffers. */
   component: z.string().optional(),
@@ -55,6 +70,8 @@ export const verdictSchema = z.object({
   title: z.string(),
   summary: z.string(),
   remedy: z.string(),
+  /** The shell command with which `remedy` ends, if it does. Unlike `command`, it changes the node. */
+  fix: z.string().optional(),
   /** A read-only shell command that confirms it, with every name quoted. */
   command: z.string().optional(),
   evidence: z.array(evidenceSchema),
@@ -75,6 +92,10 @@ export const findingSchema = verdictSchema.extend({
     .optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
+
+/** The remedy's words, for where its command is shown apart. */
+export const withoutFix = ({ remedy, fix }: Pick<Verdict, 'remedy' | 'fix'>) =>
+  fix ? remedy.slice(0, -fix.length).trimEnd() : remedy;
 
 /** A fault needs someone's attention; an `info` finding is a note. */
 export const isFault = ({ severity }: { severity: Severity }) => severity !== 'info';

@@ -2,7 +2,13 @@ import { hash } from 'node:crypto';
 import type { FindingKind, Verdict } from './finding';
 
 /** On another port, these are another fault. The other kinds concern a whole component or node, whose ports may vary. */
-const KINDS_BY_PORT: FindingKind[] = ['port-conflict', 'bind-failure', 'shadowed-port', 'wrong-responder'];
+const KINDS_BY_PORT: FindingKind[] = [
+  'port-conflict',
+  'bind-failure',
+  'shadowed-port',
+  'wrong-responder',
+  'listener-stalled',
+];
 
 type Identity = Pick<Verdict, 'kind' | 'severity' | 'subject' | 'cause' | 'holder' | 'ports'>;
 

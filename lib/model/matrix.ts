@@ -12,6 +12,9 @@ export const CELL_STATES = [
   'bind-failed',
   'probe-failing',
   'shadowed',
+  'stale-rule',
+  'no-rule',
+  'stalled',
   'no-data',
   'declared',
   'forwarded',
@@ -25,10 +28,12 @@ export type ProbeVerdict = z.infer<typeof probeVerdictSchema>;
 
 export const cellSchema = portSchema.extend({
   state: cellStateSchema,
-  /** Names of who holds, forwards or declares it; `kernel` for a kernel socket; none where unknown. */
+  /** Names of who holds, forwards or declares it; the device or `kernel` for a kernel socket; none where unknown. */
   owners: z.array(z.string()),
   /** Every socket on it is bound to loopback. */
   loopback: z.boolean().optional(),
+  /** Its forward was read from the node's rules. Without this, a forward is only declared. */
+  read: z.boolean().optional(),
   probe: probeVerdictSchema.optional(),
   /** The finding behind the state is pending or silenced. */
   muted: z.boolean().optional(),

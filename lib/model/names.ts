@@ -1,4 +1,4 @@
-import type { NodeView, Owner } from './node-view';
+import type { Listener, NodeView, Owner } from './node-view';
 
 /** Node.js 24 names its main thread, and so every one of its processes, after no program. */
 const THREAD_NAME = 'MainThread';
@@ -22,3 +22,7 @@ export const byName = (a: { name: string }, b: { name: string }) => compareNames
 
 /** By code unit: far quicker than `compareNames`, for an order that need only be the same every time. */
 export const compareText = (a: string, b: string) => Number(a > b) - Number(a < b);
+
+/** Who has a socket: its processes, or for the kernel's its device where that is known. */
+export const socketOwnerNames = ({ kernel, device, owners }: Listener) =>
+  kernel ? [device ?? 'kernel'] : owners.map(ownerName);

@@ -22,6 +22,17 @@ export const nodeReportSchema = nodeViewSchema.extend({
   findings: z.array(findingSchema),
   /** Services' ports that apply to this node. */
   servicePorts: z.array(servicePortSchema.extend({ service: z.string() })),
+  /** The forwarding rules that were read. `pod` is the one whose hostPort a rule serves, as namespace/name. */
+  forwards: z
+    .array(
+      portSchema.extend({
+        address: z.string().optional(),
+        rule: z.string(),
+        to: z.string(),
+        pod: z.string().optional(),
+      }),
+    )
+    .optional(),
   /** Where it differs from a typical healthy node of its pool. `here` or `there` is null where the port is unused. */
   peer: z
     .object({

@@ -17,7 +17,11 @@ export const ownerSchema = processSchema.extend({
 });
 export type Owner = z.infer<typeof ownerSchema>;
 
-export const listenerSchema = socketSchema.extend({ owners: z.array(ownerSchema) });
+export const listenerSchema = socketSchema.extend({
+  owners: z.array(ownerSchema),
+  /** The tunnel device for which the kernel holds it. */
+  device: z.string().optional(),
+});
 export type Listener = z.infer<typeof listenerSchema>;
 
 /**
@@ -47,6 +51,8 @@ export const nodeViewSchema = socketTableSpecSchema.extend({
   bound: z.array(listenerSchema).optional(),
   boundSuspects: z.array(ownerSchema).optional(),
   pods: z.array(podSchema),
+  /** Set beside `forwarding` where `pods` lacks none of the node's, so that a rule without a pod is stale. */
+  allPods: z.boolean().optional(),
   events: z.array(nodeEventSchema),
   bindErrors: z.array(bindErrorSchema),
 });

@@ -53,6 +53,8 @@ export const podSchema = z.object({
   /** The controller, with a ReplicaSet resolved to its Deployment. */
   workload: z.object({ kind: z.string(), name: z.string() }).optional(),
   hostNetwork: z.boolean(),
+  /** Of a pod with a network of its own, once its status has them. */
+  ips: z.array(z.string()).optional(),
   phase: z.string(),
   terminating: z.boolean(),
   ports: z.array(podPortSchema),

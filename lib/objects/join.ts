@@ -7,6 +7,7 @@ import { SPEC_FIELDS, type Process, type Socket, type SocketTableSpec } from '@/
 import { mergeBindErrors } from './bind-error';
 import { bindErrorOf } from './event';
 import { ownerOf } from './owner';
+import { withDevices } from './tunnels';
 
 export type NodeParts = {
   name: string;
@@ -18,6 +19,7 @@ export type NodeParts = {
   /** By default, derived from what the spec says is unread or omitted. */
   complete?: NodeView['complete'];
   pods: Pod[];
+  allPods?: boolean;
   events: NodeEvent[];
   logErrors: BindError[];
 };
@@ -66,12 +68,13 @@ export function joinNodeView(parts: NodeParts, catalog: Catalog): NodeView {
     problem: parts.problem,
     complete,
     ...Object.fromEntries(SPEC_FIELDS.map((field) => [field, spec?.[field]])),
-    listeners: (spec?.listeners ?? []).map(withOwners),
+    listeners: withDevices((spec?.listeners ?? []).map(withOwners), spec?.tunnels),
     instances: owners(spec?.instances ?? []),
     outbound: (spec?.outbound ?? []).map(withOwners),
     bound: spec?.bound?.map(withOwners),
     boundSuspects: spec?.boundSuspects && owners(spec.boundSuspects),
     pods,
+    allPods: (parts.allPods && spec?.forwarding && true) || undefined,
     events: parts.events,
     bindErrors: mergeBindErrors([...eventErrors(parts), ...parts.logErrors]),
   };

@@ -1,3 +1,4 @@
+import { normalizeAddress } from '@/lib/model/address';
 import type { Pod } from '@/lib/model/objects';
 import { lastingContainers, podPortsOf } from './pod-ports';
 import { integer, labels, list, metadataOf, record, records, text, type Raw } from './raw';
@@ -52,6 +53,11 @@ function pinnedNode(spec: Raw): string | undefined {
   return new Set(named).size === 1 ? named[0] : undefined;
 }
 
+function ipsOf({ podIP, podIPs }: Raw): string[] | undefined {
+  const ips = new Set([podIP, ...records(podIPs).map(({ ip }) => ip)].flatMap((ip) => text(ip) ?? []));
+  return ips.size ? [...ips].map(normalizeAddress) : undefined;
+}
+
 function schedulerMessage(status: Raw): string | undefined {
   const condition = records(status.conditions).find(
     ({ type, reason }) => type === 'PodScheduled' && reason === 'Unschedulable',
@@ -80,6 +86,7 @@ export function trimPod(raw: unknown): Pod | undefined {
     node,
     workload: workloadOf(metadata),
     hostNetwork,
+    ips: hostNetwork ? undefined : ipsOf(status),
     phase: text(status.phase) ?? 'Unknown',
     terminating: Boolean(metadata.deletionTimestamp),
     ports,

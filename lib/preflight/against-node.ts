@@ -36,8 +36,10 @@ export function againstNode(planned: Map<number, PlannedUse[]>, ledger: Ledger, 
   // sockets are taken to stay, so they are free only for that manifest.
   const freeFor = once((use: PortUse): Manifest[] | 'all' => {
     if (isPodUse(use)) return use.pod.terminating || manifestsOf(use.pod).length ? 'all' : [];
-    if (!isHeld(use) || ledger.view.sight === 'stale' || (use.state && !use.owners.length)) return 'all';
-    const { placeholderOf: owner } = use;
+    if (ledger.view.sight === 'stale') return 'all';
+    if (use.via === 'rule') return [];
+    if (!isHeld(use) || (use.state && !use.owners.length)) return 'all';
+    const owner = use.placeholderOf?.via === 'rule' ? undefined : use.placeholderOf;
     if (
       owner &&
       (isPodUse(owner) ? freeFor(owner) === 'all' : manifests.some((each) => isServiceOf(each, owner.service)))
@@ -48,7 +50,7 @@ export function againstNode(planned: Map<number, PlannedUse[]>, ledger: Ledger, 
   });
 
   const found = new Map<Manifest, Predicted[]>();
-  for (const port of new Set(ledger.uses.map((use) => use.port))) {
+  for (const port of ledger.ranges.length ? planned.keys() : new Set(ledger.uses.map((use) => use.port))) {
     // A hundred workloads that use a port alike need only one answer.
     const answers = new Map<unknown, ReturnType<Ledger['collisions']>>();
     for (const use of planned.get(port) ?? []) {

@@ -1,6 +1,7 @@
 import { DAEMON_HINTS } from '@/lib/catalog/behaviour/host-programs';
 import { gather } from '@/lib/diagnosis/evidence';
 import { findingId } from '@/lib/diagnosis/finding-id';
+import { ruleEvidence, ruleName } from '@/lib/diagnosis/rule-wording';
 import {
   describeHolder,
   describeUser,
@@ -12,7 +13,15 @@ import {
   VIA_WORDS,
 } from '@/lib/diagnosis/wording';
 import type { Outcome } from '@/lib/ledger/collide';
-import { isHeld, isPodUse, type Held, type PodUse, type PortUse, type ServiceUse } from '@/lib/ledger/port-use';
+import {
+  isHeld,
+  isPodUse,
+  type Held,
+  type PodUse,
+  type PortUse,
+  type RuleUse,
+  type ServiceUse,
+} from '@/lib/ledger/port-use';
 import { formatEndpoint, isWildcard } from '@/lib/model/address';
 import type { Evidence } from '@/lib/model/finding';
 import { groupId } from '@/lib/model/group-id';
@@ -24,7 +33,7 @@ import { manifestName, type PlannedUse } from './planned';
 export type Predicted = { use: PlannedUse; other: PortUse; outcome: Outcome };
 
 /** What is only wanted is in nobody's way. */
-type Other = Held | PodUse | ServiceUse | PlannedUse;
+type Other = Held | PodUse | ServiceUse | RuleUse | PlannedUse;
 
 const CONSEQUENCES: Record<Outcome, string> = {
   refused: 'The API server would refuse it.',
@@ -36,6 +45,7 @@ const CONSEQUENCES: Record<Outcome, string> = {
 /** The same on every node. */
 function nameOf(other: Other): string {
   if (isHeld(other)) return holderName(other);
+  if (other.via === 'rule') return ruleName(other.rule);
   if ('manifest' in other) return manifestName(other.manifest);
   return isPodUse(other) ? workloadKey(other.pod) : describeUser(other);
 }
@@ -43,9 +53,10 @@ function nameOf(other: Other): string {
 function evidenceOf(other: Other): Evidence {
   const { protocol, port, address } = other;
   if (isHeld(other)) {
-    const text = `${describeHolder(other)} ${other.state ? 'holds' : 'listens on'} ${protocol} ${formatEndpoint(address, port)}`;
+    const text = `${describeHolder(other)} ${other.via === 'listener' ? 'listens on' : 'holds'} ${protocol} ${formatEndpoint(address, port)}`;
     return { type: 'socket', text, pid: other.owners[0]?.pid };
   }
+  if (other.via === 'rule') return ruleEvidence(other.rule);
   const user = 'manifest' in other ? `${manifestName(other.manifest)}, in these manifests,` : describeUser(other);
   const takes = 'claim' in other && other.claim.via === 'bind' ? 'binds' : `declares ${VIA_WORDS[other.via]}`;
   const endpoint = isWildcard(address) ? port : formatEndpoint(address, port);

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { formatEndpoint } from '@/lib/model/address';
 import { formatCount, plural } from '@/lib/model/count';
-import type { Finding } from '@/lib/model/finding';
+import { withoutFix, type Finding } from '@/lib/model/finding';
 import type { Group } from '@/lib/model/group';
 import { groupBy } from '@/lib/model/group-by';
 import type { Incident } from '@/lib/model/incident';
@@ -34,7 +34,7 @@ function table(header: string[], rows: string[][]) {
 
 /** The first finding in full, a line for each of the next few, and the names of all other nodes. */
 function groupSection({ id, nodeCount, since, example }: Group, members: Finding[]) {
-  const { title, node, severity, kind, summary, evidence, remedy, command } = example;
+  const { title, node, severity, kind, summary, evidence, fix, command } = example;
   const others = members.filter((member) => member !== example);
   const rows = others.slice(0, FIRST_NODES).map((it) => [it.node ?? '', it.since ?? '', it.summary]);
   const rest = others.slice(FIRST_NODES).map((it) => it.node ?? it.subject);
@@ -44,7 +44,8 @@ function groupSection({ id, nodeCount, since, example }: Group, members: Finding
     node && nodeCount > 1 && `On ${text(node)}:`,
     text(summary),
     evidence.map((item) => `- ${text(item.text)}${(item.count ?? 1) > 1 ? ` (${item.count} times)` : ''}`).join('\n'),
-    `**Remedy.** ${text(remedy)}`,
+    `**Remedy.** ${text(withoutFix(example))}`,
+    fix && fenced(fix, 'sh'),
     command && fenced(command, 'sh'),
     rows.length > 0 && table(['Also on', 'Since', 'What is wrong'], rows),
     rest.length > 0 && `And ${formatCount(rest.length)} more: ${text(rest.join(', '))}`,
@@ -55,7 +56,8 @@ function nodeSection({ name, sight, listeners, cells }: NodeReport) {
   const rows = listeners.map(({ owners, kernel, ...socket }) => [
     `${socket.protocol} ${formatEndpoint(socket.address, socket.port)}`,
     cells.find((cell) => samePort(cell, socket))?.state ?? '',
-    owners.map((owner) => `${ownerName(owner)} (${owner.pid})`).join(', ') || (kernel ? 'kernel' : 'unknown'),
+    owners.map((owner) => `${ownerName(owner)} (${owner.pid})`).join(', ') ||
+      (kernel ? (socket.device ?? 'kernel') : 'unknown'),
     [...new Set(owners.flatMap(({ pod, unit }) => (pod ? qualifiedName(pod) : (unit ?? []))))].join(', '),
   ]);
   return [

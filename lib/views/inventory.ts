@@ -1,8 +1,8 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import { Ledger } from '@/lib/ledger/ledger';
-import { isListener, isPodUse } from '@/lib/ledger/port-use';
+import { isLasting, isPodUse } from '@/lib/ledger/port-use';
 import type { InventoryRow } from '@/lib/model/inventory';
-import { ownerName, qualifiedName } from '@/lib/model/names';
+import { qualifiedName, socketOwnerNames } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import { comparePorts, portKey } from '@/lib/model/port';
 import { Refusal } from '@/lib/model/refusal';
@@ -33,7 +33,7 @@ function* nodeInventory(
 
   for (const { protocol, port, state, owners } of [...cells, ...randomCells, ...forwarded].sort(comparePorts)) {
     const uses = ledger.on({ protocol, port });
-    const bound = uses.filter(isListener).map(({ socket }) => socket);
+    const bound = uses.filter(isLasting).map(({ socket }) => socket);
     if (bound.length === 0) {
       const pods = uses.filter(isPodUse).map(({ pod }) => pod);
       yield {
@@ -46,14 +46,15 @@ function* nodeInventory(
         pod: distinct(pods.map(qualifiedName)),
       };
     }
-    for (const { address, kernel, owners } of bound) {
+    for (const socket of bound) {
+      const { address, owners } = socket;
       yield {
         ...about,
         protocol,
         port,
         state,
         address,
-        owner: kernel ? 'kernel' : distinct(owners.map(ownerName)),
+        owner: distinct(socketOwnerNames(socket)),
         pids: owners.map(({ pid }) => pid),
         pod: distinct(owners.map(({ pod }) => pod && qualifiedName(pod))),
         unit: distinct(owners.map(({ unit }) => unit)),

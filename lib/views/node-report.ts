@@ -1,10 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { judgeProbes } from '@/lib/diagnosis/probes';
+import { describeRule, ruleTarget } from '@/lib/diagnosis/rule-wording';
 import { Ledger } from '@/lib/ledger/ledger';
+import { isPodUse, isRuleUse, type PortUse } from '@/lib/ledger/port-use';
 import { isFault } from '@/lib/model/finding';
 import { groupBy } from '@/lib/model/group-by';
 import type { NodeRow } from '@/lib/model/matrix';
+import { qualifiedName } from '@/lib/model/names';
 import type { NodeReport } from '@/lib/model/node-report';
 import { comparePorts, portKey } from '@/lib/model/port';
 import { isFullySeen } from '@/lib/model/sight';
@@ -48,6 +51,19 @@ function differences(row: NodeRow, peer: NodeRow) {
     .sort(comparePorts);
 }
 
+function forwardsOf(use: PortUse) {
+  const [rules = [], pod] = isPodUse(use) ? [use.rules, qualifiedName(use.pod)] : [isRuleUse(use) ? [use.rule] : []];
+  const { protocol, port } = use;
+  return rules.map((rule) => ({
+    protocol,
+    port,
+    address: rule.address,
+    rule: describeRule(rule),
+    to: ruleTarget(rule),
+    pod,
+  }));
+}
+
 /** Reports on those of the named nodes that exist in the snapshot. */
 export async function nodeReports(snapshot: Snapshot, names: string[], catalog: Catalog): Promise<NodeReport[]> {
   const reports: NodeReport[] = [];
@@ -60,13 +76,15 @@ export async function nodeReports(snapshot: Snapshot, names: string[], catalog: 
     const { cells, randomCells } = overlayFindings(row, findings);
     const peer = hasSockets(row) ? typicalPeer(snapshot, row) : undefined;
     const addresses = [...(view.addresses ?? []), ...(view.node?.addresses ?? [])];
+    const ledger = new Ledger(view, catalog);
     reports.push({
       ...view,
       pool: row.pool,
       cells: [...cells, ...randomCells].sort(comparePorts),
-      probes: judgeProbes(new Ledger(view, catalog)).map(({ probe }) => probe),
+      probes: judgeProbes(ledger).map(({ probe }) => probe),
       findings,
       servicePorts: servicePortsOf(snapshot.services).filter(({ address }) => !address || addresses.includes(address)),
+      forwards: view.forwarding && ledger.uses.flatMap(forwardsOf),
       peer: peer && { name: peer.name, differences: differences(row, peer) },
     });
   }

@@ -1,12 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { judgeProbes } from '@/lib/diagnosis/probes';
+import { ruleName } from '@/lib/diagnosis/rule-wording';
 import { Ledger } from '@/lib/ledger/ledger';
-import { isListener, isPodUse, type PortUse } from '@/lib/ledger/port-use';
+import { isLasting, isPodUse, isRuleUse, type PortUse } from '@/lib/ledger/port-use';
 import { workloadName } from '@/lib/model/workload';
 import { isLoopback } from '@/lib/model/address';
 import { probeVerdictSchema, type Cell, type NodeRow, type PortUsers } from '@/lib/model/matrix';
-import { ownerName } from '@/lib/model/names';
+import { socketOwnerNames } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import { comparePorts, DEFAULT_EPHEMERAL_RANGE, PROTOCOLS } from '@/lib/model/port';
 import { digest } from './digest';
@@ -21,13 +22,29 @@ const userPatterns = new LRUCache<string, PortUsers[]>({ max: 1000 });
 
 function cellOf(uses: PortUse[], current: boolean): Cell | undefined {
   const { protocol, port } = uses[0]!;
-  const sockets = uses.filter(isListener).map(({ socket }) => socket);
+  const sockets = uses.filter(isLasting).map(({ socket }) => socket);
+  const [declared, rule] = [uses.find(isPodUse), uses.find(isRuleUse)?.rule];
+  const read = (current && (rule || declared?.rules?.length) && { read: true }) || undefined;
   if (sockets.length === 0) {
-    const declared = uses.find(isPodUse);
-    return declared && { protocol, port, state: declared.how, owners: [workloadName(declared.pod)] };
+    if (declared) return { protocol, port, state: declared.how, owners: [workloadName(declared.pod)], ...read };
+    return (
+      rule && {
+        protocol,
+        port,
+        state: current ? 'forwarded' : 'no-data',
+        owners: [ruleName(rule).replace(/^a /, '')],
+        ...read,
+      }
+    );
   }
-  const owners = sockets.flatMap((socket) => (socket.kernel ? ['kernel'] : socket.owners.map(ownerName)));
-  const cell: Cell = { protocol, port, state: current ? 'owned' : 'no-data', owners: [...new Set(owners)].sort() };
+  const owners = sockets.flatMap(socketOwnerNames);
+  const cell: Cell = {
+    protocol,
+    port,
+    state: current ? 'owned' : 'no-data',
+    owners: [...new Set(owners)].sort(),
+    ...read,
+  };
   if (sockets.every(({ address }) => isLoopback(address))) cell.loopback = true;
   return cell;
 }

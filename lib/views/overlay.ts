@@ -11,6 +11,9 @@ const STATE_OF_KIND: Partial<Record<FindingKind, CellState>> = {
   'bind-failure': 'bind-failed',
   'missing-component': 'missing',
   'shadowed-port': 'shadowed',
+  'stale-forward': 'stale-rule',
+  'missing-forward': 'no-rule',
+  'listener-stalled': 'stalled',
 };
 
 export const isOpenFault = (finding: Finding) => finding.state === 'open' && isFault(finding);

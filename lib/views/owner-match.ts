@@ -8,8 +8,8 @@ function findPorts(view: NodeView, part: string): Set<string> | undefined {
   const named = (name: string | undefined) => name?.toLowerCase().includes(part);
   const matches = (owner: Owner) => String(owner.pid) === part || namesOf(owner).some(named);
   const matching = new Set([...new Set(view.listeners.flatMap(({ owners }) => owners))].filter(matches));
-  const sockets = view.listeners.filter(({ kernel, owners }) =>
-    kernel ? named('kernel') : owners.some((owner) => matching.has(owner)),
+  const sockets = view.listeners.filter(({ kernel, device, owners }) =>
+    kernel ? named('kernel') || named(device) : owners.some((owner) => matching.has(owner)),
   );
   const pods = view.pods.filter((pod) => named(qualifiedName(pod)));
   if (sockets.length === 0 && pods.length === 0 && !view.instances.some(matches)) return undefined;

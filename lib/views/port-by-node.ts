@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { Ledger } from '@/lib/ledger/ledger';
 import { onPorts } from '@/lib/ledger/on-ports';
-import { isListener, isServiceUse, type ServiceUse } from '@/lib/ledger/port-use';
+import { isLasting, isServiceUse, type ServiceUse } from '@/lib/ledger/port-use';
 import { ServiceUses } from '@/lib/ledger/service-uses';
 import type { NodeRow, PortUsers } from '@/lib/model/matrix';
 import { samePort, type Port } from '@/lib/model/port';
@@ -46,7 +46,7 @@ export async function portByNode(snapshot: Snapshot, rows: NodeRow[], port: Port
       const narrowed = onPorts(view, (other) => samePort(other, port));
       const uses = new Ledger(narrowed, catalog, services).on(port);
       byNode.set(view.name, {
-        hasSocket: uses.some(isListener),
+        hasSocket: uses.some(isLasting),
         listed: view.complete[port.protocol],
         services: uses.filter(isServiceUse),
         ...portUsersOn(view)(uses),

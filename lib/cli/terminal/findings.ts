@@ -1,5 +1,5 @@
 import { formatCount, plural, someOf } from '@/lib/model/count';
-import { compareSeverity, type Evidence, type Finding } from '@/lib/model/finding';
+import { compareSeverity, withoutFix, type Evidence, type Finding } from '@/lib/model/finding';
 import { groupBy } from '@/lib/model/group-by';
 import { portKey } from '@/lib/model/port';
 import type { Page } from './page';
@@ -7,7 +7,7 @@ import type { Page } from './page';
 /** The little that printing needs, so that a manifest's collisions print as findings do. */
 export type Printable = Pick<
   Finding,
-  'group' | 'severity' | 'title' | 'node' | 'ports' | 'summary' | 'remedy' | 'command' | 'evidence'
+  'group' | 'severity' | 'title' | 'node' | 'ports' | 'summary' | 'remedy' | 'fix' | 'command' | 'evidence'
 > & {
   kind: string;
   state?: Finding['state'];
@@ -21,7 +21,7 @@ function evidenceText({ text, count, at }: Evidence): string {
   return notes.length ? `${text} (${notes.join(', ')})` : text;
 }
 
-function printFinding(page: Page, { node, ports, summary, evidence, remedy, command }: Printable) {
+function printFinding(page: Page, { node, ports, summary, evidence, remedy, fix, command }: Printable) {
   page.blank();
   page.paragraph(someOf(ports.map(portKey)), {
     indent: 2,
@@ -33,7 +33,8 @@ function printFinding(page: Page, { node, ports, summary, evidence, remedy, comm
   for (const [index, item] of evidence.entries()) {
     page.paragraph(evidenceText(item), { ...FIELD, label: index ? `${' '.repeat(FIELD.labelWidth)}-` : 'Evidence  -' });
   }
-  page.paragraph(remedy, { ...FIELD, label: 'Remedy' });
+  page.paragraph(withoutFix({ remedy, fix }), { ...FIELD, label: 'Remedy' });
+  if (fix) page.command(fix, { ...FIELD, label: '' });
   if (command) page.command(command, { ...FIELD, label: 'Confirm' });
 }
 

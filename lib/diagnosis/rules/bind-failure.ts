@@ -1,5 +1,5 @@
 import { explainBind } from '@/lib/diagnosis/bind-explanation';
-import { errorEvidence, gather, podEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
+import { errorEvidence, gather, podEvidence, socketEvidence, suspectEvidence } from '@/lib/diagnosis/evidence';
 import { isDualStackRepeat } from '@/lib/diagnosis/failed-binds';
 import { describeProgram } from '@/lib/diagnosis/program';
 import type { Rule } from '@/lib/diagnosis/rule';
@@ -30,6 +30,9 @@ export const bindFailure: Rule = ({ ledger, ...input }) => {
       evidence: gather(
         errors.map(errorEvidence),
         holders.sort(compareSockets).map(socketEvidence),
+        error.cause === 'address-in-use' && !holders.length
+          ? (ledger.view.boundSuspects ?? []).map(suspectEvidence)
+          : [],
         program.podPort ? [podEvidence(program.podPort.pod, 'needs the port on the node')] : [],
       ),
       ...(ledger.view.sight === 'stale' && holders.length > 0 && { stale: true }),

@@ -69,13 +69,17 @@ it('is one finding when kubelet is gone too', () => {
 it.each([
   ['a filtered listing', pasted(KUBELET_SOCKETS, { complete: FILTERED })],
   ['unknown owners on its ports', pasted([socket(10250), socket(10256)])],
-  ['a process without sockets', live(KUBELET_SOCKETS, { instances: [KUBELET, PROXY] })],
   ['a running pod and no process list', pasted(KUBELET_SOCKETS, { pods: [pod('kube-proxy', [])] })],
   ['a node that is being removed', live([], { node: kubeNode({ leaving: true }) })],
   ['a node without an agent', live([], { sight: 'no-agent', complete: FILTERED })],
   ['another pool', live(KUBELET_SOCKETS, { node: kubeNode({ labels: { 'karpenter.sh/nodepool': 'edge' } }) })],
 ])('is not concluded from %s', (_, view) => {
   expect(diagnose([view, ...peers(2, HEALTHY)])).toEqual([]);
+});
+
+it('is not concluded from a process without sockets, which is a conflict', () => {
+  const findings = diagnose([live(KUBELET_SOCKETS, { instances: [KUBELET, PROXY] }), ...peers(2, HEALTHY)]);
+  expect(findings).toMatchObject([{ kind: 'port-conflict', subject: 'kube-proxy' }]);
 });
 
 it('takes no expectation from a stale peer', () => {

@@ -174,6 +174,36 @@ describe('a host-network pod', () => {
 
   it('is not blocked by a stub resolver when it binds only a link-local address', () => {
     const pods = [crashing(pod('node-local-dns', [53]))];
-    expect(diagnose(live([socket('127.0.0.53:53', proc('systemd-resolve', 8))], { pods }))).toEqual([]);
+    expect(diagnose(live([socket('127.0.0.53:53', proc('systemd-resolve', 8))], { pods }))).toMatchObject([
+      { kind: 'missing-component' },
+    ]);
   });
+});
+
+it('does not blame an IPv6-only socket for an IPv4 bind', () => {
+  const v6 = { ...socket(8400, proc('modern', 8)), v6Only: true };
+  const holders = (at, ...more) =>
+    diagnose(live([v6, ...more], { errors: [bindError(at, { program: 'app' })] })).map(({ holder, evidence }) => [
+      holder,
+      evidence.length,
+    ]);
+  expect(holders('192.0.2.10:8400')).toEqual([]);
+  expect(holders('0.0.0.0:8400', socket('0.0.0.0:8400', proc('legacy', 9)))).toEqual([['legacy', 2]]);
+  expect(holders('[::]:8400')).toEqual([['modern', 2]]);
+});
+
+it("names the device behind the kernel's socket", () => {
+  const kernel = (port) => ({ ...socket(`udp 0.0.0.0:${port}`), kernel: true });
+  const tunnels = [
+    { name: 'flannel.1', kind: 'vxlan', port: 8472 },
+    { name: 'wg0', kind: 'wireguard' },
+  ];
+  const view = live([kernel(8472), kernel(51820)], {
+    tunnels,
+    errors: [bindError('udp 0.0.0.0:8472', { program: 'overlay' })],
+  });
+  expect(view.listeners.map(({ device }) => device)).toEqual(['flannel.1', 'wg0']);
+  expect(diagnose(view)).toMatchObject([
+    { holder: 'device flannel.1', remedy: expect.stringContaining('ip link delete') },
+  ]);
 });

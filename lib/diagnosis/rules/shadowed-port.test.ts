@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { rule, web, withRules } from '@/lib/diagnosis/forwarding.fixture';
 import {
   bindError,
   diagnose,
@@ -78,3 +79,42 @@ it("reports a NodePort on another workload's hostPort, but not on that of the Se
   ]);
   expect(diagnose(on('front', 'shop'), { services: [service(31400)] })).toEqual([]);
 });
+
+const APP = socket(8080, proc('app', 9));
+const foreign = (rest) => rule('172.17.0.2', 0, { madeBy: 'other', chain: 'PREROUTING', ...rest });
+const over = (rest, ...listeners) => withRules([foreign(rest)], { listeners: listeners.length ? listeners : [APP] });
+
+it.each([
+  ['A NAT rule takes port 8080 from app', over({})],
+  ['A NAT rule takes port 8080 from app', over({ port: 8000, lastPort: 8100 })],
+  ['A NAT rule takes port 8080 from app', over({ address: '192.0.2.0/24', toAddress: undefined })],
+  ['A Docker rule takes port 8080 from app', over({ madeBy: 'docker', conditions: ['! -i docker0'] })],
+  [
+    'A firewalld rule takes port 8080 from web',
+    withRules([foreign({ madeBy: 'firewalld' }), rule('10.0.0.9', 1)], { pods: [web()] }),
+  ],
+  [
+    "web's hostPort takes port 8080 from app",
+    withRules([rule('10.0.0.9', 1, { loopback: true })], {
+      pods: [web()],
+      listeners: [{ ...APP, address: '127.0.0.1' }],
+    }),
+  ],
+])('reads that %s', (title, view) => {
+  expect(diagnose(view)).toMatchObject([{ kind: 'shadowed-port', title }]);
+  expect(diagnose(view)[0].evidence.map(({ type }) => type)).toContain('rule');
+});
+
+it.each([
+  ['an address that only passes through', over({ address: '169.254.169.254' })],
+  ["Docker's proxy under its own rule", over({ madeBy: 'docker' }, socket(8080, proc('docker-proxy', 9)))],
+  ['a redirect to the same port', over({ toAddress: undefined, toPort: 8080 })],
+  ["a redirect to the program's other port", over({ toAddress: undefined }, APP, socket(80, proc('app', 9)))],
+  ["the node's own connections", over({ hooks: ['output'] })],
+  ['one source', over({ conditions: ['-s 10.1.0.0/16'] })],
+  ["pods' traffic", over({ interface: 'cali+' })],
+  ['a loopback listener', over({}, { ...APP, address: '127.0.0.1' })],
+  ['an IPv6-only listener', over({}, { ...APP, v6Only: true })],
+  ['an IPv6 rule and an IPv4 listener', over({ family: 'ipv6' }, { ...APP, address: '0.0.0.0' })],
+  ["a rule behind the hostPort's", withRules([rule('10.0.0.9', 0), foreign({ order: 1 })], { pods: [web()] })],
+])('is quiet for a rule and %s', (_, view) => expect(diagnose(view)).toEqual([]));

@@ -1,7 +1,17 @@
+import { hasAddress } from '@/lib/catalog/behaviour/kube-proxy';
 import { RIGHT, rightTo } from '@/lib/catalog/default-ports';
 import { describeObject } from '@/lib/diagnosis/commands';
 import { declarationEvidence, gather, socketEvidence } from '@/lib/diagnosis/evidence';
 import type { Rule, RuleResult } from '@/lib/diagnosis/rule';
+import {
+  describeRule,
+  MAKERS_REMEDIES,
+  removal,
+  ruleEvidence,
+  ruleName,
+  ruleTarget,
+  showRule,
+} from '@/lib/diagnosis/rule-wording';
 import {
   describeHolder,
   describeUser,
@@ -9,33 +19,95 @@ import {
   holderName,
   listOf,
   portsPhrase,
+  sentence,
   userName,
   VIA_WORDS,
 } from '@/lib/diagnosis/wording';
 import type { Ledger } from '@/lib/ledger/ledger';
-import { isHeld, isPodUse, isServiceUse, type Held, type PodUse, type ServiceUse } from '@/lib/ledger/port-use';
+import {
+  isHeld,
+  isPodUse,
+  isRuleUse,
+  isServiceUse,
+  type Held,
+  type PodUse,
+  type RuleUse,
+  type ServiceUse,
+} from '@/lib/ledger/port-use';
+import { isAhead, ruleTakes, sameFamily } from '@/lib/ledger/rule-uses';
+import { isLoopback } from '@/lib/model/address';
 import { groupsOf, type NonEmpty } from '@/lib/model/group-by';
+import { portKey } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
 import { podSubject } from '@/lib/model/workload';
 
-/** A forward takes the traffic of a listener, or a Service that of a hostPort. */
-type Shadowed = { loser: Held | PodUse; forward: PodUse | ServiceUse };
+/** A forward takes the traffic of a listener, or a Service or a rule that of a hostPort. */
+type Shadowed<Forward = PodUse | ServiceUse> = { loser: Held | PodUse; forward: Forward };
 
-export const shadowedPort: Rule = ({ ledger, hasConflict }) => {
+export const shadowedPort: Rule = ({ ledger, hasConflict, isExplained }) => {
   if (!isSeen(ledger.view)) return [];
-  const shadowed = ledger.uses.flatMap((loser): Shadowed[] => {
-    if (!(isHeld(loser) || (loser.via === 'host-port' && !loser.pod.terminating)) || hasConflict(loser)) return [];
+  const declared: Shadowed[] = [];
+  const read: Shadowed<RuleUse>[] = [];
+  for (const loser of ledger.uses) {
+    if (!(isHeld(loser) || (loser.via === 'host-port' && !loser.pod.terminating)) || hasConflict(loser)) continue;
     const forward = ledger
       .collisions(loser)
       .flatMap(({ other, outcome }) => (outcome === 'traffic-taken' && other.how === 'forwarded' ? other : []))
-      .find((other) => isHeld(loser) || isServiceUse(other));
-    return forward ? [{ loser, forward }] : [];
-  });
-  return groupsOf(shadowed, subjectOf).map((alike) => resultOf(alike, ledger));
+      .find((other) =>
+        isRuleUse(other)
+          ? !isExplained(other) && takesFrom(other, loser, ledger)
+          : isHeld(loser) || isServiceUse(other),
+      );
+    if (forward && isRuleUse(forward)) read.push({ loser, forward });
+    else if (forward) declared.push({ loser, forward });
+  }
+  return [
+    ...groupsOf(declared, subjectOf).map((alike) => resultOf(alike, ledger)),
+    ...groupsOf(read, ({ forward }) => portKey(forward)).map(shadowedByRule),
+  ];
 };
+
+/** Not if the hostPort's own rule comes first, nor if the rule only sends a program's traffic to another of its ports. */
+function takesFrom({ rule }: RuleUse, loser: Held | PodUse, ledger: Ledger): boolean {
+  if (!isHeld(loser))
+    return ruleTakes(rule, loser) && !loser.rules?.some((own) => sameFamily(own, rule) && isAhead(own, rule));
+  const isLocal = !rule.toAddress || isLoopback(rule.toAddress) || hasAddress(ledger.view, rule.toAddress);
+  const target = isLocal ? ledger.listenersOn({ protocol: rule.protocol, port: rule.toPort ?? loser.port }) : [];
+  return !target.some(({ owners }) => owners[0]?.pid === loser.owners[0]?.pid);
+}
+
+function shadowedByRule(all: NonEmpty<Shadowed<RuleUse>>): RuleResult {
+  const [{ forward, loser }] = all;
+  const { rule, protocol, port } = forward;
+  const rules = all.map((each) => each.forward.rule);
+  const name = nameOf(loser);
+  const otherwise = `Move ${name} to another port if the rule is meant to have this one.`;
+  const advice = MAKERS_REMEDIES.get(rule.madeBy);
+  return {
+    kind: 'shadowed-port',
+    severity: 'warning',
+    subject: `rule ${portKey(forward)}`,
+    holder: name,
+    component: isHeld(loser) ? loser.owners[0]?.component : undefined,
+    ports: [{ protocol, port }],
+    title: sentence(`${ruleName(rule)} takes port ${port} from ${name}`),
+    summary: sentence(
+      `${isHeld(loser) ? `${describeHolder(loser)} listens on` : `${describeUser(loser)} has host`} port ${port}, but ${describeRule(rule)} forwards that traffic to ${ruleTarget(rule)}. No bind fails, so nothing logs an error.`,
+    ),
+    ...(advice
+      ? { remedy: `${otherwise} ${advice}` }
+      : removal(rules, `${otherwise} If not, take it out of whatever adds it, and delete it`)),
+    command: showRule(rule),
+    evidence: gather(
+      rules.map(ruleEvidence),
+      all.map((each) => loserEvidence(each.loser)),
+    ),
+  };
+}
 
 const subjectOf = ({ forward }: Shadowed) =>
   isPodUse(forward) ? `pod ${podSubject(forward.pod)}` : describeUser(forward);
+const loserEvidence = (loser: Held | PodUse) => (isHeld(loser) ? socketEvidence(loser) : declarationEvidence(loser));
 const nameOf = (loser: Held | PodUse) => (isHeld(loser) ? holderName(loser) : userName(loser));
 
 function resultOf(all: NonEmpty<Shadowed>, ledger: Ledger): RuleResult {
@@ -64,8 +136,9 @@ function resultOf(all: NonEmpty<Shadowed>, ledger: Ledger): RuleResult {
           : `Change ${rule}, or move ${names} to another port if the cluster is meant to have this one.`,
     command: isPodUse(forward) ? describeObject('pod', forward.pod) : describeObject('service', forward.service),
     evidence: gather(
-      losers.map((each) => (isHeld(each) ? socketEvidence(each) : declarationEvidence(each))),
+      losers.map(loserEvidence),
       all.map((each) => declarationEvidence(each.forward)),
+      isPodUse(forward) ? (forward.rules ?? []).map(ruleEvidence) : [],
     ),
   };
 }

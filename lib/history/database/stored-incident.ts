@@ -24,6 +24,7 @@ type StoredNode = Omit<NodeView, 'probes'> & {
   probes: (Probe & { verdict: StoredProbeResult; component?: string; detail: string })[];
   findings: StoredFinding[];
   servicePorts: (ServicePort & { service: string })[];
+  forwards?: (Port & { address?: string; rule: string; to: string; pod?: string })[];
   peer?: { name: string; differences: (Port & { here: string[] | null; there: string[] | null })[] };
 };
 

@@ -11,12 +11,22 @@ import type { Port, Protocol } from '@/lib/model/port';
 export type StoredFinding = Omit<Finding, 'group'> & { group?: string };
 
 export type StoredProbeResult = 'wrong-responder' | 'failing' | 'draining' | 'healthy';
-type FaultState = 'duplicate' | 'conflict' | 'missing' | 'bind-failed' | 'probe-failing' | 'shadowed';
+type FaultState =
+  | 'duplicate'
+  | 'conflict'
+  | 'missing'
+  | 'bind-failed'
+  | 'probe-failing'
+  | 'shadowed'
+  | 'stale-rule'
+  | 'no-rule'
+  | 'stalled';
 
 export type StoredCell = Port & {
   state: FaultState | 'no-data' | 'declared' | 'forwarded' | 'owned';
   owners: string[];
   loopback?: boolean;
+  read?: boolean;
   probe?: StoredProbeResult;
   muted?: boolean;
 };

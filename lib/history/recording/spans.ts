@@ -28,7 +28,7 @@ function portItems({ view, row }: NodeRecord): TimelineItem[] {
     if (!holders.has(key)) holders.set(key, { protocol: listener.protocol, port: listener.port, owners: [] });
     const { owners } = holders.get(key)!;
     const found: typeof owners = listener.kernel
-      ? [{ name: 'kernel' }]
+      ? [{ name: listener.device ?? 'kernel' }]
       : listener.owners.map((owner) => ({ name: ownerName(owner), pid: owner.pid }));
     for (const owner of found) if (!owners.some(({ pid }) => pid === owner.pid)) owners.push(owner);
   }

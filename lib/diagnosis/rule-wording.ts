@@ -1,0 +1,60 @@
+import { formatEndpoint } from '@/lib/model/address';
+import type { Evidence } from '@/lib/model/finding';
+import type { ForwardingRule } from '@/lib/model/forwarding';
+import { quote } from './commands';
+import { removalCommand } from './removal-command';
+
+const MAKERS = new Map([
+  ['portmap', 'hostPort'],
+  ['runtime', 'hostPort'],
+  ['docker', 'Docker'],
+  ['firewalld', 'firewalld'],
+]);
+
+/** These put a deleted rule back, so it has to go at its source. */
+export const MAKERS_REMEDIES = new Map([
+  ['docker', 'If not, find the container that publishes it with docker ps, and stop it or publish another port.'],
+  [
+    'firewalld',
+    'If not, find it with firewall-cmd --list-all-zones, and take it out with --remove-forward-port, also with --permanent.',
+  ],
+  [
+    'portmap',
+    "If not, find the pod with the rule's address. Change its hostPort, or if there is none, import the pods for the command that deletes the rule.",
+  ],
+]);
+
+/** The same on every node: "a Docker rule". */
+export const ruleName = ({ madeBy }: ForwardingRule) => `a ${MAKERS.get(madeBy) ?? 'NAT'} rule`;
+
+export const ruleTarget = ({ toAddress, toPort, port }: ForwardingRule) =>
+  toAddress ? formatEndpoint(toAddress, toPort ?? port) : `this node's port ${toPort ?? port}`;
+
+export const describeRule = (rule: ForwardingRule) =>
+  `${ruleName(rule)} in chain ${rule.chain} (${rule.backend}, table ${rule.table})`;
+
+export function ruleEvidence(rule: ForwardingRule): Evidence {
+  const { backend, table, chain, protocol, port, lastPort, address, conditions = [] } = rule;
+  const matches = [address && `on ${address}`, rule.interface && `from ${rule.interface}`, ...conditions].filter(
+    Boolean,
+  );
+  const ports = `${protocol}/${port}${lastPort ? `-${lastPort}` : ''}${matches.length ? ` (${matches.join(', ')})` : ''}`;
+  return { type: 'rule', text: `${backend} table ${table}, chain ${chain}, forwards ${ports} to ${ruleTarget(rule)}` };
+}
+
+export function showRule({ backend, family, table, chain }: ForwardingRule): string {
+  if (backend === 'nftables') return 'sudo nft --handle list ruleset';
+  const program = family === 'ipv6' ? backend.replace('iptables', 'ip6tables') : backend;
+  return `sudo ${program} -t ${quote(table)} -S ${quote(chain)}`;
+}
+
+/** `advice` leads up to the command that deletes the rules, which also stands alone in `fix`. */
+export function removal(rules: ForwardingRule[], advice: string): { remedy: string; fix?: string } {
+  const commands = [...new Set(rules.map(removalCommand))];
+  if (commands.includes(undefined))
+    return {
+      remedy: `${advice}. This listing does not identify it for deletion: import iptables-save, or nft --handle list ruleset.`,
+    };
+  const fix = commands.map((command) => `sudo ${command}`).join('; ');
+  return { remedy: `${advice}: ${fix}`, fix };
+}

@@ -1,0 +1,61 @@
+import { PS, showSockets } from '@/lib/diagnosis/commands';
+import { gather, probeEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
+import { staleness, type Rule } from '@/lib/diagnosis/rule';
+import { describeHolder, distinctPorts, holderName, paragraph, portsPhrase } from '@/lib/diagnosis/wording';
+import { isListener, type Held } from '@/lib/ledger/port-use';
+import { formatEndpoint } from '@/lib/model/address';
+import { plural } from '@/lib/model/count';
+import type { Evidence } from '@/lib/model/finding';
+import { groupsOf } from '@/lib/model/group-by';
+
+const waiting = ({ socket: { fullQueue } }: Held) =>
+  `${plural(fullQueue!.length, 'connection')} waiting, at a limit of ${fullQueue!.limit}`;
+
+const queueEvidence = (held: Held): Evidence => ({
+  type: 'socket',
+  text: `The accept queue of ${formatEndpoint(held.address, held.port)} is full: ${waiting(held)}`,
+});
+
+export const listenerStalled: Rule = ({ ledger, badProbes }) => {
+  // A placeholder for a forwarded port is not meant to accept.
+  const stalled = ledger.uses
+    .filter(isListener)
+    .filter(
+      ({ socket, owners, placeholderOf }) => socket.fullQueue && !(owners.length && placeholderOf?.how === 'forwarded'),
+    );
+  return groupsOf(stalled, (held) => (held.owners.length ? holderName(held) : `port ${held.port}`)).map((sockets) => {
+    const [first] = sockets;
+    const [owner] = first.owners;
+    const component = ledger.componentOf(owner);
+    const { stopped } = first.socket.fullQueue!;
+    const probes = badProbes.filter(
+      ({ probe, holders }) => probe.error && holders.some((held) => sockets.includes(held)),
+    );
+    return {
+      kind: 'listener-stalled',
+      severity: component ? 'critical' : 'warning',
+      subject: owner ? holderName(first) : `port ${first.port}`,
+      component: component?.name,
+      ports: distinctPorts(sockets),
+      title: `${owner ? holderName(first) : 'A listener'} has stopped accepting on ${portsPhrase(sockets)}`,
+      summary: paragraph(
+        `${describeHolder(first)} listens on ${portsPhrase(sockets)}, but its accept queue is full, with ${waiting(first)}. New connections time out.`,
+        stopped !== undefined &&
+          (stopped ? 'The process is stopped, by a signal or a debugger.' : 'The process is not stopped.'),
+        ledger.view.sight === 'capture' && 'This is a single look: a second one tells a stall from a burst.',
+      ),
+      remedy:
+        stopped && owner
+          ? `Detach any debugger, and continue it with kill -CONT ${owner.pid}.`
+          : 'It is stopped, stuck, or out of file descriptors or workers. Read its log and its state, and restart it. A longer backlog only hides this.',
+      command: owner ? `${showSockets([first])}; ${PS},stat,wchan -p ${owner.pid}` : showSockets([first]),
+      evidence: gather(
+        sockets.map(queueEvidence),
+        sockets.map(socketEvidence),
+        probes.map(({ probe }) => probeEvidence(probe)),
+      ),
+      ...staleness(ledger),
+      explains: { probes },
+    };
+  });
+};
