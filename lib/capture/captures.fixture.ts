@@ -1,5 +1,9 @@
+import { expect } from 'vitest';
 import { Catalog } from '@/lib/catalog/catalog';
+import { diagnoseCapture } from '@/lib/diagnosis/diagnose-capture';
 import { formatEndpoint } from '@/lib/model/address';
+import { isFault } from '@/lib/model/finding';
+import type { PortChoice } from '@/lib/model/port';
 import type { Socket } from '@/lib/model/socket-table';
 import { readCaptures } from './read-captures';
 
@@ -8,11 +12,11 @@ type Input = string | Buffer | Record<string, string | Buffer>;
 export const catalog = new Catalog();
 
 /** Reads `{fileName: content}`, or one text as n1.txt. */
-export function read(input: Input, node?: string) {
+export function read(input: Input, node?: string, ports?: PortChoice[]) {
   const files = Object.entries(typeof input === 'string' || Buffer.isBuffer(input) ? { 'n1.txt': input } : input);
   return readCaptures(
     files.map(([name, content]) => ({ name, bytes: Buffer.from(content) })),
-    { catalog, node },
+    { catalog, node, ports },
   );
 }
 
@@ -41,3 +45,20 @@ export const BASE = ['tcp 0.0.0.0:22 sshd/400', 'tcp 127.0.0.1:10248 kubelet/500
 export const PROXY = ['tcp 127.0.0.1:10249 kube-proxy/600', 'tcp [::]:10256 kube-proxy/600'];
 export const inUse = (endpoint: string, protocol = 'tcp') =>
   `listen ${protocol} ${endpoint}: bind: address already in use`;
+
+export const healthy = (...more: string[]) => ssTable(...BASE, ...PROXY, ...more);
+
+/** The report and the findings that need attention, as `diagnose` gives them. */
+export function diagnosed(input: Input, ports?: PortChoice[]) {
+  const capture = read(input, undefined, ports);
+  const { findings, report } = diagnoseCapture('test', capture, { catalog, ports });
+  return { faults: findings.filter(isFault), report, nodes: capture.facts.nodes };
+}
+
+/** The input must give exactly one finding, with these fields and these words in it. */
+export function expectFinding(input: Input, fields: object, ...words: string[]) {
+  const { faults, report } = diagnosed(input);
+  expect(faults).toMatchObject([fields]);
+  expect(report.setAside).toEqual([]);
+  for (const word of words) expect(JSON.stringify(faults)).toContain(word);
+}

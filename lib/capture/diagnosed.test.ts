@@ -2,10 +2,9 @@ import { dump } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
 import { diagnoseCluster } from '@/lib/diagnosis/diagnose';
 import { isFault } from '@/lib/model/finding';
-import { BASE, catalog, inUse, PROXY, read, ssRow, ssTable } from './captures.fixture';
+import { BASE, catalog, healthy, inUse, PROXY, read, ssRow, ssTable } from './captures.fixture';
 
 const faultsOf = (files) => diagnoseCluster('test', read(files).facts, { catalog }).filter(isFault);
-const healthy = (...more) => ssTable(...BASE, ...PROXY, ...more);
 const ps = (...rows) =>
   `$ ps -ef | grep -e kube -e calico\n${rows.map(([pid, ppid, command]) => `root ${pid} ${ppid} 0 08:00 ? 00:00:02 ${command}\n`).join('')}`;
 

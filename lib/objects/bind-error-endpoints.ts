@@ -18,11 +18,11 @@ const FORMS = [
   String.raw`(?<address>${IPV6})[:#]${PORT}(?!:\w)`,
   // Python's and Erlang's tuples
   String.raw`\(?["'](?<address>${LITERAL}|)["'], ?${PORT}(?:(?:, \d+, \d+)?\))?`,
-  String.raw`["']?(?<address>${LITERAL})["']?,? (?:on |at )?["']?${PORT_WORD}${PORT}`,
+  String.raw`["']?(?<address>${LITERAL})["']?(?:, ?| )(?:on |at )?["']?${PORT_WORD}${PORT}`,
   String.raw`${PORT_WORD}${PORT} on (?:address |host )?(?<address>${LITERAL})`,
   // Without the word before it, `name:12` is more often a source file and its line.
   String.raw`(?<=(?:\b(?:tcp|udp|sctp)[46]?|\bto|\bon|\baddress) ["'[]?|://)(?<address>[a-z][\w.-]{0,252})(?<!\.(?:go|rs|py|rb|js|cc?|cpp|java))(?:/${IPV4})?:${PORT}`,
-  String.raw`(?<=^|[\s=([]|[\s=:([]["']|://|tcp|udp):${PORT}(?!:\d)`,
+  String.raw`(?<=^|[\s=([>]|[\s=:([]["']|://|tcp|udp):${PORT}(?!:\d)`,
   `${PORT_WORD}${PORT}`,
   String.raw`\b(?:tcp|udp|sctp)[46]?[/:]${PORT}`,
   String.raw`(?<![\w.:/])${PORT}/(?:tcp|udp|sctp)\b`,

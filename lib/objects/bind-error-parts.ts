@@ -2,7 +2,7 @@ import { formatEndpoint } from '@/lib/model/address';
 import type { BindError } from '@/lib/model/bind-error';
 import type { Protocol } from '@/lib/model/port';
 import { findAddress, findEndpoints, type Endpoint } from './bind-error-endpoints';
-import { CALL, CAUSE, causeOf, FAILURE, NOT_A_SOCKET, OTHER_CAUSE } from './bind-error-phrases';
+import { ANOTHER_PARTY, CALL, CAUSE, causeOf, FAILURE, NOT_A_SOCKET, OTHER_CAUSE } from './bind-error-phrases';
 
 /** As much of a failed bind as one line gives. It has a port, a cause or both. */
 export type BindParts = Pick<BindError, 'cause' | 'message'> & {
@@ -84,9 +84,9 @@ function withCause(line: string, match: RegExpExecArray, from: number): BindPart
       endpoint && endpoint.end <= span.start && /^["')\]]*(?: \(\w+\))? $/.test(before.slice(endpoint.end));
     if (!endpoint || !(followsPort || NAMES_PORT.test(before)) || NOT_A_STATEMENT.test(before)) return undefined;
   } else if (cause !== 'address-in-use') {
-    const isBind = CALL.test(clause) || (!endpoint && FAILURE.test(text));
+    const isBind = CALL.test(clause) || FAILURE.test(endpoint ? clause : text);
     if (!isBind || NOT_A_SOCKET.test(clause) || (!endpoint && !/\bbind\b|Bind/.test(text))) return undefined;
-  } else if (/\bunix\b|\.sock(?:et)?\b(?![.(])/i.test(endpoint ? before.slice(endpoint.end) : text)) return undefined;
+  } else if (/\bunix\b(?!\.)|\.sock(?:et)?\b(?![.(])/i.test(endpoint ? before.slice(endpoint.end) : text)) return undefined;
 
   const parts = {
     protocol: protocolIn(clause),
@@ -113,7 +113,7 @@ function withoutCause(line: string): BindParts | undefined {
     return undefined;
   const near = findEndpoints(text).filter(({ start, end }) => start - failure.end <= 48 && failure.start - end <= 4);
   const endpoint = near[0];
-  if (!endpoint || endpoint.port > 65535) return undefined;
+  if (!endpoint || endpoint.port > 65535 || ANOTHER_PARTY.test(text.slice(failure.end, endpoint.start))) return undefined;
   const parts = { protocol: protocolIn(text), address: endpoint.address, port: endpoint.port };
   return {
     ...parts,

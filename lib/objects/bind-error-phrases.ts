@@ -3,7 +3,7 @@
 import type { BindError } from '@/lib/model/bind-error';
 
 const errno = (number: number) =>
-  String.raw`\b(?:errno|os error|error code|error)["']?[ =:]{1,2}\(?-?${number}\b(?![.:]\d)|failed \(${number}:`;
+  String.raw`\b(?:errno|os error|error code)["']?[ =:]{1,2}\(?-?${number}\b(?![.:]\d)|failed \(${number}:`;
 
 /** As glibc and its translations, musl, Windows, libuv, Rust, Erlang and .NET put them. */
 const SYSTEM_CAUSES = {
@@ -13,7 +13,7 @@ const SYSTEM_CAUSES = {
 };
 
 /** A program's own conclusion. It counts only right beside a port, since volumes and names are "in use" too. */
-const TAKEN = String.raw`(?:(?:is|was|are|seems to be|appears to be) )?(?:already |currently |still )?(?:in use|being used|used by|occupied)|(?:(?:is|was) (?:already )?|already )(?:allocated|taken|busy|bound)\b|already used`;
+const TAKEN = String.raw`(?:(?:is|was|are|seems to be|appears to be) )?(?:already |currently |still )?(?:in use|being used|used by another|occupied)|(?:(?:is|was) (?:already )?|already )(?:allocated|taken|busy|bound)\b|already used`;
 
 export type KnownCause = Exclude<BindError['cause'], 'unknown'>;
 
@@ -36,18 +36,21 @@ export const FAILURE = new RegExp(
   [
     String.raw`\b(?:${NEGATIVE})(?: (?:${FILLER})){0,5} (?:bind(?:ing)?|listen(?:ing|er)?)\b`,
     String.raw`\b(?:bind(?:ing)?|listen)(?:\(\.{0,2}\))?(?:${OBJECT}){0,6}:? (?:has )?(?:failed|failure|error)\b`,
-    String.raw`\b(?:${NEGATIVE})(?: to)? open(?:ing)? (?:the )?(?:tcp |udp )?(?=(?:host)?port \d)`,
+    String.raw`\b(?:${NEGATIVE})(?: to)? open(?:ing)? (?:the )?(?:\w+ )?(?=(?:host)?port \d|socket (?:on|at) |endpoint "?(?:tcp|udp)6?:\d)`,
     String.raw`\bBind\w{0,12}(?:Exception|Error)\b|(?<=\d: )bind:`,
   ].join('|'),
   'i',
 );
 
 /** The system call, which is enough where the cause is given too. */
-export const CALL = /(?<![a-z])(?:bind|listen)/i;
+export const CALL = /(?<![a-z/])(?:bind|listen)(?!er\b|ing on)/i;
 
 /** Other things that are bound or listened to, and other calls that fail with the same causes. */
 export const NOT_A_SOCKET =
-  /\b(?:dial|connect(?:ing)?|ldaps?|mount(?:ing|s)?|volumes?|unix|queue|exchange|propert(?:y|ies)|(?:cluster)?rolebindings?|bind(?:ing)? (?:pod|rejected)|Server closed|closed network|context cancell?ed)\b|\b(?:open|mkdir|stat|read|write) ["']?\/|denied: ["']|\.sock(?:et)?\b(?![.(])/i;
+  /\b(?:dial|connect(?:ing)?|ldaps?|mount(?:ing|s)?|volumes?|unix(?!\.)|queue|exchange|propert(?:y|ies)|(?:cluster)?rolebindings?|bind(?:ing)? (?:pod|rejected)|Server closed|closed network|context cancell?ed)\b|\b(?:open|mkdir|stat|read|write|file) ["']?\/|denied: ["']|\.sock(?:et)?\b(?![.(])/i;
+
+/** Between a failure and a port, these show that the port is a peer's, as in `failed to bind request from`. */
+export const ANOTHER_PARTY = /\b(?:from|with|via|as|request|events?|peer|client|user|to (?:the )?(?:server|host)(?! socket| port))\b/i;
 
 /** Causes that no other holder of the port, and no missing address or privilege, would explain. */
 export const OTHER_CAUSE =

@@ -37,12 +37,12 @@ const POD = /^\[pod\/([a-z\d.-]{1,253})\//;
 /** klog, nginx, HAProxy, Redis, Gunicorn and PostgreSQL, and structured logs. */
 const OWN_PID =
   /\b[IWEF]\d{4} [\d:.]{8,15} +(\d{1,7}) \S+:\d+\]|\] (\d{1,7})#\d+: |\[(?:ALERT|WARNING)\] [\d/ ]*\((\d{1,7})\) :|^(\d{1,7}):[MSCX] |\d(?:\]| [A-Z]{3,4}) \[(\d{1,7})\] |\bpid"?[=:] ?(\d{1,7})\b/;
-/** `name: message`, Compose's `name-1  | message`, or a field of a structured log. */
+/** `name: message`, Compose's `name-1  | message`, a field of a structured log, or an exporter's source file. */
 const OWN_NAME =
-  /^(?:\[?\d[\d/:.,TZ+ -]{7,35}\]? )?(?:\.?(?:\/[\w.-]+)*\/)?([a-z][\w.-]{1,63}): |^([a-z][\w.-]{1,63}?)(?:[-_]\d+)? +\| |[{,\s]"?(?:app|application|program|service[._]name)"?(?:=|: ?(?="))"?([a-z][\w.-]{1,63})/;
+  /^(?:\[?\d[\d/:.,TZ+ -]{7,35}\]? )?(?:\.?(?:\/[\w.-]+)*\/)?([a-z][\w.-]{1,63}): |^([a-z][\w.-]{1,63}?)(?:[-_]\d+)? +\| |[{,\s]"?(?:app|application|program|service[._]name)"?(?:=|: ?(?="))"?([a-z][\w.-]{1,63})|\b([a-z][a-z\d_]{0,40}_exporter)\.go:/;
 /** Errors are wrapped in words like these, which name a step or a part of any program. */
 const NOT_A_PROGRAM =
-  /^(?:.*(?:error|exception)|message|msg|reason|cause|note|hint|logs?|output|result|status|details?|main|run|init|start(?:up|ing)?|setup|config|serve|server|service|listener|socket|accept|net|tcp|udp|https?|g?rpc|api|web|admin|metrics|health[a-z]*|pprof|plugin|emerg|alert)$/i;
+  /^(?:.*(?:error|exception)|code|errno|syscall|kind|type|message|msg|reason|cause|note|hint|logs?|output|result|status|details?|main|run|init|start(?:up|ing)?|setup|config|serve|server|service|listener|socket|accept|net|tcp|udp|https?|g?rpc|api|web|admin|metrics|health[a-z]*|pprof|plugin|emerg|alert)$/i;
 const TIME =
   /(?:^|"(?:ts|time|timestamp|@timestamp)": ?"|\b(?:ts|time)="?)(\d{4}-\d\d-\d\dT[\d:]{8}(?:\.\d{1,9})?(?:Z|[+-]\d\d:?\d\d))/;
 

@@ -12,6 +12,10 @@ const LINES_AFTER = 8;
 /** Python names the call in the traceback's last frame, and the cause on the line below. */
 const PYTHON_BIND = /\.bind\(/;
 
+/** The first line of `systemctl status`, or a program that logs its name and version as it starts. */
+const UNIT_STATUS = /^[●×○*] /;
+const INTRODUCTION = /^[●×○*] ([\w.-]{1,64})\.service - |\b[Ss]tarting (?!server|service|up|with)([a-z][\w-]{1,63})"? \(?(?:v\d|version\b)/;
+
 type Recent = { text: string; errors: CapturedError[] };
 
 const lacksPort = ({ error }: CapturedError) => error.port === undefined;
@@ -32,7 +36,8 @@ export class LogReader implements Reader {
     if (host) capture.logHosts.add(host);
 
     for (const captured of errors) {
-      if (!host) this.addCommand(captured, line);
+      if (!host || !captured.error.program) this.addCommand(captured, line);
+      if (!captured.error.program) this.addOwnName(captured, line.head);
       if (lacksPort(captured)) captured.aboutDevice = DEVICE_ERROR.test(line.head);
       this.joinWithEarlier(captured, line.head);
     }
@@ -56,6 +61,14 @@ export class LogReader implements Reader {
     const outranks = !error.program || error.programFrom === 'line' || (error.programFrom === 'wording' && byPath);
     if (program && outranks && !error.reason) Object.assign(error, { program, programFrom: 'command' });
     if (lacksPort(captured) && ports?.length) captured.commandPorts = ports;
+  }
+
+  private addOwnName({ error }: CapturedError, text: string) {
+    if (error.reason || error.pod) return;
+    const writer = writerOf(text);
+    const introduction = this.recent.findLast(({ text }) => INTRODUCTION.test(text) && (UNIT_STATUS.test(text) || writerOf(text) === writer));
+    const program = INTRODUCTION.exec(introduction?.text ?? '')?.slice(1).find(Boolean);
+    if (program) Object.assign(error, { program, programFrom: 'line' });
   }
 
   /** One line may give the port and another the cause, in either order, and a trace often repeats both. */

@@ -65,7 +65,7 @@ function parseRun(pipeline: string): ToolRun[] {
 
 function target(words: string[]): Pick<Command, 'remote' | 'host' | 'pod' | 'kubectl'> {
   const at = words.findIndex(
-    (word) => /^(?:ssh|docker|talosctl)$/.test(word) || KUBECTL.test(word) || FAN_OUT.test(word),
+    (word) => /^(?:ssh|docker|talosctl)$/.test(word) || KUBECTL.test(baseName(word)) || FAN_OUT.test(word),
   );
   // In `ss -ltp | grep ssh`, the word is an argument.
   if (

@@ -1,6 +1,7 @@
 import type { PortHint } from '@/lib/capture/capture';
 import { findEndpoints } from '@/lib/objects/bind-error-endpoints';
 import { LAUNCHER } from '@/lib/objects/bind-error-program';
+import { operands } from './kubectl-command';
 
 /** The program whose output follows a command, and the ports that the command line gives it. */
 export type StartedProgram = { program?: string; byPath: boolean; ports: PortHint[] };
@@ -27,6 +28,14 @@ function logName(args: string[]): string | undefined {
   return name && !SYSTEM_LOG.test(name) && !/^(?:pods|containers)$/.test(name) ? name : undefined;
 }
 
+/** A container's own errors are about the node only if it uses the node's network. */
+function containerName([verb, ...args]: string[]): string | undefined {
+  if (verb === 'logs') return args.findLast((arg) => NAME.test(arg));
+  if (verb !== 'run' || !/--net(?:work)?[ =]host\b/.test(args.join(' '))) return undefined;
+  const takesValue = /^(?:-[evuwp]|--(?:name|net|network|env|volume|user|pid|entrypoint|restart|cap-add))$/;
+  return baseName(operands(args, takesValue)[0] ?? '').replace(/[:@].*/, '');
+}
+
 function programName(command: string, args: string[]): string | undefined {
   const line = args.join(' ');
   if (command === 'journalctl') {
@@ -35,14 +44,14 @@ function programName(command: string, args: string[]): string | undefined {
   }
   if (command === 'systemctl') return unitName(/\b(?:status|start|restart|reload) (?:-\S+ )*(\S+)/.exec(line)?.[1]);
   if (command === 'service') return args[0];
-  if (/^(?:docker|podman|nerdctl)$/.test(command))
-    return args[0] === 'logs' ? args.findLast((arg) => NAME.test(arg)) : undefined;
+  if (/^(?:docker|podman|nerdctl)$/.test(command)) return containerName(args);
   if (VIEWER.test(command)) return logName(args);
   if (INTERPRETER.test(command))
     return baseName(
       /(?:^| )-(?:m|jar) (\S+)/.exec(line)?.[1] ??
         (/^-[ce]$/.test(args[0] ?? '') ? command : (operand(args) ?? command)),
     );
+  if (command === 'go' && args[0] === 'run') return baseName(operand(args.slice(1)) ?? '');
   if (BUILD_TOOL.test(command))
     return command === 'npx' || args[0] === 'exec' ? operand(args.slice(command === 'npx' ? 0 : 1)) : command;
   return TOOL.test(command) ? undefined : command;

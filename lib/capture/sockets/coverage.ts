@@ -71,6 +71,8 @@ export function completeProtocols(listing: {
     if (run.shows === 'listen-rows' || run.args.includes('listening'))
       proven = proven.filter((protocol) => protocol !== 'udp');
   }
+  // Every node has a TCP listener, and ss prints those last.
+  if (!seen.includes('tcp')) proven = proven.filter((protocol) => protocol !== 'tcp');
   // lsof sees neither other users' sockets without root, nor the kernel's UDP tunnels.
   return tool === 'lsof' ? proven.filter((protocol) => root && protocol === 'tcp') : proven;
 }

@@ -27,7 +27,7 @@ export function socketLineIn(text: string): string | undefined {
   if (start === undefined || start > 120 || /\bmsg=|"msg"/.test(plain.slice(0, start))) return undefined;
   const row = plain
     .slice(start)
-    .replace(/(?:`.*|["'],?|\s<-.*)$/, '')
+    .replace(/(?:`.*|["'],?|\}\}|\s<-.*)$/, '')
     .trim();
   return isSocketLine(row) ? row : undefined;
 }

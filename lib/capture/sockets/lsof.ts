@@ -28,7 +28,7 @@ function parse(text: string): ParsedRow {
 export const lsof: SocketFormat = {
   tool: 'lsof',
   header: /^COMMAND\s+PID\s.*\bFD\s+TYPE\s/,
-  row: /^\S+\s+\d+\s+(?:\S+\s+){1,4}\d+[a-zA-Z-]{0,2}\s+IPv[46]\b/,
+  row: /^(?!\d+:)[\w(.]\S*\s+\d+\s+(?:\S+\s+){1,4}\d+[a-zA-Z-]{0,2}\s+IPv[46]\b/,
   stub: /^(?:[a-z][\w.-]{0,14}|\S+\s+\d+(?:\s+\S+){0,3})$/,
   parse,
 };

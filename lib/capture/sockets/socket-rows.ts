@@ -12,6 +12,7 @@ export class SocketRows {
   /** The file stops at the end of its last row, without a line break. */
   endsFile = false;
   private last?: Row;
+  private withOwnerColumn = 0;
   private readonly listeners = new Map<string, Socket>();
   /** A busy process has many thousands of rows, which share one list. */
   private readonly ownerLists = new Map<string, Process[]>();
@@ -29,6 +30,7 @@ export class SocketRows {
   add(row: Row) {
     const { hint, state, remote, protocol, address, port, inode, owners: given } = (this.last = row);
     this.hints.add(hint);
+    if (!row.lacksOwnerColumn) this.withOwnerColumn++;
     const key = given.map(({ pid, name, cgroup }) => `${pid} ${name} ${cgroup}`).join();
     const owners = this.ownerLists.get(key) ?? this.ownerLists.set(key, given).get(key)!;
     if (state !== 'listen') {
@@ -56,11 +58,10 @@ export class SocketRows {
     const onIPv6 = new Set(listeners.filter(({ address }) => address === '::').map(portKey));
     const paired = listeners.some((socket) => socket.address === '*' && onIPv6.has(portKey(socket)));
     const star = paired || this.hints.has('old-ss') ? '0.0.0.0' : '::';
-    // Where other rows name their process, a last row that stops short of that column was cut.
+    // Where most rows have an owner's column, a last row that stops short of it was cut.
     const { last } = this;
-    const named = listeners.filter(({ owners }) => owners.length > 0).length;
     const mayBeKernel = tool === 'ss' && (last?.protocol === 'udp' || last?.state !== 'listen');
-    const isCut = last?.lacksOwnerColumn && !mayBeKernel && named > 0 && named >= listeners.length / 2;
+    const isCut = last?.lacksOwnerColumn && !mayBeKernel && this.withOwnerColumn >= Math.max(1, listeners.length / 2);
     // Where every TCP listener shows its process, a UDP socket without one is the kernel's.
     const tcp = listeners.filter(({ protocol }) => protocol === 'tcp');
     const ownersShown = tcp.length > 1 && tcp.every(({ owners }) => owners.length > 0);
