@@ -14,7 +14,7 @@ const MAX = {
   'different bind errors': 50_000,
 };
 
-/** What all the files of one input may hold between them. */
+/** Enforces the limits, which apply to all the files of one input together. */
 export class Limits {
   private bytes = 0;
   private readonly counts = new Map<keyof typeof MAX, number>();

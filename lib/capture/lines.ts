@@ -23,7 +23,7 @@ const QUOTE = /^\s{0,4}>(?: ?>){0,8} ?/;
 const HOST_PREFIX =
   /^\s{0,8}(?:([a-z\d][\w.-]{0,252})(?::(?: |$)|\t| {3,}(?=(?:tcp|udp|udplite|raw)6? +\d))|\[([a-z\d][\w.-]{0,252})\] (?:out: )?)/i;
 
-/** The non-blank lines of a text, one at a time, less what terminals, mail and parallel shells put around them. */
+/** The non-blank lines of a text, one at a time, without the colour codes, quoting and host prefixes around them. */
 export class Lines {
   private readonly text: string;
   private readonly pattern = /[^\r\n]+|\r*\n|\r+/g;

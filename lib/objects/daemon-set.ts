@@ -1,6 +1,6 @@
 import type { DaemonSet } from '@/lib/model/placement';
 import { placementSchema } from '@/lib/model/preflight';
-import { lastingContainers } from './pod-ports';
+import { longRunningContainers } from './pod-ports';
 import { integer, metadataOf, record, text } from './raw';
 
 /** Undefined for one that does not use the host's network, or is being deleted. */
@@ -16,7 +16,7 @@ export function trimDaemonSet(raw: unknown): DaemonSet | undefined {
   return {
     namespace: text(metadata.namespace) ?? 'default',
     name,
-    containers: lastingContainers(spec).flatMap((container) => text(container.name) ?? []),
+    containers: longRunningContainers(spec).flatMap((container) => text(container.name) ?? []),
     placement,
     rollingOut: isBehind(status.updatedNumberScheduled, status.desiredNumberScheduled),
   };

@@ -50,8 +50,8 @@ function eventErrors({ events, pods, sight }: NodeParts): BindError[] {
 }
 
 /**
- * Pure. Processes and owner lists that the spec shares stay shared. A view can stand in for the spec that it was made
- * from (pass it as `spec`, with its `complete`), so a caller need not keep both.
+ * Joins a node's sockets with its pods, its events and the catalog. Owner lists that are one object in the spec stay one,
+ * to save memory. An earlier view may be passed as `spec`, with its `complete`, so a caller need not keep both.
  */
 export function joinNodeView(parts: NodeParts, catalog: Catalog): NodeView {
   const { spec, pods } = parts;

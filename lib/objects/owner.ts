@@ -13,7 +13,7 @@ function podOf({ podUid, containerId }: CgroupFacts, pods: Pod[]): Pod | undefin
   return containerId ? pods.find(({ containers }) => containers.some(({ id }) => id === containerId)) : undefined;
 }
 
-/** Whether a process that is in none of its pod's reported containers has outlived them. */
+/** Whether a process in a container that its pod's status does not list is left over from an earlier container. */
 function isOrphan(owner: Owner, { containers }: Pod, instances: Process[] | undefined): boolean {
   if (SANDBOX_PROCESSES.has(owner.name) || containers.length === 0 || containers.some(({ id }) => !id)) return false;
   if (!instances?.some(({ pid }) => pid === owner.pid) || containers.some(({ running }) => !running)) return true;
@@ -37,7 +37,7 @@ export function entriesByListener(listeners: Socket[], catalog: Catalog): Map<nu
 
 type NodeProcesses = { pods: Pod[]; instances?: Process[]; byListener?: Map<number, Component> };
 
-/** Joins a process with the catalog and its node's pods. Given an Owner, it derives everything afresh. */
+/** Joins a process with the catalog and its node's pods. Given an Owner, it recomputes the joined fields. */
 export function ownerOf(process: Process, node: NodeProcesses, catalog: Catalog): Owner {
   const { pid, name, ppid, exe, uid, startedAt, cgroup } = process;
   const place = cgroup ? parseCgroup(cgroup) : {};

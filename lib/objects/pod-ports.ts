@@ -7,7 +7,7 @@ import { declaredPort } from './raw-port';
 const PROBES = ['livenessProbe', 'readinessProbe', 'startupProbe'];
 
 /** The containers that run for as long as the pod does. Other init containers have ended before these start. */
-export const lastingContainers = (spec: Raw): Raw[] => [
+export const longRunningContainers = (spec: Raw): Raw[] => [
   ...records(spec.containers),
   ...records(spec.initContainers).filter(({ restartPolicy }) => restartPolicy === 'Always'),
 ];
@@ -40,5 +40,5 @@ function boundPorts(container: Raw): PodPort[] {
 /** The ports that a pod with this spec takes on its node. */
 export function podPortsOf(rawPodSpec: unknown): PodPort[] {
   const spec = record(rawPodSpec);
-  return lastingContainers(spec).flatMap(spec.hostNetwork === true ? boundPorts : forwardedPorts);
+  return longRunningContainers(spec).flatMap(spec.hostNetwork === true ? boundPorts : forwardedPorts);
 }

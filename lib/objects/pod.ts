@@ -1,6 +1,6 @@
 import { normalizeAddress } from '@/lib/model/address';
 import type { Pod } from '@/lib/model/objects';
-import { lastingContainers, podPortsOf } from './pod-ports';
+import { longRunningContainers, podPortsOf } from './pod-ports';
 import { integer, labels, list, metadataOf, record, records, text, type Raw } from './raw';
 
 export { podPortsOf };
@@ -26,7 +26,7 @@ function containersOf(spec: Raw, status: Raw): Pod['containers'] {
   );
   // Init and debug containers count while they run, or their processes would look like orphans.
   const passing = statuses.filter(({ state }) => record(state).running);
-  const named = [...lastingContainers(spec), ...records(status.containerStatuses), ...passing];
+  const named = [...longRunningContainers(spec), ...records(status.containerStatuses), ...passing];
   const byName = new Map(statuses.map((entry) => [entry.name, entry]));
   return [...new Set(named.flatMap(({ name }) => text(name) ?? []))].map((name) => {
     const reported = record(byName.get(name));
@@ -44,7 +44,7 @@ function containersOf(spec: Raw, status: Raw): Pod['containers'] {
 
 function pinnedNode(spec: Raw): string | undefined {
   const required = record(record(record(spec.affinity).nodeAffinity).requiredDuringSchedulingIgnoredDuringExecution);
-  // Terms are alternatives, so each must name the same node.
+  // A pod may match any one of the terms, so it is pinned only if all of them name the same node.
   const named = records(required.nodeSelectorTerms).map((term) => {
     const field = records(term.matchFields).find(({ key, operator }) => key === 'metadata.name' && operator === 'In');
     const values = list(field?.values);

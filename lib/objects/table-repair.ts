@@ -3,7 +3,7 @@ import type { Unread } from '@/lib/model/socket-table';
 
 type Tree = Record<PropertyKey, unknown>;
 
-/** Fields of a socket or a process without which nothing false follows. */
+/** Optional fields of a socket or a process. Dropping an invalid one cannot cause a false finding. */
 const DETAILS = new Set<unknown>([
   'inode',
   'kernel',
@@ -17,14 +17,14 @@ const DETAILS = new Set<unknown>([
   'cgroup',
 ]);
 
-/** Without `unread` and `omitted`, a partial table would pass for a whole one. */
+/** These cannot be dropped: without `unread` and `omitted`, a partial table would look complete. */
 const REQUIRED = new Set<unknown>(['listeners', 'unread', 'omitted']);
-/** Lists that can do without one entry. Any other field is dropped whole, since a remnant of it would mislead. */
+/** Lists from which only the invalid entry is dropped. Any other field is dropped whole, since part of it would mislead. */
 const INDEPENDENT_ENTRIES = new Set<unknown>(['instances', 'outbound', 'probes']);
 
 /**
- * A copy of a SocketTable's spec less the optional parts that failed validation, which it lists as unread.
- * A newer agent's change to one of them then costs that part and not the node.
+ * A copy of a SocketTable's spec without the optional parts that failed validation, which it lists as unread.
+ * If a newer agent changes the shape of one part, the rest of the node's report is still used.
  */
 export function withoutUnreadable(spec: unknown, issues: { path: PropertyKey[] }[]): unknown {
   if (issues.some(({ path }) => path.length === 0)) return spec;

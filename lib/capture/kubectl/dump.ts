@@ -10,7 +10,7 @@ import { unreadPortOf } from './unread-ports';
 
 const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
 
-/** Without aliases, a document has fewer values than characters. */
+/** Guards against YAML aliases that expand without bound. Without aliases, a document has fewer values than characters. */
 function expandsPast(document: unknown, most: number): boolean {
   const pending = [document];
   for (let seen = 0; pending.length;) {

@@ -8,7 +8,7 @@ type Listed = { sockets: Socket[]; listing: number; pids?: Set<number> };
 
 const pidsOf = (sockets: Socket[]) => new Set(sockets.flatMap(({ owners }) => owners.map(({ pid }) => pid)));
 
-/** A host name or a cut address repeats a socket that another tool gave in full. */
+/** Drops a socket shown with a host name or a truncated address, if another listing gives its exact address. */
 function withoutInexactCopies(held: Listed[]): Socket[] {
   const all = held.flatMap(({ sockets }) => sockets);
   if (held.every(({ listing }) => listing === held[0]!.listing)) return all;
@@ -19,7 +19,7 @@ function withoutInexactCopies(held: Listed[]): Socket[] {
 }
 
 /**
- * One node's listeners from all its listings. Where they differ, as before and after a restart, the later one holds:
+ * One node's listeners from all its listings. Where they differ, as before and after a restart, the later one wins:
  * adding them up would show two instances that never ran together. `gone` are the pids that were replaced.
  */
 export function mergeListeners(listings: Pick<Listing, 'listeners' | 'completeFor'>[]) {

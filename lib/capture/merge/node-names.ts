@@ -42,7 +42,7 @@ export function hostsOf({ listings, processLists, sysctls, errors }: Capture): s
 }
 
 const fileStem = (file: string) => file.replace(/^.*[/\\]/, '').replace(/(?<=.)\.[a-z][a-z\d]{0,4}$/i, '');
-/** `worker` for worker-a and worker12. */
+/** A node's name without its last part: `worker` for worker-a and worker12. */
 const family = (name: string) => shortName(name).replace(/(?:-[^-]{1,20}|\d{1,20})$/, '');
 
 export type Naming = {
@@ -64,7 +64,7 @@ export function nodeResolver(capture: Capture, subjects: string[], { canonical, 
   };
   const fallback = canonical(given ?? fileStem(capture.file));
   const subject = only(subjects);
-  // Events are the whole cluster's: one about worker-b does not make worker-a.txt its capture.
+  // An event list covers the whole cluster, so an event about worker-b in worker-a.txt does not rename that file's node.
   const fallbackIsNode = known.has(fallback) || (subject !== undefined && family(subject) === family(fallback));
   const named = only(hostsOf(capture)) ?? only([...capture.logHosts]) ?? (fallbackIsNode ? undefined : subject);
   const headings = new Set(

@@ -8,7 +8,7 @@ type Outbound = NonNullable<SocketTableSpec['outbound']>[number];
 
 const MAX_FOR_A_PORT = 10;
 
-/** Whether the other side opened it, where no listener in sight says so. */
+/** Whether a connection is probably inbound, where the input does not show its listener. */
 function looksAccepted(connection: Connection, catalog: Catalog, range = DEFAULT_EPHEMERAL_RANGE): boolean {
   const serves = (name: string) => {
     const component = catalog.identify({ name });

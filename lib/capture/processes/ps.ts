@@ -40,7 +40,7 @@ export function parsePsHeader(head: string): string[] | undefined {
   return columns.includes('PID') && columns.some((column) => COMMAND_COLUMN.test(column)) ? columns : undefined;
 }
 
-/** The columns of a run that names them itself. */
+/** The columns that the command line chose, as with `ps -o pid,comm`. */
 export function columnsOf({ tool, args }: ToolRun): string[] | undefined {
   if (tool === 'pgrep') return args.some((arg) => /^-\w*[al]|^--list/.test(arg)) ? ['PID', 'CMD'] : undefined;
   const lists = args.filter((_, index) => /^(?:-?[a-zA-Z]*o|--format)$/.test(args[index - 1] ?? ''));

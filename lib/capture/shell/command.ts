@@ -6,7 +6,7 @@ import { parseProgram, type StartedProgram } from './program';
 export type ToolRun = {
   tool: string;
   args: string[];
-  /** What a pipe, or another network namespace, left of its output. */
+  /** How much of the node's sockets it shows: a filter, or running inside a pod, leaves only some. */
   shows: 'all' | 'listen-rows' | 'some';
   /** The numbers in its arguments and pipes, any of which may be a port that it filters on. */
   numbers: number[];
@@ -15,15 +15,15 @@ export type ToolRun = {
 export type Command = {
   text: string;
   runs: ToolRun[];
-  /** It acts on another machine than the prompt's, which `host` names if it can. */
+  /** It acts on another machine than the prompt's, as ssh and kubectl do. `host` is that machine, if it is named. */
   remote: boolean;
   host?: string;
-  /** It opens a shell there. */
+  /** It opens a shell on `host`. */
   login: boolean;
   pod?: Origin['pod'];
   kubectl?: KubectlTarget;
   started?: StartedProgram;
-  /** It cuts whatever it prints. */
+  /** Its output goes through grep, head or the like. */
   filters: boolean;
 };
 

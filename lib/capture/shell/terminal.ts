@@ -64,8 +64,8 @@ export class Terminal {
   }
 
   /**
-   * The run that printed a table which begins at this line. Each run accounts for one table a host, so a fragment
-   * pasted further down does not pass for its output.
+   * The command that printed the table which begins at this line. A command prints one table for each host, so rows
+   * that are pasted further down are not taken for its complete output.
    */
   takeRun(line: Line, ...tools: string[]): ToolRun | undefined {
     const { host, heading } = this.originOf(line);

@@ -47,13 +47,13 @@ export function selectionOf({ tool, args }: ToolRun): Selection {
   };
 }
 
-/** With no command in sight, one port or one program is what a filter leaves. */
+/** Without its command, a listing of a single port or a single program was probably filtered. */
 function looksUnfiltered(listeners: Socket[]): boolean {
   const programs = new Set(listeners.map(({ owners }) => owners[0]?.name));
   return new Set(listeners.map(({ port }) => port)).size > 1 && (programs.size > 1 || programs.has(undefined));
 }
 
-/** The protocols of which an intact listing shows every listener. If in doubt, it doesn't. */
+/** The protocols of which an intact listing shows every listener. A doubtful listing counts as partial. */
 export function completeProtocols(listing: {
   tool: string;
   run?: ToolRun;

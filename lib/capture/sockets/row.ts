@@ -7,7 +7,7 @@ import { PORT_BY_NAME } from './service-names';
 export type Row = Connection & {
   /** The row shows that this `ss` writes the IPv4 wildcard as `*`, or that this `lsof` ran as root. */
   hint?: 'old-ss' | 'root';
-  /** The row ends before the column that names its process, or says that there is none. */
+  /** The row stops before its last column, which names the process or says that there is none. */
   lacksOwnerColumn?: boolean;
 };
 

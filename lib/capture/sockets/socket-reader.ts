@@ -13,7 +13,7 @@ const CUT_OWNERS = 'a socket row whose owners are cut short';
 /** The end of a row, on a line of its own. */
 const DETAIL =
   /^(?:users:\(|timer:\(|skmem:\(|(?:uid|ino|sk|cgroup|v6only):\S|<->|(?:(?:ts|sack|ecn) )*(?:cubic|bbr|reno|dctcp)(?: \w+:|$)|\((?:LISTEN|ESTABLISHED)\)$|(?:LISTEN\s+)?\d+\/[a-z.][\w./-]*(?:$|:| {2}))/;
-/** The marks of a row in a layout that is unknown, or whose beginning is lost. */
+/** Signs of a row in a layout that is unknown, or whose beginning is lost. */
 const ROW_MARKS =
   /users:\(\(|\s\(?(?:LISTEN|LISTENING|UNCONN)\)?(?:\s|$)|^(?:tcp|udp)6?\s.*[\d*\]]:[\d*]|[0:\]]:\*(?:\s|$)/;
 
