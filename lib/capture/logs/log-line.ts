@@ -2,6 +2,7 @@ import type { CapturedError, Origin } from '@/lib/capture/capture';
 import type { Line, Lines } from '@/lib/capture/lines';
 import type { Source } from '@/lib/capture/reader';
 import { parseBindError, parseBindErrors } from '@/lib/objects/bind-error';
+import { CAUSE } from '@/lib/objects/bind-error-phrases';
 import { parseLogPrefix } from '@/lib/objects/log-prefix';
 
 /** klog, logfmt, JSON, a dated line, and the journal's own remarks. */
@@ -13,7 +14,7 @@ const isWhole = (text: string) => /^listen \w+ \S+: bind: |^bind\(\) to /.test(p
 /** The line, with the next one if a terminal or a mail client broke a bind error across the two. */
 export function unwrapLogLine({ text }: Line, lines: Lines): string {
   const tail = text.slice(-120);
-  const next = /\b(?:listen|bind)\b/.test(tail) && !parseBindError(text) ? lines.peek() : undefined;
+  const next = /\b(?:listen|bind)\b/.test(tail) && text.search(CAUSE) < 0 ? lines.peek() : undefined;
   if (!next || isWhole(next.text)) return text;
   const separator = ['', ' '].find((separator) => isWhole(tail + separator + next.head));
   return separator === undefined ? text : text + separator + lines.next()!.text;
