@@ -32,7 +32,8 @@ export function CommandsToCollect() {
       </dl>
       <p className="mt-1 text-muted">
         Also read: <code>netstat</code>, <code>lsof -i</code>, <code>ps aux</code>, <code>kubectl describe node</code>,{' '}
-        <code>kubectl get events</code>, pod logs and syslog. Prompts, prose and code fences can stay in.
+        <code>kubectl get events</code>, <code>kubectl get pods -o wide</code>, <code>talosctl netstat</code>, the
+        port-range sysctls, pod logs and syslog. Prompts, prose and code fences can stay in.
       </p>
     </Section>
   );

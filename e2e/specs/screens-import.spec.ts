@@ -34,6 +34,30 @@ test('a paste is diagnosed, reported on, listed and deleted', async ({ page, dem
   await expect(page.getByText('There is no such import')).toBeVisible();
 });
 
+test('an error without a port is reported with why, and is diagnosed once the port is named', async ({
+  page,
+  demo,
+}) => {
+  const text =
+    '$ ./meter\nOSError: [Errno 98] Address already in use\ntcp 0 0 0.0.0.0:7070 0.0.0.0:* LISTEN 900/caddy\n';
+  await page.getByLabel('Pasted output').fill(text);
+  await page.getByRole('button', { name: 'Diagnose' }).click();
+  await expect(page.getByRole('list', { name: 'Bind errors set aside' })).toContainText('it gives no port');
+
+  await page.goto(`${demo.url}/import`);
+  await page.getByLabel('Pasted output').fill(text);
+  await page.getByLabel('Port (optional)').fill('7070');
+  await page.getByRole('button', { name: 'Diagnose' }).click();
+  await expect(page.getByRole('region', { name: 'Findings' })).toContainText(
+    'meter wants port 7070, which caddy holds',
+  );
+  await expect(page.getByRole('list', { name: 'Ports that you named' })).toContainText('held by caddy (pid 900)');
+  await page.goto(`${demo.url}/import`);
+  await page.getByLabel('Pasted output').fill('OSError: [Errno 98] Address already in use');
+  await page.getByRole('button', { name: 'Diagnose' }).click();
+  await expect(page.getByRole('list', { name: 'Bind errors set aside' })).toContainText('it gives no port');
+});
+
 test('picked and dropped files name their nodes, and a removed one is not sent', async ({ page }) => {
   await page.getByLabel('Add files').setInputFiles([file('picked.txt', SPLIT_PROXY), file('spare.txt', SPLIT_PROXY)]);
   const dataTransfer = await page.evaluateHandle((text) => {

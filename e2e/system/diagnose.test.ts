@@ -37,6 +37,22 @@ test('exits 1 on a fault, reading standard input', () => {
   expect(diagnose(['-'], split).stdout).toMatch(/CRITICAL kube-proxy[^\x1b]*Evidence[^\x1b]*Remedy[^\x1b]*$/);
 });
 
+test('reports an error that it set aside, and uses it once --port names the port', () => {
+  const text = `OSError: [Errno 98] Address already in use\n${ssTable(...BASE, 'tcp [::]:7070 caddy/90')}`;
+  expect(diagnose(['-'], text)).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^No finding.*1 bind error was set aside[^]*stdin:1[^]*gives no port[^]*--port/),
+  });
+  expect(diagnose(['-', '--port', '7070'], text)).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/caddy blocks a bind of port 7070[^]*Port 7070\n.*held by caddy/),
+  });
+  expect(diagnose(['-', '--port', '1-99'], text)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('single ports'),
+  });
+});
+
 test('applies a catalog', () => {
   const capture = file('n2.txt', ssTable(...BASE, 'tcp [::]:7000 meter/70', 'tcp [::]:7001 meter/71'));
   const catalog = file('fleet.yaml', 'components:\n  - { name: meter, ports: [7000, 7001], singleton: true }\n');

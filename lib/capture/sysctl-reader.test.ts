@@ -22,5 +22,7 @@ test('a NodePort in the range is a finding, unless it is reserved', () => {
 
 test('passes over a comment, and reports a value that is no range', () => {
   expect(viewOf(`${healthy()}#${WIDE}`).ephemeralRange).toBeUndefined();
-  expect(read(`${healthy()}net.ipv4.ip_local_port_range = 60000 1024`).report.notUnderstood).toMatchObject([{ suspect: true }]);
+  expect(read(`${healthy()}net.ipv4.ip_local_port_range = 60000 1024`).report.notUnderstood).toMatchObject([
+    { suspect: true },
+  ]);
 });

@@ -3,7 +3,12 @@ import { parseBindErrors } from './bind-error';
 
 const brief = (line) =>
   parseBindErrors(line)
-    .map(({ protocol, address, port, cause }) => [protocol === 'udp' && 'udp', address, port ?? '?', cause.replace('address-', '')])
+    .map(({ protocol, address, port, cause }) => [
+      protocol === 'udp' && 'udp',
+      address,
+      port ?? '?',
+      cause.replace('address-', ''),
+    ])
     .map((parts) => parts.filter((part) => part).join(' '))
     .join('; ');
 
@@ -11,8 +16,14 @@ test.each([
   ['java.rmi.server.ExportException: Port already in use: 1099; nested exception is:', '1099 in-use'],
   ['java.net.BindException: Address already in use: 7001', '7001 in-use'],
   ['LifecycleException: Protocol handler start failed: Address already in use <null>:8009', '8009 in-use'],
-  ['BindException: Problem binding to [name-1:8020] java.net.BindException: Address already in use', 'name-1 8020 in-use'],
-  ['System.IO.IOException: Failed to bind to address http://127.0.0.1:5000: address already in use.', '127.0.0.1 5000 in-use'],
+  [
+    'BindException: Problem binding to [name-1:8020] java.net.BindException: Address already in use',
+    'name-1 8020 in-use',
+  ],
+  [
+    'System.IO.IOException: Failed to bind to address http://127.0.0.1:5000: address already in use.',
+    '127.0.0.1 5000 in-use',
+  ],
   ['Failed to start Ranch listener web in ranch_tcp:listen([{port,4369}]) for reason eaddrinuse', '4369 in-use'],
   ['{could_not_start_listener,"::",5672,{listen_error,eaddrinuse}}', ':: 5672 in-use'],
   ['fatal: bind 0.0.0.0 port 25: Address already in use', '0.0.0.0 25 in-use'],
@@ -20,7 +31,10 @@ test.each([
   ['error: could not open ports: bind: address already in use for 127.0.0.1 port 8953', '127.0.0.1 8953 in-use'],
   ['could not listen on UDP socket 10.0.0.1#53: address in use', 'udp 10.0.0.1 53 in-use'],
   ['Error: error binding to 0.0.0.0:8686: Address already in use (os error 98)', '0.0.0.0 8686 in-use'],
-  ['{"level":50,"pid":4021,"err":{"code":"EADDRINUSE","syscall":"listen","address":"0.0.0.0","port":3000}}', '0.0.0.0 3000 in-use'],
+  [
+    '{"level":50,"pid":4021,"err":{"code":"EADDRINUSE","syscall":"listen","address":"0.0.0.0","port":3000}}',
+    '0.0.0.0 3000 in-use',
+  ],
   ['level=error msg="cannot serve" port=9115 err="bind: address already in use"', '9115 in-use'],
   ['bind(8) port 5353 failed, errno=98', '5353 in-use'],
   ['Processor -- bind unable to bind to v2:10.1.0.4:3300/0: (98) Address already in use', '10.1.0.4 3300 in-use'],
@@ -33,7 +47,10 @@ test.each([
   ['(13)Permission denied: AH00072: make_sock: could not bind to address 0.0.0.0:81', '0.0.0.0 81 permission-denied'],
   ['could not bind IPv6 address "::1": Cannot assign requested address', '::1 ? unavailable'],
   ['OSError: [Errno 98] Address already in use', '? in-use'],
-  ['thread \'main\' panicked at src/main.rs:41:10: Os { code: 98, kind: AddrInUse, message: "Address already in use" }', '? in-use'],
+  [
+    'thread \'main\' panicked at src/main.rs:41:10: Os { code: 98, kind: AddrInUse, message: "Address already in use" }',
+    '? in-use',
+  ],
   ['2026-06-11 10:00:00 server.py:120 worker:3 Address already in use', '? in-use'],
   ['Starting proxy stats: cannot bind socket [0.0.0.0:1936]', '0.0.0.0 1936 unknown'],
   ['[error] [net] Cannot listen on 0.0.0.0 port 2020', '0.0.0.0 2020 unknown'],
@@ -79,7 +96,9 @@ test.each([
 test.each([
   ['dial tcp 10.0.0.1:443: bind: address already in use', 'outbound'],
   ['bind() to [::]:80 failed (97: Address family not supported by protocol)', 'its cause is neither'],
-])('sets aside %s', (line, reason) => expect(parseBindErrors(line)).toMatchObject([{ setAside: expect.stringContaining(reason) }]));
+])('sets aside %s', (line, reason) =>
+  expect(parseBindErrors(line)).toMatchObject([{ setAside: expect.stringContaining(reason) }]),
+);
 
 test('keeps no free text between the parts', () => {
   const [{ message }] = parseBindErrors('cannot listen on 0.0.0.0:80 with token hunter2: Address already in use');

@@ -86,7 +86,8 @@ function withCause(line: string, match: RegExpExecArray, from: number): BindPart
   } else if (cause !== 'address-in-use') {
     const isBind = CALL.test(clause) || FAILURE.test(endpoint ? clause : text);
     if (!isBind || NOT_A_SOCKET.test(clause) || (!endpoint && !/\bbind\b|Bind/.test(text))) return undefined;
-  } else if (/\bunix\b(?!\.)|\.sock(?:et)?\b(?![.(])/i.test(endpoint ? before.slice(endpoint.end) : text)) return undefined;
+  } else if (/\bunix\b(?!\.)|\.sock(?:et)?\b(?![.(])/i.test(endpoint ? before.slice(endpoint.end) : text))
+    return undefined;
 
   const parts = {
     protocol: protocolIn(clause),
@@ -94,8 +95,11 @@ function withCause(line: string, match: RegExpExecArray, from: number): BindPart
     port: endpoint?.port,
   };
   const dialed = /\bdial (?:tcp|udp)[46]? \S+ \w+: $|\bconnect(?:\(\))?(?: to \S+)?:? (?:failed)?[ (:]*$/.test(before);
+  // Spreading `parts` would slow down a log that is full of errors.
   return {
-    ...parts,
+    protocol: parts.protocol,
+    address: parts.address,
+    port: parts.port,
     cause,
     message: messageOf(text, endpoint ? [endpoint, span] : [span], parts, words.replace(/^failed \((.*)\)$/, '$1')),
     setAside: dialed ? 'it is about an outbound connection, which found no free source port' : undefined,
@@ -113,7 +117,8 @@ function withoutCause(line: string): BindParts | undefined {
     return undefined;
   const near = findEndpoints(text).filter(({ start, end }) => start - failure.end <= 48 && failure.start - end <= 4);
   const endpoint = near[0];
-  if (!endpoint || endpoint.port > 65535 || ANOTHER_PARTY.test(text.slice(failure.end, endpoint.start))) return undefined;
+  if (!endpoint || endpoint.port > 65535 || ANOTHER_PARTY.test(text.slice(failure.end, endpoint.start)))
+    return undefined;
   const parts = { protocol: protocolIn(text), address: endpoint.address, port: endpoint.port };
   return {
     ...parts,

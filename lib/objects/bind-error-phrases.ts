@@ -50,7 +50,8 @@ export const NOT_A_SOCKET =
   /\b(?:dial|connect(?:ing)?|ldaps?|mount(?:ing|s)?|volumes?|unix(?!\.)|queue|exchange|propert(?:y|ies)|(?:cluster)?rolebindings?|bind(?:ing)? (?:pod|rejected)|Server closed|closed network|context cancell?ed)\b|\b(?:open|mkdir|stat|read|write|file) ["']?\/|denied: ["']|\.sock(?:et)?\b(?![.(])/i;
 
 /** Between a failure and a port, these show that the port is a peer's, as in `failed to bind request from`. */
-export const ANOTHER_PARTY = /\b(?:from|with|via|as|request|events?|peer|client|user|to (?:the )?(?:server|host)(?! socket| port))\b/i;
+export const ANOTHER_PARTY =
+  /\b(?:from|with|via|as|request|events?|peer|client|user|to (?:the )?(?:server|host)(?! socket| port))\b/i;
 
 /** Causes that no other holder of the port, and no missing address or privilege, would explain. */
 export const OTHER_CAUSE =

@@ -1,5 +1,14 @@
 import { describe, expect, test } from 'vitest';
-import { brief, diagnosed, expectFinding, healthy, inUse, SS_HEADER, ssRow, viewOf } from '@/lib/capture/captures.fixture';
+import {
+  brief,
+  diagnosed,
+  expectFinding,
+  healthy,
+  inUse,
+  SS_HEADER,
+  ssRow,
+  viewOf,
+} from '@/lib/capture/captures.fixture';
 
 const SOCKETS = [
   ['sshd', 400, 22],

@@ -4,17 +4,35 @@ import { diagnosed, expectFinding, healthy, inUse, namesOf, read } from '@/lib/c
 
 describe('only a Node names the node', () => {
   test.each([
-    ['a ClusterRoleBinding', 'Name:  viewer\nLabels:  <none>\nRole:\n  Kind:  ClusterRole\n  Name:  view\nSubjects:\n  Kind  Name'],
-    ['a StorageClass', 'Name:  fast\nIsDefaultClass:  No\nProvisioner:  disk.example\nEvents:\n  Type  Reason  Age  From  Message'],
-    ['a volume', 'Name:  pv-1\nCapacity:  1Gi\nNode Affinity:  <none>\nEvents:\n  Warning  VolumeFailedDelete  9s  disk-controller  busy'],
-    ['a custom resource', 'Name:  n9\nAPI Version:  cilium.io/v2\nKind:  CiliumNode\nSpec:\n  Addresses:\n    InternalIP: 10.0.0.9'],
+    [
+      'a ClusterRoleBinding',
+      'Name:  viewer\nLabels:  <none>\nRole:\n  Kind:  ClusterRole\n  Name:  view\nSubjects:\n  Kind  Name',
+    ],
+    [
+      'a StorageClass',
+      'Name:  fast\nIsDefaultClass:  No\nProvisioner:  disk.example\nEvents:\n  Type  Reason  Age  From  Message',
+    ],
+    [
+      'a volume',
+      'Name:  pv-1\nCapacity:  1Gi\nNode Affinity:  <none>\nEvents:\n  Warning  VolumeFailedDelete  9s  disk-controller  busy',
+    ],
+    [
+      'a custom resource',
+      'Name:  n9\nAPI Version:  cilium.io/v2\nKind:  CiliumNode\nSpec:\n  Addresses:\n    InternalIP: 10.0.0.9',
+    ],
     ['a cut description', '$ kubectl describe namespace shop\nName:  shop\nEvents:'],
-    ["another group's Node", dump({ apiVersion: 'config.openshift.io/v1', kind: 'Node', metadata: { name: 'cluster' } })],
-  ])('and not %s', (_, text) => expect(namesOf({ 'store.txt': `${text}\n$ ./meter\n${inUse(':9400')}` })).toEqual(['store']));
+    [
+      "another group's Node",
+      dump({ apiVersion: 'config.openshift.io/v1', kind: 'Node', metadata: { name: 'cluster' } }),
+    ],
+  ])('and not %s', (_, text) =>
+    expect(namesOf({ 'store.txt': `${text}\n$ ./meter\n${inUse(':9400')}` })).toEqual(['store']),
+  );
 });
 
 describe('events without their object are about what the command names', () => {
-  const PENDING = "Warning  FailedScheduling  3m  default-scheduler  0/2 nodes are available: 2 node(s) didn't have free ports for the requested pod ports.";
+  const PENDING =
+    "Warning  FailedScheduling  3m  default-scheduler  0/2 nodes are available: 2 node(s) didn't have free ports for the requested pod ports.";
   test.each([
     'kubectl describe pod/edge-x -n web | tail',
     'k describe po edge-x --namespace=web | grep -A9 Events',
@@ -24,7 +42,11 @@ describe('events without their object are about what the command names', () => {
   ])('%s', (command) => expectFinding(`$ ${command}\n${PENDING}`, { kind: 'unschedulable-host-port' }, 'web/edge-x'));
 
   test("a table's rows take its namespace", () => {
-    expectFinding(`$ kubectl get events -n web\n3m  Warning  FailedScheduling  pod/edge-x  1 node(s) didn't have free ports`, {}, 'web/edge-x');
+    expectFinding(
+      `$ kubectl get events -n web\n3m  Warning  FailedScheduling  pod/edge-x  1 node(s) didn't have free ports`,
+      {},
+      'web/edge-x',
+    );
   });
 
   test('a Node', () => {
@@ -34,7 +56,9 @@ describe('events without their object are about what the command names', () => {
 
   test('and no name is made up without one', () => {
     const { faults } = diagnosed(PENDING);
-    expect(faults).toMatchObject([{ title: 'A pod is Pending for a host port', command: expect.not.stringContaining('describe') }]);
+    expect(faults).toMatchObject([
+      { title: 'A pod is Pending for a host port', command: expect.not.stringContaining('describe') },
+    ]);
   });
 });
 
@@ -46,9 +70,21 @@ describe("a hostPort that the runtime cannot open is the node's fault", () => {
     `web  9s  Warning  FailedCreatePodSandBox  pod/edge-x  Failed to create pod sandbox: ${docker}`,
     `Warning  FailedSync  9s (x3 over 1m)  kubelet, n1  Error syncing pod: ${docker}`,
     `Jun 11 10:00:00 n1 kubelet[500]: E0611 10:00:00.000001 500 pod_workers.go:1] "Error syncing pod" err="${crio}" pod="web/edge-x"`,
-    dump({ kind: 'Event', metadata: {}, involvedObject: { kind: 'Pod', name: 'edge-x', namespace: 'web' }, reason: 'FailedCreatePodSandBox', message: crio }),
+    dump({
+      kind: 'Event',
+      metadata: {},
+      involvedObject: { kind: 'Pod', name: 'edge-x', namespace: 'web' },
+      reason: 'FailedCreatePodSandBox',
+      message: crio,
+    }),
   ])('%s', (text) => {
-    expectFinding(`${text}\n$ ss -tulpn\n${healthy('tcp 0.0.0.0:7070 caddy/900')}`, { kind: 'port-conflict', node: 'n1', severity: 'warning' }, 'caddy', 'pod web/edge-x', 'as its hostPort');
+    expectFinding(
+      `${text}\n$ ss -tulpn\n${healthy('tcp 0.0.0.0:7070 caddy/900')}`,
+      { kind: 'port-conflict', node: 'n1', severity: 'warning' },
+      'caddy',
+      'pod web/edge-x',
+      'as its hostPort',
+    );
   });
 
   test('on the node that the scheduler chose', () => {
@@ -70,12 +106,20 @@ web           late-x         0/1     Pending            0             1h    <non
   const n7 = healthy('tcp 0.0.0.0:7070 caddy/900');
 
   test("take a host-network pod's log to its node", () => {
-    expectFinding({ 'pods.txt': PODS + logs('-n ops meter-x'), 'n7.txt': n7 }, { kind: 'port-conflict', node: 'n7' }, 'ops/meter-x', 'CrashLoopBackOff');
+    expectFinding(
+      { 'pods.txt': PODS + logs('-n ops meter-x'), 'n7.txt': n7 },
+      { kind: 'port-conflict', node: 'n7' },
+      'ops/meter-x',
+      'CrashLoopBackOff',
+    );
     expect(read(PODS).report.notUnderstood).toEqual([]);
   });
 
   test('set aside the log of a pod with an address of its own', () => {
-    expect(diagnosed({ 'pods.txt': PODS + logs('edge-x'), 'n7.txt': n7 })).toMatchObject({ faults: [], report: { setAside: [{ pod: 'edge-x', node: 'n7' }] } });
+    expect(diagnosed({ 'pods.txt': PODS + logs('edge-x'), 'n7.txt': n7 })).toMatchObject({
+      faults: [],
+      report: { setAside: [{ pod: 'edge-x', node: 'n7' }] },
+    });
   });
 
   test("tell a pod's network by its node's address", () => {
@@ -85,13 +129,20 @@ web           late-x         0/1     Pending            0             1h    <non
   });
 
   test('do not replace a dump', () => {
-    const spec = { nodeName: 'n7', hostNetwork: true, containers: [{ name: 'main', ports: [{ containerPort: 7070 }] }] };
-    const { pods } = read(dump({ kind: 'Pod', metadata: { name: 'meter-x', namespace: 'ops' }, spec }) + PODS).facts.nodes[0];
+    const spec = {
+      nodeName: 'n7',
+      hostNetwork: true,
+      containers: [{ name: 'main', ports: [{ containerPort: 7070 }] }],
+    };
+    const { pods } = read(dump({ kind: 'Pod', metadata: { name: 'meter-x', namespace: 'ops' }, spec }) + PODS).facts
+      .nodes[0];
     expect(pods.find(({ name }) => name === 'meter-x').ports).toMatchObject([{ port: 7070 }]);
   });
 
   test.each([
     '$ kubectl -n shop get svc\nNAME    TYPE       CLUSTER-IP   EXTERNAL-IP   PORT(S)   AGE\nfront   NodePort   10.96.0.9    <none>        53:30053/UDP,80:30080/TCP   9d',
     'shop   service/front   LoadBalancer   10.96.0.9   <pending>   80:30080/TCP   9d   app=front',
-  ])('give NodePorts: %s', (text) => expectFinding(`${text}\n${healthy('tcp 0.0.0.0:30080 caddy/900')}`, { kind: 'shadowed-port' }, 'shop/front'));
+  ])('give NodePorts: %s', (text) =>
+    expectFinding(`${text}\n${healthy('tcp 0.0.0.0:30080 caddy/900')}`, { kind: 'shadowed-port' }, 'shop/front'),
+  );
 });

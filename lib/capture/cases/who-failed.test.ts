@@ -4,7 +4,8 @@ import { BASE, diagnosed, expectFinding, healthy, inUse, ssTable } from '@/lib/c
 
 const klog = (pid, endpoint) => `F0611 10:00:00.000001 ${pid} main.go:12] ${inUse(endpoint)}`;
 const listed = (text, ...more) => `${text}\n$ sudo ss -tulpn\n${healthy(...more)}`;
-const service = (nodePort) => dump({ kind: 'Service', metadata: { name: 'front', namespace: 'shop' }, spec: { ports: [{ nodePort }] } });
+const service = (nodePort) =>
+  dump({ kind: 'Service', metadata: { name: 'front', namespace: 'shop' }, spec: { ports: [{ nodePort }] } });
 
 describe("the port's usual user is not blamed where the text names another program", () => {
   test.each([
@@ -28,12 +29,25 @@ describe("the port's usual user is not blamed where the text names another progr
     [JSON.stringify({ level: 'error', app: 'netprobe', error: inUse(':10256') }), 'netprobe'],
     [`${klog(7000, ':10256')}\n$ ps -ef | grep 7000\nroot 7000 1 0 08:00 ? 00:00:02 /usr/bin/netprobe`, 'netprobe'],
     ['Error: listen EADDRINUSE: address already in use :::10256', 'an unnamed program'],
-    ["[Errno 98] error while attempting to bind on address ('0.0.0.0', 10256): address already in use", 'an unnamed program'],
-  ])('%s', (text, name) => expectFinding(listed(text), { kind: 'port-conflict', holder: 'kube-proxy', move: 'claimant' }, `${name} cannot bind`));
+    [
+      "[Errno 98] error while attempting to bind on address ('0.0.0.0', 10256): address already in use",
+      'an unnamed program',
+    ],
+  ])('%s', (text, name) =>
+    expectFinding(
+      listed(text),
+      { kind: 'port-conflict', holder: 'kube-proxy', move: 'claimant' },
+      `${name} cannot bind`,
+    ),
+  );
 
-  test.each([`$ hostname\nn1\n${inUse(':10256')}`, `healthz: ${inUse(':10256')}`, `n1: ${inUse(':10256')}`, `$ ./start.sh\n${inUse(':10256')}`])(
-    'and is only a guess in %s',
-    (text) => expectFinding(listed(text), { kind: 'bind-failure' }, 'probably kube-proxy'),
+  test.each([
+    `$ hostname\nn1\n${inUse(':10256')}`,
+    `healthz: ${inUse(':10256')}`,
+    `n1: ${inUse(':10256')}`,
+    `$ ./start.sh\n${inUse(':10256')}`,
+  ])('and is only a guess in %s', (text) =>
+    expectFinding(listed(text), { kind: 'bind-failure' }, 'probably kube-proxy'),
   );
 });
 
@@ -45,45 +59,77 @@ describe("a process whose pid is the holder's collides with itself", () => {
     ['2026/06/11 10:00:00 [emerg] 900#900: bind() to 0.0.0.0:7070 failed (98: Address already in use)', 'nginx'],
     [JSON.stringify({ pid: 900, msg: 'listen EADDRINUSE: address already in use :::7070' }), 'node'],
     [`E0611 10:00:00.000001 900 server.go:1] "Failed to listen and serve" err="${inUse(':7070')}"`, 'k3s-server'],
-  ])('%s', (line, holder) => expectFinding(`${line}\n${ssTable(`tcp [::]:7070 ${holder}/900`)}`, { kind: 'bind-failure' }, 'itself'));
+  ])('%s', (line, holder) =>
+    expectFinding(`${line}\n${ssTable(`tcp [::]:7070 ${holder}/900`)}`, { kind: 'bind-failure' }, 'itself'),
+  );
 
-  test('but not by another pid', () => expectFinding(listed(klog(601, ':10256')), { kind: 'bind-failure' }, 'second copy'));
-  test("nor by a container's pid 1", () => expectFinding(listed(klog(1, ':111'), 'tcp 0.0.0.0:111 systemd/1'), { kind: 'port-conflict' }));
+  test('but not by another pid', () =>
+    expectFinding(listed(klog(601, ':10256')), { kind: 'bind-failure' }, 'second copy'));
+  test("nor by a container's pid 1", () =>
+    expectFinding(listed(klog(1, ':111'), 'tcp 0.0.0.0:111 systemd/1'), { kind: 'port-conflict' }));
 });
 
 describe("a program's own outbound connection is a clash of source ports", () => {
   test.each([
-    [`Jun 11 10:00:00 n1 envoy[70]: cannot bind '0.0.0.0:41000': Address already in use`, 'ESTAB 0 0 10.0.0.4:41000 10.0.0.9:443 users:(("envoy",pid=900,fd=3))'],
-    [`Jun 11 10:00:00 n1 java[900]: Failed to bind to /0.0.0.0:41000: Address already in use`, 'tcp 0 0 10.0.0.4:41000 10.0.0.9:50010 ESTABLISHED 900/java'],
-    [`"Failed to listen and serve" err="${inUse(':10250')}"`, 'tcp ESTAB 0 0 10.0.0.4:10250 10.0.0.9:6443 users:(("kubelet",pid=900,fd=3))'],
-    [`$ etcd\n${inUse('127.0.0.1:2380')}`, 'etcd 900 root 9u IPv4 77 0t0 TCP 127.0.0.1:2380->127.0.0.1:2379 (ESTABLISHED)'],
-  ])('%s', (error, row) => expectFinding(`${error}\n${row}\n`, { kind: 'port-conflict', move: 'holder' }, 'ip_local_reserved_ports'));
+    [
+      `Jun 11 10:00:00 n1 envoy[70]: cannot bind '0.0.0.0:41000': Address already in use`,
+      'ESTAB 0 0 10.0.0.4:41000 10.0.0.9:443 users:(("envoy",pid=900,fd=3))',
+    ],
+    [
+      `Jun 11 10:00:00 n1 java[900]: Failed to bind to /0.0.0.0:41000: Address already in use`,
+      'tcp 0 0 10.0.0.4:41000 10.0.0.9:50010 ESTABLISHED 900/java',
+    ],
+    [
+      `"Failed to listen and serve" err="${inUse(':10250')}"`,
+      'tcp ESTAB 0 0 10.0.0.4:10250 10.0.0.9:6443 users:(("kubelet",pid=900,fd=3))',
+    ],
+    [
+      `$ etcd\n${inUse('127.0.0.1:2380')}`,
+      'etcd 900 root 9u IPv4 77 0t0 TCP 127.0.0.1:2380->127.0.0.1:2379 (ESTABLISHED)',
+    ],
+  ])('%s', (error, row) =>
+    expectFinding(`${error}\n${row}\n`, { kind: 'port-conflict', move: 'holder' }, 'ip_local_reserved_ports'),
+  );
 });
 
 describe('"in use" on a free port', () => {
-  test.each(['port 80 is already in use. Please check the flag --http-port', 'gateway: Port 443 was already in use', 'ERROR: udp port 53 is taken'])(
-    'points at a privilege: %s',
-    (line) => expectFinding(listed(line), { kind: 'bind-failure', remedy: expect.stringContaining('NET_BIND_SERVICE') }),
+  test.each([
+    'port 80 is already in use. Please check the flag --http-port',
+    'gateway: Port 443 was already in use',
+    'ERROR: udp port 53 is taken',
+  ])('points at a privilege: %s', (line) =>
+    expectFinding(listed(line), { kind: 'bind-failure', remedy: expect.stringContaining('NET_BIND_SERVICE') }),
   );
 
-  test.each([inUse(':80'), 'Port 8080 was already in use', 'Bind for 0.0.0.0:80 failed: port is already allocated'])('but not in %s', (line) =>
-    expectFinding(listed(line), { kind: 'bind-failure', remedy: expect.not.stringContaining('NET_BIND_SERVICE') }),
+  test.each([inUse(':80'), 'Port 8080 was already in use', 'Bind for 0.0.0.0:80 failed: port is already allocated'])(
+    'but not in %s',
+    (line) =>
+      expectFinding(listed(line), { kind: 'bind-failure', remedy: expect.not.stringContaining('NET_BIND_SERVICE') }),
   );
 });
 
-describe.each(['kube-proxy', 'openshift', 'kube-router', 'k3s-agent', 'some-new-proxy'])('where %s is the service proxy', (name) => {
-  const sockets = ssTable(BASE[0], `tcp [::]:10256 ${name}/600`, `tcp [::]:31500 ${name}/600`);
+describe.each(['kube-proxy', 'openshift', 'kube-router', 'k3s-agent', 'some-new-proxy'])(
+  'where %s is the service proxy',
+  (name) => {
+    const sockets = ssTable(BASE[0], `tcp [::]:10256 ${name}/600`, `tcp [::]:31500 ${name}/600`);
 
-  test('its socket on a NodePort shadows nothing', () => expect(diagnosed(sockets + service(31500)).faults).toEqual([]));
+    test('its socket on a NodePort shadows nothing', () =>
+      expect(diagnosed(sockets + service(31500)).faults).toEqual([]));
 
-  test.each([inUse(':31500'), 'Error: listen EADDRINUSE: address already in use 0.0.0.0:31500', 'Serving on port 31500\nOSError: [Errno 98] Address already in use'])(
-    'another program loses to the NodePort: %s',
-    (line) => {
+    test.each([
+      inUse(':31500'),
+      'Error: listen EADDRINUSE: address already in use 0.0.0.0:31500',
+      'Serving on port 31500\nOSError: [Errno 98] Address already in use',
+    ])('another program loses to the NodePort: %s', (line) => {
       expectFinding(`${line}\n${sockets}`, { kind: 'port-conflict', move: 'claimant' }, 'NodePort range');
-      expectFinding(`${line}\n${sockets}${service(31500)}`, { kind: 'port-conflict' }, 'Service shop/front has it as a NodePort');
-    },
-  );
-});
+      expectFinding(
+        `${line}\n${sockets}${service(31500)}`,
+        { kind: 'port-conflict' },
+        'Service shop/front has it as a NodePort',
+      );
+    });
+  },
+);
 
 describe("the holder's pod", () => {
   const pod = (name, container, state) =>
@@ -91,7 +137,12 @@ describe("the holder's pod", () => {
       kind: 'Pod',
       metadata: { name, namespace: 'ops' },
       spec: { nodeName: 'n1', hostNetwork: true, containers: [{ name: 'main', ...container }] },
-      status: { phase: 'Running', containerStatuses: [{ name: 'main', ready: !state, restartCount: state ? 3 : 0, state: state ?? { running: {} } }] },
+      status: {
+        phase: 'Running',
+        containerStatuses: [
+          { name: 'main', ready: !state, restartCount: state ? 3 : 0, state: state ?? { running: {} } },
+        ],
+      },
     });
   const declares = { ports: [{ containerPort: 9808 }] };
   const probes = { livenessProbe: { httpGet: { port: 9808 } } };
@@ -99,16 +150,28 @@ describe("the holder's pod", () => {
   const sockets = healthy('tcp [::]:9808 livenessprobe/900');
 
   test.each([declares, probes])('is the one running pod with %j', (container) =>
-    expectFinding(sockets + crashing + pod('disks-x', container), { kind: 'port-conflict' }, 'probably pod ops/disks-x', 'ops/files-x'),
+    expectFinding(
+      sockets + crashing + pod('disks-x', container),
+      { kind: 'port-conflict' },
+      'probably pod ops/disks-x',
+      'ops/files-x',
+    ),
   );
 
   test('is named where the owner could not be read', () => {
-    expectFinding(`${inUse(':9808')}\n${healthy('tcp [::]:9808')}${pod('disks-x', probes)}`, { kind: 'bind-failure' }, 'probably pod ops/disks-x');
+    expectFinding(
+      `${inUse(':9808')}\n${healthy('tcp [::]:9808')}${pod('disks-x', probes)}`,
+      { kind: 'bind-failure' },
+      'probably pod ops/disks-x',
+    );
   });
 
   test.each([
     ['two pods could be it', sockets + crashing + pod('disks-x', declares) + pod('tapes-x', probes)],
-    ['its cgroup is a unit', `${sockets.trimEnd()} ino:7 cgroup:/system.slice/probe.service\n${crashing}${pod('disks-x', declares)}`],
+    [
+      'its cgroup is a unit',
+      `${sockets.trimEnd()} ino:7 cgroup:/system.slice/probe.service\n${crashing}${pod('disks-x', declares)}`,
+    ],
   ])('is not named where %s', (_, text) => {
     const { faults } = diagnosed(text);
     expect(faults).not.toEqual([]);
@@ -124,10 +187,15 @@ describe('a port that the user names', () => {
     [31500, [], 'Service shop/front has NodePort'],
     [7070, [], 'Nothing listens on it (tcp)'],
   ])('%i', (port, faults, answer) => {
-    expect(diagnosed(text, [{ port }])).toMatchObject({ faults, report: { ports: [{ node: 'n1', port, uses: [expect.stringContaining(answer)] }] } });
+    expect(diagnosed(text, [{ port }])).toMatchObject({
+      faults,
+      report: { ports: [{ node: 'n1', port, uses: [expect.stringContaining(answer)] }] },
+    });
   });
 
   test('may be held by a connection', () => {
-    expect(diagnosed('TIME-WAIT 0 0 10.0.0.4:41000 10.0.0.9:443\n', [{ port: 41000 }]).faults).toMatchObject([{ holder: 'an outbound connection' }]);
+    expect(diagnosed('TIME-WAIT 0 0 10.0.0.4:41000 10.0.0.9:443\n', [{ port: 41000 }]).faults).toMatchObject([
+      { holder: 'an outbound connection' },
+    ]);
   });
 });

@@ -14,7 +14,8 @@ const PYTHON_BIND = /\.bind\(/;
 
 /** The first line of `systemctl status`, or a program that logs its name and version as it starts. */
 const UNIT_STATUS = /^[●×○*] /;
-const INTRODUCTION = /^[●×○*] ([\w.-]{1,64})\.service - |\b[Ss]tarting (?!server|service|up|with)([a-z][\w-]{1,63})"? \(?(?:v\d|version\b)/;
+const INTRODUCTION =
+  /^[●×○*] ([\w.-]{1,64})\.service - |\b[Ss]tarting (?!server|service|up|with)([a-z][\w-]{1,63})"? \(?(?:v\d|version\b)/;
 
 type Recent = { text: string; errors: CapturedError[] };
 
@@ -66,8 +67,12 @@ export class LogReader implements Reader {
   private addOwnName({ error }: CapturedError, text: string) {
     if (error.reason || error.pod) return;
     const writer = writerOf(text);
-    const introduction = this.recent.findLast(({ text }) => INTRODUCTION.test(text) && (UNIT_STATUS.test(text) || writerOf(text) === writer));
-    const program = INTRODUCTION.exec(introduction?.text ?? '')?.slice(1).find(Boolean);
+    const introduction = this.recent.findLast(
+      ({ text }) => INTRODUCTION.test(text) && (UNIT_STATUS.test(text) || writerOf(text) === writer),
+    );
+    const program = INTRODUCTION.exec(introduction?.text ?? '')
+      ?.slice(1)
+      .find(Boolean);
     if (program) Object.assign(error, { program, programFrom: 'line' });
   }
 

@@ -7,7 +7,8 @@ const COLUMN_WIDTH = 19;
 /** A paste that stops at `1650/kube-pr` shows neither another program on kube-proxy's port nor the end of the listing. */
 export function withoutCutName(listing: Listing, catalog: Catalog): Listing {
   const { lastOwner, listeners } = listing;
-  if (!lastOwner || lastOwner.name.length >= 15 || `${lastOwner.pid}/${lastOwner.name}`.length >= COLUMN_WIDTH) return listing;
+  if (!lastOwner || lastOwner.name.length >= 15 || `${lastOwner.pid}/${lastOwner.name}`.length >= COLUMN_WIDTH)
+    return listing;
   const names = [
     ...catalog.components.flatMap(({ processes }) => processes),
     ...listeners.flatMap(({ owners }) => owners.filter(({ pid }) => pid === lastOwner.pid).map(({ name }) => name)),
