@@ -3,7 +3,7 @@ import { requiredPorts } from '@/lib/catalog/default-ports';
 import { groupBy, uniqueBy } from '@/lib/model/group-by';
 import { portKey } from '@/lib/model/port';
 import type { ManifestPort, Manifest } from '@/lib/model/preflight';
-import { lastingContainers, podPortsOf } from '@/lib/objects/pod-ports';
+import { longRunningContainers, podPortsOf } from '@/lib/objects/pod-ports';
 import { records, type Raw } from '@/lib/objects/raw';
 import { statedBinds } from './annotations';
 import { boundPorts, type Bound } from './bound-ports';
@@ -32,7 +32,7 @@ function bindsOf(container: Raw, spec: Raw, { catalog, configMaps }: Surrounding
 export function portsOfPod(spec: Raw, surroundings: Surroundings): Pick<Manifest, 'claims' | 'declaredOnly'> {
   const declared = declaredPorts(spec);
   if (spec.hostNetwork !== true) return { claims: declared };
-  const programs = lastingContainers(spec).map((container) => bindsOf(container, spec, surroundings));
+  const programs = longRunningContainers(spec).map((container) => bindsOf(container, spec, surroundings));
   const known = groupBy(
     programs.flatMap(({ bound }) => bound),
     portKey,
