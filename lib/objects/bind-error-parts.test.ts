@@ -63,6 +63,9 @@ test.each([
   ['io.netty.channel.unix.Errors$NativeIoException: bind(..) failed: Address already in use', '? in-use'],
   ['[ALERT] Starting frontend web: cannot create listening socket [:::80]', ':: 80 unknown'],
   ["Unable to open HTTP Port 5900, [Errno 98] Address already in use: ('0.0.0.0', 5900)", '5900 in-use'],
+  ['cannot listen on :8080 for upstream 10.0.0.9:80: address already in use', '8080 in-use'],
+  ['request from 10.0.0.8:51234 failed: address already in use', '? in-use'],
+  ['FATAL: Port is already in use', '? in-use'],
   ['Unable to open port 4730, giving up', '4730 unknown'],
 ])('reads %s', (line, expected) => expect(brief(line)).toBe(expected));
 
@@ -95,6 +98,7 @@ test.each([
 
 test.each([
   ['dial tcp 10.0.0.1:443: bind: address already in use', 'outbound'],
+  ['java.net.BindException: Address already in use: connect', 'outbound'],
   ['bind() to [::]:80 failed (97: Address family not supported by protocol)', 'its cause is neither'],
 ])('sets aside %s', (line, reason) =>
   expect(parseBindErrors(line)).toMatchObject([{ setAside: expect.stringContaining(reason) }]),

@@ -1,7 +1,7 @@
-import { formatEndpoint } from '@/lib/model/address';
 import type { BindError } from '@/lib/model/bind-error';
 import type { Protocol } from '@/lib/model/port';
 import { findAddress, findEndpoints, type Endpoint } from './bind-error-endpoints';
+import { messageOf, protocolIn, type Span } from './bind-error-message';
 import { ANOTHER_PARTY, CALL, CAUSE, causeOf, FAILURE, NOT_A_SOCKET, OTHER_CAUSE } from './bind-error-phrases';
 
 /** As much of a failed bind as one line gives. It has a port, a cause or both. */
@@ -15,8 +15,6 @@ export type BindParts = Pick<BindError, 'cause' | 'message'> & {
   context: string;
 };
 
-type Span = { start: number; end: number };
-
 // Patterns run only on a window around the first few causes, so a line of any length costs one scan.
 const BEFORE = 400;
 const AFTER = 200;
@@ -24,40 +22,18 @@ const MAX_CAUSES = 8;
 
 /** What may stand between a cause and a port that follows it, as in Ruby's `in use - bind(2) for`. */
 const LEADS_TO_PORT = /^(?:: [a-z ]{10,32})?(?: - bind\(2\))?[\s:)/'"<-]*(?:null>?|(?:for|on|at) )?[\s['"/]*$/i;
+const A_PEER = /\b(?:from|client|peer|remote|upstream|backend|target)[\s:="'[]{1,3}$/i;
+const OUTBOUND = /\bdial (?:tcp|udp)[46]? \S+ \w+: $|\bconnect(?:\(\))?(?: to \S+)?:? (?:failed)?[ (:]*$/;
 const NAMES_PORT = /\b(?:ports?|address|socket|connection)(?: failed:)? $/i;
 const NOT_A_STATEMENT = /\b(?:if|whether|not|no|check(?:ing)?|ensure|provided)\b[^.:;]{0,40}$/i;
-/** Words that are safe to keep. Anything else between the parts of an error may be a secret. */
-const PLAIN_WORDS =
-  /\b(?:bind|listen(?:ing)?|(?:tcp|udp|sctp)[46]?|to|on|for|port|socket|address|failed|errno|is|was|\d{1,3})\b|[\s:,()[\]'"-]/gi;
 
 const unescape = (text: string) => text.replace(/\\+(?=["/])/g, '');
 const spanOf = (match: RegExpExecArray | null): Span | undefined =>
   match ? { start: match.index, end: match.index + match[0].length } : undefined;
 
-function protocolIn(text: string): Protocol | undefined {
-  const named = [...text.matchAll(/(?<![a-z])(tcp|udp|sctp)(?![a-z])|(Datagram|\bdgram\b|\bbind E[A-Z]{5})/gi)].at(-1);
-  // Node.js says `listen` of a TCP socket and `bind` of a UDP one.
-  return named && ((named[1]?.toLowerCase() as Protocol | undefined) ?? 'udp');
-}
-
-/** The error in the program's own words where those hold nothing else, and otherwise rebuilt from its parts. */
-function messageOf(text: string, spans: Span[], { protocol, address, port }: Partial<BindParts>, cause?: string) {
-  const sorted = spans.toSorted((a, b) => a.start - b.start);
-  const call = /\b(?:listen|bind)(?:\(\))?(?: (?:to|for|on|(?:tcp|udp|sctp)[46]?))? ?$/i.exec(
-    text.slice(0, sorted[0]!.start),
-  );
-  const phrase = text.slice(call?.index ?? sorted[0]!.start, Math.max(...spans.map(({ end }) => end)));
-  const between = sorted.slice(1).map(({ start }, index) => text.slice(sorted[index]!.end, start));
-  const complete = CALL.test(phrase) && (protocolIn(phrase) ?? 'tcp') === (protocol ?? 'tcp');
-  if (complete && !between.join(' ').replace(PLAIN_WORDS, '')) return /\([^)]*$/.test(phrase) ? `${phrase})` : phrase;
-  const target = port === undefined ? address : address ? formatEndpoint(address, port) : `port ${port}`;
-  return (
-    ['cannot bind', protocol === 'tcp' ? '' : protocol, target].filter(Boolean).join(' ') + (cause ? `: ${cause}` : '')
-  );
-}
-
 function endpointFor(text: string, cause: Span): Endpoint | undefined {
-  const endpoints = findEndpoints(text);
+  const leadIn = ({ start }: Endpoint) => text.slice(Math.max(0, start - 24), start);
+  const endpoints = findEndpoints(text).filter((endpoint) => !A_PEER.test(leadIn(endpoint)));
   const before = endpoints.findLast(({ end }) => end <= cause.start);
   const after = endpoints.find(({ start }) => start >= cause.end);
   const isAdjacent = after && LEADS_TO_PORT.test(text.slice(cause.end, after.start));
@@ -82,7 +58,10 @@ function withCause(line: string, match: RegExpExecArray, from: number): BindPart
   if (!fromSystem) {
     const followsPort =
       endpoint && endpoint.end <= span.start && /^["')\]]*(?: \(\w+\))? $/.test(before.slice(endpoint.end));
-    if (!endpoint || !(followsPort || NAMES_PORT.test(before)) || NOT_A_STATEMENT.test(before)) return undefined;
+    const isAboutPort = endpoint
+      ? followsPort || NAMES_PORT.test(before)
+      : /\bport $/i.test(before) && words.includes('already');
+    if (!isAboutPort || NOT_A_STATEMENT.test(before)) return undefined;
   } else if (cause !== 'address-in-use') {
     const isBind = CALL.test(clause) || FAILURE.test(endpoint ? clause : text);
     if (!isBind || NOT_A_SOCKET.test(clause) || (!endpoint && !/\bbind\b|Bind/.test(text))) return undefined;
@@ -94,7 +73,7 @@ function withCause(line: string, match: RegExpExecArray, from: number): BindPart
     address: endpoint ? endpoint.address : findAddress(before),
     port: endpoint?.port,
   };
-  const dialed = /\bdial (?:tcp|udp)[46]? \S+ \w+: $|\bconnect(?:\(\))?(?: to \S+)?:? (?:failed)?[ (:]*$/.test(before);
+  const dialed = OUTBOUND.test(before) || /^(?:: | \()connect\b/.test(text.slice(span.end));
   // Spreading `parts` would slow down a log that is full of errors.
   return {
     protocol: parts.protocol,

@@ -31,7 +31,7 @@ const TOOLS = {
 describe.each(Object.entries(TOOLS))('%s', (command, [header, render]) => {
   const rows = SOCKETS.map(render);
   const paste = (...lines) => [`$ sudo ${command}`, header, ...lines].join('\n');
-  const faultsOf = (text) => diagnosed({ 'n1.txt': healthy(), 'n2.txt': text }).faults;
+  const faultsOf = (text) => diagnosed({ 'n1.txt': `${paste(...rows)}\n`, 'n2.txt': text }).faults;
 
   test('proves a component absent when it is whole', () => {
     expect(faultsOf(paste(...rows.slice(0, 3)))).toMatchObject([{ kind: 'missing-component' }]);

@@ -77,6 +77,13 @@ describe('an error over several lines is one error', () => {
   ])('%s', (_, text) => expectFinding(held(text), conflict(7070), 'caddy'));
 });
 
+test.each([
+  `java.io.IOException: Failed to bind to /0.0.0.0:443\n${FRAMES}Caused by: java.net.SocketException: Permission denied`,
+  'Error: failed to bind 0.0.0.0:443\n\nCaused by:\n    Permission denied (os error 13)',
+])('a denied permission further down is the cause: %#', (text) => {
+  expectFinding(held(text), { kind: 'bind-failure', cause: 'permission-denied', ports: [{ port: 443 }] });
+});
+
 describe('an error without a port takes it from', () => {
   test.each([
     ['the line above', `INFO serving metrics on port 7070\n${PYTHON}`, 'a line near it'],

@@ -9,8 +9,10 @@ import { DEVICE_ERROR, portsNear, STACK_FRAME, writerOf } from './nearby-ports';
 const LINES_BEFORE = 25;
 const LINES_AFTER = 8;
 
-/** Python names the call in the traceback's last frame, and the cause on the line below. */
-const PYTHON_BIND = /\.bind\(/;
+/** These causes need a bind call beside them, which a stack trace has on an earlier line. */
+const CAUSE_IN_TRACE =
+  /(?:\[Errno \d+\]|SocketException:|^(?:\d+: |Caused by: )?) ?(?:Permission denied|Cannot assign requested)/;
+const BIND_CALL = /\.bind\(|\b(?:failed|unable|cannot|could not)(?: to)? (?:bind|listen)\b|\bbinding to\b/i;
 
 /** The first line of `systemctl status`, or a program that logs its name and version as it starts. */
 const UNIT_STATUS = /^[●×○*] /;
@@ -31,7 +33,8 @@ export class LogReader implements Reader {
   read(line: Line): boolean {
     const { capture, lines, terminal } = this.source;
     let text = unwrapLogLine(line, lines);
-    if (/\[Errno (?:13|99)\]/.test(line.head) && PYTHON_BIND.test(this.recent.at(-1)?.text ?? '')) text += ' (bind)';
+    if (CAUSE_IN_TRACE.test(line.head) && this.recent.slice(-2).some(({ text }) => BIND_CALL.test(text)))
+      text += ' (bind)';
     const errors = addBindErrors(text, line.number, terminal.originOf(line), this.source);
     const { host } = parseLogPrefix(text);
     if (host) capture.logHosts.add(host);
