@@ -8,9 +8,8 @@ import { SkeletonRows } from '@/components/ui/skeleton';
 import { useWrite } from '@/components/write/use-write';
 import { WriteError } from '@/components/write/write-error';
 import { plural } from '@/lib/model/count';
-import { clusterPath } from '@/lib/model/paths';
+import { clusterPath, silencesPath } from '@/lib/model/paths';
 import type { ListedSilence } from '@/lib/model/silence';
-import { silencesPath } from './silences-path';
 import { coverageText, SilenceSummary } from './silence-summary';
 
 type Props = { cluster: string; group: string; finding?: string; onDone: () => void };

@@ -6,9 +6,8 @@ import { DialogActions } from '@/components/ui/dialog';
 import { Field, Select, Textarea } from '@/components/ui/input';
 import { useWrite } from '@/components/write/use-write';
 import { WriteError } from '@/components/write/write-error';
-import { clusterPath } from '@/lib/model/paths';
+import { clusterPath, silencesPath } from '@/lib/model/paths';
 import type { NewSilence } from '@/lib/model/silence';
-import { silencesPath } from './silences-path';
 
 const DURATIONS = {
   '1h': '1 hour',

@@ -1,5 +1,6 @@
 'use client';
 import { Bell } from 'lucide-react';
+import Link from 'next/link';
 import { api } from '@/components/api/client';
 import { NodeLinks } from '@/components/findings/node-links';
 import { SEVERITY_STYLES } from '@/components/status/styles';
@@ -9,9 +10,8 @@ import { Dialog, DialogActions } from '@/components/ui/dialog';
 import { useWrite } from '@/components/write/use-write';
 import { WriteError } from '@/components/write/write-error';
 import { plural } from '@/lib/model/count';
-import { clusterPath } from '@/lib/model/paths';
+import { clusterPath, groupPath, silencesPath } from '@/lib/model/paths';
 import type { ListedSilence } from '@/lib/model/silence';
-import { silencesPath } from './silences-path';
 import { coverageText, SilenceSummary } from './silence-summary';
 
 type Props = { cluster: string; silence: ListedSilence };
@@ -27,7 +27,10 @@ export function SilenceRow({ cluster, silence }: Props) {
         {groups.map(({ id, title, severity, nodes, nodeCount }) => (
           <div key={id} className="flex flex-col gap-1">
             <p>
-              <StatusBadge status={SEVERITY_STYLES[severity]} /> {title}
+              <StatusBadge status={SEVERITY_STYLES[severity]} />{' '}
+              <Link prefetch={false} href={groupPath(cluster, id)} className="link">
+                {title}
+              </Link>
               {nodeCount > nodes.length && <span className="text-muted"> on {plural(nodeCount, 'node')}, first:</span>}
             </p>
             <NodeLinks list={`${silence.id}-${id}`} cluster={cluster} nodes={nodes} />

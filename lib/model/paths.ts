@@ -6,6 +6,7 @@ export const nodePath = (cluster: string, node: string) => `${clusterPath(cluste
 export const portPath = (cluster: string, { protocol, port }: Port) =>
   `${clusterPath(cluster)}/ports/${protocol}/${port}`;
 export const groupPath = (cluster: string, id: string) => `${clusterPath(cluster)}/groups/${encodeURIComponent(id)}`;
+export const silencesPath = (cluster: string) => `${clusterPath(cluster)}/silences`;
 export const incidentPath = (id: string) => `/incidents/${encodeURIComponent(id)}`;
 
 /** An import is browsed as the cluster of this prefix and its id. */
