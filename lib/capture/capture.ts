@@ -1,5 +1,6 @@
+import type { NatChain } from '@/lib/linux/nat-chain';
 import type { PortChoice, Protocol } from '@/lib/model/port';
-import type { Process, Socket, SocketTableSpec } from '@/lib/model/socket-table';
+import type { Process, Socket, SocketTableSpec, Tunnel } from '@/lib/model/socket-table';
 import type { PartialBindError } from '@/lib/objects/bind-error';
 import { UnreadLines } from './unread-lines';
 
@@ -27,7 +28,10 @@ export type Listing = {
   lastOwner?: Process;
 };
 
-export type ProcessList = { origin: Origin; processes: Process[]; complete: boolean };
+export type ProcessList = { origin: Origin; processes: Process[]; complete: boolean; stoppedPids?: number[] };
+
+/** The output of one run of iptables or nft. `whole`: it shows all of the NAT rules that the tool can. */
+export type RuleListing = { origin: Origin; tool: 'iptables' | 'nft'; chains: NatChain[]; whole: boolean };
 
 export type Sysctls = Pick<SocketTableSpec, 'ephemeralRange' | 'reservedPorts'>;
 
@@ -49,8 +53,15 @@ export type CapturedError = {
 /** A Kubernetes object as the API gives it, or as much of one as a table or description shows. */
 export type RawObject = { kind: string; [field: string]: unknown };
 
-/** `fromTable`: a row of `kubectl get`, which shows neither a pod's ports nor whose network it uses. */
-export type CapturedObject = { origin: Origin; line: number; raw: RawObject; fromTable?: boolean };
+export type CapturedObject = {
+  origin: Origin;
+  line: number;
+  raw: RawObject;
+  /** A row of `kubectl get`, which shows neither a pod's ports nor whose network it uses. */
+  fromTable?: boolean;
+  /** Whether its command lists every namespace, unfiltered. Absent where the command is not in the input. */
+  listsAll?: boolean;
+};
 
 /** What one file holds, before its facts are assigned to nodes. */
 export type Capture = {
@@ -58,6 +69,8 @@ export type Capture = {
   listings: Listing[];
   processLists: ProcessList[];
   sysctls: { origin: Origin; values: Sysctls }[];
+  ruleListings: RuleListing[];
+  links: { origin: Origin; tunnels: Tunnel[] }[];
   errors: CapturedError[];
   objects: CapturedObject[];
   /** The hosts that journal lines name. */
@@ -73,6 +86,8 @@ export const emptyCapture = (file: string): Capture => ({
   listings: [],
   processLists: [],
   sysctls: [],
+  ruleListings: [],
+  links: [],
   errors: [],
   objects: [],
   logHosts: new Set(),

@@ -7,6 +7,8 @@ import { TableReader } from './kubectl/table-reader';
 import type { Limits } from './limits';
 import { Lines } from './lines';
 import { LogReader } from './logs/log-reader';
+import { readLinks } from './network/link-reader';
+import { readRules } from './network/rule-reader';
 import { ProcessReader } from './processes/process-reader';
 import { parsePsHeader, parsePsRow } from './processes/ps';
 import type { Reader, Source } from './reader';
@@ -58,7 +60,11 @@ export function readCapture(file: string, bytes: Uint8Array, limits: Limits): Ca
     if (sockets.readCutRow(line)) continue;
     if (WORD.test(line.head)) unread.unknownFormat(line.number);
     else if (sockets.read(line)) continue;
-    else if (terminal.read(line)) {
+    // Before prompts, since the comments of iptables-save look like root's.
+    else if (readRules(line, source) || readLinks(line, source)) {
+      for (const reader of all) reader.close?.();
+      unread.closeBefore(line.number);
+    } else if (terminal.read(line)) {
       for (const reader of all) reader.close?.();
       unread.close();
     } else if (readers.some((reader) => reader.read(current))) {

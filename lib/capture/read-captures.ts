@@ -13,12 +13,14 @@ import { readCapture } from './read-capture';
 import { unknownsOf } from './unknowns';
 
 const EXPECTED =
-  'Portlight reads the output of ss, netstat, lsof -i, ps, sysctl, talosctl netstat, kubectl describe and kubectl get, and logs with bind errors.';
+  'Portlight reads the output of ss, netstat, lsof -i, ps, sysctl, iptables, nft, ip -d link, talosctl netstat, kubectl describe and kubectl get, and logs with bind errors.';
 
 function isUnreadable({
   listings,
   processLists,
   sysctls,
+  ruleListings,
+  links,
   errors,
   objects,
   otherLogLines,
@@ -26,7 +28,16 @@ function isUnreadable({
   unread,
 }: Capture): boolean {
   const rows = listings.some(({ listeners, connections }) => listeners.length + connections.length > 0);
-  if (rows || processLists.length || sysctls.length || errors.length || objects.length) return false;
+  if (
+    rows ||
+    processLists.length ||
+    sysctls.length ||
+    ruleListings.length ||
+    links.length ||
+    errors.length ||
+    objects.length
+  )
+    return false;
   return unread.kept.some((range) => range.suspect) || (!listings.length && !otherLogLines && !emptyLists);
 }
 

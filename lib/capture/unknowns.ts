@@ -50,6 +50,18 @@ const QUESTIONS: { applies(view: NodeView, context: Context): boolean; question:
     command: 'sysctl net.ipv4.ip_local_reserved_ports',
   },
   {
+    applies: ({ pods, forwarding }) =>
+      pods.some(({ hostNetwork }) => !hostNetwork) && (!forwarding || forwarding.partial === true),
+    question: "Are the pods' hostPorts really forwarded? There is no whole listing of the NAT rules.",
+    command: 'sudo iptables-save -t nat; sudo nft --handle list ruleset',
+  },
+  {
+    applies: ({ forwarding, allPods }) =>
+      !allPods && Boolean(forwarding?.rules.some(({ madeBy }) => madeBy === 'portmap')),
+    question: "Does every hostPort rule still have its pod? The input does not list all of the node's pods.",
+    command: 'kubectl get pods -A -o wide',
+  },
+  {
     applies: ({ complete }) => !complete.processes,
     question: 'Does a second instance run without a socket? There is no whole process list.',
     command: 'ps -ef',

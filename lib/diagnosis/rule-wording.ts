@@ -45,7 +45,7 @@ export function ruleEvidence(rule: ForwardingRule): Evidence {
 export function showRule({ backend, family, table, chain }: ForwardingRule): string {
   if (backend === 'nftables') return 'sudo nft --handle list ruleset';
   const program = family === 'ipv6' ? backend.replace('iptables', 'ip6tables') : backend;
-  return `sudo ${program} -t ${quote(table)} -S ${quote(chain)}`;
+  return `sudo ${program} -t ${quote(table)} -S${chain === '(unknown)' ? '' : ` ${quote(chain)}`}`;
 }
 
 /** `advice` leads up to the command that deletes the rules, which also stands alone in `fix`. */

@@ -82,10 +82,13 @@ function parseRule({ expr, handle, comment }: Json): NatRule[] {
   return [rule.action?.type === 'forward' && hidesPorts ? { ...rule, action: { type: 'unknown' } } : rule];
 }
 
-/** Throws if the text is not nft's JSON. A base chain that is not of type nat has the hook `other`. */
-export function parseNftJson(text: string): NatChain[] {
+/** Throws if the text is not nft's JSON. */
+export const parseNftJson = (text: string) => parseNftObjects(JSON.parse(text).nftables);
+
+/** A base chain that is not of type nat has the hook `other`. */
+export function parseNftObjects(objects: Json[]): NatChain[] {
   const chains = new Map<string, NatChain>();
-  for (const { chain, rule } of JSON.parse(text).nftables as Json[]) {
+  for (const { chain, rule } of objects) {
     const object = chain ?? rule;
     if (!['ip', 'ip6', 'inet'].includes(object?.family)) continue;
     const table = `${object.family} ${object.table}`;

@@ -46,7 +46,7 @@ function depthChange(text: string): number {
   return change;
 }
 
-function jsonText(first: Line, lines: Lines): DumpText {
+export function jsonText(first: Line, lines: Lines): DumpText {
   const dump: DumpText = { syntax: 'JSON', rows: [first.text], numbers: [first.number] };
   for (let depth = depthChange(first.text), line; depth > 0 && (line = lines.peek()); lines.next()) {
     if (!JSON_ROW.test(line.head) && line.indent <= first.indent) break;

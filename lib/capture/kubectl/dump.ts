@@ -66,7 +66,7 @@ export function readDump(first: Line, source: Source): boolean {
   const parsed = parse(dump);
   const objects = 'document' in parsed ? objectsOf(parsed.document) : undefined;
   if (objects) {
-    for (const raw of objects) capture.objects.push({ origin, line: first.number, raw });
+    for (const raw of objects) capture.objects.push({ origin, line: first.number, raw, listsAll: terminal.listsAll });
     if (objects.length === 0) capture.emptyLists++;
     capture.unread.close();
     const nameless = objects.some((raw) => raw.kind !== 'Event' && !text(metadataOf(raw).name));

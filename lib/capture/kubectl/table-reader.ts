@@ -83,7 +83,13 @@ export class TableReader implements Reader {
       const namespace = kind === 'Node' ? undefined : (cells.namespace ?? terminal.command?.kubectl?.namespace);
       const metadata = { name: cells.name, namespace, labels: roleLabels(cells.roles) };
       const raw: RawObject = { kind, metadata, ...fields(cells) };
-      capture.objects.push({ origin: terminal.originOf(line), line: line.number, raw, fromTable: true });
+      capture.objects.push({
+        origin: terminal.originOf(line),
+        line: line.number,
+        raw,
+        fromTable: true,
+        listsAll: terminal.listsAll,
+      });
       return true;
     }
     return HEADER.test(text);

@@ -58,6 +58,14 @@ export function assignToNodes(capture: Capture, { objects, naming, setAside, fac
     Object.assign(factsOf(nodeOf(origin)).sysctls, values);
     count('sysctl', 1, nodeOf(origin));
   }
+  for (const listing of capture.ruleListings) {
+    factsOf(nodeOf(listing.origin)).ruleListings.push(listing);
+    count(listing.tool, listing.chains.flatMap(({ rules }) => rules).length, nodeOf(listing.origin));
+  }
+  for (const { origin, tunnels } of capture.links) {
+    (factsOf(nodeOf(origin)).tunnels ??= []).push(...tunnels);
+    count('tunnel devices', tunnels.length, nodeOf(origin));
+  }
   for (const captured of errors) {
     const { origin, line, error } = captured;
     const pod = objects.locationOf(error.pod);

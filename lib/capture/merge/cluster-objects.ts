@@ -1,4 +1,5 @@
 import type { CapturedObject, RawObject } from '@/lib/capture/capture';
+import { normalizeAddress } from '@/lib/model/address';
 import { qualifiedName, UNNAMED_POD } from '@/lib/model/names';
 import type { KubeNode, NodeEvent, Pod, Service, Table } from '@/lib/model/objects';
 import { trimNode } from '@/lib/objects/node';
@@ -23,11 +24,20 @@ export class ClusterObjects {
   readonly tables = new Map<string, Table>();
   readonly pods = new Map<string, Pod | undefined>();
   readonly services = new Map<string, Service | undefined>();
+  /** Those with a network of their own that only a table shows, so that their hostPorts are unknown. */
+  readonly tablePods: Pod[] = [];
+  /** Whether the input seems to list every pod: by its command, or by having kube-system's beside others. */
+  readonly allPods: boolean;
   /** Of every pod, kept or not, by its name with and without its namespace. */
   private readonly locations = new Map<string, PodLocation>();
 
   constructor(objects: CapturedObject[]) {
     const read = objects.filter(({ raw }) => isKindRead(raw));
+    const listed = read.filter(({ raw }) => raw.kind === 'Pod');
+    const namespaces = new Set(
+      listed.flatMap(({ raw, listsAll }) => (listsAll === undefined ? metadataOf(raw).namespace : [])),
+    );
+    this.allPods = listed.some(({ listsAll }) => listsAll) || (namespaces.has('kube-system') && namespaces.size > 1);
     const idOf = (raw: RawObject) => `${raw.kind} ${text(metadataOf(raw).name)}`;
     const full = read.filter(({ fromTable }) => !fromTable).map(({ raw }) => raw);
     const known = new Set(
@@ -54,6 +64,9 @@ export class ClusterObjects {
     for (const [index, hostNetwork] of hostNetworkOf(placed, this.nodes).entries()) {
       const raw = pods[index]!;
       this.add({ ...raw, spec: { ...record(raw.spec), hostNetwork } }, hostNetwork);
+      const { node, ip } = placed[index]!;
+      const pod = !hostNetwork && ip && trimPod({ ...raw, spec: { nodeName: node, hostNetwork: true } });
+      if (pod) this.tablePods.push({ ...pod, hostNetwork: false, ips: [normalizeAddress(ip)] });
     }
   }
 

@@ -32,6 +32,10 @@ export function gather(captures: Capture[], given: string | undefined, setAside:
 
   const pods = [...objects.pods.values()].filter((pod) => pod !== undefined);
   for (const pod of pods) if (pod.node) factsOf(naming.canonical(pod.node)).pods.push(pod);
+  for (const pod of objects.tablePods) nodes.get(naming.canonical(pod.node ?? ''))?.tablePods.push(pod);
+  // A node of which no pod is listed may go by another name there.
+  for (const facts of nodes.values())
+    facts.allPods = objects.allPods && (facts.node !== undefined || facts.pods.length + facts.tablePods.length > 0);
   return {
     nodes: [...nodes.values()],
     services: [...objects.services.values()].filter((service) => service !== undefined),

@@ -35,9 +35,13 @@ export function canonicalNames(nodes: KubeNode[], mentioned: Iterable<string>): 
 }
 
 /** The hosts that prompts and prefixes give to a file's facts. */
-export function hostsOf({ listings, processLists, sysctls, errors }: Capture): string[] {
+export function hostsOf({ listings, processLists, sysctls, ruleListings, links, errors }: Capture): string[] {
   return [
-    ...new Set([listings, processLists, sysctls, errors].flatMap((facts) => facts.map(({ origin }) => origin.host))),
+    ...new Set(
+      [listings, processLists, sysctls, ruleListings, links, errors].flatMap((facts) =>
+        facts.map(({ origin }) => origin.host),
+      ),
+    ),
   ].filter(isHost);
 }
 

@@ -1,12 +1,13 @@
-import type { Listing, PortHint, ProcessList, Sysctls } from '@/lib/capture/capture';
+import type { Listing, PortHint, ProcessList, RuleListing, Sysctls } from '@/lib/capture/capture';
 import type { Catalog } from '@/lib/catalog/catalog';
 import type { NodeView, Sight } from '@/lib/model/node-view';
 import type { KubeNode, NodeEvent, Pod, Table } from '@/lib/model/objects';
 import { comparePorts, PROTOCOLS } from '@/lib/model/port';
-import type { Socket } from '@/lib/model/socket-table';
+import type { Socket, Tunnel } from '@/lib/model/socket-table';
 import { joinNodeView } from '@/lib/objects/join';
 import { completeErrors, type NodeError } from './bind-errors';
 import { withoutCutName } from './cut-name';
+import { mergeForwarding, podsBehindRules } from './forwarding';
 import { mergeListeners } from './listeners';
 import { outboundHolders } from './outbound';
 import { mergeProcesses } from './processes';
@@ -19,7 +20,11 @@ export type NodeFacts = {
   table?: Table;
   listings: Listing[];
   processLists: ProcessList[];
+  ruleListings: RuleListing[];
+  tunnels?: Tunnel[];
   pods: Pod[];
+  tablePods: Pod[];
+  allPods?: boolean;
   events: Map<string, NodeEvent>;
   sysctls: Sysctls;
   errors: NodeError[];
@@ -29,7 +34,9 @@ export const emptyFacts = (name: string): NodeFacts => ({
   name,
   listings: [],
   processLists: [],
+  ruleListings: [],
   pods: [],
+  tablePods: [],
   events: new Map(),
   sysctls: {},
   errors: [],
@@ -46,11 +53,14 @@ function sightOf({ node, table, listings }: NodeFacts): Sight {
 
 /** `changed`: the node's listings contradict each other. */
 export function toNodeView(facts: NodeFacts, context: Context): { view: NodeView; changed: boolean } {
-  const { name, node, table, processLists, pods, sysctls } = facts;
+  const { name, node, table, processLists, sysctls, allPods } = facts;
   const { catalog, asked } = context;
   const listings = facts.listings.map((listing) => withoutCutName(listing, catalog));
   const reported = table && 'spec' in table ? table.spec : undefined;
   const problem = table && 'malformed' in table ? table.malformed : undefined;
+  const forwarding = mergeForwarding(facts.ruleListings, facts.pods) ?? reported?.forwarding;
+  const pods = [...facts.pods, ...podsBehindRules(facts.tablePods, forwarding)];
+  const pasted = { ...sysctls, forwarding, tunnels: facts.tunnels ?? reported?.tunnels };
   const logErrors = completeErrors(facts.errors, {
     ...context,
     name,
@@ -62,9 +72,19 @@ export function toNodeView(facts: NodeFacts, context: Context): { view: NodeView
     processes: processLists.flatMap(({ processes }) => processes),
     filterPorts: listings.flatMap(({ filterPorts = [] }) => filterPorts.map((port) => ({ port }))),
   });
-  const parts = { name, node, sight: sightOf(facts), problem, pods, events: [...facts.events.values()], logErrors };
+  const parts = {
+    name,
+    node,
+    sight: sightOf(facts),
+    problem,
+    pods,
+    allPods,
+    events: [...facts.events.values()],
+    logErrors,
+  };
   const base = joinNodeView({ ...parts, spec: reported }, catalog);
-  if (!listings.length && !processLists.length) return { view: { ...base, ...sysctls }, changed: false };
+  if (!listings.length && !processLists.length)
+    return { view: { ...base, ...pasted, allPods: forwarding && allPods }, changed: false };
 
   // An agent's report counts as the earliest listing.
   const first = {
@@ -78,19 +98,28 @@ export function toNodeView(facts: NodeFacts, context: Context): { view: NodeView
   ];
 
   const wanted = [...base.bindErrors, ...pods.flatMap(({ ports }) => ports), ...asked];
+  const connections = listings.flatMap((listing) => listing.connections);
+  const bound = connections.flatMap(({ state, remote, ...socket }) => (state === 'bound' ? socket : []));
   const outbound = outboundHolders(
-    listings.flatMap(({ connections }) => connections),
+    connections.filter(({ state }) => state !== 'bound'),
     { listeners, wanted, catalog, range: sysctls.ephemeralRange ?? reported?.ephemeralRange },
   );
-  const sockets = [...[first, ...listings].flatMap((listing) => listing.listeners), ...outbound];
+  const sockets = [...[first, ...listings].flatMap((listing) => listing.listeners), ...outbound, ...bound];
   const { inFull, instances } = mergeProcesses(new Set(sockets.map(({ owners }) => owners)), lists, gone, catalog);
   const withOwners = <T extends Socket>(socket: T) => ({ ...socket, owners: inFull(socket.owners) });
+
+  const stopped = new Set(processLists.flatMap(({ stoppedPids = [] }) => stoppedPids));
+  const withStopped = (socket: Socket) =>
+    socket.fullQueue && socket.owners.length && socket.owners.every(({ pid }) => stopped.has(pid))
+      ? { ...socket, fullQueue: { ...socket.fullQueue, stopped: true } }
+      : socket;
 
   const ownerless = listeners.some((socket) => !socket.owners.length && !socket.kernel);
   const spec = {
     ...reported,
-    ...sysctls,
-    listeners: listeners.map(withOwners).sort(comparePorts),
+    ...pasted,
+    listeners: listeners.map(withOwners).map(withStopped).sort(comparePorts),
+    bound: bound.length ? bound.map(withOwners) : reported?.bound,
     instances,
     outbound: [...(reported?.outbound ?? []), ...outbound.map(withOwners)],
     unread: ownerless ? [{ part: 'owners', reason: 'The listing was made without root, or without -p.' }] : undefined,

@@ -8,6 +8,9 @@ type Open = { list: ProcessList; columns?: string[]; unfiltered: boolean };
 /** A user and a pid, or a pid alone, and no command after them. */
 const ROW_BEGINNING = /^(?:[a-z_][\w+-]*\s+)?\d+(?:\s+[\w:.?/<+-]+){0,8}$/;
 
+/** The STAT column, which follows the terminal's in `ps aux` and `ps ax`. */
+const STOPPED = /^(?:\S+\s+){1,6}(?:\?|pts\/\d+|tty\w+)\s+[Tt][<NLsl+]*\s/;
+
 /** Gathers the rows of ps and pgrep into lists, one open for each host. */
 export class ProcessReader implements Reader {
   private readonly open = new Map<string | undefined, Open>();
@@ -33,6 +36,7 @@ export class ProcessReader implements Reader {
     open ??= this.begin(line, columns, false);
     if (process === 'gone') return true;
     open.list.processes.push(process);
+    if (STOPPED.test(line.head)) (open.list.stoppedPids ??= []).push(process.pid);
     // Without pid 1, the list is a part, or /proc hides other users' processes.
     if (process.pid === 1) open.list.complete = open.unfiltered;
     return true;

@@ -59,6 +59,17 @@ export class Terminal {
     return host ? undefined : this.started;
   }
 
+  /** Whether the command above is a kubectl that lists all of a kind, if it is a kubectl at all. */
+  get listsAll(): boolean | undefined {
+    const { kubectl, text = '', filters } = this.command ?? {};
+    return (
+      kubectl &&
+      / (?:-A|--all-namespaces)\b/.test(text) &&
+      !filters &&
+      !/ (?:-l|--selector|--field-selector[ =](?!spec\.nodeName=[^,]*$))/.test(text)
+    );
+  }
+
   originOf({ host }: Line): Origin {
     return host ? { host } : this.origin;
   }

@@ -28,7 +28,7 @@ export class SocketRows {
   ) {}
 
   add(row: Row) {
-    const { hint, state, remote, protocol, address, port, inode, owners: given } = (this.last = row);
+    const { hint, state, remote, protocol, address, port, inode, fullQueue, v6Only, owners: given } = (this.last = row);
     this.hints.add(hint);
     if (!row.lacksOwnerColumn) this.withOwnerColumn++;
     const key = given.map(({ pid, name, cgroup }) => `${pid} ${name} ${cgroup}`).join();
@@ -39,7 +39,16 @@ export class SocketRows {
     }
     const identity = `${protocol} ${address} ${port} ${inode ?? key}`;
     const same = this.listeners.get(identity);
-    if (!same) this.listeners.set(identity, { protocol, address, port, inode, owners });
+    if (!same)
+      this.listeners.set(identity, {
+        protocol,
+        address,
+        port,
+        inode,
+        owners,
+        ...(fullQueue && { fullQueue }),
+        ...(v6Only && { v6Only }),
+      });
     // lsof gives a shared socket one row for each process.
     else if (inode) this.sharers.set(same, (this.sharers.get(same) ?? new Set([same.owners])).add(owners));
   }
@@ -65,6 +74,9 @@ export class SocketRows {
     // Where every TCP listener shows its process, a UDP socket without one is the kernel's.
     const tcp = listeners.filter(({ protocol }) => protocol === 'tcp');
     const ownersShown = tcp.length > 1 && tcp.every(({ owners }) => owners.length > 0);
+    // Only where ss is seen to write a dual-stack socket as `*` does `[::]` mean IPv6 alone.
+    if (tool === 'ss' && star === '::' && listeners.some(({ address }) => address === '*'))
+      for (const socket of listeners) if (socket.address === '::') socket.v6Only = true;
     for (const socket of [...listeners, ...connections]) if (socket.address === '*') socket.address = star;
     for (const socket of listeners) if (ownersShown && socket.owners.length === 0) socket.kernel = true;
 
