@@ -6,8 +6,8 @@ import { waitFor } from '@/e2e/lab/wait';
 import { MAX_WAITING } from '@/lib/workers/pool';
 
 const SSHD = 'tcp 0 0 0.0.0.0:22 0.0.0.0:* LISTEN 7/sshd\n';
-const MULTIPART = { 'content-type': 'multipart/form-data; boundary=b' };
-const PART_HEAD = '--b\r\nContent-Disposition: form-data; name="files"; filename="edge.txt"\r\n\r\n';
+const MULTIPART = { 'content-type': 'multipart/form-data; boundary=BOUNDARY' };
+const PART_HEAD = '--BOUNDARY\r\nContent-Disposition: form-data; name="files"; filename="edge.txt"\r\n\r\n';
 
 function cpuTicks(pid) {
   const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(' ').slice(13, 15);
@@ -33,7 +33,7 @@ describe.skipIf(lacks('linux'))('a server whose workers have 96 MiB', () => {
     const write = (text) => writer.write(Buffer.from(text)).catch(() => {});
     write(PART_HEAD + SSHD);
     const response = post('/imports', readable, { headers: MULTIPART, duplex: 'half' });
-    return { response, write, end: () => write('\r\n--b--\r\n').then(() => writer.close().catch(() => {})) };
+    return { response, write, end: () => write('\r\n--BOUNDARY--\r\n').then(() => writer.close().catch(() => {})) };
   }
 
   function workerPids() {
