@@ -16,7 +16,7 @@ export const attachment = (name: string, extension: string) => ({
   }.${extension}"`,
 });
 
-type Chunks = AsyncIterable<string | Uint8Array>;
+type Chunks = AsyncIterable<string | Uint8Array> | Uint8Array[];
 
 /** Takes each chunk only when the client is ready for it, and no more once the client has gone. */
 function stream(c: Context, chunks: Chunks, headers: Record<string, string>) {
@@ -95,5 +95,4 @@ export function jsonDownload(c: Context, value: object, headers?: Record<string,
 }
 
 /** JSON that a worker has encoded. Its type is the job's to keep, so this fits any route. */
-export const jsonBytes = (c: Context, bytes: Uint8Array<ArrayBuffer>) =>
-  c.body(bytes, 200, { 'Content-Type': 'application/json' }) as never;
+export const jsonBytes = (c: Context, bytes: Uint8Array) => stream(c, [bytes], { 'Content-Type': 'application/json' });

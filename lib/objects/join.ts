@@ -1,12 +1,13 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import { HOST_PORT_REASON, type BindError } from '@/lib/model/bind-error';
+import { groupBy } from '@/lib/model/group-by';
 import type { NodeView, Owner, Sight } from '@/lib/model/node-view';
 import type { KubeNode, NodeEvent, Pod } from '@/lib/model/objects';
 import { once } from '@/lib/model/once';
 import { SPEC_FIELDS, type Process, type Socket, type SocketTableSpec } from '@/lib/model/socket-table';
 import { mergeBindErrors } from './bind-error';
 import { bindErrorOf } from './event';
-import { ownerOf } from './owner';
+import { indexNode, ownerOf } from './owner';
 import { withDevices } from './tunnels';
 
 export type NodeParts = {
@@ -36,16 +37,19 @@ function completenessOf(spec: SocketTableSpec | undefined): NodeView['complete']
 }
 
 function eventErrors({ events, pods, sight }: NodeParts): BindError[] {
+  if (events.length === 0) return [];
+  const podsByName = groupBy(pods, ({ name }) => name);
   // A pod with a network of its own binds nothing on the node, unless the runtime does so for its hostPort.
   const onHost = ({ pod, port, reason }: BindError) =>
     !pod ||
     (sight === 'capture' && reason === HOST_PORT_REASON) ||
-    pods.some(
-      ({ name, namespace, hostNetwork, ports }) =>
-        name === pod.name &&
-        namespace === (pod.namespace ?? namespace) &&
-        (hostNetwork || ports.some((declared) => declared.port === port)),
-    );
+    podsByName
+      .get(pod.name)
+      ?.some(
+        ({ namespace, hostNetwork, ports }) =>
+          namespace === (pod.namespace ?? namespace) &&
+          (hostNetwork || ports.some((declared) => declared.port === port)),
+      );
   return events.flatMap((event) => bindErrorOf(event) ?? []).filter(onHost);
 }
 
@@ -56,8 +60,8 @@ function eventErrors({ events, pods, sight }: NodeParts): BindError[] {
 export function joinNodeView(parts: NodeParts, catalog: Catalog): NodeView {
   const { spec, pods } = parts;
   const complete = parts.complete ?? completenessOf(spec);
-  const instances = complete.processes ? spec?.instances : undefined;
-  const owner = once((process: Process) => ownerOf(process, { pods, instances }, catalog));
+  const index = indexNode(pods, complete.processes ? spec?.instances : undefined);
+  const owner = once((process: Process) => ownerOf(process, index, catalog));
   const owners = once((processes: Process[]): Owner[] => processes.map(owner));
   const withOwners = <S extends Socket>(socket: S) => ({ ...socket, owners: owners(socket.owners) });
   return {

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { normalizeAddress } from '@/lib/model/address';
 import type { Table } from '@/lib/model/objects';
@@ -7,6 +8,9 @@ import { withoutUnreadable } from './table-repair';
 
 const MAX_REASON_LENGTH = 200;
 const PROCESS_FIELDS = processSchema.keyof().options;
+
+/** Most names, paths and units are the same on every node, but each table is parsed into strings of its own. */
+const commonTexts = new LRUCache<string, string>({ max: 2000, memoMethod: (text) => text });
 
 /** A fleet holds hundreds of thousands of sockets, so a node's equal processes, owner lists and addresses are stored once. */
 function compact(spec: SocketTableSpec): SocketTableSpec {
@@ -18,6 +22,8 @@ function compact(spec: SocketTableSpec): SocketTableSpec {
   const alone = (process: Process): [Process] => {
     const known = byPid.get(process.pid);
     if (known && PROCESS_FIELDS.every((field) => known[0][field] === process[field])) return known;
+    for (const field of ['name', 'exe', 'cgroup'] as const)
+      if (process[field]) process[field] = commonTexts.memo(process[field]);
     return byPid.set(process.pid, [process]).get(process.pid)!;
   };
   const shared = (processes: Process[]) =>

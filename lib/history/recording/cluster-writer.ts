@@ -7,12 +7,12 @@ import { packed, plain, writeNodes } from './node-writer';
 import { OPEN, WHOLE_CLUSTER, type Queries, type Tables } from '@/lib/history/database/tables';
 import { writeVersions, type Revision } from '@/lib/history/database/versions';
 
-/** SQLite blocks the event loop during a transaction, so each is kept to this many listeners: about 25 usual nodes. */
-const BATCH_SIZE = 2000;
+/** SQLite blocks the event loop during a transaction, so each is kept to this many listeners: about 12 usual nodes. */
+const BATCH_SIZE = 1000;
 /** What a node costs besides its listeners, in the same unit. */
 const NODE_SIZE = 20;
 /** A request takes many turns of the event loop. Without a pause, it would wait for a transaction in each of them. */
-const SNAPSHOT_PAUSE_MS = 15;
+const FULL_BATCH_PAUSE_MS = 6;
 
 const emptyBatch = () => ({
   size: 0,
@@ -94,7 +94,7 @@ export class ClusterWriter {
     for (const node of nodes) {
       this.batch.nodes.push({ ...node, at, sameRecord: node.sameRecord && type === 'change' });
       await this.growBatch(NODE_SIZE + (node.record?.view.listeners.length ?? 0));
-      if (type === 'snapshot' && this.batch.size === 0) await pause(SNAPSHOT_PAUSE_MS);
+      if (this.batch.size === 0) await pause(FULL_BATCH_PAUSE_MS);
     }
     if (nodes.length === 0) await this.growBatch(NODE_SIZE);
     if (services) this.batch.services.push({ subject: WHOLE_CLUSTER, at, value: services });
