@@ -25,8 +25,8 @@ function startControllers({ kubeconfig, certificateFile, folder }: ControlPlane)
   ];
 }
 
-/** What a cluster brings with it: the API server's endpoint, which in the lab is a relay, and a volume to claim. */
-async function furnish({ api }: ControlPlane, volume: string) {
+/** The API server's endpoint, which in the lab is a relay. */
+async function addEndpoint({ api }: ControlPlane) {
   const { hostname, port } = new URL(NODE_API_SERVER);
   await api.apply({
     apiVersion: 'discovery.k8s.io/v1',
@@ -36,6 +36,9 @@ async function furnish({ api }: ControlPlane, volume: string) {
     endpoints: [{ addresses: [hostname] }],
     ports: [{ name: 'https', port: Number(port) }],
   });
+}
+
+async function addVolume({ api }: ControlPlane, volume: string) {
   mkdirSync(volume);
   const here = { key: 'kubernetes.io/hostname', operator: 'In', values: [NODE] };
   await api.apply({
@@ -51,8 +54,8 @@ async function furnish({ api }: ControlPlane, volume: string) {
   });
 }
 
-/** A cluster of one node that runs real pods. */
-export async function startCluster(folder: string, images: string[]) {
+/** All that real pods take but kubelet, and the lab node for it to run on. */
+export async function startClusterWithoutKubelet() {
   const user = { name: `system:node:${NODE}`, token: randomUUID(), groups: ['system:nodes'] };
   const flags = ['--enable-admission-plugins=NodeRestriction'];
   const lab = await startLab({ crd: false, controllers: true, users: [user], flags });
@@ -60,13 +63,20 @@ export async function startCluster(folder: string, images: string[]) {
   const node = await lab.addNode(NODE);
   // kubelet registers its own.
   await plane.api.delete(node.object);
-  await furnish(plane, join(folder, 'volume'));
+  await addEndpoint(plane);
 
   const controllers = startControllers(plane);
-  const kubeconfig = plane.writeKubeconfig({ token: user.token, server: NODE_API_SERVER });
-  const kubelet = await startKubelet(node, { folder, kubeconfig, images });
+  const kubeletKubeconfig = plane.writeKubeconfig({ token: user.token, server: NODE_API_SERVER });
   const stop = () => Promise.all([...controllers.map((program) => program.kill()), lab.stop()]);
-  return { plane, node, kubelet, stop };
+  return { lab, plane, node, kubeletKubeconfig, stop };
+}
+
+/** A cluster of one node that runs real pods. */
+export async function startCluster(folder: string, images: string[]) {
+  const cluster = await startClusterWithoutKubelet();
+  await addVolume(cluster.plane, join(folder, 'volume'));
+  const kubelet = await startKubelet(cluster.node, { folder, kubeconfig: cluster.kubeletKubeconfig, images });
+  return { ...cluster, kubelet };
 }
 
 export type Cluster = Awaited<ReturnType<typeof startCluster>>;

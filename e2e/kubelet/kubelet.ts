@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import type { LabNode } from '@/e2e/lab/node';
 import type { Program } from '@/e2e/lab/program';
 import { tool } from '@/e2e/lab/tools';
+import { SANDBOX_IMAGE } from './base-images';
 import { nodeCgroup } from './cgroups';
-import { SANDBOX_IMAGE } from './images';
 
 export const CNI_PLUGINS = '/usr/lib/cni';
 

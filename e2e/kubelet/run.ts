@@ -4,23 +4,23 @@ import { demand } from '@/e2e/lab/needs';
 import { run } from '@/e2e/lab/program';
 import { scratchFolder } from '@/e2e/lab/tether';
 import { tool } from '@/e2e/lab/tools';
+import { buildahWithBases, SANDBOX_IMAGE } from './base-images';
 import { hasCgroupV1 } from './cgroups';
 import { checkChart } from './checks';
 import { startCluster, type Cluster } from './cluster';
-import { buildImages } from './images';
+import { buildImage, IMAGE } from './images';
 import { CNI_PLUGINS } from './kubelet';
 
 // These are not installed unasked, because containerd's package starts a service.
-const PROGRAMS = ['containerd', 'ctr', 'runc', 'buildah', 'g++', 'make', 'python3', 'micromamba'];
-const PACKAGES = 'containerd runc containernetworking-plugins buildah g++ make python3';
+const PROGRAMS = ['containerd', 'ctr', 'runc'];
+const PACKAGES = 'containerd runc containernetworking-plugins';
 
 function checkMachine() {
   demand('nodes', 'helm', 'kubectl');
   if (!hasCgroupV1()) throw new Error('This test takes cgroup v1. Boot a VM with systemd.unified_cgroup_hierarchy=0.');
   const missing = PROGRAMS.filter((program) => spawnSync(program, ['--version']).error);
   if (!existsSync(CNI_PLUGINS)) missing.push(CNI_PLUGINS);
-  if (missing.length > 0)
-    throw new Error(`Missing: ${missing.join(', ')}. Install micromamba, and run \`apt-get install ${PACKAGES}\`.`);
+  if (missing.length > 0) throw new Error(`Missing: ${missing.join(', ')}. Run \`apt-get install ${PACKAGES}\`.`);
 }
 
 async function explain({ plane, node, kubelet }: Cluster) {
@@ -33,7 +33,9 @@ async function explain({ plane, node, kubelet }: Cluster) {
 checkMachine();
 const scratch = scratchFolder('kubelet');
 console.log('Building the image, which takes a few minutes.');
-const images = await buildImages(scratch.path);
+const buildah = await buildahWithBases(scratch.path);
+await buildImage(buildah);
+const images = [await buildah.archive(SANDBOX_IMAGE), await buildah.archive(IMAGE)];
 console.log('Starting the cluster.');
 const cluster = await startCluster(scratch.path, images);
 try {
