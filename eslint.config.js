@@ -20,7 +20,7 @@ const LAYERS = {
   views: ['catalog', 'ledger', 'diagnosis'],
   workers: ['catalog', 'capture', 'ledger', 'diagnosis', 'preflight', 'views', 'history'],
   fleet: ['catalog', 'objects', 'ledger', 'diagnosis', 'views', 'history', 'workers'],
-  api: ['catalog', 'views', 'history', 'workers', 'fleet', 'auth'],
+  api: ['catalog', 'preflight', 'views', 'history', 'workers', 'fleet', 'auth'],
   server: ['catalog', 'kube', 'agent', 'cluster', 'history', 'workers', 'fleet', 'auth', 'api'],
 };
 const TESTS = ['**/*.test.*', '**/*.fixture.*'];

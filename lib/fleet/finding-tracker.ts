@@ -121,7 +121,9 @@ export class FindingTracker {
       if (tracked) {
         tracked.silences = this.silences.covering(id, tracked.verdict, tracked.labels);
         const finding = toFinding(id, tracked, now);
-        if (!isDeepStrictEqual(finding, tracked.finding)) changes.set(id, (tracked.finding = finding));
+        // The state is compared first because thousands may open in one step, and a deep comparison of each is slow.
+        const same = finding.state === tracked.finding?.state && isDeepStrictEqual(finding, tracked.finding);
+        if (!same) changes.set(id, (tracked.finding = finding));
       } else changes.set(id, undefined);
       if (performance.now() > deadline) break;
     }

@@ -12,7 +12,7 @@ import {
   service,
   socket,
 } from '@/lib/diagnosis/node.fixture';
-import { check, viewCutter } from './check';
+import { check, cutView } from './check';
 import { readManifests } from './manifests/read-manifests';
 
 const node = (name, sockets = [], { labels = {}, taints = [], cordoned = false, ...rest } = {}) =>
@@ -227,7 +227,7 @@ test('an answer too large to list gives each manifest its share, and counts the 
 
 test('a view that was cut down for the check gives the same answer', () => {
   const views = [node('a', [socket(8400, DAEMON), socket('udp 8401', DAEMON)])];
-  const cut = views.map(viewCutter([{ claims: [{ port: 8400 }] }]));
+  const cut = views.map((view) => cutView(view, new Set([8400])));
   expect(cut[0].listeners).toHaveLength(1);
   expect(run(daemonSet(8400), cut)).toEqual(run(daemonSet(8400), views));
 });

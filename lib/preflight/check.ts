@@ -24,16 +24,14 @@ export type ClusterNow = { views: CheckedNode[]; services: Service[]; problem?: 
 const MOST_LISTED = 10_000;
 const PORTS_A_FINDING = 20;
 
-function onPortsOf(manifests: Manifest[]): (port: Port) => boolean {
-  const numbers = new Set(manifests.flatMap(({ claims }) => claims.map(({ port }) => port)));
-  return ({ port }) => numbers.has(port);
-}
+export const portNumbersOf = (manifests: Manifest[]) =>
+  new Set(manifests.flatMap(({ claims }) => claims.map(({ port }) => port)));
 
-/** Cuts a view down to what a check of these manifests reads, so that a whole fleet need not be held at once. */
-export function viewCutter(manifests: Manifest[]): (view: NodeView) => CheckedNode {
-  const isWanted = onPortsOf(manifests);
-  return (view) => ({ ...onPorts(view, isWanted), otherPorts: view.listeners.map(({ port }) => port) });
-}
+/** Cuts a view down to what a check of these port numbers reads, so that a whole fleet need not be copied for it. */
+export const cutView = (view: NodeView, numbers: Set<number>): CheckedNode => ({
+  ...onPorts(view, ({ port }) => numbers.has(port)),
+  otherPorts: view.listeners.map(({ port }) => port),
+});
 
 /** Adds the manifests' uses of ports to each of their nodes, and asks what they collide with. */
 export function check(
@@ -53,7 +51,8 @@ export function check(
     }));
   const planned = plans.flatMap(({ uses }) => uses);
   const allServices = new ServiceUses(services);
-  const isWanted = onPortsOf(manifests);
+  const numbers = portNumbersOf(manifests);
+  const isWanted = ({ port }: Port) => numbers.has(port);
   const staying = allServices.all.filter(
     (use) => isWanted(use) && !manifests.some((each) => isServiceOf(each, use.service)),
   );

@@ -4,6 +4,7 @@ import { bodyForWorker, clientGone, clusterParams, ok, type Api } from '@/lib/ap
 import type { Fleet } from '@/lib/fleet/fleet';
 import type { Connection } from '@/lib/model/cluster';
 import { checkRequestSchema, checkResultSchema } from '@/lib/model/preflight';
+import { cutView } from '@/lib/preflight/check';
 
 const NODES_A_SLICE = 100;
 
@@ -35,7 +36,10 @@ export function checkRoutes(api: Api, fleet: Fleet) {
         { body, services, problem, components: fleet.settings.catalog.components },
         {
           signal: clientGone(c),
-          answer: async () => (unsent.length ? views(unsent.splice(0, NODES_A_SLICE)) : undefined),
+          async answer(ports) {
+            if (unsent.length === 0) return undefined;
+            return (await views(unsent.splice(0, NODES_A_SLICE))).map((view) => cutView(view, ports));
+          },
         },
       );
       return jsonBytes(c, result);

@@ -1,14 +1,13 @@
 import { Catalog } from '@/lib/catalog/catalog';
 import type { Component } from '@/lib/catalog/component';
 import { InputError, invalid } from '@/lib/model/input-error';
-import type { NodeView } from '@/lib/model/node-view';
 import { checkRequestSchema } from '@/lib/model/preflight';
 import { decodeText } from '@/lib/model/text';
-import { check, viewCutter, type ClusterNow } from '@/lib/preflight/check';
+import { check, portNumbersOf, type ClusterNow } from '@/lib/preflight/check';
 
 type Input = Omit<ClusterNow, 'views'> & { body: Uint8Array; components: Component[] };
-/** Gives the cluster's nodes, a slice at a time. */
-type NextViews = () => Promise<NodeView[] | undefined>;
+/** Gives the cluster's nodes, a slice at a time, with only the sockets on some port numbers. */
+type NextViews = (ports: Set<number>) => Promise<ClusterNow['views'] | undefined>;
 
 function parseRequest(body: Uint8Array) {
   let json: unknown;
@@ -25,8 +24,8 @@ function parseRequest(body: Uint8Array) {
 /** Takes the request's body and gives the response's. */
 export async function checkManifests({ body, components, ...cluster }: Input, nextViews: NextViews) {
   const request = parseRequest(body);
-  const cut = viewCutter(request.manifests);
+  const ports = portNumbersOf(request.manifests);
   const views: ClusterNow['views'] = [];
-  for (let slice; (slice = await nextViews());) views.push(...slice.map(cut));
+  for (let slice; (slice = await nextViews(ports));) views.push(...slice);
   return new TextEncoder().encode(JSON.stringify(check(request, { ...cluster, views }, new Catalog(components))));
 }
