@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
 type Stat = { name: string; ppid?: number; startTicks?: number; state?: string; flags?: number };
-export type Row = { port: number; inode: number; state?: string };
+export type Row = { port: number; inode: number; state?: string; queued?: number };
 
 export const statLine = (pid: number, { name, ppid = 1, startTicks = pid, state = 'S', flags = 0 }: Stat) =>
   `${pid} (${name}) ${state} ${ppid} 1 1 0 -1 ${flags} 0 0 0 0 0 0 0 0 20 0 1 0 ${startTicks} 0 0\n`;
@@ -16,6 +16,8 @@ export class ProcTree {
     this.write('stat', 'cpu 0\nbtime 1700000000\n');
     this.write('sys/net/ipv4/ip_local_port_range', '32768\t60999\n');
     this.write('sys/net/ipv4/ip_local_reserved_ports', '\n');
+    this.write('sys/kernel/osrelease', '6.8.0-1-generic\n');
+    this.write('self/status', 'CapEff:\t0000000000001000\n');
     this.table('tcp', []);
     this.table('udp', []);
     this.start(1, { name: 'systemd', ppid: 0 });
@@ -32,9 +34,9 @@ export class ProcTree {
   }
 
   table(protocol: 'tcp' | 'udp', rows: Row[]) {
-    const lines = rows.map(({ port, inode, state = protocol === 'tcp' ? '0A' : '07' }, index) => {
+    const lines = rows.map(({ port, inode, state = protocol === 'tcp' ? '0A' : '07', queued = 0 }, index) => {
       const hex = port.toString(16).toUpperCase().padStart(4, '0');
-      return `${index}: 010200C0:${hex} 00000000:0000 ${state} 0:0 0:0 0 0 0 ${inode}\n`;
+      return `${index}: 010200C0:${hex} 00000000:0000 ${state} 0:${queued.toString(16)} 0:0 0 0 0 ${inode}\n`;
     });
     this.write(`net/${protocol}`, `sl local_address\n${lines.join('')}`);
   }

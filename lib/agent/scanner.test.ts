@@ -9,7 +9,7 @@ let proc, scanner;
 beforeEach(() => {
   vi.useFakeTimers({ toFake: ['performance'] });
   proc = new ProcTree();
-  scanner = new Scanner(new Catalog(), proc.root);
+  scanner = new Scanner(new Catalog(), proc.root, async () => '');
 });
 afterEach(() => {
   vi.useRealTimers();

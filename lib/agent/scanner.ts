@@ -3,15 +3,20 @@ import { partName } from '@/lib/model/part-name';
 import type { SocketTableSpec } from '@/lib/model/socket-table';
 import manifest from '@/package.json';
 import { addresses } from './collectors/addresses';
+import { bound } from './collectors/bound';
+import { boundSuspects } from './collectors/bound-suspects';
 import type { Collector, Scan } from './collectors/collector';
+import { forwarding } from './collectors/forwarding/forwarding';
 import { instances } from './collectors/instances';
-import { compareSockets } from './collectors/listener-rows';
+import { compareSockets } from './collectors/socket-tables';
 import { listeners } from './collectors/listeners';
 import { localhost } from './collectors/localhost';
 import { outbound } from './collectors/outbound';
 import { ephemeralRange, reservedPorts } from './collectors/sysctls';
+import { tunnels } from './collectors/tunnels';
 import { probes } from './probing/prober';
 import { Processes } from './processes/processes';
+import { runProgram } from './run-program';
 import { capSize } from './size-cap';
 import { UnreadParts } from './unread';
 
@@ -23,6 +28,10 @@ const COLLECTORS = {
   listeners,
   instances,
   outbound,
+  bound,
+  boundSuspects,
+  forwarding,
+  tunnels,
   addresses,
   probes,
 } satisfies { [Field in keyof SocketTableSpec]?: Collector<Field> };
@@ -32,16 +41,16 @@ export class Scanner {
   private readonly closing = new AbortController();
   private readonly collectors;
 
-  constructor(catalog: Catalog, root = '/proc') {
+  constructor(catalog: Catalog, root = '/proc', run = runProgram) {
     const processes = new Processes(root, (name) => catalog.identify({ name }) !== undefined);
-    const host = { root, catalog, processes, signal: this.closing.signal };
+    const host = { root, catalog, processes, run, signal: this.closing.signal };
     this.collectors = Object.entries(COLLECTORS).map(([field, setUp]) => ({ field, collect: setUp(host) }));
   }
 
   /** One at a time. Rejects if no socket table can be read. */
   async scan(): Promise<SocketTableSpec> {
     const spec: SocketTableSpec = { agentVersion: manifest.version, listeners: [] };
-    const scan: Scan = { spec, unread: new UnreadParts(), running: new Set() };
+    const scan: Scan = { spec, unread: new UnreadParts(), running: new Set(), lacking: [] };
     for (const { field, collect } of this.collectors) {
       try {
         Object.assign(spec, { [field]: await collect(scan) });

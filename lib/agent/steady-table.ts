@@ -5,10 +5,10 @@ import { splitWorkers } from './processes/workers';
 const STEADY_SCANS = 6;
 
 /** The table without what churns on a healthy node: workers, and the number of entries that were cut. */
-function withoutChurn({ listeners, instances = [], omitted, ...rest }: SocketTableSpec): string {
+function withoutChurn({ listeners, instances = [], bound, omitted, ...rest }: SocketTableSpec): string {
   return JSON.stringify({
     ...rest,
-    listeners: listeners.map((listener) => ({ ...listener, owners: splitWorkers(listener.owners).leaders })),
+    sockets: [listeners, bound].map((sockets) => sockets?.map((socket) => ({ ...socket, owners: splitWorkers(socket.owners).leaders }))),
     // A child of another name is a component in its own right, as containerd is under k3s.
     instances: instances.filter(
       ({ ppid, name }) => !instances.some((other) => other.pid === ppid && other.name === name),

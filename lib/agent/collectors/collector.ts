@@ -1,7 +1,9 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import type { Component } from '@/lib/catalog/component';
 import type { Processes } from '@/lib/agent/processes/processes';
+import type { RunProgram } from '@/lib/agent/run-program';
 import type { UnreadParts } from '@/lib/agent/unread';
+import type { Port } from '@/lib/model/port';
 import type { SocketTableSpec } from '@/lib/model/socket-table';
 
 /** What the collectors of one node share for as long as the agent runs. */
@@ -10,6 +12,7 @@ export type Host = {
   root: string;
   catalog: Catalog;
   processes: Processes;
+  run: RunProgram;
   /** Aborted when the agent stops. */
   signal: AbortSignal;
 };
@@ -20,6 +23,8 @@ export type Scan = {
   unread: UnreadParts;
   /** The components that have a process right now, however young, and those that they embed. */
   running: Set<Component>;
+  /** The default ports of those components, and of ones that ran lately, on which nothing listens. */
+  lacking: Port[];
 };
 
 /**

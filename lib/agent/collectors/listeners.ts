@@ -1,9 +1,12 @@
 import { SocketOwners } from '@/lib/agent/processes/socket-owners';
+import { groupsOf } from '@/lib/model/group-by';
 import { DEFAULT_EPHEMERAL_RANGE } from '@/lib/model/port';
 import type { Socket } from '@/lib/model/socket-table';
+import { AcceptQueues } from './accept-queues';
 import type { Collector } from './collector';
 import { NEEDS_HOST_PID } from './instances';
 import { ListenerRows } from './listener-rows';
+import { V6Only } from './v6-only';
 
 const NEEDS_PRIVILEGE =
   "other processes' descriptors may not be read: run as root with SYS_PTRACE and DAC_READ_SEARCH, and not under the container runtime's AppArmor profile";
@@ -13,6 +16,8 @@ export const listeners: Collector<'listeners'> = (host) => {
   const { processes } = host;
   const owners = new SocketOwners(host);
   const table = new ListenerRows(host.root, host.catalog, owners);
+  const v6Only = new V6Only(host.run);
+  const queues = new AcceptQueues(host);
 
   return async ({ spec, unread }) => {
     const { rows, omitted } = table.read(spec.ephemeralRange ?? DEFAULT_EPHEMERAL_RANGE, unread);
@@ -22,7 +27,8 @@ export const listeners: Collector<'listeners'> = (host) => {
     const ownerless = await owners.update(new Set(rows.map(({ inode }) => inode).filter(Boolean)));
     const closed = table.closingAmong(ownerless, { wait: processes.scan > 1 && !owners.incomplete }, unread);
 
-    return rows.flatMap((row): Socket[] => {
+    const sockets = rows.flatMap(({ protocol, address, port, inode }): Socket[] => {
+      const row = { protocol, address, port, inode };
       const found = owners.describe(row.inode);
       const ownersExited = found.length === 0 && owners.of(row.inode).length > 0;
       if (closed.has(row.inode) || ownersExited) return [];
@@ -39,5 +45,17 @@ export const listeners: Collector<'listeners'> = (host) => {
       }
       return [{ ...row, owners: [] }];
     });
+
+    for (const sharing of groupsOf(sockets, ({ protocol, address, port }) => `${protocol} ${address} ${port}`)) {
+      for (const socket of sharing.length > 1 ? sharing : []) {
+        // Init holds a socket only on behalf of the service that it activates.
+        const owner = socket.owners.find(({ pid }) => pid !== 1) ?? socket.owners[0];
+        socket.masterPid = owner && processes.masterOf(owner).pid;
+      }
+    }
+    const unreadOptions = (error: unknown) => unread.note('socket-options', error);
+    await v6Only.mark(sockets).catch(unreadOptions);
+    await queues.mark(sockets, new Map(rows.flatMap(({ inode, queued }) => (queued ? [[inode, queued]] : [])))).catch(unreadOptions);
+    return sockets;
   };
 };

@@ -5,7 +5,7 @@ import type { Component } from '@/lib/catalog/component';
 import { parseConnections, type ConnectionRow } from '@/lib/linux/proc/net-tcp';
 import { DEFAULT_EPHEMERAL_RANGE, inRange, portKey, type Port } from '@/lib/model/port';
 import type { Collector, Scan } from './collector';
-import { compareSockets } from './listener-rows';
+import { compareSockets } from './socket-tables';
 
 /** Longer than kubelet's longest wait before it restarts a container. */
 const CRASH_LOOP_MS = 15 * 60_000;
@@ -59,7 +59,7 @@ export const outbound: Collector<'outbound'> = (host) => {
 
   return async (scan) => {
     const now = performance.now();
-    const lacking = lackingPorts(scan, now);
+    const lacking = (scan.lacking = lackingPorts(scan, now));
     if (lacking.length > 0 && now >= restUntil) {
       const before = process.cpuUsage();
       rows = readRows(lacking, now);

@@ -85,6 +85,20 @@ export class Processes {
     return this.described.get(pid);
   }
 
+  /** Its oldest ancestor in an unbroken line that runs the same executable, or itself. */
+  masterOf(process: Process): Process {
+    const program = ({ exe, name }: Process) => exe?.replace(/ \(deleted\)$/, '') ?? name;
+    const parent = process.ppid ? this.describe(process.ppid) : undefined;
+    // An ancestor is older, unless its pid has been reused.
+    const isMaster = parent && program(parent) === program(process) && parent.startedAt! <= process.startedAt!;
+    return isMaster ? this.masterOf(parent) : process;
+  }
+
+  /** Right now, by a signal or a debugger. */
+  isStopped(pid: number): boolean {
+    return this.reread(pid)?.stopped ?? false;
+  }
+
   /** Forgets the processes that are gone, and gives the unknown ones. */
   private list(): number[] {
     const pids = new Set(readdirSync(this.root).map(Number).filter(Number.isInteger));

@@ -3,11 +3,16 @@ import ipaddr from 'ipaddr.js';
 import { formatEndpoint, normalizeAddress } from '@/lib/model/address';
 import type { Port } from '@/lib/model/port';
 
-export type SocketRow = Port & { address: string; inode: number };
+export type SocketRow = Port & {
+  address: string;
+  inode: number;
+  /** For a TCP listener: how many connections wait to be accepted, if any. */
+  queued?: number;
+};
 export type ConnectionRow = SocketRow & { state: string; remote: string };
 
 const ROW =
-  /^ *\d+: ((?:[\dA-F]{8}){1,4}):([\dA-F]{4}) ((?:[\dA-F]{8}){1,4}):([\dA-F]{4}) ([\dA-F]{2})(?: +\S+){5} +(\d+)/;
+  /^ *\d+: ((?:[\dA-F]{8}){1,4}):([\dA-F]{4}) ((?:[\dA-F]{8}){1,4}):([\dA-F]{4}) ([\dA-F]{2}) +\w+:(\w+)(?: +\S+){4} +(\d+)/;
 const LISTENING = { tcp: '0A', udp: '07' };
 const STATES = [
   ...['unknown', 'established', 'syn-sent', 'syn-recv', 'fin-wait-1', 'fin-wait-2', 'time-wait'],
@@ -26,7 +31,7 @@ function decodeAddress(hex: string, order: ByteOrder): string {
 function parseRow(line: string) {
   const match = ROW.exec(line);
   if (!match) throw new Error(`a row has an unknown layout: ${line.trim().slice(0, 80)}`);
-  return match as unknown as [string, string, string, string, string, string, string];
+  return match as unknown as [string, string, string, string, string, string, string, string];
 }
 
 /** Listening TCP or unconnected UDP sockets of one table. While sockets come and go, the kernel may repeat or skip a row. */
@@ -38,10 +43,11 @@ export function* parseListeners(
   const addresses = new Map<string, string>();
   for (const line of lines) {
     if (!line || line.includes('local_address')) continue;
-    const [, hex, port, , , state, inode] = parseRow(line);
+    const [, hex, port, , , state, queue, inode] = parseRow(line);
     if (state === LISTENING[protocol]) {
       if (!addresses.has(hex)) addresses.set(hex, decodeAddress(hex, order));
-      yield { protocol, address: addresses.get(hex)!, port: parseInt(port, 16), inode: Number(inode) };
+      const queued = (protocol === 'tcp' && parseInt(queue, 16)) || undefined;
+      yield { protocol, address: addresses.get(hex)!, port: parseInt(port, 16), inode: Number(inode), queued };
     } else if (protocol === 'tcp') {
       // Listeners come first, and a busy node has 100,000 connections after them.
       break;
@@ -60,7 +66,7 @@ export function* parseConnections(
   const fromPorts = new RegExp(`^ *\\d+: \\w+:(?:${hexPorts.join('|')}) `);
   for (const line of lines) {
     if (!fromPorts.test(line)) continue;
-    const [, address, port, remoteAddress, remotePort, state, inode] = parseRow(line);
+    const [, address, port, remoteAddress, remotePort, state, , inode] = parseRow(line);
     if (state === LISTENING[protocol]) continue;
     yield {
       protocol,

@@ -13,6 +13,7 @@ test('a name may hold anything, even what looks like the rest of the line', () =
         ppid: 7,
         startTicks: 900,
         running: true,
+        stopped: false,
       });
     }),
     { seed: 1 },

@@ -10,6 +10,8 @@ export type Stat = {
   startTicks: number;
   /** Neither a zombie nor a kernel thread. */
   running: boolean;
+  /** By a signal or a debugger. */
+  stopped: boolean;
 };
 
 /** The name may hold spaces, brackets and newlines, so it ends at the last bracket. */
@@ -24,6 +26,7 @@ export function parseStat(text: string): Stat | undefined {
     ppid: Number(fields[1]),
     startTicks: Number(fields[19]),
     running: fields[0] !== 'Z' && fields[0] !== 'X' && (Number(fields[6]) & KERNEL_THREAD) === 0,
+    stopped: fields[0] === 'T' || fields[0] === 't',
   };
 }
 
