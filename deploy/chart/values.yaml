@@ -70,6 +70,8 @@ agent:
   allowNodeCredentials: false
   # Let the holder of a node-bound token renew it, for the systemd unit.
   allowTokenRenewal: false
+  # Read iptables and nftables rules, to find stale and missing hostPort rules. It adds NET_ADMIN and NET_RAW.
+  readForwardingRules: false
   # Each key replaces that of the container's security context, and {} removes it, as in {appArmorProfile: {}}.
   securityContext: {}
   resources:

@@ -18,6 +18,11 @@ describe.skipIf(lacks('helm'))('the rendered chart', () => {
     });
   });
 
+  test('adds what reading forwarding rules takes only when asked', async () => {
+    const { spec } = (await render({ 'agent.readForwardingRules': true })).agent;
+    expect(spec.containers[0].securityContext.capabilities.add.slice(2)).toEqual(['NET_ADMIN', 'NET_RAW']);
+  });
+
   const [A, B] = ['a', 'b'].map((digit) => `sha256:${digit.repeat(64)}`);
   test.each([
     [{ 'image.repository': 'r/p', 'image.tag': '9' }, ['r/p:9', 'r/p:9']],

@@ -31,7 +31,14 @@ readOnlyRootFilesystem: true
 capabilities:
   drop: [ALL]
   # To read /proc/PID/fd: the first for root's processes, both for those of other users.
-  add: [SYS_PTRACE, DAC_READ_SEARCH]
+  add:
+    - SYS_PTRACE
+    - DAC_READ_SEARCH
+    {{- if .Values.agent.readForwardingRules }}
+    # The kernel shows its rules only to who may change them, and iptables-legacy asks through a raw socket.
+    - NET_ADMIN
+    - NET_RAW
+    {{- end }}
 seccompProfile: { type: RuntimeDefault }
 # The runtime's default AppArmor profile and SELinux type both deny those reads.
 appArmorProfile: { type: Unconfined }
