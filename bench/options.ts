@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { AGENT_PARTS } from './agent';
 
 export const PARTS = [
   'api',
@@ -7,7 +8,7 @@ export const PARTS = [
   'latency',
   'change',
   'memory',
-  'agent',
+  ...AGENT_PARTS,
   'quiet',
   'history',
   'outage',

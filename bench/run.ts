@@ -5,7 +5,7 @@ import { inspect } from 'node:util';
 import { unmet, type Need } from '@/e2e/lab/needs';
 import { ROOT } from '@/e2e/lab/root';
 import { scratchFolder } from '@/e2e/lab/tether';
-import { benchAgent } from './agent';
+import { AGENT_PARTS, benchAgent } from './agent';
 import { cachedFolder } from './cache';
 import { BenchCluster } from './cluster';
 import { loadCluster } from './load';
@@ -28,7 +28,7 @@ const NEEDS: Partial<Record<PartName, Need[]>> = {
   start: ['kubectl'],
   screen: ['chromium'],
   latency: ['nodes', 'chromium'],
-  agent: ['nodes'],
+  ...Object.fromEntries(AGENT_PARTS.map((name) => [name, ['nodes', 'portmap', 'time']])),
   quiet: ['nodes'],
 };
 const comparisons: Partial<Record<PartName, Comparison>> = { screen, change };
@@ -82,7 +82,8 @@ const chosen = PARTS.filter((name) => options.only?.includes(name) ?? true).filt
   return !lack;
 });
 
-if (chosen.some((name) => name !== 'agent')) {
+const agentParts = AGENT_PARTS.filter((name) => chosen.includes(name));
+if (chosen.length > agentParts.length) {
   const compared = chosen.filter((name) => comparisons[name]);
   if (compared.length > 0) {
     await inCluster(options.small, async (cluster) => {
@@ -96,9 +97,9 @@ if (chosen.some((name) => name !== 'agent')) {
     }
   });
 }
-if (chosen.includes('agent')) {
-  await attempt('agent', async ({ progress }) =>
-    record('agent', await benchAgent({ minutes: 5 * options.timeScale, progress })),
+for (const name of agentParts) {
+  await attempt(name, async ({ progress }) =>
+    record(name, await benchAgent(name, { minutes: 5 * options.timeScale, progress })),
   );
 }
 

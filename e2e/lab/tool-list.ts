@@ -56,6 +56,8 @@ export const TOOLS = {
   iptables: { apt: 'iptables' },
   unshare: { apt: 'util-linux' },
   nsenter: { apt: 'util-linux' },
+  portmap: { programs: ['../lib/cni/portmap'], deb: 'containernetworking-plugins' },
+  time: { apt: 'time' },
   perl: { apt: 'perl-base' },
 } satisfies Record<string, Tool>;
 
