@@ -17,7 +17,9 @@ function* services(count: number) {
 export function iptablesRules(count: number): string {
   const chains = ['KUBE-SERVICES', 'KUBE-MARK-MASQ'];
   const rules = [
-    ...['PREROUTING', 'OUTPUT'].map((hook) => `-A ${hook} -m comment --comment "kubernetes service portals" -j KUBE-SERVICES`),
+    ...['PREROUTING', 'OUTPUT'].map(
+      (hook) => `-A ${hook} -m comment --comment "kubernetes service portals" -j KUBE-SERVICES`,
+    ),
     '-A KUBE-MARK-MASQ -j MARK --or-mark 0x4000',
   ];
   for (const { id, name, address, endpoints } of services(count)) {
@@ -43,7 +45,9 @@ export function nftablesRules(count: number): string {
   const chains = [];
   const entries = [];
   for (const { id, address, endpoints } of services(count)) {
-    const choices = endpoints.map((endpoint, nth) => `numgen random mod ${ENDPOINTS - nth} 0 goto endpoint-${endpoint.id};`);
+    const choices = endpoints.map(
+      (endpoint, nth) => `numgen random mod ${ENDPOINTS - nth} 0 goto endpoint-${endpoint.id};`,
+    );
     chains.push(
       ...endpoints.map(
         (endpoint) =>

@@ -45,7 +45,16 @@ export async function measureAgent<T>(node: LabNode, minutes: number, progress: 
   const [spentMs, result] = await Promise.all([follow(), during?.()]);
   const ownMiB = await peakMiB();
   await agent.signal('SIGTERM');
-  const child = await node.run(['sh', '-c', LARGEST_CHILD, 'sh', tool('time'), process.execPath, PORTLIGHT, ...PROGRAMS]);
+  const child = await node.run([
+    'sh',
+    '-c',
+    LARGEST_CHILD,
+    'sh',
+    tool('time'),
+    process.execPath,
+    PORTLIGHT,
+    ...PROGRAMS,
+  ]);
   const childMiB = Number(child) / 1024;
 
   const memory = (where: string): Measurement => ({

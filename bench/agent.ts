@@ -52,12 +52,18 @@ const services =
     // The real kube-proxy would delete rules for which the cluster has no Service.
     await node.startStranger({ name: 'kube-proxy', listen: [{ port: 10256 }, { port: 10249, address: '127.0.0.1' }] });
     const addPod = (nth: number) =>
-      portmap(node, 'ADD', { containerId: `pod${nth}`, podAddress: `10.244.0.${nth}`, hostPort: 8000 + nth, backend: native ? undefined : backend });
+      portmap(node, 'ADD', {
+        containerId: `pod${nth}`,
+        podAddress: `10.244.0.${nth}`,
+        hostPort: 8000 + nth,
+        backend: native ? undefined : backend,
+      });
     await addPod(1);
     const ssMs = await makeBusy(node, progress);
 
     const { until } = published(lab, node);
-    const untilRules = (wanted: number) => until('the rules', ({ forwarding }) => forwarding?.rules.length === wanted && !forwarding.partial);
+    const untilRules = (wanted: number) =>
+      until('the rules', ({ forwarding }) => forwarding?.rules.length === wanted && !forwarding.partial);
     const { cycleMs, memory, result } = await measureAgent(node, minutes, progress, async () => {
       // Just after the agent's first read, so that the wait is the longest possible.
       await untilRules(1);

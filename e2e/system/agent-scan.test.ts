@@ -1,8 +1,10 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { startLab } from '@/e2e/lab/lab';
 import { lacks } from '@/e2e/lab/needs';
+import { portmap } from '@/e2e/lab/portmap';
 import { PORTLIGHT, ROOT } from '@/e2e/lab/root';
 import { tool } from '@/e2e/lab/tools';
+import { removalCommand } from '@/lib/diagnosis/removal-command';
 import { normalizeAddress } from '@/lib/model/address';
 import { socketTableSpecSchema } from '@/lib/model/socket-table';
 import { published, startPerl } from './agent.fixture';
@@ -14,7 +16,7 @@ async function scanOnce(node, { prefix = [], flags = [] } = {}) {
 const ip = (node, command) => node.run([tool('ip'), ...command.split(' ')]);
 const ports = ({ listeners }) => listeners.map(({ port }) => port);
 
-describe.skipIf(lacks('nodes'))("the agent's view of a node", () => {
+describe.skipIf(lacks('nodes', 'portmap'))("the agent's view of a node", () => {
   let lab;
   beforeAll(async () => void (lab = await startLab()));
   afterEach(() => lab.removeNodes());
@@ -49,8 +51,11 @@ describe.skipIf(lacks('nodes'))("the agent's view of a node", () => {
     expect(rows.sort()).toEqual(expected.sort());
     expect(spec.listeners[0].owners).toHaveLength(4);
     expect(spec.listeners.filter(({ kernel }) => kernel)).toMatchObject([{ port: 8472 }]);
+    expect(spec.listeners.filter(({ address }) => address === '::')).toMatchObject([{ port: 7001, v6Only: false }]);
     expect(spec).toMatchObject({
       unread: [],
+      forwarding: { rules: [] },
+      tunnels: [{ name: 'vx0', kind: 'vxlan', port: 8472 }],
       localhost: ['127.0.0.1', '::1'],
       addresses: [node.address, '127.0.0.1', '::1'],
     });
@@ -63,6 +68,8 @@ describe.skipIf(lacks('nodes'))("the agent's view of a node", () => {
 
     const capable = await scanOnce(node, { prefix: ['setpriv', '--bounding-set=-all,+sys_ptrace,+dac_read_search'] });
     expect(capable.listeners).toEqual(spec.listeners);
+    expect([capable.tunnels, capable.forwarding]).toEqual([spec.tunnels, undefined]);
+    expect(capable.unread).toEqual([{ part: 'forwarding', reason: expect.stringContaining('NET_ADMIN') }]);
   });
 
   test("as another user has that user's owners, and calls no socket the kernel's", async () => {
@@ -83,6 +90,7 @@ describe.skipIf(lacks('nodes'))("the agent's view of a node", () => {
       [10250, [], undefined],
     ]);
     expect(spec.unread).toEqual([
+      { part: 'forwarding', reason: expect.stringContaining('NET_ADMIN') },
       { part: 'localhost', reason: expect.stringContaining('EACCES') },
       { part: 'owners', reason: expect.stringContaining('run as root') },
     ]);
@@ -129,6 +137,106 @@ describe.skipIf(lacks('nodes'))("the agent's view of a node", () => {
         flags: { sealed: false },
       },
     ]);
+  });
+
+  test.each(['iptables-nft', 'iptables-legacy'])(
+    "has portmap's rules in %s, and the command that removes one",
+    async (backend) => {
+      const node = await lab.addNode(backend);
+      const shell = (script) => node.run(['sh', '-ec', `PATH=$PATH:/usr/sbin; ${script}`]);
+      for (const [containerId, podAddress] of [
+        ['old', '10.244.0.5'],
+        ['new', '10.244.0.6'],
+        ['new', 'fd00::6'],
+      ]) {
+        await portmap(node, 'ADD', { containerId, podAddress, hostPort: 8080, backend });
+      }
+      await shell(`${backend} -t nat -N KUBE-SERVICES; ${backend} -t nat -I PREROUTING -j KUBE-SERVICES
+      ${backend} -t nat -A KUBE-SERVICES -p tcp --dport 30080 -j DNAT --to-destination 10.244.1.9:80
+      ${backend} -t nat -A PREROUTING -p tcp --dport 80 -m comment --comment "it's \\"a\\" \\$b" -j REDIRECT --to-ports 81
+      nft 'add table ip nat; add chain ip nat prerouting { type nat hook prerouting priority -100; }'
+      nft add rule ip nat prerouting udp dport 53 dnat to 10.0.0.53
+      nft 'add table inet own; add chain inet own in { type nat hook prerouting priority 0; }'
+      nft add rule inet own in tcp dport 443 redirect to 8443`);
+      const summary = ({ rules }) =>
+        rules.map((rule) => `${rule.backend} ${rule.port} ${rule.containerId ?? rule.madeBy} ${rule.toAddress}`);
+      const prefix = ['setpriv', '--bounding-set=-all,+sys_ptrace,+dac_read_search,+net_admin,+net_raw'];
+
+      const { forwarding, unread } = await scanOnce(node, { prefix });
+      expect(unread).toEqual([]);
+      const [current, others] = [
+        [`${backend} 8080 new 10.244.0.6`, `${backend} 8080 new fd00::6`],
+        [
+          `${backend} 8080 old 10.244.0.5`,
+          `${backend} 80 other undefined`,
+          'nftables 53 other 10.0.0.53',
+          'nftables 443 other undefined',
+        ],
+      ];
+      expect(summary(forwarding).sort()).toEqual([...current, ...others].sort());
+      expect(forwarding.rules.find(({ port, family }) => port === 8080 && family === 'ipv4').containerId).toBe('old');
+
+      await shell(
+        forwarding.rules
+          .filter(({ containerId }) => containerId !== 'new')
+          .map(removalCommand)
+          .join('\n'),
+      );
+      expect(summary((await scanOnce(node)).forwarding).sort()).toEqual(current);
+    },
+  );
+
+  test('tells IPv6-only sockets, workers from copies, and who is bound without listening', async () => {
+    const node = await lab.addNode('options');
+    const v6 = "IO::Socket::IP->new(LocalHost => '::', V6Only => 1, LocalPort";
+    const squatter = await startPerl(
+      node,
+      `use IO::Socket::IP; @s = (${v6} => 7000, Listen => 1), ${v6} => 7000, Proto => 'udp'), ${v6} => 10256))`,
+    );
+    const master = await startPerl(
+      node,
+      'pipe R, W; fork or do { $s = listener(7001, ReusePort => 1); close W; sleep } for 1, 2; close W; <R>',
+    );
+    const copy = await startPerl(node, '$s = listener(7001, ReusePort => 1)');
+
+    const { listeners, bound } = await scanOnce(node);
+    expect(listeners.slice(0, 2).map(({ v6Only }) => v6Only)).toEqual([true, true]);
+    expect(
+      listeners
+        .slice(2)
+        .map(({ masterPid }) => masterPid)
+        .sort(),
+    ).toEqual([master.pid, master.pid, copy.pid].sort());
+    if (bound)
+      expect(bound).toMatchObject([{ address: '::', port: 10256, v6Only: true, owners: [{ pid: squatter.pid }] }]);
+
+    // As on a kernel that cannot tell.
+    await node.write('/run/osrelease', '6.1.0');
+    await node.run(['mount', '-n', '--bind', '/run/osrelease', '/proc/sys/kernel/osrelease']);
+    await node.start([await node.namespaces.install('/bin/sleep', 'kube-proxy'), '600']);
+    const suspects = (await scanOnce(node)).boundSuspects.map(({ pid }) => pid);
+    expect(suspects).toEqual([squatter.pid]);
+  });
+
+  test('has the queue of a server that is stopped or hung, and never that of an overloaded one', async () => {
+    const node = await lab.addNode('queues');
+    const knock = (port) => `IO::Socket::INET->new(PeerAddr => '127.0.0.1:${port}', Blocking => 0)`;
+    const stopped = await startPerl(node, `$s = listener(7000); @c = map { ${knock(7000)} } 1 .. 3`);
+    await stopped.signal('SIGSTOP');
+    await startPerl(
+      node,
+      `$s = listener(7002); fork or do { while (1) { @c = (map({ ${knock(7002)} } 1 .. 3), @c[0 .. 20]); sleep 1; $s->accept } }`,
+    );
+    await startPerl(node, `$s = listener(7001); @c = map { ${knock(7001)} } 1 .. 3`);
+    await node.startAgent();
+
+    const { until, heartbeats, table } = published(lab, node);
+    await until('the hung server', ({ listeners }) => listeners[1].fullQueue);
+    await heartbeats(1);
+    const { spec, metadata } = await table();
+    const full = { length: 2, limit: 1 };
+    expect(spec.listeners.map(({ fullQueue }) => fullQueue)).toEqual([{ ...full, stopped: true }, full, undefined]);
+    expect(metadata.generation).toBe(2);
   });
 
   test('keeps odd process names, all the way to the API server', async () => {
@@ -184,9 +292,12 @@ describe.skipIf(lacks('nodes'))("the agent's view of a node", () => {
   test('stays whole while processes and their listeners come and go', async () => {
     const node = await lab.addNode('restless');
     await startPerl(node, '@s = map { listener($_) } 7000 .. 7099');
-    // The brief ones exit during scans, and the others make news.
-    for (const seconds of [0.02, 0.5]) {
-      const life = `@s = map { listener(0) } 1 .. 20; select undef, undef, undef, ${seconds}; exit`;
+    // The brief ones exit during scans. The others change the table, as their port is in the catalog.
+    for (const [seconds, port] of [
+      [0.02, 0],
+      [0.5, 9100],
+    ]) {
+      const life = `@s = map { listener($_) } ${port}, (0) x 19; select undef, undef, undef, ${seconds}; exit`;
       await startPerl(node, `fork or do { while (1) { fork or do { ${life} }; wait } }`);
     }
     const agent = await node.startAgent(['--interval', '100ms']);

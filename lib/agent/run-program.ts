@@ -11,7 +11,10 @@ export type RunProgram = (command: [string, ...string[]], omit?: RegExp) => Prom
 export const runProgram: RunProgram = ([program, ...args], omit) =>
   new Promise((resolve, reject) => {
     const child = spawn(program, args, {
-      env: { PATH: `${process.env.PATH ?? '/usr/bin:/bin'}:/usr/sbin:/sbin`, LC_ALL: 'C' } as unknown as NodeJS.ProcessEnv,
+      env: {
+        PATH: `${process.env.PATH ?? '/usr/bin:/bin'}:/usr/sbin:/sbin`,
+        LC_ALL: 'C',
+      } as unknown as NodeJS.ProcessEnv,
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     const fail = (reason: string) => {
@@ -20,7 +23,9 @@ export const runProgram: RunProgram = ([program, ...args], omit) =>
       reject(new Error(`${program} ${reason}`));
     };
     const timer = setTimeout(() => fail(`ran for over ${TIMEOUT_MS / 1000} s`), TIMEOUT_MS);
-    child.on('error', (error) => fail(codeOf(error) === 'ENOENT' ? 'is not installed' : `did not start: ${codeOf(error)}`));
+    child.on('error', (error) =>
+      fail(codeOf(error) === 'ENOENT' ? 'is not installed' : `did not start: ${codeOf(error)}`),
+    );
 
     let output = '';
     let unfinished = '';

@@ -34,7 +34,14 @@ export function capSize(whole: SocketTableSpec): SocketTableSpec {
       instances: (whole.instances?.length ?? 0) - (instances?.length ?? 0),
     }).filter(([, omitted]) => omitted > 0);
     const omitted = counts.length > 0 ? Object.fromEntries(counts) : undefined;
-    return { ...whole, listeners, instances, outbound: whole.outbound?.map(trim), bound: whole.bound?.map(trim), omitted };
+    return {
+      ...whole,
+      listeners,
+      instances,
+      outbound: whole.outbound?.map(trim),
+      bound: whole.bound?.map(trim),
+      omitted,
+    };
   };
 
   let count = whole.listeners.length;

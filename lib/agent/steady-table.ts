@@ -8,7 +8,9 @@ const STEADY_SCANS = 6;
 function withoutChurn({ listeners, instances = [], bound, omitted, ...rest }: SocketTableSpec): string {
   return JSON.stringify({
     ...rest,
-    sockets: [listeners, bound].map((sockets) => sockets?.map((socket) => ({ ...socket, owners: splitWorkers(socket.owners).leaders }))),
+    sockets: [listeners, bound].map((sockets) =>
+      sockets?.map((socket) => ({ ...socket, owners: splitWorkers(socket.owners).leaders })),
+    ),
     // A child of another name is a component in its own right, as containerd is under k3s.
     instances: instances.filter(
       ({ ppid, name }) => !instances.some((other) => other.pid === ppid && other.name === name),

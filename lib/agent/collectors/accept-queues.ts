@@ -8,7 +8,14 @@ const STALL_MS = 10_000;
 const RECHECK_MS = 30_000;
 const LOOKS_PER_SCAN = 2;
 
-type Queue = { length: number; lookAt: number; limit?: number; peers?: Set<string>; stalled?: boolean; failure?: unknown };
+type Queue = {
+  length: number;
+  lookAt: number;
+  limit?: number;
+  peers?: Set<string>;
+  stalled?: boolean;
+  failure?: unknown;
+};
 
 /**
  * Finds listeners that have stopped accepting. /proc gives a queue's length for free, and only one that is the same in two
@@ -32,7 +39,8 @@ export class AcceptQueues {
       const queue: Queue = known?.length === length ? known : { length, lookAt: Math.max(now, known?.lookAt ?? 0) };
       this.queues.set(socket.inode!, queue);
       const stopped = socket.owners.length > 0 && socket.owners.every(({ pid }) => this.host.processes.isStopped(pid));
-      if ((queue === known || stopped) && now >= queue.lookAt && looks++ < LOOKS_PER_SCAN) await this.look(socket, queue, stopped);
+      if ((queue === known || stopped) && now >= queue.lookAt && looks++ < LOOKS_PER_SCAN)
+        await this.look(socket, queue, stopped);
       if (queue.limit !== undefined && (queue.stalled || stopped)) {
         socket.fullQueue = { length, limit: queue.limit, stopped: stopped || undefined };
       }
@@ -42,11 +50,15 @@ export class AcceptQueues {
 
   private async look({ address, port }: Socket, queue: Queue, stopped: boolean) {
     const list = async (...flags: string[]) =>
-      (await this.host.run(['ss', '-Hnt', ...flags, `sport = :${port}`])).split('\n').flatMap((line) => parseSsRow(line) ?? []);
+      (await this.host.run(['ss', '-Hnt', ...flags, `sport = :${port}`]))
+        .split('\n')
+        .flatMap((line) => parseSsRow(line) ?? []);
     const earlier = queue.peers;
     queue.failure = queue.peers = undefined;
     try {
-      queue.limit = (await list('-l')).find((row) => row.address === address && row.recvQ === queue.length && isQueueFull(row))?.sendQ;
+      queue.limit = (await list('-l')).find(
+        (row) => row.address === address && row.recvQ === queue.length && isQueueFull(row),
+      )?.sendQ;
       // Without a state, ss lists the connections that are queued or accepted, and not those still knocking.
       if (queue.limit !== undefined && !stopped) queue.peers = new Set((await list()).map(({ peer }) => peer));
     } catch (error) {

@@ -41,7 +41,9 @@ export const boundSuspects: Collector<'boundSuspects'> = (host) => {
   let restUntil = 0;
 
   return async ({ spec, lacking, unread }) => {
-    const unexplained = lacking.filter((port) => port.protocol === 'tcp' && !spec.outbound?.some((row) => samePort(row, port)));
+    const unexplained = lacking.filter(
+      (port) => port.protocol === 'tcp' && !spec.outbound?.some((row) => samePort(row, port)),
+    );
     const key = unexplained.map(portKey).join();
     // A component that has just started has had no time to bind.
     const lasting = key === before || host.processes.scan === 1;

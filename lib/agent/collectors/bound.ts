@@ -65,7 +65,10 @@ export const bound: Collector<'bound'> = (host) => {
   let supported: boolean | undefined;
 
   const read = occasionally(async (): Promise<SsRow[]> => {
-    const rows = (await ask()).split('\n').flatMap((line) => parseSsRow(line) ?? []).filter(({ inode, state }) => inode && state !== 'LISTEN');
+    const rows = (await ask())
+      .split('\n')
+      .flatMap((line) => parseSsRow(line) ?? [])
+      .filter(({ inode, state }) => inode && state !== 'LISTEN');
     const now = performance.now();
     const before = seenAt;
     const ages = (seenAt = new Map(rows.map(({ inode }) => [inode, before ? (before.get(inode) ?? now) : -Infinity])));
@@ -85,7 +88,14 @@ export const bound: Collector<'bound'> = (host) => {
     // One that no process holds has closed since it was listed.
     return rows
       .filter(({ inode }) => owners.incomplete || owners.of(inode!).length > 0)
-      .map(({ address, port, inode, v6Only }) => ({ protocol: 'tcp' as const, address, port, inode, v6Only, owners: owners.describe(inode!) }))
+      .map(({ address, port, inode, v6Only }) => ({
+        protocol: 'tcp' as const,
+        address,
+        port,
+        inode,
+        v6Only,
+        owners: owners.describe(inode!),
+      }))
       .sort(compareSockets);
   };
 };

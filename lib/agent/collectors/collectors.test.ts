@@ -26,7 +26,8 @@ async function scans(count, before = () => {}) {
   return specs;
 }
 const scan = async () => (await scans(1))[0];
-const commands = (program) => run.mock.calls.map(([command]) => command.join(' ')).filter((line) => line.startsWith(program));
+const commands = (program) =>
+  run.mock.calls.map(([command]) => command.join(' ')).filter((line) => line.startsWith(program));
 /** Each program prints the first answer whose key is in its command line. */
 const answer = (answers) =>
   run.mockImplementation(async (command) => {
@@ -81,7 +82,7 @@ test('short-lived TCP listeners are left out once they churn, unlike a lasting o
   ]);
 });
 
-test('a table that is slow to read rests, and a socket that closed meanwhile is not called the kernel\'s', async () => {
+test("a table that is slow to read rests, and a socket that closed meanwhile is not called the kernel's", async () => {
   await scan();
   proc.table('udp', [{ port: 8472, inode: 9 }]);
   // Each look at the clock takes 2 s, and so does each read.
@@ -92,13 +93,20 @@ test('a table that is slow to read rests, and a socket that closed meanwhile is 
   const second = await scanner.scan();
   slow.mockImplementation(() => now + 60_000);
   const third = await scanner.scan();
-  expect([first, second, third].map(({ listeners }) => listeners.map(({ kernel }) => kernel))).toEqual([[], [], [true]]);
+  expect([first, second, third].map(({ listeners }) => listeners.map(({ kernel }) => kernel))).toEqual([
+    [],
+    [],
+    [true],
+  ]);
   slow.mockRestore();
 });
 
 test('before Linux 6.8, a process with an unlisted socket is a suspect while a component lacks a port', async () => {
   proc.write('sys/kernel/osrelease', '6.1.0-18-amd64\n');
-  proc.write('net/unix', 'Num RefCount Protocol Flags Type St Inode Path\n0000: 00000002 00000000 00010000 0001 01 8 /run/a\n');
+  proc.write(
+    'net/unix',
+    'Num RefCount Protocol Flags Type St Inode Path\n0000: 00000002 00000000 00010000 0001 01 8 /run/a\n',
+  );
   proc.start(20, { name: 'squatter', sockets: [7] });
   proc.start(21, { name: 'dbus', sockets: [8] });
   proc.start(22, { name: 'pod', sockets: [9], ownNetwork: true });

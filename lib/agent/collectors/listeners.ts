@@ -55,7 +55,9 @@ export const listeners: Collector<'listeners'> = (host) => {
     }
     const unreadOptions = (error: unknown) => unread.note('socket-options', error);
     await v6Only.mark(sockets).catch(unreadOptions);
-    await queues.mark(sockets, new Map(rows.flatMap(({ inode, queued }) => (queued ? [[inode, queued]] : [])))).catch(unreadOptions);
+    await queues
+      .mark(sockets, new Map(rows.flatMap(({ inode, queued }) => (queued ? [[inode, queued]] : []))))
+      .catch(unreadOptions);
     return sockets;
   };
 };

@@ -19,7 +19,9 @@ export class V6Only {
     for (const protocol of new Set(added.map((socket) => socket.protocol))) {
       const ports = added.map(({ port }) => port);
       const filter = `sport >= :${Math.min(...ports)} and sport <= :${Math.max(...ports)}`;
-      const text = await this.run(['ss', '-Hln6', `--${protocol}`, filter]).catch((error) => void (this.failure = error));
+      const text = await this.run(['ss', '-Hln6', `--${protocol}`, filter]).catch(
+        (error) => void (this.failure = error),
+      );
       for (const row of (text ?? '').split('\n').map(parseSsRow)) {
         const key = row?.address === '::' && portKey({ protocol, port: row.port });
         if (key) found.set(key, new Set(found.get(key)).add(row.v6Only));

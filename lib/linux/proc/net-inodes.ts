@@ -1,6 +1,11 @@
 /** The tables of /proc/net that list sockets, each with its inode column, counted from 0. */
 const INODE_COLUMNS: Record<string, number> = {
-  ...Object.fromEntries(['tcp', 'udp', 'udplite', 'raw', 'icmp'].flatMap((name) => [[name, 9], [`${name}6`, 9]])),
+  ...Object.fromEntries(
+    ['tcp', 'udp', 'udplite', 'raw', 'icmp'].flatMap((name) => [
+      [name, 9],
+      [`${name}6`, 9],
+    ]),
+  ),
   unix: 6,
   netlink: 9,
   packet: 8,

@@ -38,10 +38,12 @@ export const forwarding: Collector<'forwarding'> = (host) => {
     const chains: NatChain[] = [];
     for (const source of [...sources, () => readLegacy(host, 'ipv4'), () => readLegacy(host, 'ipv6')]) {
       // A chain may be deleted between two commands.
-      await source().catch(source).then(
-        (found) => chains.push(...found),
-        (error) => problems.add(messageOf(error)),
-      );
+      await source()
+        .catch(source)
+        .then(
+          (found) => chains.push(...found),
+          (error) => problems.add(messageOf(error)),
+        );
     }
     const problem = [...problems].join('; ');
     if (problem && chains.length === 0) throw new Error(problem);

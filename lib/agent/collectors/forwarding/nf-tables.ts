@@ -47,16 +47,18 @@ export class NfTables {
   }
 
   private async iptables(table: string, chain: string): Promise<NatChain[]> {
-    const [program, family] = table === 'ip nat' ? ['iptables-nft', 'ipv4' as const] : ['ip6tables-nft', 'ipv6' as const];
+    const [program, family] =
+      table === 'ip nat' ? ['iptables-nft', 'ipv4' as const] : ['ip6tables-nft', 'ipv6' as const];
     const text = await this.run([program, '-t', 'nat', '-S', chain]);
     return parseIptables(text.split('\n'), { backend: 'iptables-nft', family });
   }
 
   /** Both tools may have chains in a table of this name, and neither can read the other's. */
   private async readNatTable(table: string): Promise<NatChain[]> {
-    const [prerouting] = await this.nft(`chain ${table} PREROUTING`).catch(() => []);
-    if (prerouting && leadsToServices(prerouting)) {
-      const native = await this.walk(['prerouting'], (name) => this.nft(`chain ${table} ${name}`)).catch(() => []);
+    const chain = (name: string) => this.nft(`chain ${table} ${name}`).catch(() => []);
+    // kube-proxy's chains are still there when someone has flushed PREROUTING.
+    if ((await chain('PREROUTING')).some(leadsToServices) || (await chain('KUBE-MARK-MASQ')).length > 0) {
+      const native = await this.walk(['prerouting'], chain);
       return [...(await this.walkIptables(table)), ...native];
     }
     const all = await this.nft(`table ${table}`);
@@ -71,7 +73,9 @@ export class NfTables {
 
   private async walkIptables(table: string): Promise<NatChain[]> {
     const kept = new Map([...(this.podChains.get(table) ?? [])].slice(POD_CHAINS_PER_READ));
-    const chains = await this.walk(['PREROUTING', 'OUTPUT'], async (name) => (kept.has(name) ? [kept.get(name)!] : this.iptables(table, name)));
+    const chains = await this.walk(['PREROUTING', 'OUTPUT'], async (name) =>
+      kept.has(name) ? [kept.get(name)!] : this.iptables(table, name),
+    );
     const pods = chains.filter(({ name }) => name.startsWith('CNI-DN-'));
     const age = (chain: NatChain) => (kept.has(chain.name) ? [...kept.keys()].indexOf(chain.name) : kept.size);
     this.podChains.set(table, new Map(pods.sort((a, b) => age(a) - age(b)).map((chain) => [chain.name, chain])));
