@@ -3,7 +3,6 @@ import {
   brief,
   diagnosed,
   expectFinding,
-  healthy,
   inUse,
   SS_HEADER,
   ssRow,
