@@ -14,7 +14,9 @@ export function explainBind(
   const errors = failedBinds.map(({ error }) => error);
   const ports = distinctPorts(errors.filter(({ port }) => port > 0));
   const endpoints = listOf(
-    errors.map(({ address, port }) => (port ? formatEndpoint(address, port) : address)),
+    errors.map(({ address, port, portFrom }) =>
+      portFrom && address === '::' ? `port ${port}` : port ? formatEndpoint(address, port) : address,
+    ),
     4,
   );
   const explain = {

@@ -21,6 +21,7 @@ const PROGRAM_BY_WORDING: [program: string, wording: RegExp][] = [
   ],
   ['node_exporter', /\bnode_exporter\.go:/],
   ['node-problem-detector', /\b(?:node_problem_detector|k8s_exporter)\.go:/],
+  ['kube-rbac-proxy', /Failed to listen on (?:in)?secure address/i],
   ['etcd', /\betcdmain\b/],
   ['nginx-ingress-controller', /in use\. Please check the flag --/],
   ['docker-proxy', /starting userland proxy|driver failed programming external connectivity/i],

@@ -1,13 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import {
-  brief,
-  diagnosed,
-  expectFinding,
-  inUse,
-  SS_HEADER,
-  ssRow,
-  viewOf,
-} from '@/lib/capture/captures.fixture';
+import { brief, diagnosed, expectFinding, inUse, SS_HEADER, ssRow, viewOf } from '@/lib/capture/captures.fixture';
 
 const SOCKETS = [
   ['sshd', 400, 22],

@@ -24,6 +24,7 @@ describe("the port's usual user is not blamed where the text names another progr
     [`● netprobe.service - Probe\nJun 11 10:00:00 n1 sh[7000]: ${inUse(':10256')}`, 'netprobe'],
     [`level=info msg="Starting netprobe" version=1.2\nlevel=error err="${inUse(':10256')}"`, 'netprobe'],
     [`level=error caller=disk_exporter.go:52 err="${inUse(':10256')}"`, 'disk_exporter'],
+    [`failed to listen on secure address: ${inUse(':10256')}`, 'kube-rbac-proxy'],
     [`netprobe: ${inUse(':10256')}`, 'netprobe'],
     [`netprobe-1  | ${inUse(':10256')}`, 'netprobe'],
     [JSON.stringify({ level: 'error', app: 'netprobe', error: inUse(':10256') }), 'netprobe'],
