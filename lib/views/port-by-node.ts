@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { Ledger } from '@/lib/ledger/ledger';
 import { onPorts } from '@/lib/ledger/on-ports';
@@ -6,11 +5,9 @@ import { isLasting, isServiceUse, type ServiceUse } from '@/lib/ledger/port-use'
 import { ServiceUses } from '@/lib/ledger/service-uses';
 import type { NodeRow, PortUsers } from '@/lib/model/matrix';
 import { samePort, type Port } from '@/lib/model/port';
+import { forEachView } from './each-view';
 import { portUsersOn } from './port-users';
 import type { Snapshot } from './snapshot';
-
-/** A fleet's views from history take hundreds of megabytes, so only this many are held at a time. */
-const VIEWS_AT_ONCE = 200;
 
 /** `listed`: the node's list of this protocol's sockets is complete. */
 export type PortOnNode = PortUsers & { hasSocket: boolean; listed: boolean; services: ServiceUse[] };
@@ -41,18 +38,15 @@ export async function portByNode(snapshot: Snapshot, rows: NodeRow[], port: Port
     if (found) byNode.set(row.name, found);
     else needViews.push(row.name);
   }
-  while (needViews.length > 0) {
-    for (const view of await snapshot.views(needViews.splice(0, VIEWS_AT_ONCE))) {
-      const narrowed = onPorts(view, (other) => samePort(other, port));
-      const uses = new Ledger(narrowed, catalog, services).on(port);
-      byNode.set(view.name, {
-        hasSocket: uses.some(isLasting),
-        listed: view.complete[port.protocol],
-        services: uses.filter(isServiceUse),
-        ...portUsersOn(view)(uses),
-      });
-    }
-    await nextTurn();
-  }
+  await forEachView(snapshot, needViews, (view) => {
+    const narrowed = onPorts(view, (other) => samePort(other, port));
+    const uses = new Ledger(narrowed, catalog, services).on(port);
+    byNode.set(view.name, {
+      hasSocket: uses.some(isLasting),
+      listed: view.complete[port.protocol],
+      services: uses.filter(isServiceUse),
+      ...portUsersOn(view)(uses),
+    });
+  });
   return byNode;
 }

@@ -5,6 +5,7 @@ import { compareNames, ownerName, qualifiedName } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import { clusterPath, nodePath, portPath } from '@/lib/model/paths';
 import { matchesPortFilter, parsePortFilter, portKey, PROTOCOLS, type Port, type PortFilter } from '@/lib/model/port';
+import { forEachView } from './each-view';
 import { nodePortsOf } from './service-ports';
 import type { Snapshot } from './snapshot';
 
@@ -76,14 +77,15 @@ export async function searchCluster(cluster: string, snapshot: Snapshot, query: 
     .map(({ name, pool }) => ({ type: 'node', label: name, detail: pool, url: nodePath(cluster, name) }));
 
   const spread = new Map<string, Named & { nodes: number }>();
-  for (const view of await snapshot.views()) {
+  const names = snapshot.rows.map(({ name }) => name);
+  await forEachView(snapshot, names, (view) => {
     for (const named of namedOn(view, matches)) {
       const key = `${named.type} ${named.name}`;
       const url = nodePath(cluster, view.name) + (named.port ? `?port=${portKey(named.port)}` : '');
       if (named.detail) hits.push({ type: named.type, label: named.name, detail: named.detail, url });
       else spread.set(key, { ...named, nodes: (spread.get(key)?.nodes ?? 0) + 1 });
     }
-  }
+  });
   for (const { type, name, nodes } of spread.values()) {
     hits.push({ type, label: name, detail: onNodes(nodes), url: filteredFleet(cluster, { owner: name }) });
   }

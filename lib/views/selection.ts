@@ -4,6 +4,7 @@ import { groupBy } from '@/lib/model/group-by';
 import type { Cell, NodeFilter, NodeRow } from '@/lib/model/matrix';
 import { matchesPortFilter, parsePortFilter, portKey, type Port } from '@/lib/model/port';
 import { isFullySeen } from '@/lib/model/sight';
+import { forEachView } from './each-view';
 import { parseLabelSelector } from './label-selector';
 import { isOpenFault, overlayFindings } from './overlay';
 import { portsOfOwner } from './owner-match';
@@ -67,9 +68,11 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
 
   const rows = await selectRows(snapshot, filter);
   const findingsOf = groupBy(snapshot.findings, (finding) => finding.node);
-  const views = new Map(
-    owner ? (await snapshot.views(rows.map(({ name }) => name))).map((view) => [view.name, view]) : [],
-  );
+  const heldByOwner = new Map<string, Set<string> | undefined>();
+  if (owner) {
+    const names = rows.map(({ name }) => name);
+    await forEachView(snapshot, names, (view) => heldByOwner.set(view.name, portsOfOwner(view, owner)));
+  }
   const nodePorts = nodePortsOf(snapshot.services).filter(
     (nodePort) => inPorts(nodePort) && (!owner || nodePort.service.includes(owner)),
   );
@@ -84,8 +87,7 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
     let findings = node.findings.filter(onPorts);
     let present = false;
     if (owner) {
-      const view = views.get(node.row.name);
-      const held = view && portsOfOwner(view, owner);
+      const held = heldByOwner.get(node.row.name);
       findings = findings.filter(
         (finding) => concernsOwner(finding) || finding.ports.some((port) => held?.has(portKey(port))),
       );

@@ -93,7 +93,11 @@ export class WorkerPool {
       maxThreads: 1,
       maxMemoryLimitBeforeRecycle: REPLACE_ABOVE_BYTES,
     });
-    pool.on('error', this.onError);
+    pool.on('error', (error) => {
+      this.onError(error);
+      // Tinypool gives up on a worker that cannot start, and would leave the waiting jobs unanswered.
+      if (pool.threads.length === 0 && pool === this.pool) void this.stop();
+    });
     return pool;
   }
 }
