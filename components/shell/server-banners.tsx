@@ -1,5 +1,5 @@
 'use client';
-import { DatabaseZap, Unplug } from 'lucide-react';
+import { DatabaseZap, FileWarning, Unplug } from 'lucide-react';
 import { useClusters } from '@/components/api/query';
 import { Age, Time } from '@/components/time/time';
 import { Banner } from '@/components/ui/banner';
@@ -19,6 +19,11 @@ export function ServerBanners() {
       {data?.history.state === 'paused' && (
         <Banner tone="warning" icon={DatabaseZap} title="History is paused.">
           The live view goes on, but nothing is being recorded. {data.history.reason}
+        </Banner>
+      )}
+      {data?.catalogProblem && (
+        <Banner tone="warning" icon={FileWarning} title="The catalog file is broken.">
+          The last good one stays in use, but Portlight would not start with this one. {data.catalogProblem}
         </Banner>
       )}
     </BannerStack>

@@ -1,3 +1,5 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { dump, load } from 'js-yaml';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startLab } from '@/e2e/lab/lab';
@@ -5,6 +7,7 @@ import { lacks } from '@/e2e/lab/needs';
 import { hostNetworkPod, podCgroup } from '@/e2e/lab/objects';
 import { freePort } from '@/e2e/lab/ports';
 import { startServer } from '@/e2e/lab/serve';
+import { scratchFolder } from '@/e2e/lab/tether';
 import { waitFor } from '@/e2e/lab/wait';
 import { portlight } from './command.fixture';
 
@@ -19,7 +22,7 @@ const daemonSet = (name, containerPort, nodeSelector) =>
   });
 
 describe.skipIf(lacks('nodes'))('against a lab', () => {
-  let lab, server;
+  let lab, server, folder, catalogFile;
   const ask = (...args) => portlight([...args, '--server', server.url]);
   async function check(manifest) {
     const { code, stdout } = await portlight(['check', '-', '--server', server.url, '-o', 'json'], { input: manifest });
@@ -28,11 +31,14 @@ describe.skipIf(lacks('nodes'))('against a lab', () => {
 
   beforeAll(async () => {
     lab = await startLab();
+    folder = scratchFolder('catalog');
+    catalogFile = join(folder.path, 'catalog.yaml');
+    await writeFile(catalogFile, 'components: []');
     const roles = { 'web-1': 'web', 'web-2': 'web', 'db-1': 'db' };
     const [web, , db] = await Promise.all(
       Object.entries(roles).map(async ([name, role]) => {
         const node = await lab.addNode(name, { labels: { role, managed: 'yes' } });
-        await Promise.all([node.startKubeProxy(), node.startAgent()]);
+        await Promise.all([node.startKubeProxy(), node.startAgent(['--catalog', catalogFile])]);
         return node;
       }),
     );
@@ -42,7 +48,10 @@ describe.skipIf(lacks('nodes'))('against a lab', () => {
     const { metadata } = await lab.plane.api.apply(hostNetworkPod(pod));
     await web.startStranger({ name: 'fluent', listen: [{ port: 8500 }], cgroup: podCgroup(pod, metadata.uid) });
 
-    server = await startServer({ kubeconfig: lab.plane.kubeconfig, flags: ['--silent-after', '90s'] });
+    server = await startServer({
+      kubeconfig: lab.plane.kubeconfig,
+      flags: ['--silent-after', '90s', '--catalog', catalogFile],
+    });
     await waitFor('every socket', async () => {
       const { ports } = await server.api('/clusters/lab/ports?port=10256,8400,8500');
       return ports.filter(({ pids }) => pids.length).length === 5;
@@ -52,6 +61,7 @@ describe.skipIf(lacks('nodes'))('against a lab', () => {
   afterAll(async () => {
     await server?.stop();
     await lab?.stop();
+    await folder?.remove();
   });
 
   test('a DaemonSet that wants 10256 is refused on exactly the nodes that it selects', async () => {
@@ -104,6 +114,27 @@ describe.skipIf(lacks('nodes'))('against a lab', () => {
       code: 2,
       stderr: expect.stringContaining('There are: lab'),
     });
+  });
+
+  test('an accepted collision passes, and the verdict says that only declared ports were checked', async () => {
+    const manifest = load(daemonSet('detector', 10256, { role: 'web' }));
+    manifest.metadata.annotations = { 'portlight.dev/accept': '10256' };
+    const { code, stdout } = await portlight(['check', '-', '--server', server.url], { input: dump(manifest) });
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/tcp\/10256 on 2 nodes.*Only declared ports were checked/s);
+  });
+
+  test('the server and the agents take a changed catalog file, and keep it while the file is broken', async () => {
+    const probed = async () => (await server.api('/clusters/lab/nodes/db-1')).probes.find(({ port }) => port === 8400);
+    const problem = async () => (await server.api('/clusters')).catalogProblem;
+    const entry = { name: 'backups', processes: ['backupd'], ports: [8400], probes: [{ port: 8400, path: '/up' }] };
+    await writeFile(catalogFile, dump({ components: [entry] }));
+    expect(await waitFor('the new probe', probed)).toMatchObject({ component: 'backups', path: '/up' });
+    await writeFile(catalogFile, 'components: [');
+    expect(await waitFor('the fault', problem)).toContain('catalog.yaml:1');
+    expect(await probed()).toBeDefined();
+    await writeFile(catalogFile, 'components: []');
+    await waitFor('the built-in catalog', async () => !(await problem()) && !(await probed()));
   });
 
   test('nothing is clear while the cluster cannot be seen', async () => {

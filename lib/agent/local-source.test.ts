@@ -9,7 +9,8 @@ function start(platform) {
   vi.spyOn(process, 'platform', 'get').mockReturnValue(platform);
   const proc = new ProcTree();
   const sink = { apply: vi.fn(), connection: vi.fn(), identify: vi.fn() };
-  const source = localSource({ catalog: new Catalog(), intervalMs: 20, root: proc.root });
+  const catalog = new Catalog();
+  const source = localSource({ catalog: () => catalog, intervalMs: 20, root: proc.root });
   source.start(sink);
   onTestFinished(() => {
     source.stop();

@@ -3,8 +3,8 @@ import type { ChangeSink, ChangeSource } from '@/lib/model/change';
 import type { Connection } from '@/lib/model/cluster';
 import { messageOf } from '@/lib/model/input-error';
 import type { SocketTableSpec } from '@/lib/model/socket-table';
+import { catalogScanner } from './catalog-scanner';
 import { scanRepeatedly, type ScanObserver } from './scan-loop';
-import { Scanner } from './scanner';
 
 const NODE = 'local';
 
@@ -38,7 +38,7 @@ export function localSource({
   intervalMs,
   root,
 }: {
-  catalog: Catalog;
+  catalog: () => Catalog;
   intervalMs: number;
   root?: string;
 }): ChangeSource {
@@ -47,7 +47,7 @@ export function localSource({
     start(sink) {
       sink.identify(NODE);
       if (process.platform === 'linux') {
-        void scanRepeatedly(new Scanner(catalog, root), intervalMs, reportTo(sink), stopping.signal);
+        void scanRepeatedly(catalogScanner(catalog, root), intervalMs, reportTo(sink), stopping.signal);
       } else {
         sink.connection(degraded(`${NOT_LINUX} Pass --kubeconfig to see a cluster, or import pasted output.`));
       }

@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Catalog } from '@/lib/catalog/catalog';
+import { followCatalog } from '@/lib/catalog/catalog-file';
 import type { KubeClient } from '@/lib/kube/client';
 import type { SocketTableSpec } from '@/lib/model/socket-table';
 import manifest from '@/package.json';
+import { catalogScanner } from './catalog-scanner';
 import { jsonLog } from './log';
 import { PublishLoop } from './publishing/publish-loop';
 import { Publisher, type PublisherSettings } from './publishing/publisher';
 import { scanRepeatedly } from './scan-loop';
-import { Scanner } from './scanner';
 
 const SHUTDOWN_MS = 5000;
 
@@ -15,7 +16,7 @@ const SHUTDOWN_MS = 5000;
 export async function runAgent(
   client: KubeClient,
   catalog: Catalog,
-  settings: PublisherSettings & { intervalMs: number },
+  settings: PublisherSettings & { intervalMs: number; catalogFile?: string },
 ) {
   const { node, ...rest } = settings;
   const log = jsonLog({ node });
@@ -23,6 +24,14 @@ export async function runAgent(
   const stopping = new AbortController();
   const signalled = new Promise((resolve) => process.once('SIGTERM', resolve).once('SIGINT', resolve));
   log('info', 'started', { version: manifest.version, server: client.server, ...rest });
+
+  followCatalog(settings.catalogFile, catalog, {
+    changed(next) {
+      catalog = next;
+      log('info', 'catalog reloaded', {});
+    },
+    failed: (reason) => log('warn', 'the catalog file is broken, so the last good one stays in use', { reason }),
+  });
 
   let unreadBefore = '[]';
   const scanned = (spec: SocketTableSpec) => {
@@ -32,7 +41,12 @@ export async function runAgent(
     loop.scanned(spec);
   };
   const observer = { scanned, failed: (error: unknown) => loop.failed(error) };
-  const scanning = scanRepeatedly(new Scanner(catalog), settings.intervalMs, observer, stopping.signal);
+  const scanning = scanRepeatedly(
+    catalogScanner(() => catalog),
+    settings.intervalMs,
+    observer,
+    stopping.signal,
+  );
 
   const signal = await signalled;
   log('info', 'stopping', { signal });

@@ -14,7 +14,7 @@ export type ScanObserver = {
 
 /** Starts a scan every interval, but never two at once. Resolves once aborted, unless a scan hangs. */
 export async function scanRepeatedly(
-  scanner: Scanner,
+  scanner: Pick<Scanner, 'scan' | 'close'>,
   intervalMs: number,
   observer: ScanObserver,
   signal: AbortSignal,

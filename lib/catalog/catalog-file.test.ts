@@ -1,9 +1,9 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Catalog } from './catalog';
-import { loadCatalog } from './catalog-file';
+import { followCatalog, loadCatalog } from './catalog-file';
 import { parseCatalog } from './catalog-file-parser';
 
 const parse = (text) => new Catalog(parseCatalog('fleet.yaml', Buffer.from(text)));
@@ -81,4 +81,34 @@ test('loads a file, and names one that is missing or too large', async () => {
   await writeFile(file, '#'.repeat(2 ** 20 + 1));
   await expect(loadCatalog(file)).rejects.toThrow('over 1 MiB');
   expect((await loadCatalog(undefined)).named('statsd')).toBeUndefined();
+});
+
+test('follows a mounted ConfigMap, and keeps the last good catalog while the file is broken or gone', async () => {
+  const folder = await mkdtemp(join(tmpdir(), 'catalog-'));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  let version = 0;
+  async function mount(text) {
+    await mkdir(join(folder, `v${++version}`));
+    if (text) await writeFile(join(folder, `v${version}`, 'catalog.yaml'), text);
+    await symlink(`v${version}`, join(folder, 'next'));
+    await rename(join(folder, 'next'), join(folder, '..data'));
+  }
+  const file = join(folder, 'catalog.yaml');
+  await mount('components: []');
+  await symlink('..data/catalog.yaml', file);
+  const heard = [];
+  const follower = { changed: (catalog) => heard.push(catalog), failed: (reason) => heard.push(reason) };
+  onTestFinished(followCatalog(file, await loadCatalog(file), follower, 10));
+  const after = async (text) => {
+    const before = heard.length;
+    await mount(text);
+    await expect.poll(() => heard.length, { timeout: 10_000 }).toBeGreaterThan(before);
+    return heard.at(-1);
+  };
+
+  const good = await after(STATSD);
+  expect(good.named('statsd')).toBeDefined();
+  expect(await after('components:\n  - nome: a')).toContain('catalog.yaml:2:5');
+  expect(await after(undefined)).toContain('Cannot read the catalog');
+  expect(await after(STATSD)).toBe(good);
 });

@@ -41,7 +41,13 @@ async function agent({ nodeName = hostname(), namespace, interval, heartbeat, on
   const { KubeClient } = await import('@/lib/kube/client');
   const client = new KubeClient(flags);
   if (flags.renewToken) (await import('@/lib/kube/token-renewal')).keepRenewingToken(client, flags, jsonLog({ node }));
-  await runAgent(client, catalog, { node, namespace, intervalMs: interval, heartbeatMs: heartbeat });
+  await runAgent(client, catalog, {
+    node,
+    namespace,
+    intervalMs: interval,
+    heartbeatMs: heartbeat,
+    catalogFile: flags.catalog,
+  });
 }
 
 export const agentCommand = new Command('agent')

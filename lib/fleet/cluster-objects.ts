@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Catalog } from '@/lib/catalog/catalog';
 import type { BindError } from '@/lib/model/bind-error';
 import type { Change } from '@/lib/model/change';
 import type { NodeView } from '@/lib/model/node-view';
@@ -37,8 +38,8 @@ function replace<T>(map: Map<string, T>, key: string, value: T | undefined): boo
   return true;
 }
 
-/** `view` is set once the view made from the table has taken its spec's place. */
-type KeptTable = Table & { view?: NodeView };
+/** `view` is set once the view made from the table has taken its spec's place, and `catalog` is the one it was made with. */
+type KeptTable = Table & { view?: NodeView; catalog?: Catalog };
 export type NodeObjects = {
   node?: KubeNode;
   table?: KeptTable;
@@ -101,10 +102,15 @@ export class ClusterObjects {
     this.changed.nodes.add(node);
   }
 
+  markAllChanged() {
+    for (const name of [...this.nodes.keys(), ...this.tables.keys()]) this.markChanged(name);
+    this.changed.daemonSets = this.changed.pendingPods = true;
+  }
+
   /** A view holds all that its table did, so keeping it in the table's place halves a fleet's memory. */
-  replaceTable(source: KeptTable | undefined, view: NodeView) {
+  replaceTable(source: KeptTable | undefined, view: NodeView, catalog: Catalog) {
     if (source && 'spec' in source && source === this.tables.get(view.name))
-      this.tables.set(view.name, { node: view.name, spec: view, view });
+      this.tables.set(view.name, { node: view.name, spec: view, view, catalog });
   }
 
   /** The nodes that have changed since the last call, with their objects, and all Services or DaemonSets if one has changed. */

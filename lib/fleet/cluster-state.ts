@@ -22,8 +22,11 @@ export class ClusterState implements LiveState {
   private seesPods = true;
   private periodicAt = -Infinity;
   private pendingPodsOutdated = false;
+  /** A copy, so that a new catalog takes effect between two updates and never within one. */
+  private readonly settings: LiveSettings;
 
-  constructor(private readonly settings: LiveSettings) {
+  constructor(private readonly latestSettings: LiveSettings) {
+    const settings = (this.settings = { ...latestSettings });
     this.records = new NodeRecords(settings);
     this.tracker = new FindingTracker(settings.graceMs);
     this.heartbeats = new Heartbeats(settings.silentAfterMs, (node) => this.objects.markChanged(node));
@@ -53,6 +56,7 @@ export class ClusterState implements LiveState {
     if (periodic) this.periodicAt = now();
     if (periodic && seesLeases) heartbeats.expire(now());
 
+    if (this.latestSettings.catalog !== this.settings.catalog) this.takeNewCatalog();
     if (seesPods !== this.seesPods)
       for (const { view } of records.all()) if (view.forwarding) objects.markChanged(view.name);
     this.seesPods = seesPods;
@@ -105,6 +109,13 @@ export class ClusterState implements LiveState {
     return this.records.services;
   }
 
+  private takeNewCatalog() {
+    this.settings.catalog = this.latestSettings.catalog;
+    this.records.forgetPools();
+    this.records.restore(this.tracker.findings());
+    this.objects.markAllChanged();
+  }
+
   private *stageNodes(nodes: Map<string, NodeObjects | undefined>) {
     const silentSince = new Map<string, number | undefined>();
     for (const [name, objects] of nodes) {
@@ -121,7 +132,7 @@ export class ClusterState implements LiveState {
           { silentSince: silentSince.get(name), seesPods: this.seesPods },
           this.settings.catalog,
         );
-      if (view) this.objects.replaceTable(objects.table, view);
+      if (view) this.objects.replaceTable(objects.table, view, this.settings.catalog);
       this.records.stage(name, view);
       // Lets go of the table, so that a whole fleet's tables and views are never in memory together.
       nodes.delete(name);

@@ -20,6 +20,8 @@ const SILENCE_POLL_MS = 2000;
 export class Fleet {
   readonly imports: Imports;
   readonly silences: Silences;
+  /** Why the catalog file, as it is now, is not in use. */
+  catalogProblem?: string;
   private readonly watched = new Map<string, WatchedCluster>();
   private readonly sources: ChangeSource[] = [];
   private readonly recordedKeys = new Set<string>();

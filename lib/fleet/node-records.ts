@@ -60,8 +60,7 @@ export class NodeRecords {
     this.outdated.add(name);
     if (old) {
       const pool = this.poolToChange(old.row.pool);
-      pool.tally.remove(old.view);
-      pool.members.delete(name);
+      if (pool.members.delete(name)) pool.tally.remove(old.view);
     }
     const record = view && { view, row: nodeRow(view, poolOf(view, this.settings.poolLabel), this.settings.catalog) };
     this.staged.set(name, record);
@@ -69,6 +68,12 @@ export class NodeRecords {
     const pool = this.poolToChange(record.row.pool);
     pool.tally.add(record.view);
     pool.members.add(name);
+  }
+
+  /** What pools expect rests on the catalog. Every node must be staged again before the next diagnosis. */
+  forgetPools() {
+    this.pools.clear();
+    this.changedPools.clear();
   }
 
   stageServices(services: Service[]) {

@@ -31,9 +31,9 @@ export function liveNodeView(
     },
     catalog,
   );
-  // Sockets are most of a view's memory, and depend only on the table and the pods. Without sharing them, a change to
-  // every Node, or every agent going silent, would hold two copies of the fleet until the update ends.
-  const earlier = table?.view;
+  // Sockets are most of a view's memory, and depend only on the table, the pods and the catalog. Without sharing them,
+  // a change to every Node, or every agent going silent, would hold two copies of the fleet until the update ends.
+  const earlier = table?.catalog === catalog ? table.view : undefined;
   if (!earlier || !isDeepStrictEqual(earlier.pods, view.pods)) return view;
   return Object.assign(view, {
     listeners: earlier.listeners,

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { Catalog } from '@/lib/catalog/catalog';
 import { rule, web } from '@/lib/diagnosis/forwarding.fixture';
 import {
   catalog,
@@ -28,12 +29,12 @@ const SPECS = {
   backup: { listeners: [...HEALTHY, socket(30080, proc('backupd', 9))], instances: [PROXY] },
 };
 
-let clock, history, cluster;
+let clock, history, cluster, settings;
 const now = () => clock;
 const onError = (error) => expect.unreachable(String(error));
 
 async function start() {
-  const settings = { catalog, graceMs: 30_000, silentAfterMs: 90_000 };
+  settings = { catalog, graceMs: 30_000, silentAfterMs: 90_000 };
   cluster = new WatchedCluster({
     name: 'c',
     title: 'c',
@@ -81,6 +82,24 @@ async function connect(specs) {
 
 beforeEach(open);
 afterEach(() => history.close());
+
+test('a new catalog is applied to every node, and findings that it leaves alone keep their age', async () => {
+  const relay = proc('relayd', 70);
+  const withRelay = { listeners: [...HEALTHY, socket(9000, relay)], instances: [PROXY, relay] };
+  await connect({ a: withRelay, b: withRelay, c: SPECS.twice });
+  await pass(30, ['a', 'b', 'c']);
+  const [before] = cluster.state.findings();
+  settings.catalog = new Catalog([
+    ...catalog.components,
+    { name: 'relayd', processes: ['relayd'], ports: [], expected: 'peers' },
+  ]);
+  await pass(1);
+  expect(states().sort()).toEqual(['c duplicate-owner open', 'c missing-component pending']);
+  expect(cluster.state.findings()).toContainEqual(before);
+  settings.catalog = catalog;
+  await pass(1);
+  expect(cluster.state.findings()).toEqual([before]);
+});
 
 describe('grace', () => {
   test('a finding is pending, then open with the same id and age, then gone', async () => {

@@ -43,7 +43,12 @@ export const historyStatusSchema = z.object({
 });
 export type HistoryStatus = z.infer<typeof historyStatusSchema>;
 
-export const clusterListSchema = z.object({ clusters: z.array(clusterSummarySchema), history: historyStatusSchema });
+export const clusterListSchema = z.object({
+  clusters: z.array(clusterSummarySchema),
+  history: historyStatusSchema,
+  /** Why the changed catalog file was not taken. The last good one stays in use. */
+  catalogProblem: z.string().optional(),
+});
 export type ClusterList = z.infer<typeof clusterListSchema>;
 
 /** The moment that a response shows. Ages are measured from `asOf`, and a permalink pins it. */

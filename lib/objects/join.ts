@@ -7,7 +7,7 @@ import { once } from '@/lib/model/once';
 import { SPEC_FIELDS, type Process, type Socket, type SocketTableSpec } from '@/lib/model/socket-table';
 import { mergeBindErrors } from './bind-error';
 import { bindErrorOf } from './event';
-import { indexNode, ownerOf } from './owner';
+import { entriesByListener, indexNode, ownerOf } from './owner';
 import { withDevices } from './tunnels';
 
 export type NodeParts = {
@@ -60,7 +60,10 @@ function eventErrors({ events, pods, sight }: NodeParts): BindError[] {
 export function joinNodeView(parts: NodeParts, catalog: Catalog): NodeView {
   const { spec, pods } = parts;
   const complete = parts.complete ?? completenessOf(spec);
-  const index = indexNode(pods, complete.processes ? spec?.instances : undefined);
+  const index = {
+    ...indexNode(pods, complete.processes ? spec?.instances : undefined),
+    byListener: entriesByListener(spec?.listeners ?? [], catalog),
+  };
   const owner = once((process: Process) => ownerOf(process, index, catalog));
   const owners = once((processes: Process[]): Owner[] => processes.map(owner));
   const withOwners = <S extends Socket>(socket: S) => ({ ...socket, owners: owners(socket.owners) });

@@ -16,8 +16,13 @@ const declares = (pod: Pod, socket: Held) => pod.ports.some((port) => samePort(p
 function isHeldBy(socket: Held, pod: Pod, claims: ManifestPort[], { catalog }: Ledger): boolean {
   const port = { protocol: socket.protocol, port: socket.port, pod };
   const binds = claims.filter((claim) => claim.via === 'bind' && samePort(claim, socket));
-  // The kernel holds the socket of a tunnel that the catalog or an annotation gives the pod.
-  if (socket.socket.kernel) return binds.some(({ kernel, component }) => kernel || !component);
+  // The kernel holds the socket of a tunnel that the catalog or an annotation gives the pod, unless the device has
+  // another network plugin's name, as flannel.1 does.
+  if (socket.socket.kernel) {
+    const device = socket.socket.device ?? '';
+    const maker = catalog.entriesOn(socket).find(({ name, images }) => images && device.includes(name.split('-')[0]!));
+    return binds.some(({ kernel, component }) => !component || (kernel && component === (maker?.name ?? component)));
+  }
   if (socket.owners.length === 0) return (declares(pod, socket) || binds.length > 0) && !isDown(port);
   return socket.owners.some((owner) => {
     if (owner.pod) return isInPod(owner, pod);

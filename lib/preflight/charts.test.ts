@@ -34,9 +34,13 @@ const DNS_PORTS = [{ containerPort: 53 }, { containerPort: 53, protocol: 'UDP' }
 
 const read = (objects, known) =>
   readManifests([{ name: 'all.json', bytes: Buffer.from(JSON.stringify([objects].flat())) }], undefined, known);
-function run(objects, sockets = [], pods = []) {
+function run(objects, sockets = [], pods = [], tunnels = undefined) {
   const request = checkRequestSchema.parse(JSON.parse(JSON.stringify({ manifests: read(objects) })));
-  return check(request, { views: [live([...HEALTHY, ...sockets], { node: kubeNode(), pods })], services: [] }, catalog);
+  return check(
+    request,
+    { views: [live([...HEALTHY, ...sockets], { node: kubeNode(), pods, tunnels })], services: [] },
+    catalog,
+  );
 }
 const hit = (objects, ...at) =>
   run(
@@ -137,6 +141,8 @@ test('an upgrade does not collide with the tunnel and the undeclared ports of it
     socket(4240, proc('cilium-agent', 7, inPod(running))),
   ];
   expect(run(cilium(), sockets, [running]).findings).toEqual([]);
+  const beside = (name) => run(cilium(), sockets, [running], [{ name, kind: 'vxlan', port: 8472 }]).findings;
+  expect([beside('cilium_vxlan').length, beside('flannel.1').length]).toEqual([0, 1]);
   expect(run(cilium(), sockets.slice(0, 1)).findings).toMatchObject([{ holder: expect.stringContaining('kernel') }]);
 });
 

@@ -2,7 +2,7 @@ import { createServer, type RequestListener } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { createSignIn, type AuthFlags } from '@/lib/auth/auth';
-import { loadCatalog } from '@/lib/catalog/catalog-file';
+import { followCatalog, loadCatalog } from '@/lib/catalog/catalog-file';
 import { Fleet } from '@/lib/fleet/fleet';
 import { openHistory } from '@/lib/history/open';
 import { createWorkers } from '@/lib/workers/pool';
@@ -62,6 +62,17 @@ export async function serve(flags: ServeFlags, packageRoot: string) {
   const settings = { catalog, poolLabel: flags.poolLabel, graceMs: flags.grace, silentAfterMs: flags.silentAfter };
   const workers = createWorkers(flags.workerMemory, (err) => log.error({ err }, 'worker failed'));
   const fleet = new Fleet(history, settings, workers, (err) => log.error({ err }, 'fleet update failed'));
+  followCatalog(flags.catalog, catalog, {
+    changed(next) {
+      fleet.settings.catalog = next;
+      fleet.catalogProblem = undefined;
+      log.info('catalog reloaded');
+    },
+    failed(reason) {
+      fleet.catalogProblem = reason;
+      log.warn({ reason }, 'the catalog file is broken, so the last good one stays in use');
+    },
+  });
 
   async function shutDown(signal: string) {
     log.info({ signal }, 'stopping');

@@ -54,9 +54,8 @@ export async function startSources(
   }
   if (contexts.length === 0) {
     log.info('no kubeconfig: showing this machine as "local"');
-    const { catalog } = fleet.settings;
     fleet.watch({ name: 'local', title: 'local', source: 'local' }, () =>
-      localSource({ catalog, intervalMs: LOCAL_INTERVAL_MS }),
+      localSource({ catalog: () => fleet.settings.catalog, intervalMs: LOCAL_INTERVAL_MS }),
     );
   }
   if (flags.demo ?? contexts.length === 0)

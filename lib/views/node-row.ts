@@ -66,7 +66,9 @@ export function nodeRow(view: NodeView, pool: string, catalog: Catalog): NodeRow
     const verdicts = probes.flatMap(({ port, verdict }) => (port === cell.port ? verdict : []));
     if (verdicts.length && cell.protocol === 'tcp' && cell.state === 'owned')
       cell.probe = probeVerdictSchema.options.find((worst) => verdicts.includes(worst));
-    const known = uses.some(isPodUse) || catalog.onPort(cell).length > 0;
+    const known =
+      uses.some(isPodUse) ||
+      catalog.entriesOn(cell).some(({ name, nameOnly }) => !nameOnly || cell.owners.includes(name));
     const folded = !known && (cell.port >= DEFAULT_EPHEMERAL_RANGE.from || ++plain > MAX_PLAIN_CELLS);
     (folded ? randomCells : cells).push(cell);
     (folded ? randomUsers : users).push(usersOf(uses));

@@ -14,11 +14,10 @@ app.kubernetes.io/version: {{ $root.Chart.AppVersion | quote }}
 app.kubernetes.io/managed-by: {{ $root.Release.Service }}
 {{- end }}
 
-{{/* Takes (list $ component). The catalog is read once, so its checksum restarts the pods when it changes. */}}
+{{/* Takes (list $ component). */}}
 {{- define "portlight.podMetadata" -}}
 {{- $root := first . -}}
 {{- $values := get $root.Values (last .) -}}
-{{- $checksum := dict "checksum/catalog" (toYaml $root.Values.catalog | sha256sum) -}}
 labels: {{- merge (include "portlight.labels" . | fromYaml) $values.podLabels | toYaml | nindent 2 }}
-annotations: {{- merge $checksum $values.podAnnotations | toYaml | nindent 2 }}
+annotations: {{- $values.podAnnotations | default dict | toYaml | nindent 2 }}
 {{- end }}

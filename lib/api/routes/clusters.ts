@@ -14,11 +14,9 @@ const matrixQuery = nodeFilterSchema.extend(atQuery.shape);
 const rangeQuery = z.object({ from: timeParam, to: timeParam });
 
 export function clusterRoutes(api: Api, fleet: Fleet) {
-  const { catalog } = fleet.settings;
-
   async function matrixOf(cluster: string, { at, ...filter }: z.infer<typeof matrixQuery>) {
     const snapshot = await fleet.snapshot(cluster, at);
-    return { ...snapshot.moment, ...(await buildMatrix(snapshot, filter, catalog)) };
+    return { ...snapshot.moment, ...(await buildMatrix(snapshot, filter, fleet.settings.catalog)) };
   }
 
   async function timelinesOf(name: string) {
@@ -30,7 +28,14 @@ export function clusterRoutes(api: Api, fleet: Fleet) {
   api.openapi(
     { method: 'get', path: '/clusters', summary: 'Every cluster and its connection', responses: ok(clusterListSchema) },
     (c) =>
-      c.json({ clusters: fleet.clusters().map((cluster) => cluster.summary()), history: fleet.history.status() }, 200),
+      c.json(
+        {
+          clusters: fleet.clusters().map((cluster) => cluster.summary()),
+          history: fleet.history.status(),
+          catalogProblem: fleet.catalogProblem,
+        },
+        200,
+      ),
   );
 
   api.openapi(
@@ -80,7 +85,7 @@ export function clusterRoutes(api: Api, fleet: Fleet) {
     async (c) => {
       const { cluster, node } = c.req.valid('param');
       const snapshot = await fleet.snapshot(cluster, c.req.valid('query').at);
-      const [report] = await nodeReports(snapshot, [node], catalog);
+      const [report] = await nodeReports(snapshot, [node], fleet.settings.catalog);
       const { past, asOf } = snapshot.moment;
       if (!report)
         throw new Refusal(

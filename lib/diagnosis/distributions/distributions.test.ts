@@ -69,6 +69,13 @@ describe.each(Object.entries(DISTRIBUTIONS))('%s', (_, distribution) => {
     for (const copies of [1, 3]) expect(faults(see(cluster(distribution, copies)))).toEqual([]);
   });
 
+  it.each(Object.entries(SIGHTS))('has a name for every listener, as %s', (_, see) => {
+    const unnamed = see(cluster(distribution, 1))
+      .flatMap(({ listeners }) => listeners)
+      .filter((listener) => !(listener.owners.length ? listener.owners[0].component : catalog.onPort(listener)[0]));
+    expect(unnamed).toEqual([]);
+  });
+
   it('gets health checks only on ports of the component that they are meant for', () => {
     for (const node of cluster(distribution, 1)) {
       const asked = reportOf(node).probes.flatMap(
@@ -97,6 +104,12 @@ it('keeps hybrid nodes, k0s controllers and AKS workers in pools of their own', 
   expect(pools('EKS')).toEqual(['worker/linux', 'hybrid/linux']);
   expect(pools('k0s')).toEqual(['worker/linux', 'controller/linux', 'control-plane/linux']);
   expect(pools('AKS', SIGHTS['pasted ss'])).toEqual(['worker/linux']);
+});
+
+it("tells F5's nginx-ingress from ingress-nginx, whose name netstat cuts to the same", () => {
+  const ownerOn = (port) =>
+    asLive([machine('n', { processes: `ingress.service nginx-ingress ${port}` })])[0].listeners[0].owners[0].component;
+  expect([8081, 10254, 7000].map(ownerOn)).toEqual(['nginx-ingress', 'ingress-nginx', undefined]);
 });
 
 it.each(['agent 5001', 'agent lo:9000', 'controller 8080', 'init 0.0.0.0:7445', 'python3 lo:5001', 'java 8080 9400'])(

@@ -23,6 +23,7 @@ import {
   userName,
   VIA_WORDS,
 } from '@/lib/diagnosis/wording';
+import { whyFixed } from '@/lib/catalog/fixed-ports';
 import type { Ledger } from '@/lib/ledger/ledger';
 import {
   isHeld,
@@ -81,7 +82,9 @@ function shadowedByRule(all: NonEmpty<Shadowed<RuleUse>>): RuleResult {
   const { rule, protocol, port } = forward;
   const rules = all.map((each) => each.forward.rule);
   const name = nameOf(loser);
-  const otherwise = `Move ${name} to another port if the rule is meant to have this one.`;
+  const otherwise = whyFixed(loser)
+    ? `Stop ${name} if the rule is meant to have this port.`
+    : `Move ${name} to another port if the rule is meant to have this one.`;
   const advice = MAKERS_REMEDIES.get(rule.madeBy);
   return {
     kind: 'shadowed-port',
@@ -133,7 +136,9 @@ function resultOf(all: NonEmpty<Shadowed>, ledger: Ledger): RuleResult {
         ? `Change ${rule}. Leave ${names} where it is: the port is its own.`
         : forward.via === 'node-port'
           ? `Move ${names} to a port outside the NodePort range, or give ${describeUser(forward)} another nodePort.`
-          : `Change ${rule}, or move ${names} to another port if the cluster is meant to have this one.`,
+          : whyFixed(loser)
+            ? `${whyFixed(loser)} Limit ${rule} to an address that ${names} does not need, or remove one of the two.`
+            : `Change ${rule}, or move ${names} to another port if the cluster is meant to have this one.`,
     command: isPodUse(forward) ? describeObject('pod', forward.pod) : describeObject('service', forward.service),
     evidence: gather(
       losers.map(loserEvidence),
