@@ -5,7 +5,7 @@ import { pack } from '@/lib/history/database/encoding';
 import { unpackImport } from '@/lib/history/stores/imports';
 import { byName, labelsOf } from '@/lib/model/names';
 import { nodeRow } from '@/lib/views/node-row';
-import { encodeList } from '../encoded-list';
+import { encodeList } from '@/lib/workers/encoded-list';
 
 type Input = { packed: Buffer; components: Component[]; poolLabel?: string };
 
