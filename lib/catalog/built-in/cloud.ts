@@ -1,4 +1,4 @@
-import type { Component } from '../component';
+import type { Component } from '@/lib/catalog/component';
 import { byDefault, github, linkLocal, loopback, nameOnly, setBy, tcp, udp } from './notation';
 
 const GKE = 'https://cloud.google.com/kubernetes-engine/docs/concepts/reserved-hostports';

@@ -1,4 +1,4 @@
-import type { Component } from '../component';
+import type { Component } from '@/lib/catalog/component';
 import { github, loopback, nameOnly, optional, tcp, udp } from './notation';
 
 const CORE = [

@@ -1,4 +1,4 @@
-import type { Component } from '../component';
+import type { Component } from '@/lib/catalog/component';
 import { github, loopback, nameOnly, tcp, udp } from './notation';
 
 const MATRIX = github('openshift-kni/commatrix/docs/stable/raw/aws.csv');

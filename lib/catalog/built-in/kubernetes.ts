@@ -1,4 +1,4 @@
-import type { Component } from '../component';
+import type { Component } from '@/lib/catalog/component';
 import { addressFrom, github, loopback, OK, optional, setBy, tcp } from './notation';
 
 const PORTS = github('kubernetes/kubernetes/pkg/cluster/ports/ports.go');

@@ -1,4 +1,4 @@
-import type { Component } from '../component';
+import type { Component } from '@/lib/catalog/component';
 import { addressFrom, byDefault, github, linkLocal, loopback, nameOnly, optional, setBy, tcp, udp } from './notation';
 
 /** `bind`, `health` and `prometheus` are lines of the Corefile. */

@@ -1,4 +1,4 @@
-import type { Component, ComponentPort } from '../component';
+import type { Component, ComponentPort } from '@/lib/catalog/component';
 
 type Traits = Partial<ComponentPort>;
 

@@ -1,4 +1,4 @@
-import type { Component } from '../component';
+import type { Component } from '@/lib/catalog/component';
 import { github, nameOnly, optional, tcp } from './notation';
 
 const REGISTRY = github('openshift/enhancements/dev-guide/host-port-registry.md');

@@ -1,4 +1,4 @@
-import type { Component } from '../component';
+import type { Component } from '@/lib/catalog/component';
 import { github, nameOnly, optional, setBy, tcp } from './notation';
 
 const AZURE_DISK = github('kubernetes-sigs/azuredisk-csi-driver/deploy/csi-azuredisk-node.yaml');
