@@ -292,6 +292,17 @@ describe('outbound sockets', () => {
     expect(await outbound()).toEqual(both);
   });
 
+  test('are sought on an optional port that the kernel gives out, once it has been in use', async () => {
+    const taken = [{ port: 50051, inode: 7, state: '01' }];
+    proc.start(10, { name: 'aws-k8s-agent', sockets: [8] });
+    proc.table('tcp', taken);
+    expect(await outbound()).toEqual([]);
+    proc.table('tcp', [{ port: 50051, inode: 8 }]);
+    await outbound();
+    proc.table('tcp', taken);
+    expect(await outbound()).toEqual([[50051, 'established', 'curl']]);
+  });
+
   test('are not read again at once', async () => {
     proc.start(10, { name: 'kube-proxy' });
     await outbound();

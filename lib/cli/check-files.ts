@@ -60,7 +60,7 @@ function printResult(result: CheckResult): string {
   else page.paragraph(allClear(result), { style: declaredOnly.length ? undefined : 'ok' });
   if (declaredOnly.length) {
     page.paragraph(
-      `Only declared ports were checked for the programs in ${someOf(declaredOnly, 10)} that the catalog does not know. On the host's network they can bind others: state those in the annotation ${BINDS}.`,
+      `Only declared ports were checked for some programs in ${someOf(declaredOnly, 10)}, since the catalog does not list all that they bind. State any other ports in the annotation ${BINDS}.`,
       { style: 'warning' },
     );
   }

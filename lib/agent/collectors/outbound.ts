@@ -1,7 +1,7 @@
 import { endianness } from 'node:os';
 import { SocketOwners } from '@/lib/agent/processes/socket-owners';
 import { readSocketTables } from '@/lib/agent/read';
-import type { Component } from '@/lib/catalog/component';
+import type { Component, ComponentPort } from '@/lib/catalog/component';
 import { parseConnections, type ConnectionRow } from '@/lib/linux/proc/net-tcp';
 import { DEFAULT_EPHEMERAL_RANGE, inRange, portKey, type Port } from '@/lib/model/port';
 import type { Collector, Scan } from './collector';
@@ -35,8 +35,11 @@ export const outbound: Collector<'outbound'> = (host) => {
       const ranLately = now - (ranAt.get(component) ?? -Infinity) < CRASH_LOOP_MS;
       // A component that exits as soon as its bind fails may never be seen running.
       const mayBeCrashing = (port: Port) => component.expected === 'every-node' && isEphemeral(port);
+      // Only some releases of aws-node listen on 50051. Where one has, a connection can take the port while it restarts.
+      const isNeeded = (port: ComponentPort) =>
+        !port.optional || (component.expected && !port.kernel && isEphemeral(port) && listenedAt.has(portKey(port)));
       return component.ports.filter(
-        (port) => !port.optional && listenedAt.get(portKey(port)) !== now && (ranLately || mayBeCrashing(port)),
+        (port) => isNeeded(port) && listenedAt.get(portKey(port)) !== now && (ranLately || mayBeCrashing(port)),
       );
     });
   }

@@ -6,17 +6,19 @@ import { list, record, records, text, type Raw } from '@/lib/objects/raw';
 
 /** What Helm prints at the margin before a chart's manifests, from a registry or with its stderr mixed in. */
 const HELM_REMARK = /^(?:(?:Pulled|Digest|WARNING): |level=[A-Z]+ |\w+\.go:\d+: |Release "[^"]+" |[IWE]\d{4} \d\d:)/;
+/** Around a manifest that was copied from a page. */
+const CODE_FENCE = /^```\w*\s*$/;
 /** `helm install --dry-run` and `helm get all` describe the release first, and end with the chart's notes. */
 const PROSE_STARTS = /^(?:NAME: \S+|NOTES:)\s*$/;
 const PROSE_ENDS = /^(?:HOOKS|MANIFEST):\s*$/;
 
-/** Blanks Helm's own words, and keeps every other line in its place. */
-function withoutHelmProse(lines: string[]): string[] {
+/** Blanks Helm's own words and code fences, and keeps every other line in its place. */
+function withoutProse(lines: string[]): string[] {
   let inProse = false;
   return lines.map((line) => {
     const ends = PROSE_ENDS.test(line);
     inProse = !ends && (inProse || PROSE_STARTS.test(line));
-    return ends || inProse || HELM_REMARK.test(line) ? '' : line;
+    return ends || inProse || HELM_REMARK.test(line) || CODE_FENCE.test(line) ? '' : line;
   });
 }
 
@@ -29,7 +31,7 @@ function repeatedKey(line = ''): string {
 }
 
 export function documentsOf(name: string, bytes: Uint8Array): unknown[] {
-  const lines = withoutHelmProse(stripVTControlCharacters(decodeText(bytes)).split(/\r\n?|\n/));
+  const lines = withoutProse(stripVTControlCharacters(decodeText(bytes)).split(/\r\n?|\n/));
   try {
     return loadAll(lines.join('\n'));
   } catch (error) {
@@ -37,7 +39,12 @@ export function documentsOf(name: string, bytes: Uint8Array): unknown[] {
     // The parser's full message quotes the lines around the fault, which may be a Secret's.
     const place = error.mark ? `:${error.mark.line + 1}:${error.mark.column + 1}` : '';
     const isRepeat = error.reason === 'duplicated mapping key';
-    const cause = isRepeat ? repeatedKey(lines[error.mark?.line ?? -1]) : `broken YAML: ${error.reason}`;
+    const at = error.mark?.line ?? 0;
+    // The parser stumbles a little after such a space, which looks like any other.
+    const hardSpace = lines.findLastIndex((line, index) => index <= at && index >= at - 3 && line.includes('\u00a0'));
+    const hint =
+      hardSpace < 0 ? '' : `. Line ${hardSpace + 1} has a non-breaking space, which YAML does not count as a space`;
+    const cause = isRepeat ? repeatedKey(lines[at]) : `broken YAML: ${error.reason}${hint}`;
     throw new InputError(`${name}${place}: ${cause}.`);
   }
 }

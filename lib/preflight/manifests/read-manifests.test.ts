@@ -65,6 +65,7 @@ test.each([
     'helm install --dry-run -o json',
     () => read(JSON.stringify({ name: 'app', manifest: CHART, hooks: [{ manifest: 'kind: Secret' }] })),
   ],
+  ['code fences', () => read(`\`\`\`yaml\n${CHART}\`\`\`\n`)],
   ['a repeated document', () => read(CHART + CHART)],
 ])('%s changes nothing', (_, variant) => expect(variant()).toEqual(read(CHART)));
 
@@ -82,6 +83,7 @@ test.each([
     /^app\.yaml:18:11: the key "env" is repeated/,
   ],
   [`${RELEASE}MANIFEST:\n${CHART.replace('      containers:', '     containers:')}`, /^app\.yaml:19:\d+: broken YAML/],
+  [CHART.replace('apiVersion: ', 'apiVersion:\u00a0'), 'Line 7 has a non-breaking space'],
   ['Error: chart not found', 'app.yaml, document 1 has no kind'],
   ['# nothing\n', 'There is no manifest in app.yaml'],
 ])('bad input is refused with its place %#', (text, message) => {
