@@ -104,6 +104,10 @@ test.each([
   expect(parseBindErrors(line)).toMatchObject([{ setAside: expect.stringContaining(reason) }]),
 );
 
+test('spells out a cause that is a number', () => {
+  expect(parseBindErrors('OSError: [Errno 98]')).toMatchObject([{ message: 'cannot bind: Address already in use' }]);
+});
+
 test('keeps no free text between the parts', () => {
   const [{ message }] = parseBindErrors('cannot listen on 0.0.0.0:80 with token hunter2: Address already in use');
   expect(message).toBe('cannot bind 0.0.0.0:80: Address already in use');

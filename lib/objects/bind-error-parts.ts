@@ -2,7 +2,7 @@ import type { BindError } from '@/lib/model/bind-error';
 import type { Protocol } from '@/lib/model/port';
 import { findAddress, findEndpoints, type Endpoint } from './bind-error-endpoints';
 import { messageOf, protocolIn, type Span } from './bind-error-message';
-import { ANOTHER_PARTY, CALL, CAUSE, causeOf, FAILURE, NOT_A_SOCKET, OTHER_CAUSE } from './bind-error-phrases';
+import { ANOTHER_PARTY, CALL, CAUSE, causeOf, FAILURE, inWords, NOT_A_SOCKET, OTHER_CAUSE } from './bind-error-phrases';
 
 /** As much of a failed bind as one line gives. It has a port, a cause or both. */
 export type BindParts = Pick<BindError, 'cause' | 'message'> & {
@@ -80,7 +80,7 @@ function withCause(line: string, match: RegExpExecArray, from: number): BindPart
     address: parts.address,
     port: parts.port,
     cause,
-    message: messageOf(text, endpoint ? [endpoint, span] : [span], parts, words.replace(/^failed \((.*)\)$/, '$1')),
+    message: messageOf(text, endpoint ? [endpoint, span] : [span], parts, inWords(words, cause)),
     setAside: dialed ? 'it is about an outbound connection, which found no free source port' : undefined,
     context: text,
   };

@@ -28,6 +28,15 @@ export function causeOf(match: RegExpExecArray): { cause: KnownCause; fromSystem
   return { cause: cause ?? 'address-in-use', fromSystem: cause !== undefined };
 }
 
+const STANDARD_TEXT: Record<KnownCause, string> = {
+  'address-in-use': 'Address already in use',
+  'address-unavailable': 'Cannot assign requested address',
+  'permission-denied': 'Permission denied',
+};
+
+/** A cause that was given by its number is shown in the C library's words. */
+export const inWords = (text: string, cause: KnownCause) => (/\d/.test(text) ? STANDARD_TEXT[cause] : text);
+
 const NEGATIVE = String.raw`fail(?:ed|ure|s)?|unable|not able|cannot|can ?not|can'?t|could ?n[o']t|error|problem`;
 const FILLER = String.raw`to|while|when|on|in|at|during|(?:try|attempt|start|open)(?:ing)?|creat(?:e|ing)|set(?:ting)? ?up|initiali[sz](?:e|ing)|the|an?|server|socket|tcp|udp|https?|grpc|metrics`;
 const OBJECT = String.raw` (?:to|on|for|at|of|port|address|socket|tcp|udp)\b|[ (]\S{0,60}[\d:]\S{0,20}`;
