@@ -68,7 +68,11 @@ export async function checkChart(cluster: Cluster) {
     const owner = spec.listeners.find(({ port }) => port === PORT)?.owners[0];
     return owner && { table: spec, owner };
   });
-  assert.deepEqual(table.unread, []);
+  // By default the chart does not grant NET_ADMIN.
+  assert.deepEqual(
+    table.unread?.map(({ part }) => part),
+    ['forwarding'],
+  );
   assert.equal(owner.uid, 1000);
   assert.match(owner.cgroup ?? '', new RegExp(`pod${listener.metadata.uid}`));
   assert.deepEqual(

@@ -188,7 +188,7 @@ describe.skipIf(lacks('nodes', 'portmap'))("the agent's view of a node", () => {
 
   test('tells IPv6-only sockets, workers from copies, and who is bound without listening', async () => {
     const node = await lab.addNode('options');
-    const v6 = "IO::Socket::IP->new(LocalHost => '::', V6Only => 1, LocalPort";
+    const v6 = "IO::Socket::IP->new(LocalHost => '::', GetAddrInfoFlags => 0, V6Only => 1, LocalPort";
     const squatter = await startPerl(
       node,
       `use IO::Socket::IP; @s = (${v6} => 7000, Listen => 1), ${v6} => 7000, Proto => 'udp'), ${v6} => 10256))`,
@@ -221,8 +221,9 @@ describe.skipIf(lacks('nodes', 'portmap'))("the agent's view of a node", () => {
   test('has the queue of a server that is stopped or hung, and never that of an overloaded one', async () => {
     const node = await lab.addNode('queues');
     const knock = (port) => `IO::Socket::INET->new(PeerAddr => '127.0.0.1:${port}', Blocking => 0)`;
-    const stopped = await startPerl(node, `$s = listener(7000); @c = map { ${knock(7000)} } 1 .. 3`);
-    await stopped.signal('SIGSTOP');
+    // A child, since nsenter stops along with its own, and the node could then not be removed.
+    const stops = `$s = listener(7000); @c = map { ${knock(7000)} } 1 .. 3; kill STOP => $$`;
+    await startPerl(node, `waitpid fork || do { ${stops}; sleep }, 2`);
     await startPerl(
       node,
       `$s = listener(7002); fork or do { while (1) { @c = (map({ ${knock(7002)} } 1 .. 3), @c[0 .. 20]); sleep 1; $s->accept } }`,

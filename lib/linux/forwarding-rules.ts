@@ -58,6 +58,8 @@ function* entriesOf(chain: NatChain, rule: NatRule, path: Path, order: number): 
   const madeBy = MAKERS.find(([pattern]) => pattern.test(`${table} ${name}`))?.[1] ?? 'other';
   const containerId =
     madeBy === 'portmap' ? /^(?:dnat name: .* id: ")?([\w.-]+)"?$/.exec(path.comment ?? '')?.[1] : undefined;
+  // One may spell out a set of thousands of addresses, and each entry repeats it.
+  const conditions = path.conditions.slice(0, 4).map((text) => (text.length > 100 ? `${text.slice(0, 99)}…` : text));
   for (const protocol of PROTOCOLS.filter((each) => path.protocols?.includes(each))) {
     for (const { from, to } of path.ports ?? []) {
       for (const address of path.addresses ?? [undefined]) {
@@ -69,7 +71,7 @@ function* entriesOf(chain: NatChain, rule: NatRule, path: Path, order: number): 
           family: sample ? (isIPv6(sample) ? 'ipv6' : 'ipv4') : path.family,
           address,
           interface: path.interface,
-          conditions: path.conditions.length > 0 ? path.conditions : undefined,
+          conditions: conditions.length > 0 ? conditions : undefined,
           hooks: path.hook && [path.hook],
           loopback: (path.hook === 'output' && !path.exceptLoopback && (!address || isLoopback(address))) || undefined,
           ...{ toAddress, toPort, madeBy, containerId, backend, table, chain: name, order },

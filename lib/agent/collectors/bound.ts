@@ -5,8 +5,8 @@ import { parseSsRow, type SsRow } from '@/lib/linux/ss';
 import { messageOf } from '@/lib/model/input-error';
 import { portKey } from '@/lib/model/port';
 import type { Collector } from './collector';
-import { compareSockets } from './socket-tables';
 import { occasionally } from './occasionally';
+import { compareSockets } from './socket-tables';
 
 const MAX_SOCKETS = 100;
 /** A client that chooses its source port is bound for a moment before it connects. */
@@ -68,7 +68,7 @@ export const bound: Collector<'bound'> = (host) => {
     const rows = (await ask())
       .split('\n')
       .flatMap((line) => parseSsRow(line) ?? [])
-      .filter(({ inode, state }) => inode && state !== 'LISTEN');
+      .filter(({ inode }) => inode);
     const now = performance.now();
     const before = seenAt;
     const ages = (seenAt = new Map(rows.map(({ inode }) => [inode, before ? (before.get(inode) ?? now) : -Infinity])));
