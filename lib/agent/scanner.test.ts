@@ -299,6 +299,7 @@ describe('outbound sockets', () => {
     expect(await outbound()).toEqual([]);
     proc.table('tcp', [{ port: 50051, inode: 8 }]);
     await outbound();
+    proc.remove(10);
     proc.table('tcp', taken);
     expect(await outbound()).toEqual([[50051, 'established', 'curl']]);
   });
