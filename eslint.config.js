@@ -14,14 +14,15 @@ const LAYERS = {
   ledger: ['catalog'],
   diagnosis: ['catalog', 'ledger'],
   cluster: ['catalog', 'kube', 'objects'],
-  capture: ['catalog', 'linux', 'objects'],
+  capture: ['catalog', 'linux', 'agent', 'objects'],
+  scan: ['catalog', 'kube', 'agent', 'objects', 'cluster', 'capture'],
   preflight: ['catalog', 'objects', 'ledger', 'diagnosis'],
   history: [],
   views: ['catalog', 'ledger', 'diagnosis'],
   workers: ['catalog', 'capture', 'ledger', 'diagnosis', 'preflight', 'views', 'history'],
   fleet: ['catalog', 'objects', 'ledger', 'diagnosis', 'views', 'history', 'workers'],
   api: ['catalog', 'preflight', 'views', 'history', 'workers', 'fleet', 'auth'],
-  server: ['catalog', 'kube', 'agent', 'cluster', 'history', 'workers', 'fleet', 'auth', 'api'],
+  server: ['catalog', 'kube', 'agent', 'cluster', 'scan', 'history', 'workers', 'fleet', 'auth', 'api'],
 };
 const TESTS = ['**/*.test.*', '**/*.fixture.*'];
 

@@ -9,6 +9,7 @@ export const PARTS = [
   'change',
   'memory',
   ...AGENT_PARTS,
+  'scan',
   'quiet',
   'history',
   'outage',

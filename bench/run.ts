@@ -22,6 +22,7 @@ import { quiet } from './parts/quiet';
 import { screen } from './parts/screen';
 import { start } from './parts/start';
 import { note, progressOf } from './progress';
+import { benchScan } from './scan';
 
 const NEEDS: Partial<Record<PartName, Need[]>> = {
   api: ['kubectl', 'jq'],
@@ -29,6 +30,7 @@ const NEEDS: Partial<Record<PartName, Need[]>> = {
   screen: ['chromium'],
   latency: ['nodes', 'chromium'],
   ...Object.fromEntries(AGENT_PARTS.map((name) => [name, ['nodes', 'portmap', 'time']])),
+  scan: ['nodes', 'busybox'],
   quiet: ['nodes'],
 };
 const comparisons: Partial<Record<PartName, Comparison>> = { screen, change };
@@ -83,7 +85,7 @@ const chosen = PARTS.filter((name) => options.only?.includes(name) ?? true).filt
 });
 
 const agentParts = AGENT_PARTS.filter((name) => chosen.includes(name));
-if (chosen.length > agentParts.length) {
+if (chosen.some((name) => parts[name] ?? comparisons[name])) {
   const compared = chosen.filter((name) => comparisons[name]);
   if (compared.length > 0) {
     await inCluster(options.small, async (cluster) => {
@@ -102,6 +104,7 @@ for (const name of agentParts) {
     record(name, await benchAgent(name, { minutes: 5 * options.timeScale, progress })),
   );
 }
+if (chosen.includes('scan')) await attempt('scan', async ({ progress }) => record('scan', await benchScan(progress)));
 
 const measurements = PARTS.flatMap((name) => results.get(name) ?? []);
 const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${count(totalmem() / 2 ** 30)} GiB`;

@@ -1,4 +1,4 @@
-import { readFile, rm, writeFile } from 'node:fs/promises';
+import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './notices.js';
 
@@ -31,6 +31,12 @@ const common = {
 };
 
 await rm('dist', { recursive: true, force: true });
-await build({ ...common, entryPoints: { main: 'lib/cli/main.ts', worker: 'lib/workers/worker.ts' }, outdir: 'dist' });
+const entryPoints = {
+  main: 'lib/cli/main.ts',
+  worker: 'lib/workers/worker.ts',
+  'scan-cleanup': 'lib/scan/cleanup-main.ts',
+};
+await build({ ...common, entryPoints, outdir: 'dist' });
+await cp('lib/scan/script', 'dist/script', { recursive: true });
 await build({ ...common, entryPoints: ['lib/cli/agent-main.ts'], outdir: 'dist/agent', minify: true });
 await writeFile('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices());

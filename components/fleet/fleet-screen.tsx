@@ -3,6 +3,7 @@ import { Loaded } from '@/components/api/loaded';
 import { isImport, useCluster } from '@/components/api/query';
 import { ImportReport } from '@/components/import/import-report';
 import { CreateIncidentButton } from '@/components/create-incident/create-incident-button';
+import { hasNoAgents, WithoutAgents } from '@/components/scan/without-agents';
 import { useAt } from '@/components/time/at';
 import { CopyLink } from '@/components/time/copy-link';
 import { lastSeenAt } from '@/components/time/last-seen';
@@ -48,6 +49,7 @@ export function FleetScreen({ cluster }: { cluster: string }) {
                   </>
                 }
               />
+              {!at && summary && hasNoAgents(summary) && <WithoutAgents cluster={cluster} />}
               <FleetFindings cluster={cluster} matrix={matrix} current={current} />
               <FleetPorts
                 cluster={cluster}

@@ -54,13 +54,13 @@ function SourceBanner({ source, frozenAt }: ClusterSummary) {
   if (source === 'import') {
     return (
       <Banner tone="accent" icon={ClipboardPaste} title="This is an import">
-        of pasted output
+        of a scan or of pasted output
         {frozenAt && (
           <>
             , read at <Time value={frozenAt} />
           </>
         )}
-        . It shows only what the paste shows, and does not update.
+        . It shows only what was collected, and does not update.
       </Banner>
     );
   }

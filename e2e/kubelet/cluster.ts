@@ -10,7 +10,7 @@ import { kubernetesProgram, startKubelet } from './kubelet';
 export const NODE = 'worker';
 
 const CONTROLLERS =
-  'daemonset,deployment,replicaset,serviceaccount,root-ca-cert-publisher,persistentvolume-binder,nodelifecycle';
+  'daemonset,deployment,replicaset,serviceaccount,root-ca-cert-publisher,persistentvolume-binder,nodelifecycle,job,ttl-after-finished,garbagecollector';
 
 function startControllers({ kubeconfig, certificateFile, folder }: ControlPlane) {
   const common = [`--kubeconfig=${kubeconfig}`, '--secure-port=0', '--leader-elect=false'];
@@ -55,9 +55,9 @@ async function addVolume({ api }: ControlPlane, volume: string) {
 }
 
 /** All that real pods take but kubelet, and the lab node for it to run on. */
-export async function startClusterWithoutKubelet() {
+export async function startClusterWithoutKubelet(apiServerFlags: string[] = []) {
   const user = { name: `system:node:${NODE}`, token: randomUUID(), groups: ['system:nodes'] };
-  const flags = ['--enable-admission-plugins=NodeRestriction'];
+  const flags = ['--enable-admission-plugins=NodeRestriction', ...apiServerFlags];
   const lab = await startLab({ crd: false, controllers: true, users: [user], flags });
   const { plane } = lab;
   const node = await lab.addNode(NODE);

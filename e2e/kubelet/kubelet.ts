@@ -68,7 +68,7 @@ const kubeletConfig = (folder: string) => ({
 /** Runs containerd and kubelet on a lab node, and no kube-proxy. */
 export async function startKubelet(
   node: LabNode,
-  { folder, kubeconfig, images }: { folder: string; kubeconfig: string; images: string[] },
+  { folder, kubeconfig, images, settings }: { folder: string; kubeconfig: string; images: string[]; settings?: object },
 ): Promise<Program> {
   function file(name: string, text: string) {
     const path = join(folder, name);
@@ -89,7 +89,7 @@ export async function startKubelet(
   return node.start([
     ...cgroup.enter,
     kubernetesProgram('kubelet'),
-    `--config=${file('kubelet.json', JSON.stringify(kubeletConfig(folder)))}`,
+    `--config=${file('kubelet.json', JSON.stringify({ ...kubeletConfig(folder), ...settings }))}`,
     `--kubeconfig=${kubeconfig}`,
     `--root-dir=${folder}/kubelet`,
     `--node-ip=${node.address}`,

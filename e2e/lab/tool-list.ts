@@ -40,6 +40,8 @@ export const TOOLS = {
   mmdebstrap: { apt: 'mmdebstrap' },
   mke2fs: { apt: 'e2fsprogs' },
   qemu: { programs: ['qemu-system-x86_64'], apt: 'qemu-system-x86' },
+  busybox: { deb: 'busybox-static' },
+  sshd: { deb: 'openssh-server', libraries: ['libwrap0'] },
   ssh: { apt: 'openssh-client' },
   'ssh-keygen': { apt: 'openssh-client' },
   openssl: { apt: 'openssl' },

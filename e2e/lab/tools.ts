@@ -24,7 +24,7 @@ function find(name: ToolName): string | undefined {
   const folders = conda
     ? [join(cacheOf(conda), 'bin')]
     : deb
-      ? ['bin', 'sbin'].map((bin) => join(cacheOf(deb), 'usr', bin))
+      ? ['usr/bin', 'usr/sbin', 'bin'].map((bin) => join(cacheOf(deb), bin))
       : [];
   const cached = folders.flatMap((folder) => programs.map((program) => join(folder, program)));
   const found = cached.find(existsSync) ?? programs.flatMap(onPath).find((path) => hasVersion(path, tool));

@@ -25,6 +25,8 @@ async function expectDashboard(source) {
   await npm(folder, 'install', '--prefix=.', '--prefer-offline', source);
   const options = { cwd: folder, env: { PATH: process.env.PATH, HOME: folder } };
   const command = join(folder, 'node_modules/.bin/portlight');
+  const plugin = startProgram(join(folder, 'node_modules/.bin/kubectl-portlight'), ['--print-script'], options);
+  expect([await plugin.exited, plugin.output]).toEqual([0, expect.stringContaining('portlight-scan 1 begin')]);
   const server = startProgram(command, ['serve', '--port=0'], options);
   onTestFinished(() => server.kill());
   const url = await untilListening(server);

@@ -11,12 +11,16 @@ import { importRoutes } from './routes/imports';
 import { incidentRoutes } from './routes/incidents';
 import { inventoryRoutes } from './routes/inventory';
 import { portRoutes } from './routes/port';
+import { scanRoutes, type Scans } from './routes/scan';
 import { silenceRoutes } from './routes/silences';
 
 export const API_PREFIX = '/api/v1';
 
 /** The routes under API_PREFIX. The server checks the sign-in before them, and turns the errors that they throw into responses. */
-export function createApi(fleet: Fleet, { auth, externalUrl }: { auth: Session['auth']; externalUrl?: string }): Api {
+export function createApi(
+  fleet: Fleet,
+  { auth, externalUrl, scans }: { auth: Session['auth']; externalUrl?: string; scans?: Scans },
+): Api {
   const api = new OpenAPIHono<Env>({
     defaultHook(result) {
       if (!result.success) throw invalid(result.error);
@@ -33,6 +37,7 @@ export function createApi(fleet: Fleet, { auth, externalUrl }: { auth: Session['
   checkRoutes(api, fleet);
   silenceRoutes(api, fleet);
   importRoutes(api, fleet);
+  if (scans) scanRoutes(api, fleet, scans);
   incidentRoutes(api, fleet, externalUrl);
 
   api.openAPIRegistry.registerComponent('securitySchemes', 'token', {

@@ -1,7 +1,9 @@
 import type { NatChain } from '@/lib/linux/nat-chain';
 import type { PortChoice, Protocol } from '@/lib/model/port';
+import type { Scan } from '@/lib/model/scan';
 import type { Process, Socket, SocketTableSpec, Tunnel } from '@/lib/model/socket-table';
 import type { PartialBindError } from '@/lib/objects/bind-error';
+import type { ScanReport } from './scan/report';
 import { UnreadLines } from './unread-lines';
 
 /** What the text around a fact says about where it was collected. */
@@ -71,6 +73,9 @@ export type Capture = {
   sysctls: { origin: Origin; values: Sysctls }[];
   ruleListings: RuleListing[];
   links: { origin: Origin; tunnels: Tunnel[] }[];
+  /** The scan script's output. With a `fault`, it cannot be used. */
+  reports: { report: ScanReport; fault?: string }[];
+  scans: Scan[];
   errors: CapturedError[];
   objects: CapturedObject[];
   /** The hosts that journal lines name. */
@@ -88,6 +93,8 @@ export const emptyCapture = (file: string): Capture => ({
   sysctls: [],
   ruleListings: [],
   links: [],
+  reports: [],
+  scans: [],
   errors: [],
   objects: [],
   logHosts: new Set(),

@@ -12,6 +12,8 @@ import { readRules } from './network/rule-reader';
 import { ProcessReader } from './processes/process-reader';
 import { parsePsHeader, parsePsRow } from './processes/ps';
 import type { Reader, Source } from './reader';
+import { beginsReport, ReportReader } from './scan/report-reader';
+import { readSavedScan } from './scan/saved-scan';
 import { Terminal } from './shell/terminal';
 import { isSocketLine } from './sockets/formats';
 import { SocketReader } from './sockets/socket-reader';
@@ -30,7 +32,9 @@ const FIRST_CELL =
 
 const isHostPrefix = (rest: string, word: string) =>
   !FIRST_CELL.test(word) &&
-  (isSocketLine(rest) || (!rest.includes('\t') && Boolean(parsePsHeader(rest) ?? parsePsRow(rest))));
+  (beginsReport(rest) ||
+    isSocketLine(rest) ||
+    (!rest.includes('\t') && Boolean(parsePsHeader(rest) ?? parsePsRow(rest))));
 
 /** The readers of every format but socket listings. Logs come last, since any line may hold a bind error. */
 const readersOf = (source: Source): Reader[] => [
@@ -47,17 +51,20 @@ const readersOf = (source: Source): Reader[] => [
 export function readCapture(file: string, bytes: Uint8Array, limits: Limits): Capture {
   const capture = emptyCapture(file);
   const { unread } = capture;
-  const lines = new Lines(decodeText(bytes), isHostPrefix);
+  const text = decodeText(bytes);
+  if (readSavedScan(text, capture)) return capture;
+  const lines = new Lines(text, isHostPrefix);
   const terminal = new Terminal();
   const source = { capture, lines, terminal, limits };
   const sockets = new SocketReader(source);
   const readers = readersOf(source);
-  const all: Reader[] = [sockets, ...readers];
+  const reports = new ReportReader(capture);
+  const all: Reader[] = [reports, sockets, ...readers];
 
   for (let line; (line = lines.next());) {
     const current = line;
     const objects = capture.objects.length;
-    if (sockets.readCutRow(line)) continue;
+    if (reports.read(line) || sockets.readCutRow(line)) continue;
     if (WORD.test(line.head)) unread.unknownFormat(line.number);
     else if (sockets.read(line)) continue;
     // Before prompts, since the comments of iptables-save look like root's.

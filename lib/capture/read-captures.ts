@@ -4,16 +4,21 @@ import type { CaptureReport } from '@/lib/model/import';
 import { InputError } from '@/lib/model/input-error';
 import { byName } from '@/lib/model/names';
 import type { ClusterFacts } from '@/lib/model/node-view';
-import type { Capture, PortHint } from './capture';
+import type { Scan } from '@/lib/model/scan';
+import { emptyCapture, type Capture, type PortHint } from './capture';
 import { Limits } from './limits';
 import { gather } from './merge/gather';
 import { toNodeView } from './merge/node-view';
 import { SetAside } from './merge/set-aside';
 import { readCapture } from './read-capture';
+import { scansOf } from './scan/scanned-nodes';
 import { unknownsOf } from './unknowns';
 
+type Options = { catalog: Catalog; node?: string; ports?: PortHint[] };
+type Read = { facts: ClusterFacts; report: CaptureReport };
+
 const EXPECTED =
-  'Portlight reads the output of ss, netstat, lsof -i, ps, sysctl, iptables, nft, ip -d link, talosctl netstat, kubectl describe and kubectl get, and logs with bind errors.';
+  'Portlight reads scans, the output of ss, netstat, lsof -i, ps, sysctl, iptables, nft, ip -d link, talosctl netstat, kubectl describe and kubectl get, and logs with bind errors.';
 
 function isUnreadable({
   listings,
@@ -21,6 +26,8 @@ function isUnreadable({
   sysctls,
   ruleListings,
   links,
+  reports,
+  scans,
   errors,
   objects,
   otherLogLines,
@@ -34,6 +41,8 @@ function isUnreadable({
     sysctls.length ||
     ruleListings.length ||
     links.length ||
+    reports.some(({ fault }) => !fault) ||
+    scans.length ||
     errors.length ||
     objects.length
   )
@@ -56,24 +65,33 @@ function refuseUnreadable(captures: Capture[]) {
 }
 
 /** Turns pasted output into the facts that a diagnosis takes, and says what it could and could not read. */
-export function readCaptures(
-  files: { name: string; bytes: Uint8Array }[],
-  { catalog, node, ports: asked = [] }: { catalog: Catalog; node?: string; ports?: PortHint[] },
-): { facts: ClusterFacts; report: CaptureReport } {
+export function readCaptures(files: { name: string; bytes: Uint8Array }[], options: Options): Read {
+  const { catalog, node } = options;
   const limits = new Limits();
   for (const { name, bytes } of files) limits.checkSize(name, bytes);
   const captures = files.map(({ name, bytes }) => readCapture(name, bytes, limits));
   refuseUnreadable(captures);
+  const isOnlyReport = captures.flatMap(({ reports }) => reports).length === 1;
+  for (const capture of captures)
+    capture.scans.push(...scansOf(capture, catalog, (isOnlyReport && node?.trim()) || undefined));
+  return merge(captures, options, limits);
+}
 
+/** As `readCaptures` reads it once it is saved. */
+export const readScan = (scan: Scan, catalog: Catalog) =>
+  merge([{ ...emptyCapture('the scan'), scans: [scan] }], { catalog }, new Limits());
+
+function merge(captures: Capture[], { catalog, node, ports: asked = [] }: Options, limits: Limits): Read {
   const setAside = new SetAside();
   const { nodes, services, pendingPods, read, guessed } = gather(captures, node?.trim() || undefined, setAside);
-  const names = someOf(files.map(({ name }) => name)) || 'the input';
+  const names = someOf(captures.map(({ file }) => file)) || 'the input';
   if (!nodes.length && !pendingPods.length && !setAside.list().length)
     throw new InputError(`Nothing in ${names} is about a node's ports. ${EXPECTED}`);
   limits.count(names, 'nodes', nodes.length);
   const merged = nodes.sort(byName).map((facts) => toNodeView(facts, { catalog, asked, setAside }));
   for (const { view } of merged) limits.count(names, 'different bind errors', view.bindErrors.length);
-  const facts = { nodes: merged.map(({ view }) => view), services, pendingPods };
+  const daemonSets = captures.flatMap(({ scans }) => scans).findLast((scan) => scan.daemonSets.length)?.daemonSets;
+  const facts = { nodes: merged.map(({ view }) => view), services, pendingPods, daemonSets };
   const changed = new Set(merged.filter((entry) => entry.changed).map(({ view }) => view.name));
   return {
     facts,

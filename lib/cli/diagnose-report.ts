@@ -10,17 +10,18 @@ export type Diagnosis = { nodes: NodeView[]; findings: Finding[]; report: Captur
 
 const MAX_ROWS = 30;
 
+export function printFaultCount(page: Page, findings: Finding[], seen: string) {
+  const counts = SEVERITIES.map((severity) => [
+    findings.filter((found) => found.severity === severity).length,
+    severity,
+  ]);
+  const bySeverity = counts.filter(([count]) => count).map((pair) => pair.join(' '));
+  page.paragraph(`${plural(findings.length, 'finding')} (${bySeverity.join(', ')}) in ${seen}.`, { style: 'bold' });
+}
+
 function printHeadline(page: Page, { nodes, findings, report }: Diagnosis) {
   const seen = nodes.length ? `the input, which covers ${plural(nodes.length, 'node')}` : 'the input';
-  if (findings.some(isFault)) {
-    const counts = SEVERITIES.map((severity) => [
-      findings.filter((found) => found.severity === severity).length,
-      severity,
-    ]);
-    const bySeverity = counts.filter(([count]) => count).map((pair) => pair.join(' '));
-    page.paragraph(`${plural(findings.length, 'finding')} (${bySeverity.join(', ')}) in ${seen}.`, { style: 'bold' });
-    return;
-  }
+  if (findings.some(isFault)) return printFaultCount(page, findings, seen);
   const partial = nodes.filter(({ sight, complete }) => sight !== 'not-covered' && !complete.tcp).length;
   const unreadable = report.notUnderstood.some(({ suspect }) => suspect);
   const setAside = (report.setAside ?? []).reduce((sum, { count }) => sum + count, 0);
@@ -33,6 +34,14 @@ function printHeadline(page: Page, { nodes, findings, report }: Diagnosis) {
     page.paragraph(`That is no proof of health: there is no whole socket listing of ${plural(partial, 'node')}.`);
   if (unreadable) page.paragraph('Some lines that look like data could not be read.');
   if (report.unknowns.length) page.paragraph('What the input does not show is under Unknown.');
+}
+
+export function printUnseen(page: Page, unseen: { node: string; reason: string }[]) {
+  if (unseen.length) page.heading('Not seen');
+  for (const [reason, alike] of groupBy(unseen, ({ reason }) => reason)) {
+    page.paragraph(someOf(alike.map(({ node }) => node)), { indent: 2, label: '-', style: 'warning' });
+    page.paragraph(reason, { indent: 4 });
+  }
 }
 
 function printPorts(page: Page, { ports = [] }: CaptureReport) {
@@ -73,6 +82,10 @@ export function printDiagnosis(page: Page, diagnosis: Diagnosis): string {
   printHeadline(page, diagnosis);
   printFindings(page, findings, nodes.length);
 
+  printUnseen(
+    page,
+    nodes.flatMap(({ name, problem }) => (problem ? { node: name, reason: problem } : [])),
+  );
   printPorts(page, report);
   printSetAside(page, report);
 

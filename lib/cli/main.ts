@@ -5,12 +5,15 @@ import { checkCommand } from './check';
 import { copyHistoryCommand } from './copy-history';
 import { diagnoseCommand } from './diagnose';
 import { findingsCommand } from './findings';
+import { pluginArguments } from './kubectl-plugin';
 import { portsCommand } from './ports';
 import { run } from './program';
+import { scanCommand } from './scan';
 import { serveCommand } from './serve';
 
 const program = new Command('portlight').description(manifest.description).version(manifest.version);
 const commands = [
+  scanCommand,
   serveCommand,
   agentCommand,
   diagnoseCommand,
@@ -20,4 +23,4 @@ const commands = [
   copyHistoryCommand,
 ];
 for (const command of commands) program.addCommand(command);
-await run(program);
+await run(program, pluginArguments(program, process.argv));

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { SCAN_DEFAULTS } from '@/lib/scan/defaults';
+import type { RunScan } from '@/lib/server/scans';
 import type { ServeFlags } from '@/lib/server/serve';
 import { catalogOption, durationOption, integerOption, listOption, parseUrl } from './flags';
 
@@ -29,6 +31,12 @@ export const serveCommand = new Command('serve')
   )
   .option('--demo', 'also offer the recorded demo cluster (default without a kubeconfig)')
   .option('--no-demo', 'never offer it')
+
+  .optionsGroup('Scanning:')
+  .option('--scan', 'scan the cluster first, and open on the result')
+  .option('-y, --yes', "create the scan's pods without asking")
+  .option('--scan-namespace <name>', "where to create them (default: the context's)")
+  .option('--scan-image <image>', 'an image with BusyBox', SCAN_DEFAULTS.image)
 
   .optionsGroup('Diagnosis:')
   .addOption(durationOption('--grace <duration>', 'how long a finding is pending before it opens', '30s'))
@@ -74,12 +82,13 @@ export const serveCommand = new Command('serve')
   .addOption(listOption('--oidc-scope <scope>', 'scopes to ask for (default: email, profile, and groups where needed)'))
   .option('--oidc-groups-claim <name>', "the claim that lists a user's groups", 'groups')
 
-  .action(async (flags: ServeFlags) => {
+  .action(async (flags: ServeFlags & { scan?: boolean; yes?: boolean }) => {
     // React and Next.js choose their build as they load.
     Object.assign(process.env, { NODE_ENV: 'production' });
     // On a large machine V8 lets the heap grow to four times what is live before it collects.
     setFlagsFromString('--heap-growing-percent=40');
     const { serve } = await import('@/lib/server/serve');
+    const scan: RunScan = async (settings) => (await import('./scan-terminal')).scanWithPods(settings, flags.yes);
     // This file runs from dist/.
-    await serve(flags, fileURLToPath(new URL('..', import.meta.url)));
+    await serve(flags, fileURLToPath(new URL('..', import.meta.url)), flags.scan ? scan : undefined);
   });

@@ -5,7 +5,7 @@ import type { Ledger } from '@/lib/ledger/ledger';
 import { wantedBy, type Held, type WantedByComponent } from '@/lib/ledger/port-use';
 import type { Evidence } from '@/lib/model/finding';
 import { portKey } from '@/lib/model/port';
-import { isSeen } from '@/lib/model/sight';
+import { isPasted, isSeen } from '@/lib/model/sight';
 import { blocked, type Blocked } from './blocked';
 import { processEvidence, serviceEvidence } from './evidence';
 import type { Peers } from './peers';
@@ -19,7 +19,7 @@ export function blockedComponents(ledger: Ledger): Blocked[] {
   function check(use: WantedByComponent, ...more: Evidence[]) {
     const { component, processes, listeners } = running.get(use.component.name)!;
     // Pasted ps output also lists processes in pods' own networks, and a filtered listing hides other ports.
-    const surelyOnHost = component.singleton !== undefined || listeners.length > 0 || view.sight !== 'capture';
+    const surelyOnHost = component.singleton !== undefined || listeners.length > 0 || !isPasted(view);
     if (!surelyOnHost || !(component.expected || view.complete.tcp)) return [];
     // Only a whole listing shows that a connection has no listener behind it.
     const holders = strangersOn(use, ledger).filter(({ state }) => view.complete[use.protocol] || !state);

@@ -99,7 +99,9 @@ export function diagnoseCluster(
   const onNodes = groupsOf(facts.nodes, (view) => poolOf(view, poolLabel)).flatMap((pool) => {
     const tally = new PeerTally(catalog);
     for (const view of pool) tally.add(view);
-    return pool.flatMap((view) => diagnoseNode(view, { catalog, peers: tally.peers(), services }));
+    return pool.flatMap((view) =>
+      diagnoseNode(view, { catalog, peers: tally.peers(), services, daemonSets: facts.daemonSets }),
+    );
   });
   return [...onNodes, ...diagnosePending(facts.pendingPods, facts.nodes, catalog)]
     .sort(worstFirst)

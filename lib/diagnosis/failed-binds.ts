@@ -73,8 +73,9 @@ function withHolders(use: WantedByError, program: Program, ledger: Ledger): Fail
   return failed;
 }
 
-/** In a capture, the order of the listing and the error is unknown. */
-function socketsAreNewer({ lastAt }: BindError, { sight, heardAt }: NodeView): boolean {
+/** In a paste, the order of the listing and the error is unknown. */
+function socketsAreNewer({ lastAt, source }: BindError, { sight, heardAt, scannedAt }: NodeView): boolean {
+  if (scannedAt && source === 'event') return !lastAt || Date.parse(lastAt) <= Date.parse(scannedAt);
   if (sight !== 'stale') return sight === 'live';
   return !lastAt || !heardAt || Date.parse(lastAt) <= Date.parse(heardAt);
 }

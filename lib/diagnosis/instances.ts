@@ -7,6 +7,7 @@ import { groupBy, groupsOf, type NonEmpty } from '@/lib/model/group-by';
 import type { Owner } from '@/lib/model/node-view';
 import { portKey } from '@/lib/model/port';
 import { workloadKey } from '@/lib/model/workload';
+import { isPasted } from '@/lib/model/sight';
 
 /** The processes that make up one running copy of a component, oldest pid first. */
 export type Instance = { processes: NonEmpty<Owner>; listeners: Held[] };
@@ -46,7 +47,7 @@ export function independentInstances(ledger: Ledger, component: Component): Inst
 function processesOf(ledger: Ledger, component: Component): { processes: Map<number, Owner>; listeners: Held[] } {
   const own = ledger.running.get(component.name);
   // Pasted ps output also lists the daemons of clusters that run in containers, such as kind's.
-  if (own && (!component.expected || (ledger.view.sight === 'capture' && !own.listeners.length))) return own;
+  if (own && (!component.expected || (isPasted(ledger.view) && !own.listeners.length))) return own;
   // A process such as k3s or hyperkube shows which component it runs only by the ports that it holds.
   const processes = new Map(own?.processes);
   const listeners = new Set(own?.listeners);

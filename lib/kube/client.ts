@@ -19,18 +19,20 @@ type Message = { body?: unknown; contentType?: string; accept?: string };
 export class KubeClient {
   readonly server: string;
   private readonly credentials: Credentials;
+  private readonly timeoutMs: number;
 
   /** Throws an InputError if the settings lead to no cluster. */
   constructor(settings: KubeSettings) {
     this.credentials = new Credentials(settings);
     this.server = this.credentials.server;
+    this.timeoutMs = settings.requestTimeoutMs ?? TIMEOUT_MS;
   }
 
   /** The reply's JSON. The timeout covers the whole exchange, the body included. */
   async request<T>(
     method: string,
     path: string,
-    { timeoutMs = TIMEOUT_MS, signal, ...message }: Message & { timeoutMs?: number; signal?: AbortSignal } = {},
+    { timeoutMs = this.timeoutMs, signal, ...message }: Message & { timeoutMs?: number; signal?: AbortSignal } = {},
   ): Promise<T> {
     // AbortSignal.any would leak on Node 20 when the caller's signal is long-lived.
     const ending = new AbortController();

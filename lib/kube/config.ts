@@ -6,10 +6,25 @@ import { InputError } from '@/lib/model/input-error';
 import { readKubeconfigs, type Cluster, type Kubeconfig, type User } from './kubeconfig-file';
 import { proxyFor } from './proxy-settings';
 
-export type KubeSettings = { kubeconfig?: string; context?: string; apiServer?: string };
+export type KubeSettings = {
+  kubeconfig?: string;
+  context?: string;
+  apiServer?: string;
+  requestTimeoutMs?: number;
+  /** As kubectl's flags give them: other entries than the context's, and fields that replace the entries' own. */
+  overrides?: { clusterName?: string; userName?: string; cluster?: Cluster; user?: User };
+};
 
 /** The chosen context's cluster and user. `inCluster` says that they are the pod's service account. */
-export type Access = { context: string; server: string; cluster: Cluster; user: User; inCluster: boolean; proxy?: URL };
+export type Access = {
+  context: string;
+  namespace?: string;
+  server: string;
+  cluster: Cluster;
+  user: User;
+  inCluster: boolean;
+  proxy?: URL;
+};
 
 export const SERVICE_NAME = 'kubernetes.default.svc';
 const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
@@ -59,23 +74,26 @@ function serverUrl(text: string): string {
   return url.replace(/\/+$/, '');
 }
 
-export function loadAccess({ kubeconfig, context, apiServer }: KubeSettings): Access {
+export function loadAccess({ kubeconfig, context, apiServer, overrides = {} }: KubeSettings): Access {
   const found = findKubeconfig(kubeconfig);
   if (!found) {
     throw new InputError('No cluster credentials: pass --kubeconfig, set KUBECONFIG, or run in a pod.');
   }
   const names = [...found.contexts.keys()];
   const name = context || found.current || (names.length === 1 ? names[0] : undefined);
-  const chosen = found.contexts.get(name ?? '');
-  if (!name || !chosen) {
+  const entry = found.contexts.get(name ?? '');
+  if (!name || !entry) {
     const problem = name ? `no context "${name}"` : 'no current context';
     throw new InputError(`The kubeconfig has ${problem}. It has: ${names.join(', ')}.`);
   }
-  const cluster = found.clusters.get(String(chosen.cluster));
-  if (!cluster)
+  const chosen = { cluster: overrides.clusterName ?? entry.cluster, user: overrides.userName ?? entry.user };
+  const ownCluster = found.clusters.get(String(chosen.cluster));
+  if (!ownCluster)
     throw new InputError(`The context "${name}" names a cluster, "${chosen.cluster ?? ''}", that is not defined.`);
-  const user = chosen.user ? found.users.get(String(chosen.user)) : {};
-  if (!user) throw new InputError(`The context "${name}" names a user, "${chosen.user}", that is not defined.`);
+  const ownUser = chosen.user ? found.users.get(String(chosen.user)) : {};
+  if (!ownUser) throw new InputError(`The context "${name}" names a user, "${chosen.user}", that is not defined.`);
+  const cluster = { ...ownCluster, ...overrides.cluster };
+  const user = { ...ownUser, ...overrides.user };
   const address = apiServer || cluster.server;
   if (!address) throw new InputError(`The kubeconfig's cluster "${chosen.cluster}" has no server.`);
 
@@ -83,5 +101,5 @@ export function loadAccess({ kubeconfig, context, apiServer }: KubeSettings): Ac
   const server = serverUrl(String(address));
   // Proxy variables that a cluster injects into its pods are meant for the way out, not for its own API server.
   const proxy = inCluster ? undefined : proxyFor(new URL(server), cluster['proxy-url']);
-  return { context: name, server, cluster, user, inCluster, proxy };
+  return { context: name, namespace: entry.namespace, server, cluster, user, inCluster, proxy };
 }

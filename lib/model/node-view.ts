@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { bindErrorSchema } from './bind-error';
 import { kubeNodeSchema, nodeEventSchema, podSchema, serviceSchema } from './objects';
+import { daemonSetSchema } from './preflight';
 import { timeSchema } from './primitives';
 import { outboundSchema, processSchema, socketSchema, socketTableSpecSchema } from './socket-table';
 
@@ -27,7 +28,7 @@ export type Listener = z.infer<typeof listenerSchema>;
 /**
  * Where a node's sockets come from.
  * - `live`: an agent reports. `stale`: it stopped, and the sockets are its last report.
- * - `capture`: pasted output.
+ * - `capture`: pasted output, or a scan.
  * - `no-agent`, `malformed` (its SocketTable), `not-covered` (Windows or virtual): there are none.
  */
 export const sightSchema = z.enum(['live', 'capture', 'stale', 'no-agent', 'malformed', 'not-covered']);
@@ -41,7 +42,9 @@ export const nodeViewSchema = socketTableSpecSchema.extend({
   sight: sightSchema,
   /** When a stale node was last heard from, by the server's clock. */
   heardAt: timeSchema.optional(),
-  /** Why the SocketTable is malformed. */
+  /** Set where a scan read the sockets, which are then as whole as an agent's. */
+  scannedAt: timeSchema.optional(),
+  /** Why the SocketTable is malformed, or why a scan did not see the node. */
   problem: z.string().optional(),
   /** Which lists are whole, so that what is not in them is known to be absent. */
   complete: z.object({ tcp: z.boolean(), udp: z.boolean(), sctp: z.boolean(), processes: z.boolean() }),
@@ -64,5 +67,6 @@ export const clusterFactsSchema = z.object({
   services: z.array(serviceSchema),
   /** Pods that want a host port and have no node. */
   pendingPods: z.array(podSchema),
+  daemonSets: z.array(daemonSetSchema).optional(),
 });
 export type ClusterFacts = z.infer<typeof clusterFactsSchema>;

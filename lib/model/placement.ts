@@ -1,14 +1,8 @@
+import type { z } from 'zod';
 import type { KubeNode } from './objects';
-import type { Placement, Requirement } from './preflight';
+import type { daemonSetSchema, Placement, Requirement } from './preflight';
 
-/** Only those that use the host's network are kept. */
-export type DaemonSet = {
-  namespace: string;
-  name: string;
-  containers: string[];
-  placement: Placement;
-  rollingOut: boolean;
-};
+export type DaemonSet = z.infer<typeof daemonSetSchema>;
 
 type Taint = KubeNode['taints'][number];
 

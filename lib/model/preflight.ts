@@ -35,6 +35,15 @@ export const placementSchema = z.object({
 });
 export type Placement = z.infer<typeof placementSchema>;
 
+/** Only those that use the host's network are kept. */
+export const daemonSetSchema = z.object({
+  namespace: z.string(),
+  name: z.string(),
+  containers: z.array(z.string()),
+  placement: placementSchema,
+  rollingOut: z.boolean(),
+});
+
 /** `bind` is a port that its program binds and it does not declare. */
 export const manifestPortSchema = portSchema.extend({
   via: z.enum([...podPortSchema.shape.via.options, ...servicePortSchema.shape.via.options, 'bind']),

@@ -15,6 +15,7 @@ export type NodeParts = {
   node?: KubeNode;
   sight: Sight;
   heardAt?: string;
+  scannedAt?: string;
   problem?: string;
   spec?: SocketTableSpec;
   /** By default, derived from what the spec says is unread or omitted. */
@@ -72,6 +73,7 @@ export function joinNodeView(parts: NodeParts, catalog: Catalog): NodeView {
     node: parts.node,
     sight: parts.sight,
     heardAt: parts.heardAt,
+    scannedAt: parts.scannedAt,
     problem: parts.problem,
     complete,
     ...Object.fromEntries(SPEC_FIELDS.map((field) => [field, spec?.[field]])),

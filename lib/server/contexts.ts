@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { DEMO } from '@/lib/fleet/demo';
 import { KubeClient } from '@/lib/kube/client';
-import { findContexts } from '@/lib/kube/config';
+import { findContexts, type KubeSettings } from '@/lib/kube/config';
 import { InputError } from '@/lib/model/input-error';
 
 export type ContextFlags = {
@@ -11,7 +11,7 @@ export type ContextFlags = {
   clusterName?: string[];
   demo?: boolean;
 };
-export type ChosenContext = { name: string; title: string; client: KubeClient };
+export type ChosenContext = { name: string; title: string; kube: KubeSettings; client: KubeClient };
 
 const urlSafeName = (context: string) => context.replace(/[^\w.-]+/g, '-').replace(/^[.-]+|-+$/g, '') || 'cluster';
 
@@ -60,9 +60,8 @@ export function chooseContexts({
     throw new InputError(`--cluster-name "${unsafe}" may hold only letters, digits, dots, dashes and underscores.`);
 
   const names = clusterName.length ? clusterName : clusterNames(contexts, demo ? [DEMO] : []);
-  return contexts.map((title, index) => ({
-    name: names[index]!,
-    title: clusterName[index] ?? title,
-    client: new KubeClient({ kubeconfig, context: found.inCluster ? undefined : title }),
-  }));
+  return contexts.map((title, index) => {
+    const kube = { kubeconfig, context: found.inCluster ? undefined : title };
+    return { name: names[index]!, title: clusterName[index] ?? title, kube, client: new KubeClient(kube) };
+  });
 }

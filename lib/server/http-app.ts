@@ -6,6 +6,7 @@ import { API_PREFIX, createApi } from '@/lib/api/api';
 import { errorResponse, refusalOf } from '@/lib/api/errors';
 import { createMetrics } from '@/lib/api/metrics';
 import type { Env } from '@/lib/api/route';
+import type { Scans } from '@/lib/api/routes/scan';
 import type { AuthFlags } from '@/lib/auth/auth';
 import { plainPage } from '@/lib/auth/page';
 import { SIGN_IN_PATH, type AuthEnv, type SignIn } from '@/lib/auth/sign-in';
@@ -18,7 +19,7 @@ export type HttpFlags = Pick<AuthFlags, 'auth' | 'host' | 'externalUrl'> & {
   allowedHost?: string[];
   writeLimit: number;
 };
-type Parts = { fleet: Fleet; signIn: SignIn | undefined; pages: Hono<Env>; log: Logger };
+type Parts = { fleet: Fleet; scans: Scans; home?: string; signIn: SignIn | undefined; pages: Hono<Env>; log: Logger };
 
 const isApi = (c: Context) => c.req.path.startsWith('/api/');
 
@@ -43,7 +44,7 @@ function homePath(fleet: Fleet) {
 }
 
 /** Order is the security model: whatever is added below `requireUser` is behind the sign-in. */
-export function createHttpApp(flags: HttpFlags, { fleet, signIn, pages, log }: Parts): Hono<Env> {
+export function createHttpApp(flags: HttpFlags, { fleet, scans, home, signIn, pages, log }: Parts): Hono<Env> {
   const { auth = 'none', externalUrl } = flags;
   const app = new Hono<Env>();
   const metrics = createMetrics(fleet);
@@ -87,8 +88,8 @@ export function createHttpApp(flags: HttpFlags, { fleet, signIn, pages, log }: P
     if (c.req.method !== 'GET')
       log.info({ user: c.var.user, method: c.req.method, route: c.req.routePath, status: c.res.status }, 'write');
   });
-  app.route(API_PREFIX, createApi(fleet, { auth, externalUrl }));
-  app.get('/', (c) => c.redirect(homePath(fleet)));
+  app.route(API_PREFIX, createApi(fleet, { auth, externalUrl, scans }));
+  app.get('/', (c) => c.redirect(home ?? homePath(fleet)));
   app.use((c, next) => {
     if (isApi(c) || (c.req.method !== 'GET' && c.req.method !== 'HEAD')) {
       throw new Refusal(

@@ -5,18 +5,21 @@ import { createSignIn, type AuthFlags } from '@/lib/auth/auth';
 import { followCatalog, loadCatalog } from '@/lib/catalog/catalog-file';
 import { Fleet } from '@/lib/fleet/fleet';
 import { openHistory } from '@/lib/history/open';
+import { InputError } from '@/lib/model/input-error';
 import { createWorkers } from '@/lib/workers/pool';
 import { chooseContexts, type ContextFlags } from './contexts';
 import { createHttpApp, type HttpFlags } from './http-app';
 import { listen } from './listen';
 import { createLog, type LogFlags } from './log';
 import { loadPages } from './pages';
+import { ServerScans, type RunScan, type ScanFlags } from './scans';
 import { startSources, type SourceFlags } from './sources';
 
 export type ServeFlags = AuthFlags &
   ContextFlags &
   HttpFlags &
   LogFlags &
+  ScanFlags &
   SourceFlags & {
     port: number;
     dataDir: string;
@@ -36,10 +39,12 @@ const KEEP_ALIVE_MS = 65_000;
 /** A token or a proxy's header may list hundreds of groups, which passes Node's 16 KiB. */
 const MAX_HEADER_BYTES = 64 * 1024;
 
-export async function serve(flags: ServeFlags, packageRoot: string) {
+/** With `scanFirst`, the dashboard opens on the result of that scan. */
+export async function serve(flags: ServeFlags, packageRoot: string, scanFirst?: RunScan) {
   const log = createLog(flags);
   const catalog = await loadCatalog(flags.catalog);
   const contexts = chooseContexts(flags);
+  if (scanFirst && contexts.length !== 1) throw new InputError('--scan takes a kubeconfig, and one context of it.');
 
   // Flags and the port are checked before the database is touched. Requests that come early wait for the app.
   let start!: (listener: RequestListener) => void;
@@ -74,6 +79,10 @@ export async function serve(flags: ServeFlags, packageRoot: string) {
     },
   });
 
+  const scans = new ServerScans(fleet, contexts, flags, log);
+  // Before the signals are taken, since a scan has its own use for them.
+  const home = scanFirst && (await scans.scan(contexts[0]!, scanFirst));
+
   async function shutDown(signal: string) {
     log.info({ signal }, 'stopping');
     await Promise.race([new Promise((resolve) => server.close(resolve)), setTimeout(DRAIN_MS)]);
@@ -88,7 +97,7 @@ export async function serve(flags: ServeFlags, packageRoot: string) {
   process.once('SIGTERM', shutDown).once('SIGINT', shutDown);
 
   const [pages] = await Promise.all([loadPages(packageRoot), startSources(fleet, contexts, flags, packageRoot, log)]);
-  const app = createHttpApp(flags, { fleet, signIn, pages, log });
+  const app = createHttpApp(flags, { fleet, scans, home, signIn, pages, log });
   // Next.js has its own use for the global Request and Response.
   start(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   log.info({ url }, 'listening');

@@ -16,7 +16,7 @@ const MIN_AGE_MS = 2000;
  * What `ss --bound-inactive` asks the kernel, for an ss older than 6.8, since Node.js cannot open a netlink socket.
  * It sends an inet_diag_req_v2 for TCP state 13, and prints each inet_diag_msg as ss would. See sock_diag(7).
  */
-const ASK_KERNEL = String.raw`
+export const ASK_KERNEL = String.raw`
   socket S, 16, 3, 4 or die "$!\n";
   FAMILY: for $family (2, 10) {
     send S, pack('LSSLL CCxxL x48', 72, 20, 0x301, 1, 0, $family, 6, 1 << 13), 0 or die "$!\n";
@@ -52,7 +52,7 @@ function askKernel(run: RunProgram) {
 }
 
 /** An older kernel answers the same request with an empty list. */
-function listsBoundSockets(release: string): boolean {
+export function listsBoundSockets(release: string): boolean {
   const [major = 0, minor = 0] = release.split('.').map((part) => parseInt(part));
   return major > 6 || (major === 6 && minor >= 8);
 }

@@ -1,14 +1,14 @@
 import { SocketOwners } from '@/lib/agent/processes/socket-owners';
 import { groupsOf } from '@/lib/model/group-by';
 import { DEFAULT_EPHEMERAL_RANGE } from '@/lib/model/port';
-import type { Socket } from '@/lib/model/socket-table';
+import type { Process, Socket } from '@/lib/model/socket-table';
 import { AcceptQueues } from './accept-queues';
 import type { Collector } from './collector';
 import { NEEDS_HOST_PID } from './instances';
 import { ListenerRows } from './listener-rows';
 import { V6Only } from './v6-only';
 
-const NEEDS_PRIVILEGE =
+export const NEEDS_PRIVILEGE =
   "other processes' descriptors may not be read: run as root with SYS_PTRACE and DAC_READ_SEARCH, and not under the container runtime's AppArmor profile";
 
 /** The listeners with their owners, the most important first, since the size cap cuts from the end. */
@@ -46,13 +46,7 @@ export const listeners: Collector<'listeners'> = (host) => {
       return [{ ...row, owners: [] }];
     });
 
-    for (const sharing of groupsOf(sockets, ({ protocol, address, port }) => `${protocol} ${address} ${port}`)) {
-      for (const socket of sharing.length > 1 ? sharing : []) {
-        // Init holds a socket only on behalf of the service that it activates.
-        const owner = socket.owners.find(({ pid }) => pid !== 1) ?? socket.owners[0];
-        socket.masterPid = owner && processes.masterOf(owner).pid;
-      }
-    }
+    markMasters(sockets, processes);
     const unreadOptions = (error: unknown) => unread.note('socket-options', error);
     await v6Only.mark(sockets).catch(unreadOptions);
     await queues
@@ -61,3 +55,14 @@ export const listeners: Collector<'listeners'> = (host) => {
     return sockets;
   };
 };
+
+/** Sets `masterPid` on the sockets that share an address and port. */
+export function markMasters(sockets: Socket[], processes: { masterOf(process: Process): Process }) {
+  for (const sharing of groupsOf(sockets, ({ protocol, address, port }) => `${protocol} ${address} ${port}`)) {
+    for (const socket of sharing.length > 1 ? sharing : []) {
+      // Init holds a socket only on behalf of the service that it activates.
+      const owner = socket.owners.find(({ pid }) => pid !== 1) ?? socket.owners[0];
+      socket.masterPid = owner && processes.masterOf(owner).pid;
+    }
+  }
+}

@@ -57,7 +57,7 @@ export function probeTargets(
 }
 
 /** A request can harm a program that does not expect it: the EFS client's NFS tunnels share add-ons' ports, for one. */
-function mayProbe({ port, owners }: Socket, component: Component, running: Set<Component>, catalog: Catalog) {
+export function mayProbe({ port, owners }: Socket, component: Component, running: Set<Component>, catalog: Catalog) {
   if (runningComponents(owners, catalog).has(component)) return true;
   // AKS has containerd serve its metrics on kube-controller-manager's port.
   if (owners.some((owner) => catalog.identify(owner)?.name === 'containerd')) return false;

@@ -12,7 +12,7 @@ const YOUNG_SCANS = 3;
 const REREADS_PER_SCAN = 150;
 /** Listing all of /proc finds a process that took its pid out of order, as one restored from a checkpoint does. */
 const SCANS_PER_LISTING = 12;
-const CONTAINER_INITS = ['tini', 'docker-init', 'dumb-init', 'catatonit', 'podman-init', 'sh', 'bash'];
+export const CONTAINER_INITS = ['tini', 'docker-init', 'dumb-init', 'catatonit', 'podman-init', 'sh', 'bash'];
 
 type KnownProcess = Stat & { firstScan: number };
 
@@ -85,13 +85,8 @@ export class Processes {
     return this.described.get(pid);
   }
 
-  /** Its oldest ancestor in an unbroken line that runs the same executable, or itself. */
   masterOf(process: Process): Process {
-    const program = ({ exe, name }: Process) => exe?.replace(/ \(deleted\)$/, '') ?? name;
-    const parent = process.ppid ? this.describe(process.ppid) : undefined;
-    // An ancestor is older, unless its pid has been reused.
-    const isMaster = parent && program(parent) === program(process) && parent.startedAt! <= process.startedAt!;
-    return isMaster ? this.masterOf(parent) : process;
+    return masterOf(process, (pid) => this.describe(pid));
   }
 
   /** Right now, by a signal or a debugger. */
@@ -151,4 +146,13 @@ export class Processes {
     this.known.set(pid, process);
     return process;
   }
+}
+
+/** Its oldest ancestor in an unbroken line that runs the same executable, or itself. */
+export function masterOf(process: Process, describe: (pid: number) => Process | undefined): Process {
+  const program = ({ exe, name }: Process) => exe?.replace(/ \(deleted\)$/, '') ?? name;
+  const parent = process.ppid ? describe(process.ppid) : undefined;
+  // An ancestor is older, unless its pid has been reused.
+  const isMaster = parent && program(parent) === program(process) && parent.startedAt! <= process.startedAt!;
+  return isMaster ? masterOf(parent, describe) : process;
 }

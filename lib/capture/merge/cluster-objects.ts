@@ -2,6 +2,7 @@ import type { CapturedObject, RawObject } from '@/lib/capture/capture';
 import { normalizeAddress } from '@/lib/model/address';
 import { qualifiedName, UNNAMED_POD } from '@/lib/model/names';
 import type { KubeNode, NodeEvent, Pod, Service, Table } from '@/lib/model/objects';
+import type { Scan } from '@/lib/model/scan';
 import { trimNode } from '@/lib/objects/node';
 import { trimPod } from '@/lib/objects/pod';
 import { metadataOf, record, text } from '@/lib/objects/raw';
@@ -67,6 +68,16 @@ export class ClusterObjects {
       const { node, ip } = placed[index]!;
       const pod = !hostNetwork && ip && trimPod({ ...raw, spec: { nodeName: node, hostNetwork: true } });
       if (pod) this.tablePods.push({ ...pod, hostNetwork: false, ips: [normalizeAddress(ip)] });
+    }
+  }
+
+  /** A scan's objects are trimmed already. */
+  addScan({ nodes, services, pendingPods }: Scan) {
+    for (const { node } of nodes) if (node) this.nodes.set(node.name, node);
+    for (const service of services) this.services.set(qualifiedName(service), service);
+    for (const pod of [...nodes.flatMap(({ pods }) => pods), ...pendingPods]) {
+      this.pods.set(qualifiedName(pod), pod);
+      this.locations.set(qualifiedName(pod), pod).set(pod.name, pod);
     }
   }
 

@@ -18,6 +18,9 @@ export type NodeFacts = {
   name: string;
   node?: KubeNode;
   table?: Table;
+  /** When a scan read the table, or why it could not. */
+  scannedAt?: string;
+  unseen?: string;
   listings: Listing[];
   processLists: ProcessList[];
   ruleListings: RuleListing[];
@@ -45,10 +48,10 @@ export const emptyFacts = (name: string): NodeFacts => ({
 /** `asked`: the ports that the user names. */
 type Context = { catalog: Catalog; asked: PortHint[]; setAside: SetAside };
 
-function sightOf({ node, table, listings }: NodeFacts): Sight {
+function sightOf({ node, table, listings, unseen }: NodeFacts): Sight {
   if (listings.length) return 'capture';
   if (table) return 'malformed' in table ? 'malformed' : 'capture';
-  return node && node.platform !== 'linux' ? 'not-covered' : 'capture';
+  return node && node.platform !== 'linux' ? 'not-covered' : unseen ? 'no-agent' : 'capture';
 }
 
 /** `changed`: the node's listings contradict each other. */
@@ -57,7 +60,8 @@ export function toNodeView(facts: NodeFacts, context: Context): { view: NodeView
   const { catalog, asked } = context;
   const listings = facts.listings.map((listing) => withoutCutName(listing, catalog));
   const reported = table && 'spec' in table ? table.spec : undefined;
-  const problem = table && 'malformed' in table ? table.malformed : undefined;
+  const problem =
+    table && 'malformed' in table ? table.malformed : reported || listings.length ? undefined : facts.unseen;
   const forwarding = mergeForwarding(facts.ruleListings, facts.pods) ?? reported?.forwarding;
   const pods = [...facts.pods, ...podsBehindRules(facts.tablePods, forwarding)];
   const pasted = { ...sysctls, forwarding, tunnels: facts.tunnels ?? reported?.tunnels };
@@ -76,6 +80,7 @@ export function toNodeView(facts: NodeFacts, context: Context): { view: NodeView
     name,
     node,
     sight: sightOf(facts),
+    scannedAt: listings.length || processLists.length ? undefined : facts.scannedAt,
     problem,
     pods,
     allPods,

@@ -8,7 +8,7 @@ import { staleness, type Rule } from '@/lib/diagnosis/rule';
 import { distinctPorts, listOf, paragraph, placeOf, portsPhrase, shortId } from '@/lib/diagnosis/wording';
 import type { Ledger } from '@/lib/ledger/ledger';
 import type { Held } from '@/lib/ledger/port-use';
-import { isSeen } from '@/lib/model/sight';
+import { isPasted, isSeen } from '@/lib/model/sight';
 
 const MAX_NAMED = 20;
 
@@ -19,7 +19,7 @@ export const duplicateOwner: Rule = ({ ledger, failedBinds: all, badProbes }) =>
 
     const sockets = new Set<Held>(instances.flatMap(({ listeners }) => listeners));
     // Pasted ps output also lists control planes that run in pods' own networks, on behalf of other clusters.
-    if (!sockets.size && !component.expected && ledger.view.sight === 'capture') return [];
+    if (!sockets.size && !component.expected && isPasted(ledger.view)) return [];
     const failedBinds = all.filter((failed) => explains(failed, component, sockets, ledger));
     const errors = failedBinds.map(({ error }) => error);
     const probes = badProbes.filter(({ holders }) => holders.some((holder) => sockets.has(holder)));
