@@ -13,7 +13,7 @@ import { ProcessReader } from './processes/process-reader';
 import { parsePsHeader, parsePsRow } from './processes/ps';
 import type { Reader, Source } from './reader';
 import { beginsReport, ReportReader } from './scan/report-reader';
-import { readSavedScan } from './scan/saved-scan';
+import { takeSavedScans } from './scan/saved-scan';
 import { Terminal } from './shell/terminal';
 import { isSocketLine } from './sockets/formats';
 import { SocketReader } from './sockets/socket-reader';
@@ -51,8 +51,7 @@ const readersOf = (source: Source): Reader[] => [
 export function readCapture(file: string, bytes: Uint8Array, limits: Limits): Capture {
   const capture = emptyCapture(file);
   const { unread } = capture;
-  const text = decodeText(bytes);
-  if (readSavedScan(text, capture)) return capture;
+  const text = takeSavedScans(decodeText(bytes), capture);
   const lines = new Lines(text, isHostPrefix);
   const terminal = new Terminal();
   const source = { capture, lines, terminal, limits };

@@ -3,20 +3,34 @@ import { invalid } from '@/lib/model/input-error';
 import { SCAN_KIND, scanSchema } from '@/lib/model/scan';
 
 const KIND = new RegExp(`"kind": *"${SCAN_KIND}"`);
+/** As jq indents it, or on one line as it is saved. */
+const DOCUMENT = /^\{\r?(?:\n[ \t][^\n]*)+(?:\n\})?|^[ \t]{0,8}\{[^\n]*/gm;
 
-/** Reads what `scan --save` wrote. False if the text is something else. */
-export function readSavedScan(text: string, { scans, unread }: Capture): boolean {
-  if (!text.trimStart().startsWith('{') || !KIND.test(text)) return false;
+/** Gives the reason if it cannot. */
+function addScan(json: string, { scans }: Capture): string | undefined {
   let document;
   try {
-    document = JSON.parse(text);
+    document = JSON.parse(json);
   } catch {
-    unread.suspect('a saved scan that is broken or cut short', 1);
-    return true;
+    return 'a saved scan that is broken or cut short';
   }
   const { data, error } = scanSchema.safeParse(document);
-  if (data) scans.push(data);
-  else if (document.version > 1) unread.suspect('a scan that a newer release saved: upgrade Portlight', 1);
-  else unread.suspect(`a saved scan that was changed (${invalid(error).message})`, 1);
-  return true;
+  if (data) return void scans.push(data);
+  return document.version > 1
+    ? 'a scan that a newer release saved: upgrade Portlight'
+    : `a saved scan that was changed (${invalid(error).message})`;
+}
+
+/** Reads what `scan --save` wrote, before anything is tidied in it. Gives the rest of the text, with its lines in place. */
+export function takeSavedScans(text: string, capture: Capture): string {
+  if (!KIND.test(text)) return text;
+  let line = 1;
+  let counted = 0;
+  return text.replace(DOCUMENT, (json, at: number) => {
+    if (!KIND.test(json)) return json;
+    for (; counted < at; counted++) if (text[counted] === '\n') line++;
+    const fault = addScan(json, capture);
+    if (fault) capture.unread.suspect(fault, line);
+    return json.replace(/[^\n]+/g, '');
+  });
 }

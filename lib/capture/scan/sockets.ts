@@ -94,7 +94,7 @@ export function connectionsFrom(ports: Port[], { report, processes }: Reading) {
 /** TCP sockets that hold a port without listening or connecting. */
 export function boundOf({ report, processes, spec }: Reading): Socket[] {
   const listening = new Set(spec.listeners.map(({ inode }) => inode));
-  return report.output('bound', 'perl, or ss 6.8 or later,').flatMap((line) => {
+  return report.output('bound', 'perl').flatMap((line) => {
     const row = parseSsRow(line);
     if (!row?.inode || listening.has(row.inode)) return [];
     const { address, port, inode, v6Only } = row;

@@ -22,8 +22,7 @@ read_proc() {
   sockets socket "$PORTS"
   sockets socket
   [ ! -e net/sctp/eps ] || sed 's/^/sctp /' net/sctp/eps || echo 'failed sctp'
-  bound=$(output bound ss -Hnte --bound-inactive)
-  case $bound in *'out bound 0') printf '%s\n' "$bound" ;; *) output bound perl -e "$ASK_KERNEL" ;; esac
+  output bound perl -e "$ASK_KERNEL"
   ip -o -4 address show dev kube-ipvs0 | sed 's/^/ipvs /'
   grep -v kube-ipvs0 net/if_inet6 | sed 's/^/inet6 /'
   echo "uptime $(cat uptime)"
