@@ -9,6 +9,9 @@ import { occasionally } from './occasionally';
 import { compareSockets } from './socket-tables';
 
 const MAX_SOCKETS = 100;
+/** The kernel passes every connection to answer. While no component lacks a port, that gets 0.1% of a core. */
+const REST_FACTOR = 1000;
+const MAX_REST_MS = 5 * 60_000;
 /** A client that chooses its source port is bound for a moment before it connects. */
 const MIN_AGE_MS = 2000;
 
@@ -63,13 +66,17 @@ export const bound: Collector<'bound'> = (host) => {
   const ask = askKernel(host.run);
   let seenAt: Map<number | undefined, number> | undefined;
   let supported: boolean | undefined;
+  let found: SsRow[] = [];
+  let restUntil = 0;
 
   const read = occasionally(async (): Promise<SsRow[]> => {
+    const start = performance.now();
     const rows = (await ask())
       .split('\n')
       .flatMap((line) => parseSsRow(line) ?? [])
       .filter(({ inode }) => inode);
     const now = performance.now();
+    restUntil = now + Math.min((now - start) * REST_FACTOR, MAX_REST_MS);
     const before = seenAt;
     const ages = (seenAt = new Map(rows.map(({ inode }) => [inode, before ? (before.get(inode) ?? now) : -Infinity])));
     const isKnownPort = ({ port }: SsRow) => host.catalog.onPort({ protocol: 'tcp', port }).length > 0;
@@ -83,7 +90,10 @@ export const bound: Collector<'bound'> = (host) => {
     supported ??= listsBoundSockets(readSmall(`${host.root}/sys/kernel/osrelease`));
     if (!supported) return undefined;
     const listening = new Set(spec.listeners.map(({ inode }) => inode));
-    const rows = (await read(lacking.map(portKey).join())).filter(({ inode }) => !listening.has(inode));
+    // A socket that has been seen once is looked for again without a rest.
+    const due = lacking.length > 0 || seenAt?.size !== found.length || performance.now() >= restUntil;
+    if (due) found = await read(lacking.map(portKey).join());
+    const rows = found.filter(({ inode }) => !listening.has(inode));
     await owners.update(new Set(rows.map(({ inode }) => inode!)));
     // One that no process holds has closed since it was listed.
     return rows

@@ -7,7 +7,7 @@ import { comparePorts, samePort, type Protocol } from '@/lib/model/port';
 import type { Socket } from '@/lib/model/socket-table';
 
 /** Rows of one protocol that are kept in memory. More than are published, since short-lived ones are yet to be left out. */
-const MAX_ROWS = 1500;
+const MAX_ROWS = 1200;
 
 type Bound = Omit<Socket, 'owners'>;
 
@@ -35,10 +35,16 @@ export function readListeners(root: string, protocol: Protocol, catalog: Catalog
       : readSocketTables(root, protocol).map((lines) => parseListeners(lines, protocol, endianness()));
   let rows: SocketRow[] = [];
   let count = 0;
+  // Once the kept rows are all of different ports, no higher port can get in. Skipping those spares most of the sorting.
+  let highestPort = Infinity;
   for (const file of files) {
     for (const row of file) {
       count++;
-      if (rows.push(row) === 2 * MAX_ROWS) rows = byImportance(rows, catalog).slice(0, MAX_ROWS);
+      if (row.port > highestPort && catalog.onPort(row).length === 0) continue;
+      if (rows.push(row) < MAX_ROWS * 1.5) continue;
+      rows = byImportance(rows, catalog).slice(0, MAX_ROWS);
+      const others = rows.filter((kept) => catalog.onPort(kept).length === 0).map(({ port }) => port);
+      if (new Set(others).size === others.length) highestPort = others.at(-1) ?? 0;
     }
   }
   if (count > MAX_ROWS) rows = byImportance(rows, catalog).slice(0, MAX_ROWS);

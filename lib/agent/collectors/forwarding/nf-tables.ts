@@ -10,6 +10,8 @@ const NO_NAT = /^ip6? (filter|mangle|raw|security)$/;
 /** portmap has a chain for each pod, which does not change once written. This many are reread each time, in rotation. */
 const POD_CHAINS_PER_READ = 4;
 const MAX_CHAINS = 400;
+/** To list any one table, nft passes every chain of the family. A nat table that is all iptables' is spared that this often. */
+const READS_WITHOUT_NFT = 9;
 
 const leadsToServices = ({ rules }: NatChain) =>
   rules.some(({ action }) => action && 'chain' in action && isServiceProxy(action.chain));
@@ -21,6 +23,8 @@ const leadsToServices = ({ rules }: NatChain) =>
 export class NfTables {
   /** For each table, by name, with the one read longest ago first. */
   private readonly podChains = new Map<string, Map<string, NatChain>>();
+  /** By table: for how many more reads. */
+  private readonly iptablesOnly = new Map<string, number>();
 
   constructor(private readonly run: RunProgram) {}
 
@@ -55,20 +59,26 @@ export class NfTables {
 
   /** Both tools may have chains in a table of this name, and neither can read the other's. */
   private async readNatTable(table: string): Promise<NatChain[]> {
+    const skips = this.iptablesOnly.get(table) ?? 0;
+    this.iptablesOnly.set(table, skips - 1);
+    const known = skips > 0 && (await this.walkIptables(table).catch(() => undefined));
+    if (known) return known;
+
     const chain = (name: string) => this.nft(`chain ${table} ${name}`).catch(() => []);
     // kube-proxy's chains are still there when someone has flushed PREROUTING.
-    if ((await chain('PREROUTING')).some(leadsToServices) || (await chain('KUBE-MARK-MASQ')).length > 0) {
-      const native = await this.walk(['prerouting'], chain);
-      return [...(await this.walkIptables(table)), ...native];
+    const large = (await chain('PREROUTING')).some(leadsToServices) || (await chain('KUBE-MARK-MASQ')).length > 0;
+    const listed = large ? await this.walk(['prerouting'], chain) : await this.nft(`table ${table}`);
+    const isBuiltIn = (each: NatChain) => isEntry(each) && /^[A-Z]+$/.test(each.name);
+    const native = listed.filter((each) => !isBuiltIn(each));
+    try {
+      const chains = await this.walkIptables(table);
+      if (!native.some(isEntry)) this.iptablesOnly.set(table, READS_WITHOUT_NFT);
+      return [...chains, ...native];
+    } catch (error) {
+      if (large) throw error;
+      // iptables-nft refuses rules that nft wrote. If they are its own after all, nft's listing comes out as partial.
+      return listed;
     }
-    const all = await this.nft(`table ${table}`);
-    const isBuiltIn = (chain: NatChain) => isEntry(chain) && /^[A-Z]+$/.test(chain.name) && chain.rules.length > 0;
-    if (!all.some(isBuiltIn)) return all;
-    // iptables-nft refuses rules that nft wrote. If they are its own after all, nft's listing comes out as partial.
-    return this.walkIptables(table).then(
-      (chains) => [...chains, ...all.filter((chain) => !isBuiltIn(chain))],
-      () => all,
-    );
   }
 
   private async walkIptables(table: string): Promise<NatChain[]> {
