@@ -2,12 +2,14 @@
 import clsx from 'clsx';
 import { Upload } from 'lucide-react';
 import { useState, type DragEvent, type ReactNode } from 'react';
+import { messageOf } from '@/lib/model/input-error';
+import { chosenFile, droppedFolder, type Chosen } from './chosen';
 
-type Props = { onFiles: (files: File[]) => void; onFolder: (name: string) => void; children: ReactNode };
+type Props = { onDrop: (chosen: Chosen[]) => void; onError: (message: string) => void; children: ReactNode };
 
 const carriesFiles = ({ dataTransfer }: DragEvent) => dataTransfer.types.includes('Files');
 
-export function FileDrop({ onFiles, onFolder, children }: Props) {
+export function FileDrop({ onDrop, onError, children }: Props) {
   const [over, setOver] = useState(false);
 
   function hover(event: DragEvent) {
@@ -20,10 +22,13 @@ export function FileDrop({ onFiles, onFolder, children }: Props) {
     if (!carriesFiles(event)) return;
     event.preventDefault();
     setOver(false);
-    // A folder looks like a file until the upload, which then fails as if the server were down.
-    const folder = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry()).find((it) => it?.isDirectory);
-    if (folder) onFolder(folder.name);
-    else onFiles([...event.dataTransfer.files]);
+    // The items can be read only until this handler returns.
+    const dropped = [...event.dataTransfer.items].flatMap((item): (Chosen | Promise<Chosen>)[] => {
+      const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+      if (entry?.isDirectory) return [droppedFolder(entry)];
+      return file ? [chosenFile(file)] : [];
+    });
+    Promise.all(dropped).then(onDrop, (error) => onError(`The folder could not be read: ${messageOf(error)}`));
   }
 
   return (
@@ -36,7 +41,7 @@ export function FileDrop({ onFiles, onFolder, children }: Props) {
         )}
       >
         <Upload aria-hidden className="size-5" />
-        Drop files to add them
+        Drop files, folders or archives to add them
       </div>
     </div>
   );

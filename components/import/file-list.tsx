@@ -1,46 +1,80 @@
-import { FileText, Paperclip, X } from 'lucide-react';
+import { FileArchive, FileText, Folder, Paperclip, X } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { Button, buttonClass } from '@/components/ui/button';
 import { LongName } from '@/components/ui/long-name';
-import { formatSize, LIMIT } from './input-size';
+import { plural } from '@/lib/model/count';
+import { chosenFile, pickedFolder, type Chosen } from './chosen';
+import { BUNDLE_LIMIT, formatSize, LIMIT } from './input-size';
 
-type Props = { files: File[]; onAdd: (files: File[]) => void; onRemove: (file: File) => void };
+type Props = { files: Chosen[]; onAdd: (files: Chosen[]) => void; onRemove: (file: Chosen) => void };
+
+const ICONS = { file: FileText, folder: Folder, archive: FileArchive };
+
+function Picker({
+  folder,
+  onPick,
+  children,
+}: {
+  folder?: boolean;
+  onPick: (files: File[]) => void;
+  children: ReactNode;
+}) {
+  return (
+    <label className={`${buttonClass()} relative cursor-pointer outline-accent has-focus-visible:outline-2`}>
+      {children}
+      <input
+        type="file"
+        multiple
+        {...(folder && { webkitdirectory: '' })}
+        className="sr-only"
+        onChange={({ target }) => {
+          onPick([...(target.files ?? [])]);
+          // Without this reset, picking the same file again after removing it fires no change event.
+          target.value = '';
+        }}
+      />
+    </label>
+  );
+}
 
 export function FileList({ files, onAdd, onRemove }: Props) {
   return (
     <div className="flex flex-col gap-2">
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-        <label className={`${buttonClass()} relative cursor-pointer outline-accent has-focus-visible:outline-2`}>
+        <Picker onPick={(picked) => onAdd(picked.map(chosenFile))}>
           <Paperclip aria-hidden />
           Add files
-          <input
-            type="file"
-            multiple
-            className="sr-only"
-            onChange={({ target }) => {
-              onAdd([...(target.files ?? [])]);
-              // Without this reset, picking the same file again after removing it fires no change event.
-              target.value = '';
-            }}
-          />
-        </label>
-        <span className="text-xs text-muted">or drop them here. Text files, up to {LIMIT} in all.</span>
+        </Picker>
+        <Picker folder onPick={(picked) => onAdd(pickedFolder(picked))}>
+          <Folder aria-hidden />
+          Add a folder
+        </Picker>
+        <span className="text-xs text-muted">
+          or drop them here. Text up to {LIMIT}; support bundles (tar, zip or a folder) up to {BUNDLE_LIMIT}.
+        </span>
       </div>
       {files.length > 0 && (
         <ul aria-label="Files" className="max-h-60 divide-y overflow-y-auto rounded-md border">
-          {files.map((file, index) => (
-            <li key={index} className="flex items-center gap-2 py-0.5 pr-0.5 pl-2.5">
-              <FileText aria-hidden className="size-3.5 shrink-0 text-muted" />
-              <LongName name={file.name} />
-              <span className="ml-auto shrink-0 text-xs text-muted tabular-nums">{formatSize(file.size)}</span>
-              <Button
-                variant="ghost"
-                size="icon"
-                icon={X}
-                aria-label={`Remove ${file.name}`}
-                onClick={() => onRemove(file)}
-              />
-            </li>
-          ))}
+          {files.map((file, index) => {
+            const Icon = ICONS[file.kind];
+            return (
+              <li key={index} className="flex items-center gap-2 py-0.5 pr-0.5 pl-2.5">
+                <Icon aria-hidden className="size-3.5 shrink-0 text-muted" />
+                <LongName name={file.name} />
+                <span className="ml-auto shrink-0 text-xs text-muted tabular-nums">
+                  {file.kind === 'folder' && `${plural(file.parts.length, 'file')}, `}
+                  {formatSize(file.size)}
+                </span>
+                <Button
+                  variant="ghost"
+                  size="icon"
+                  icon={X}
+                  aria-label={`Remove ${file.name}`}
+                  onClick={() => onRemove(file)}
+                />
+              </li>
+            );
+          })}
         </ul>
       )}
     </div>

@@ -10,6 +10,7 @@ import { Field, Input, Textarea } from '@/components/ui/input';
 import { Card } from '@/components/ui/section';
 import type { Import } from '@/lib/model/import';
 import { clusterPath } from '@/lib/model/paths';
+import { chosenFile, type Chosen } from './chosen';
 import { FileDrop } from './file-drop';
 import { FileList } from './file-list';
 import { sizeRefusal } from './input-size';
@@ -23,28 +24,29 @@ root@worker-3:~# ss -tulpne
 Netid State  Recv-Q Send-Q Local Address:Port Peer Address:Port Process
 tcp   LISTEN 0      4096       127.0.0.1:10256     0.0.0.0:*     users:(("node-problem-de",pid=912,fd=3)) ino:31842`;
 
-const pasteAsFile = (text: string) => new File([text], 'pasted.txt');
+const pasteAsFile = (text: string) => chosenFile(new File([text], 'pasted.txt'));
 
-function upload({ files, ...params }: { files: File[]; node: string; port: string; title: string }) {
+function upload({ files, ...params }: { files: Chosen[]; node: string; port: string; title: string }) {
   const body = new FormData();
-  for (const file of files) body.append('files', file);
-  return api<Import>('/imports', { method: 'POST', params, body });
+  for (const { file, path } of files.flatMap(({ parts }) => parts)) body.append('files', file, path);
+  const bundle = files.some(({ kind }) => kind !== 'file') ? 'true' : undefined;
+  return api<Import>('/imports', { method: 'POST', params: { ...params, bundle }, body });
 }
 
 export function ImportForm() {
   const router = useRouter();
-  const [files, setFiles] = useState<File[]>([]);
+  const [files, setFiles] = useState<Chosen[]>([]);
   const [objection, setObjection] = useState<string>();
   const send = useMutation({ mutationFn: upload, onSuccess: ({ cluster }) => router.push(clusterPath(cluster)) });
   const refusal = objection ?? send.error?.message;
   const busy = send.isPending || send.isSuccess;
 
-  function changeFiles(next: File[]) {
+  function changeFiles(next: Chosen[]) {
     setFiles(next);
     setObjection(sizeRefusal(next));
     send.reset();
   }
-  const addFiles = (added: File[]) => changeFiles([...files, ...added]);
+  const addFiles = (added: Chosen[]) => changeFiles([...files, ...added]);
 
   function paste(event: ClipboardEvent) {
     const text = event.clipboardData.getData('text/plain');
@@ -66,7 +68,7 @@ export function ImportForm() {
   }
 
   return (
-    <FileDrop onFiles={addFiles} onFolder={(name) => setObjection(`${name} is a folder. Drop the files in it.`)}>
+    <FileDrop onDrop={addFiles} onError={setObjection}>
       <Card>
         {/* Until the page is interactive, a GET would put the paste in the URL. */}
         <form aria-label="Import" method="post" onSubmit={submit}>
@@ -90,7 +92,7 @@ export function ImportForm() {
             <div className="grid gap-4 sm:grid-cols-3">
               <Field
                 label="Node name (optional)"
-                hint="For output that names no node. Otherwise the file’s name is used."
+                hint="For output that names no node. Otherwise its folder or file names it."
               >
                 <Input name="node" maxLength={253} autoComplete="off" autoCapitalize="off" spellCheck={false} />
               </Field>

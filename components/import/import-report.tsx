@@ -9,7 +9,7 @@ import { CommandBlock } from '@/components/ui/command-block';
 import { Card, Section } from '@/components/ui/section';
 import { SkeletonRows } from '@/components/ui/skeleton';
 import { formatCount, plural } from '@/lib/model/count';
-import { setAsideSource, type CaptureReport, type Import } from '@/lib/model/import';
+import { describeSkipped, setAsideSource, type CaptureReport, type Import } from '@/lib/model/import';
 import { importPath } from './recent-imports';
 
 export function ImportReport({ id }: { id: string }) {
@@ -22,7 +22,7 @@ export function ImportReport({ id }: { id: string }) {
             <div className="min-w-0 divide-y">
               <NamedPorts ports={report.ports} />
               <SetAside setAside={report.setAside} />
-              <Read read={report.read} />
+              <Read read={report.read} skipped={report.skipped} />
               <NotUnderstood {...report} />
             </div>
             <Unknowns cluster={cluster} unknowns={report.unknowns} />
@@ -88,18 +88,23 @@ function SetAside({ setAside = [] }: Pick<CaptureReport, 'setAside'>) {
   );
 }
 
-function Read({ read }: Pick<CaptureReport, 'read'>) {
+const MAX_READ = 200;
+
+function Read({ read, skipped }: Pick<CaptureReport, 'read' | 'skipped'>) {
+  const items = read.slice(0, MAX_READ).map(({ file, format, node, count }, index) => (
+    <li key={index}>
+      <span className="font-medium">{format}</span> · {plural(count, 'entry', 'entries')}
+      <p className="text-xs text-muted">
+        {file}
+        {node && `, for node ${node}`}
+      </p>
+    </li>
+  ));
+  if (read.length > MAX_READ) items.push(<li key="more">And {formatCount(read.length - MAX_READ)} more.</li>);
+  if (skipped) items.unshift(<li key="skipped">{describeSkipped(skipped)}</li>);
   return (
     <Part title="Read" none="Nothing.">
-      {read.map(({ file, format, node, count }, index) => (
-        <li key={index}>
-          <span className="font-medium">{format}</span> · {plural(count, 'entry', 'entries')}
-          <p className="text-xs text-muted">
-            {file}
-            {node && `, for node ${node}`}
-          </p>
-        </li>
-      ))}
+      {items}
     </Part>
   );
 }

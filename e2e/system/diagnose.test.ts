@@ -69,7 +69,7 @@ test('exits 2 on bad input, and names the cause', () => {
   truncateSync(join(folder, file('huge.txt', '')), MAX_INPUT_BYTES + 1);
   const refusals = [
     [diagnose(['absent.txt']), 'Cannot read absent.txt: no such file or directory'],
-    [diagnose(['absent.txt', '.']), 'no such file or directory.\n. is a folder'],
+    [diagnose(['absent.txt', 'gone']), 'no such file or directory.\nCannot read gone'],
     [diagnose([file('note.txt', 'nothing here')]), 'note.txt holds nothing to read'],
     [diagnose(['huge.txt']), 'huge.txt takes the input over the limit of 64 MiB'],
     [diagnose(['-'], Buffer.alloc(MAX_INPUT_BYTES + 1)), 'stdin takes the input over the limit'],

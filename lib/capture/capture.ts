@@ -50,6 +50,10 @@ export type CapturedError = {
   aboutDevice?: boolean;
   /** It is a part or a repeat of an error on a nearby line, which stands for both. */
   joined?: boolean;
+  /** How often a long log has it, where only its last line was read. */
+  count?: number;
+  /** It is from long before its log's end, or from a container's earlier run. Only sockets can show that it lasts. */
+  old?: boolean;
 };
 
 /** A Kubernetes object as the API gives it, or as much of one as a table or description shows. */
@@ -68,6 +72,8 @@ export type CapturedObject = {
 /** What one file holds, before its facts are assigned to nodes. */
 export type Capture = {
   file: string;
+  /** The node that the file's path names. `always`: also for facts whose own text names a host. `stated`: some text confirms it. */
+  node?: { name: string; always: boolean; stated: boolean };
   listings: Listing[];
   processLists: ProcessList[];
   sysctls: { origin: Origin; values: Sysctls }[];

@@ -7,6 +7,7 @@ import { TableReader } from './kubectl/table-reader';
 import type { Limits } from './limits';
 import { Lines } from './lines';
 import { LogReader } from './logs/log-reader';
+import { PodLogReader } from './logs/pod-log-reader';
 import { readLinks } from './network/link-reader';
 import { readRules } from './network/rule-reader';
 import { ProcessReader } from './processes/process-reader';
@@ -38,6 +39,7 @@ const isHostPrefix = (rest: string, word: string) =>
 
 /** The readers of every format but socket listings. Logs come last, since any line may hold a bind error. */
 const readersOf = (source: Source): Reader[] => [
+  new PodLogReader(source),
   new SysctlReader(source),
   new ProcessReader(source),
   { read: (line) => readEventRow(line, source) },
@@ -47,13 +49,14 @@ const readersOf = (source: Source): Reader[] => [
   new LogReader(source),
 ];
 
-/** Reads one file in a single pass: each line goes to the first reader that knows its format. */
-export function readCapture(file: string, bytes: Uint8Array, limits: Limits): Capture {
+/** Reads one file in a single pass: each line goes to the first reader that knows its format. `command` printed it, if that is known. */
+export function readCapture(file: string, bytes: Uint8Array, limits: Limits, command?: string): Capture {
   const capture = emptyCapture(file);
   const { unread } = capture;
   const text = takeSavedScans(decodeText(bytes), capture);
   const lines = new Lines(text, isHostPrefix);
   const terminal = new Terminal();
+  if (command) terminal.read({ head: `$ ${command}` });
   const source = { capture, lines, terminal, limits };
   const sockets = new SocketReader(source);
   const readers = readersOf(source);

@@ -20,7 +20,7 @@ type Read = { facts: ClusterFacts; report: CaptureReport };
 const EXPECTED =
   'Portlight reads scans, the output of ss, netstat, lsof -i, ps, sysctl, iptables, nft, ip -d link, talosctl netstat, kubectl describe and kubectl get, and logs with bind errors.';
 
-function isUnreadable({
+export function isUnreadable({
   listings,
   processLists,
   sysctls,
@@ -51,7 +51,7 @@ function isUnreadable({
 }
 
 /** Names every such file, so that the user can mend them all at once. */
-function refuseUnreadable(captures: Capture[]) {
+export function refuseUnreadable(captures: Capture[]) {
   const faults: string[] = [];
   const foreign: string[] = [];
   for (const { file, unread } of captures.filter(isUnreadable)) {
@@ -66,22 +66,25 @@ function refuseUnreadable(captures: Capture[]) {
 
 /** Turns pasted output into the facts that a diagnosis takes, and says what it could and could not read. */
 export function readCaptures(files: { name: string; bytes: Uint8Array }[], options: Options): Read {
-  const { catalog, node } = options;
   const limits = new Limits();
   for (const { name, bytes } of files) limits.checkSize(name, bytes);
   const captures = files.map(({ name, bytes }) => readCapture(name, bytes, limits));
   refuseUnreadable(captures);
-  const isOnlyReport = captures.flatMap(({ reports }) => reports).length === 1;
-  for (const capture of captures)
-    capture.scans.push(...scansOf(capture, catalog, (isOnlyReport && node?.trim()) || undefined));
-  return merge(captures, options, limits);
+  return mergeCaptures(captures, options, limits);
 }
 
 /** As `readCaptures` reads it once it is saved. */
 export const readScan = (scan: Scan, catalog: Catalog) =>
-  merge([{ ...emptyCapture('the scan'), scans: [scan] }], { catalog }, new Limits());
+  mergeCaptures([{ ...emptyCapture('the scan'), scans: [scan] }], { catalog }, new Limits());
 
-function merge(captures: Capture[], { catalog, node, ports: asked = [] }: Options, limits: Limits): Read {
+export function mergeCaptures(
+  captures: Capture[],
+  { catalog, node, ports: asked = [] }: Options,
+  limits: Limits,
+): Read {
+  const isOnlyReport = captures.flatMap(({ reports }) => reports).length === 1;
+  for (const capture of captures)
+    capture.scans.push(...scansOf(capture, catalog, (isOnlyReport && node?.trim()) || undefined));
   const setAside = new SetAside();
   const { nodes, services, pendingPods, read, guessed } = gather(captures, node?.trim() || undefined, setAside);
   const names = someOf(captures.map(({ file }) => file)) || 'the input';

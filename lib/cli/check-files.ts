@@ -1,22 +1,25 @@
 import { loadCatalog } from '@/lib/catalog/catalog-file';
 import { formatCount, plural, someOf } from '@/lib/model/count';
 import { groupBy } from '@/lib/model/group-by';
+import { InputError } from '@/lib/model/input-error';
 import { portKey, type PortRange } from '@/lib/model/port';
-import type { CheckResult } from '@/lib/model/preflight';
+import type { CheckRequest, CheckResult } from '@/lib/model/preflight';
 import { BINDS } from '@/lib/preflight/manifests/annotations';
 import { readManifests } from '@/lib/preflight/manifests/read-manifests';
+import type { FromFlags } from './captured-cluster';
 import { readInputFiles } from './input-files';
 import { COULD_NOT_SEE, Remote, ServerUnseen, type RemoteFlags } from './remote';
+import { toSarif } from './sarif';
 import { printFindings } from './terminal/findings';
 import { Page } from './terminal/page';
 import { safeJson, safeText } from './terminal/safe-text';
 
-export type CheckFlags = RemoteFlags & {
-  namespace?: string;
-  catalog?: string;
-  nodePortRange?: PortRange;
-  output: string;
-};
+export type CheckFlags = RemoteFlags &
+  FromFlags & {
+    namespace?: string;
+    nodePortRange?: PortRange;
+    output: string;
+  };
 
 function exitCodeOf({ findings, unchecked, problem }: CheckResult) {
   if (findings.length) return 1;
@@ -67,17 +70,25 @@ function printResult(result: CheckResult): string {
   return String(page);
 }
 
-export async function checkFiles(paths: string[], flags: CheckFlags) {
-  const manifests = readManifests(await readInputFiles(paths), flags.namespace, await loadCatalog(flags.catalog));
-  let result: CheckResult;
+async function ask(request: CheckRequest, flags: CheckFlags): Promise<CheckResult> {
+  if (flags.from) return (await (await import('./captured-cluster')).CapturedCluster.open(flags)).check(request);
   try {
-    const remote = await Remote.open(flags);
-    result = await remote.json<CheckResult>('/check', {}, { manifests, nodePortRange: flags.nodePortRange });
+    return await (await Remote.open(flags)).json<CheckResult>('/check', {}, request);
   } catch (error) {
     if (!(error instanceof ServerUnseen)) throw error;
-    result = { findings: [], unchecked: [], uncheckedBecause: {}, checked: [], problem: error.message };
+    return { findings: [], unchecked: [], uncheckedBecause: {}, checked: [], problem: error.message };
   }
+}
+
+export async function checkFiles(paths: string[], flags: CheckFlags) {
+  const { from, namespace, nodePortRange, output } = flags;
+  if (paths.includes('-') && from?.includes('-'))
+    throw new InputError('Standard input can give the manifests or the capture, but not both.');
+  const files = await readInputFiles(paths);
+  const manifests = readManifests(files, namespace, await loadCatalog(flags.catalog));
+  const result = await ask({ manifests, nodePortRange }, flags);
   if (result.problem) process.stderr.write(`portlight: ${safeText(result.problem)}\n`);
   process.exitCode = exitCodeOf(result);
-  process.stdout.write(flags.output === 'json' ? safeJson(result) : printResult(result));
+  if (output === 'sarif') process.stdout.write(safeJson(toSarif(result, manifests, files, namespace)));
+  else process.stdout.write(output === 'json' ? safeJson(result) : printResult(result));
 }

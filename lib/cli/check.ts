@@ -10,14 +10,14 @@ function parseRange(text: string): PortRange {
   return { from, to };
 }
 
-const server = new Option('--server <url>', 'the dashboard').makeOptionMandatory();
+const server = new Option('--server <url>', 'the dashboard');
 
 export const checkCommand = remoteCommand('check', 'say on which nodes manifests would collide, and with whom', server)
   .argument('<file...>', 'YAML or JSON manifests; - is standard input')
   .option('-n, --namespace <name>', 'the namespace of manifests that name none')
   .option('--node-port-range <range>', "the API server's, if not 30000-32767", parseRange)
   .addOption(catalogOption())
-  .addOption(outputOption('text', 'json'))
+  .addOption(outputOption('text', 'json', 'sarif'))
   .addHelpText(
     'after',
     '\nExits 1 on a collision, 2 on bad input, 3 if there was none but something could not be seen, else 0.',

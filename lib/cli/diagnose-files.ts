@@ -1,10 +1,9 @@
-import { readCaptures } from '@/lib/capture/read-captures';
 import { loadCatalog } from '@/lib/catalog/catalog-file';
 import { diagnoseCapture } from '@/lib/diagnosis/diagnose-capture';
 import { isFault } from '@/lib/model/finding';
 import { parsePortChoices } from '@/lib/model/port';
+import { readCaptureFiles } from './capture-files';
 import { printDiagnosis } from './diagnose-report';
-import { readInputFiles } from './input-files';
 import { Page } from './terminal/page';
 import { safeJson } from './terminal/safe-text';
 
@@ -13,7 +12,7 @@ export type DiagnoseOptions = { node?: string; port?: string[]; catalog?: string
 export async function diagnoseFiles(paths: string[], { node, poolLabel, ...options }: DiagnoseOptions) {
   const ports = parsePortChoices(options.port?.join(',') ?? '');
   const catalog = await loadCatalog(options.catalog);
-  const capture = readCaptures(await readInputFiles(paths), { catalog, node, ports });
+  const capture = await readCaptureFiles(paths, { catalog, node, ports });
   const { findings, report } = diagnoseCapture('capture', capture, { catalog, poolLabel, ports });
   const diagnosis = { nodes: capture.facts.nodes, findings, report };
   process.exitCode = findings.some(isFault) ? 1 : 0;

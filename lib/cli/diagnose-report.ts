@@ -1,7 +1,7 @@
 import { formatCount, plural, someOf } from '@/lib/model/count';
 import { isFault, SEVERITIES, type Finding } from '@/lib/model/finding';
 import { groupBy } from '@/lib/model/group-by';
-import { setAsideSource, type CaptureReport } from '@/lib/model/import';
+import { describeSkipped, setAsideSource, type CaptureReport } from '@/lib/model/import';
 import type { NodeView } from '@/lib/model/node-view';
 import { printFindings } from './terminal/findings';
 import type { Page } from './terminal/page';
@@ -96,6 +96,7 @@ export function printDiagnosis(page: Page, diagnosis: Diagnosis): string {
   page.table(['FILE', 'WHAT', 'COUNT', 'NODE'], rows, { indent: 2 });
   if (report.read.length > rows.length)
     page.paragraph(`and ${plural(report.read.length - rows.length, 'more part')}`, { indent: 2 });
+  if (report.skipped) page.paragraph(describeSkipped(report.skipped), { indent: 2 });
 
   printNotUnderstood(page, report);
 

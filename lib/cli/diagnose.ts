@@ -4,7 +4,7 @@ import { catalogOption, listOption, outputOption } from './flags';
 
 export const diagnoseCommand = new Command('diagnose')
   .description('find port faults in saved output of ss, netstat, lsof, ps, kubectl and logs')
-  .argument('<file...>', 'files to read; - is standard input')
+  .argument('<capture...>', 'files, folders or archives to read; - is standard input')
   .option('--node <name>', "the node of text that names none (default: the file's name)")
   .addOption(listOption('--port <port>', 'a port that some program needs, such as 179 or udp/53: show what uses it'))
   .option('--pool-label <label>', 'node label whose value makes nodes peers')

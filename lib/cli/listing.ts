@@ -7,12 +7,13 @@ import type { Finding } from '@/lib/model/finding';
 import type { Group } from '@/lib/model/group';
 import type { InventoryRow } from '@/lib/model/inventory';
 import { portKey } from '@/lib/model/port';
+import type { FromFlags } from './captured-cluster';
 import { COULD_NOT_SEE, Remote, ServerUnseen, type RemoteFlags } from './remote';
 import { Page } from './terminal/page';
 import { safeJson, safeText } from './terminal/safe-text';
 
 type Filters = Partial<Record<'selector' | 'node' | 'owner' | 'at' | 'state' | 'kind' | 'severity' | 'group', string>>;
-export type ListingFlags = RemoteFlags & Filters & { output: string; headers: boolean };
+export type ListingFlags = RemoteFlags & FromFlags & Filters & { output: string; headers: boolean };
 
 /** A heading that ends in `+` shows only with `-o wide`. */
 type Columns<Row> = Record<string, (row: Row) => string | number | null | undefined>;
@@ -28,6 +29,18 @@ function warnOfBlindSpots({ connection, sight, nodes }: ClusterSummary) {
     `Warning: the cluster cannot be seen${connection.dataAt ? `; this is how it stood at ${connection.dataAt}` : ''}.`,
   );
   process.exitCode = COULD_NOT_SEE;
+}
+
+async function openSource(flags: ListingFlags) {
+  if (!flags.from) {
+    const remote = await Remote.open(flags);
+    if (!flags.at) warnOfBlindSpots(remote.cluster);
+    return { source: remote, name: remote.cluster.name };
+  }
+  const capture = await (await import('./captured-cluster')).CapturedCluster.open(flags);
+  for (const warning of await capture.warnings(flags)) warn(`Warning: ${warning}`);
+  if (capture.problem) process.exitCode = COULD_NOT_SEE;
+  return { source: capture, name: capture.name };
 }
 
 function printTable<Row>(rows: Row[], columns: Columns<Row>, { output, headers }: ListingFlags) {
@@ -50,10 +63,9 @@ async function list<Body, Row>(
   const { selector, node, owner, at, state, kind, severity, group, output } = flags;
   const query = { port, selector, node, owner, at, state, kind, severity, group };
   try {
-    const remote = await Remote.open(flags);
-    if (!at) warnOfBlindSpots(remote.cluster);
+    const { source, name } = await openSource(flags);
     if (output === 'csv') {
-      const csv = await remote.text(`/${what}`, { ...query, format: 'csv' });
+      const csv = await source.text(`/${what}`, { ...query, format: 'csv' });
       process.stdout.write(
         csv
           .split('\n')
@@ -63,12 +75,12 @@ async function list<Body, Row>(
       );
       return;
     }
-    const body = await remote.json<Body>(`/${what}`, query);
+    const body = await source.json<Body>(`/${what}`, query);
     const [rows, columns] = tabulate(body);
     if (output === 'json') process.stdout.write(safeJson(body));
     else if (output === 'yaml') process.stdout.write(dump(body, { lineWidth: -1 }));
     else if (rows.length) printTable(rows, columns, flags);
-    else warn(`No ${what === 'groups' ? 'findings' : what} found in ${remote.cluster.name}.`);
+    else warn(`No ${what === 'groups' ? 'findings' : what} found in ${name}.`);
   } catch (error) {
     if (!(error instanceof ServerUnseen)) throw error;
     warn(`portlight: ${error.message}`);

@@ -1,7 +1,22 @@
 import { Command, Option } from 'commander';
-import { durationOption, outputOption, parseUrl } from './flags';
+import { catalogOption, durationOption, outputOption, parseUrl } from './flags';
 
-/** A command that asks a running server. */
+/** Unlike most lists, it is not split at commas, which a file's name may hold. */
+const fromOption = () =>
+  new Option('--from <capture>', 'a scan, file, folder or archive to read in place of a server; may repeat').argParser(
+    (path, earlier: string[] = []) => [...earlier, path],
+  );
+
+/** A pipeline often sets PORTLIGHT_SERVER for all its steps, so a flag that is typed wins over a variable. */
+function chooseSource(command: Command) {
+  const isTyped = (name: string) => command.getOptionValueSource(name) === 'cli';
+  if (isTyped('server') && !isTyped('from')) command.setOptionValue('from', undefined);
+  const { from, server, at } = command.opts();
+  if (!from && !server) command.error("error: give either '--server <url>' or '--from <capture>'");
+  if (from && (isTyped('server') || at)) command.error(`error: --from cannot be used with --${at ? 'at' : 'server'}`);
+}
+
+/** A command that asks a running server, or reads a capture in its place. */
 export const remoteCommand = (
   name: string,
   description: string,
@@ -10,6 +25,8 @@ export const remoteCommand = (
   new Command(name)
     .description(description)
     .addOption(server.argParser(parseUrl))
+    .addOption(fromOption())
+    .hook('preAction', chooseSource)
     .option('--cluster <name>', 'needed where the server has several')
     .option('--token-file <file>', 'a Kubernetes token to sign in with')
     .addOption(durationOption('--timeout <duration>', 'how long to wait for the server', '20s', '1ms'));
@@ -21,5 +38,7 @@ export const listingCommand = (name: string, description: string) =>
     .option('--node <name>', 'only nodes whose name holds this')
     .option('--owner <name>', 'only this process, pod or unit')
     .option('--at <time>', 'a past moment, in RFC 3339')
+    .option('--pool-label <label>', 'with --from: node label whose value makes nodes peers')
+    .addOption(catalogOption())
     .option('--no-headers', 'leave out the header row')
     .addOption(outputOption('table', 'wide', 'json', 'yaml', 'csv'));

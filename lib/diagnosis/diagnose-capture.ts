@@ -22,11 +22,14 @@ function ignoredErrors(ledger: Ledger): SetAsideError[] {
   const compared = new Map(failedBindsOf(ledger).map((failed) => [failed.error, failed]));
   return ledger.view.bindErrors.flatMap((error) => {
     const failed = compared.get(error);
-    if (failed && !isDualStackRepeat(failed, ledger)) return [];
+    const isOver = failed?.resolved && error.beforeListing;
+    if (failed && !isOver && !isDualStackRepeat(failed, ledger)) return [];
     const { program, port, message, count } = error;
-    const reason = failed
-      ? 'dual-stack kube-proxy opens a health-check port twice, and the first socket serves it'
-      : 'the node has too many different errors on that port to compare them all';
+    const reason = isOver
+      ? 'the sockets, which were listed later, show that it is over'
+      : failed
+        ? 'dual-stack kube-proxy opens a health-check port twice, and the first socket serves it'
+        : 'the node has too many different errors on that port to compare them all';
     return {
       node: ledger.view.name,
       pod: error.pod && qualifiedName(error.pod),

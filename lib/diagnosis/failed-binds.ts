@@ -74,7 +74,11 @@ function withHolders(use: WantedByError, program: Program, ledger: Ledger): Fail
 }
 
 /** In a paste, the order of the listing and the error is unknown. */
-function socketsAreNewer({ lastAt, source }: BindError, { sight, heardAt, scannedAt }: NodeView): boolean {
+function socketsAreNewer(
+  { lastAt, source, beforeListing }: BindError,
+  { sight, heardAt, scannedAt }: NodeView,
+): boolean {
+  if (beforeListing) return true;
   if (scannedAt && source === 'event') return !lastAt || Date.parse(lastAt) <= Date.parse(scannedAt);
   if (sight !== 'stale') return sight === 'live';
   return !lastAt || !heardAt || Date.parse(lastAt) <= Date.parse(heardAt);

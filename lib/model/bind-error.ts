@@ -27,6 +27,8 @@ export const bindErrorSchema = portSchema.extend({
   portFrom: z.enum(['nearby-line', 'command', 'option', 'pod', 'catalog']).optional(),
   /** The error gives no cause. It counts as `address-in-use` because a socket holds the port. */
   causeInferred: z.boolean().optional(),
+  /** It is from a bundle's log, and so was logged before the sockets beside it were listed. */
+  beforeListing: z.boolean().optional(),
   pid: z.int().optional(),
   pod: z.object({ namespace: z.string().optional(), name: z.string() }).optional(),
   /** The Service whose NodePort or health check it was, as namespace/name. */

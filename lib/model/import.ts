@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { formatCount, plural } from './count';
 import { PROTOCOLS } from './port';
 import { timeSchema } from './primitives';
 
@@ -28,6 +29,8 @@ export const captureReportSchema = z.object({
   moreNotUnderstood: z.int(),
   /** Absent from imports that an earlier release stored. */
   setAside: z.array(setAsideErrorSchema).optional(),
+  /** The files of folders and archives that were not used, by why. */
+  skipped: z.array(z.object({ reason: z.string(), count: z.int() })).optional(),
   /** What uses each port that the user named, on each node. */
   ports: z
     .array(
@@ -59,4 +62,10 @@ export function setAsideSource({ file, line, node, pod, program, count }: SetAsi
   return [file && `${file}:${line}`, who, node && `on ${node}`, count > 1 && `${count} times`]
     .filter(Boolean)
     .join(', ');
+}
+
+export function describeSkipped(skipped: NonNullable<CaptureReport['skipped']>): string {
+  const total = skipped.reduce((sum, { count }) => sum + count, 0);
+  const reasons = skipped.map(({ reason, count }) => `${formatCount(count)} ${reason}`);
+  return `Skipped ${plural(total, 'file')}: ${reasons.join(', ')}.`;
 }

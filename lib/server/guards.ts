@@ -6,7 +6,7 @@ import { RateLimiterMemory, RateLimiterRes } from 'rate-limiter-flexible';
 import { API_PREFIX } from '@/lib/api/api';
 import type { Env } from '@/lib/api/route';
 import { normalizeAddress } from '@/lib/model/address';
-import { MAX_INPUT_BYTES } from '@/lib/model/limits';
+import { MAX_BUNDLE_BYTES, MAX_INPUT_BYTES } from '@/lib/model/limits';
 import { Refusal } from '@/lib/model/refusal';
 
 type Guard = MiddlewareHandler<Env>;
@@ -69,8 +69,8 @@ export function sameOriginWrites(externalUrl: string | undefined): Guard {
   };
 }
 
-function refuseSize(bytes: number): never {
-  throw new Refusal('too-large', `The request is over the limit of ${bytes / MIB} MiB.`);
+function refuseSize(bytes: number, hint = ''): never {
+  throw new Refusal('too-large', `The request is over the limit of ${bytes / MIB} MiB.${hint}`);
 }
 
 const sizeLimit = (maxSize: number): Guard => bodyLimit({ maxSize, onError: () => refuseSize(maxSize) });
@@ -78,9 +78,11 @@ const ordinaryLimit = sizeLimit(MIB);
 const manifestLimit = sizeLimit(16 * MIB);
 
 /** Counts an import as it streams to its worker. `bodyLimit` would hold one of unknown length in memory. */
-function importLimit(statedLength: number) {
+function importLimit(statedLength: number, isBundle: boolean) {
+  const most = isBundle ? MAX_BUNDLE_BYTES : MAX_INPUT_BYTES;
+  const hint = isBundle ? '' : ' For an archive or a folder, add ?bundle=true.';
   // The extra MiB is for multipart's own headers.
-  const admit = (bytes: number) => bytes > MAX_INPUT_BYTES + MIB && refuseSize(MAX_INPUT_BYTES);
+  const admit = (bytes: number) => bytes > most + MIB && refuseSize(most, hint);
   admit(statedLength);
   let received = 0;
   return new TransformStream<Uint8Array, Uint8Array>({
@@ -95,7 +97,9 @@ export const boundedBody: Guard = (c, next) => {
   if (!isWrite(c)) return next();
   const { url, method, headers, body } = c.req.raw;
   const isImport = c.req.path === `${API_PREFIX}/imports`;
-  const counted = isImport ? body?.pipeThrough(importLimit(Number(headers.get('content-length')))) : body;
+  const counted = isImport
+    ? body?.pipeThrough(importLimit(Number(headers.get('content-length')), c.req.query('bundle') === 'true'))
+    : body;
   // To count a body of unknown length, bodyLimit copies the request, which only a native Request allows.
   c.req.raw = new Request(url, { method, headers, body: counted, duplex: 'half' } as RequestInit);
   if (isImport) return next();

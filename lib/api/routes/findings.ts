@@ -10,9 +10,10 @@ import { portKey } from '@/lib/model/port';
 import { Refusal } from '@/lib/model/refusal';
 import { byNode, listGroups, worstFirst } from '@/lib/views/finding-groups';
 import { selectFindings } from '@/lib/views/selection';
+import type { Snapshot } from '@/lib/views/snapshot';
 
 const stateParam = z.enum([...findingStateSchema.options, 'all']);
-const filterQuery = nodeFilterSchema.extend({
+export const filterQuery = nodeFilterSchema.extend({
   ...atQuery.shape,
   state: stateParam.default('open'),
   cell: nodeFilterSchema.shape.state.meta({ description: "The matrix's `state` filter" }),
@@ -22,24 +23,27 @@ const filterQuery = nodeFilterSchema.extend({
 });
 
 const FIELDS = ['id', 'state', 'severity', 'kind', 'node', 'since', 'title', 'summary', 'remedy', 'command'] as const;
-const COLUMNS = {
+export const FINDING_COLUMNS = {
   ...Object.fromEntries(FIELDS.map((field) => [field, (finding: Finding) => finding[field]])),
   ports: ({ ports }: Finding) => ports.map(portKey).join(' '),
   group: ({ group }: Finding) => group,
 };
 
+export async function filterFindings(snapshot: Snapshot, query: z.infer<typeof filterQuery>) {
+  const { at, state, cell, kind, severity, group, ...filter } = query;
+  return (await selectFindings(snapshot, { ...filter, state: cell })).filter(
+    (found) =>
+      [found.state, 'all'].includes(state) &&
+      (kind ?? found.kind) === found.kind &&
+      (severity ?? found.severity) === found.severity &&
+      (group ?? found.group) === found.group,
+  );
+}
+
 export function findingRoutes(api: Api, fleet: Fleet) {
   async function find(cluster: string, query: z.infer<typeof filterQuery>) {
-    const { at, state, cell, kind, severity, group, ...filter } = query;
-    const snapshot = await fleet.snapshot(cluster, at);
-    const findings = (await selectFindings(snapshot, { ...filter, state: cell })).filter(
-      (found) =>
-        [found.state, 'all'].includes(state) &&
-        (kind ?? found.kind) === found.kind &&
-        (severity ?? found.severity) === found.severity &&
-        (group ?? found.group) === found.group,
-    );
-    return { moment: snapshot.moment, findings };
+    const snapshot = await fleet.snapshot(cluster, query.at);
+    return { moment: snapshot.moment, findings: await filterFindings(snapshot, query) };
   }
 
   api.openapi(
@@ -91,7 +95,7 @@ export function findingRoutes(api: Api, fleet: Fleet) {
       // By node, a member keeps its place when it opens or is silenced between two pages.
       const { page, next } = pageOf(findings, filter.group ? byNode : worstFirst, { limit, cursor });
       const name = `${cluster}-findings`;
-      if (format === 'csv') return csvDownload(c, name, COLUMNS, page);
+      if (format === 'csv') return csvDownload(c, name, FINDING_COLUMNS, page);
       const head = { ...moment, total: findings.length, next };
       return jsonStream(c, head, 'findings', page, format && attachment(name, 'json'));
     },

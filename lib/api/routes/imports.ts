@@ -10,6 +10,10 @@ const upload = z.object({ files: z.union([z.file(), z.array(z.file())]) });
 const query = z.object({
   node: z.string().trim().max(253).optional().meta({ description: 'The node of captures that do not name one' }),
   port: z.string().max(200).optional().meta({ description: 'Ports that some program needs, such as 179,udp/53' }),
+  bundle: z
+    .enum(['true', 'false'])
+    .optional()
+    .meta({ description: 'Allows 2 GiB of archives or folders, in place of 64 MiB' }),
   title: z.string().trim().max(200).optional(),
 });
 

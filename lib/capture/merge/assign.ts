@@ -77,7 +77,8 @@ export function assignToNodes(capture: Capture, { objects, naming, setAside, fac
     if (error.programFrom === 'line' && naming.canonical(error.program!) === node)
       error.program = error.programFrom = undefined;
     const reason = inOwnNetwork ? OWN_NETWORK : error.setAside;
-    if (reason) setAside.add({ file, line, error }, reason, inOwnNetwork && !pod.node ? undefined : node);
+    if (reason)
+      setAside.add({ file, line, error, count: captured.count }, reason, inOwnNetwork && !pod.node ? undefined : node);
     else factsOf(node).errors.push(Object.assign(captured, { file }));
   }
   for (const { origin, line, event, error } of events) {

@@ -22,6 +22,7 @@ type Context = {
 
 const NO_PORT = 'it gives no port, and no nearby line, pod or known component supplies one';
 const NO_TUNNEL = 'it comes from setting up a network device, and no nearby line names a tunnel';
+const OLD = 'it is old, and there is no socket listing to show that it lasts';
 const SEVERAL_PORTS = 'it gives no port, and nothing shows which of several it is about';
 
 /** The ports that an error without one may be about, from the best source that gives any. */
@@ -89,6 +90,10 @@ export function completeErrors(errors: NodeError[], context: Context): BindError
   }
 
   return errors.flatMap((captured) => {
+    if (captured.old && !context.sockets.length) {
+      context.setAside.add(captured, OLD, context.name);
+      return [];
+    }
     const { setAside, ...error } = captured.error;
     const listed = error.program ? undefined : byPid.get(error.pid!);
     if (listed) captured.error = Object.assign(error, { program: listed.name, programFrom: 'pid' as const });
@@ -104,7 +109,7 @@ export function completeErrors(errors: NodeError[], context: Context): BindError
         port: hint.port,
         portFrom,
         source: 'log' as const,
-        count: 1,
+        count: captured.count ?? 1,
         ...(error.cause === 'unknown' && held.length > 0 && { cause: 'address-in-use' as const, causeInferred: true }),
       });
     });

@@ -66,20 +66,23 @@ export function nodeResolver(capture: Capture, subjects: string[], { canonical, 
     const distinct = new Set(names.filter(isHost).map(canonical));
     return distinct.size === 1 ? [...distinct][0] : undefined;
   };
-  const fallback = canonical(given ?? fileStem(capture.file));
+  const { node } = capture;
+  const fallback = canonical(node?.name ?? given ?? fileStem(capture.file));
   const subject = only(subjects);
   // An event list covers the whole cluster, so an event about worker-b in worker-a.txt does not rename that file's node.
   const fallbackIsNode = known.has(fallback) || (subject !== undefined && family(subject) === family(fallback));
-  const named = only(hostsOf(capture)) ?? only([...capture.logHosts]) ?? (fallbackIsNode ? undefined : subject);
+  const named = node?.always
+    ? undefined
+    : (only(hostsOf(capture)) ?? only([...capture.logHosts]) ?? (fallbackIsNode || node ? undefined : subject));
   const headings = new Set(
     capture.listings.flatMap(({ origin }) => (isHost(origin.host) ? [] : (origin.heading ?? []))),
   );
 
   const ownName = ({ host, heading }: Origin) =>
-    isHost(host) ? host : heading && headings.size > 1 && headings.has(heading) ? heading : undefined;
+    isHost(host) && !node?.always ? host : heading && headings.size > 1 && headings.has(heading) ? heading : undefined;
   return {
     nodeOf: (origin: Origin) => canonical(ownName(origin) ?? named ?? fallback),
     /** Set when the node's name is only the file's. */
-    guessed: named || given || known.has(fallback) ? undefined : fallback,
+    guessed: named || given || node?.stated || known.has(fallback) ? undefined : fallback,
   };
 }

@@ -16,7 +16,7 @@ export class Terminal {
   private readonly taken = new Map<string, number>();
 
   /** Takes the line if it is a prompt, or the banner of a host's output. */
-  read({ head }: Line): boolean {
+  read({ head }: Pick<Line, 'head'>): boolean {
     const banner = parseBanner(head);
     if (banner) {
       this.origin = { host: (this.shellHost = banner) };

@@ -30,8 +30,13 @@ function repeatedKey(line = ''): string {
     : `${repeated}, and its earlier value would be lost. Remove one, or put "---" between manifests that were joined`;
 }
 
+const linesOf = (bytes: Uint8Array) => withoutProse(stripVTControlCharacters(decodeText(bytes)).split(/\r\n?|\n/));
+
+/** A file's YAML, on the lines where the file has it. */
+export const manifestText = (bytes: Uint8Array) => linesOf(bytes).join('\n');
+
 export function documentsOf(name: string, bytes: Uint8Array): unknown[] {
-  const lines = withoutProse(stripVTControlCharacters(decodeText(bytes)).split(/\r\n?|\n/));
+  const lines = linesOf(bytes);
   try {
     return loadAll(lines.join('\n'));
   } catch (error) {

@@ -1,0 +1,117 @@
+import { pageOf } from '@/lib/api/paging';
+import { filterFindings, FINDING_COLUMNS, filterQuery } from '@/lib/api/routes/findings';
+import type { Catalog } from '@/lib/catalog/catalog';
+import { loadCatalog } from '@/lib/catalog/catalog-file';
+import { diagnoseCapture } from '@/lib/diagnosis/diagnose-capture';
+import { poolOf } from '@/lib/diagnosis/pool';
+import { plural, someOf } from '@/lib/model/count';
+import type { CaptureReport } from '@/lib/model/import';
+import { invalid } from '@/lib/model/input-error';
+import { nodeFilterSchema } from '@/lib/model/matrix';
+import type { NodeView } from '@/lib/model/node-view';
+import type { CheckRequest, CheckResult } from '@/lib/model/preflight';
+import { toTime } from '@/lib/model/primitives';
+import { isFullySeen } from '@/lib/model/sight';
+import { check } from '@/lib/preflight/check';
+import { csvHeader, csvRows } from '@/lib/views/csv';
+import { byNode, listGroups, worstFirst } from '@/lib/views/finding-groups';
+import { inventory, INVENTORY_COLUMNS } from '@/lib/views/inventory';
+import { nodeRow } from '@/lib/views/node-row';
+import { select } from '@/lib/views/selection';
+import { labelsByNode, type Snapshot } from '@/lib/views/snapshot';
+import type { z } from 'zod';
+import { readCaptureFiles } from './capture-files';
+
+export type FromFlags = { from?: string[]; catalog?: string; poolLabel?: string };
+type NodeChoice = { selector?: string; node?: string };
+type Query = Record<string, string | undefined>;
+
+function parsed<T>(schema: z.ZodType<T>, query: Query): T {
+  const { data, error } = schema.safeParse(query);
+  if (error) throw invalid(error);
+  return data;
+}
+
+/** What `--from` gives, answering as the server's routes do for a cluster. */
+export class CapturedCluster {
+  private constructor(
+    readonly name: string,
+    readonly snapshot: Snapshot,
+    private readonly nodes: NodeView[],
+    private readonly report: CaptureReport,
+    private readonly catalog: Catalog,
+  ) {}
+
+  static async open({ from = [], poolLabel, ...flags }: FromFlags) {
+    const catalog = await loadCatalog(flags.catalog);
+    const capture = await readCaptureFiles(from, { catalog });
+    const { findings, report } = diagnoseCapture('capture', capture, { catalog, poolLabel });
+    const { nodes, services } = capture.facts;
+    const snapshot: Snapshot = {
+      moment: { asOf: toTime(Date.now()), past: false },
+      rows: nodes.map((view) => nodeRow(view, poolOf(view, poolLabel), catalog)),
+      findings,
+      services,
+      labels: async () => labelsByNode(nodes),
+      async views(names) {
+        const wanted = names && new Set(names);
+        return nodes.filter(({ name }) => wanted?.has(name) ?? true);
+      },
+    };
+    return new CapturedCluster(someOf(capture.names), snapshot, nodes, report, catalog);
+  }
+
+  /** Why the capture as a whole may lack a node, a pod or a Service. */
+  get problem(): string | undefined {
+    const used = new Set(this.report.read.flatMap(({ file, format }) => (format.endsWith('log lines') ? [] : file)));
+    const lost = this.report.notUnderstood.filter(
+      ({ file, suspect, reason }) => suspect && (!used.has(file) || /^(?:JSON|YAML)/.test(reason)),
+    );
+    if (lost.length)
+      return `${someOf([...new Set(lost.map(({ file }) => file))])} could not be read: ${lost[0]!.reason}.`;
+    return this.nodes.length ? undefined : `There is no node in ${this.name}.`;
+  }
+
+  /** The chosen nodes that it does not show whole. */
+  async unseen({ selector, node }: NodeChoice): Promise<string[]> {
+    const { rows } = await select(this.snapshot, parsed(nodeFilterSchema, { selector, node }));
+    return rows.flatMap((row) => (isFullySeen(row) || row.sight === 'not-covered' ? [] : row.name));
+  }
+
+  async warnings(choice: NodeChoice): Promise<string[]> {
+    const unseen = await this.unseen(choice);
+    const partial =
+      unseen.length > 0 && `no whole socket listing of ${plural(unseen.length, 'node')}: ${someOf(unseen)}.`;
+    return [this.problem, partial].flatMap((warning) => warning || []);
+  }
+
+  check(request: CheckRequest): CheckResult {
+    const result = check(request, { views: this.nodes, services: this.snapshot.services }, this.catalog);
+    return { ...result, problem: result.checked.length ? this.problem : undefined };
+  }
+
+  async json<T>(route: string, query: Query): Promise<T> {
+    const { moment } = this.snapshot;
+    if (route === '/ports') return { ...moment, ...(await this.ports(query)) } as T;
+    const findings = await this.findings(query);
+    if (route === '/groups') return { ...moment, groups: listGroups(findings) } as T;
+    return { ...moment, total: findings.length, findings } as T;
+  }
+
+  async text(route: string, query: Query): Promise<string> {
+    return route === '/ports'
+      ? csvHeader(INVENTORY_COLUMNS) + csvRows(INVENTORY_COLUMNS, (await this.ports(query)).ports)
+      : csvHeader(FINDING_COLUMNS) + csvRows(FINDING_COLUMNS, await this.findings(query));
+  }
+
+  private async ports(query: Query) {
+    const selection = await select(this.snapshot, parsed(nodeFilterSchema, query));
+    const unseen = selection.rows.flatMap((row) => (isFullySeen(row) ? [] : row.name));
+    return { unseen, ports: inventory(selection, this.nodes, this.catalog) };
+  }
+
+  private async findings(query: Query) {
+    const findings = await filterFindings(this.snapshot, parsed(filterQuery, query));
+    return pageOf(findings, query.group ? byNode : worstFirst, {}).page;
+  }
+}
