@@ -10,6 +10,7 @@ export const PARTS = [
   'memory',
   ...AGENT_PARTS,
   'scan',
+  'bundle',
   'quiet',
   'history',
   'outage',

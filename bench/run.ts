@@ -6,6 +6,7 @@ import { unmet, type Need } from '@/e2e/lab/needs';
 import { ROOT } from '@/e2e/lab/root';
 import { scratchFolder } from '@/e2e/lab/tether';
 import { AGENT_PARTS, benchAgent } from './agent';
+import { benchBundle } from './bundle';
 import { cachedFolder } from './cache';
 import { BenchCluster } from './cluster';
 import { loadCluster } from './load';
@@ -31,6 +32,7 @@ const NEEDS: Partial<Record<PartName, Need[]>> = {
   latency: ['nodes', 'chromium'],
   ...Object.fromEntries(AGENT_PARTS.map((name) => [name, ['nodes', 'portmap', 'time']])),
   scan: ['nodes', 'busybox'],
+  bundle: ['time'],
   quiet: ['nodes'],
 };
 const comparisons: Partial<Record<PartName, Comparison>> = { screen, change };
@@ -105,6 +107,7 @@ for (const name of agentParts) {
   );
 }
 if (chosen.includes('scan')) await attempt('scan', async ({ progress }) => record('scan', await benchScan(progress)));
+if (chosen.includes('bundle')) await attempt('bundle', async ({ progress }) => record('bundle', await benchBundle(progress)));
 
 const measurements = PARTS.flatMap((name) => results.get(name) ?? []);
 const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${count(totalmem() / 2 ** 30)} GiB`;

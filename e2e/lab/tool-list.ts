@@ -60,6 +60,7 @@ export const TOOLS = {
   nsenter: { apt: 'util-linux' },
   portmap: { programs: ['../lib/cni/portmap'], deb: 'containernetworking-plugins' },
   time: { apt: 'time' },
+  xz: { apt: 'xz-utils' },
   perl: { apt: 'perl-base' },
 } satisfies Record<string, Tool>;
 

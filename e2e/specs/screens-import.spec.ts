@@ -1,4 +1,5 @@
-import { rm, truncate, writeFile } from 'node:fs/promises';
+import { mkdir, rm, truncate, writeFile } from 'node:fs/promises';
+import { tarGz } from '@/lib/bundle/bundle.fixture';
 import { MAX_INPUT_BYTES } from '@/lib/model/limits';
 import { expect, test } from '@/e2e/lab/fixtures';
 
@@ -102,4 +103,26 @@ test('a file over the limit is refused without being uploaded', async ({ page },
   await expect(refusal(page)).toContainText('syslog is 64.1 MiB, and the limit is 64 MiB.');
   expect(writes).toEqual([]);
   await rm(path);
+});
+
+test('a chosen folder, a dropped folder and an archive are imported together', async ({ page }, testInfo) => {
+  const [chosen, dropped] = ['edge-1', 'edge-2'].map((name) => testInfo.outputPath(name));
+  for (const folder of [chosen, dropped]) {
+    await mkdir(`${folder}/net`, { recursive: true });
+    await writeFile(`${folder}/net/ss.txt`, SPLIT_PROXY);
+    await writeFile(`${folder}/empty.txt`, '');
+  }
+  await page.getByLabel('Add a folder').setInputFiles(chosen);
+  await page.getByLabel('Add files').setInputFiles(file('edge-3.tar.gz', await tarGz({ 'ss.txt': SPLIT_PROXY })));
+  // Only the browser itself can put a folder into a drag.
+  const browser = await page.context().newCDPSession(page);
+  const { x, y } = await page.getByText('or drop them here').boundingBox();
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await browser.send('Input.dispatchDragEvent', { type, x, y, data: { items: [], files: [dropped], dragOperationsMask: 1 } });
+  await expect(page.getByRole('list', { name: 'Files' })).toContainText(/edge-1.*2 files.*edge-3.*edge-2.*2 files/);
+  await page.getByRole('button', { name: 'Diagnose' }).click();
+
+  const read = page.getByRole('list', { name: 'Read' });
+  await expect(read).toContainText('Skipped 2 files: 2 empty.');
+  for (const node of ['edge-1', 'edge-2', 'edge-3']) await expect(read).toContainText(`for node ${node}`);
 });

@@ -38,7 +38,7 @@ beforeAll(async () => {
     writeFileSync(join(folder.path, 'bundle', name), text);
   }
   writeFileSync(archive, await tarXz(FILES));
-  server = await startServer([]);
+  server = await startServer();
 });
 afterAll(() => server?.stop());
 

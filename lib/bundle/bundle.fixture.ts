@@ -3,6 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { pack } from 'tar-stream';
 import { ZipFile } from 'yazl';
+import { tool } from '@/e2e/lab/tools';
 import { catalog } from '@/lib/capture/captures.fixture';
 import { diagnoseCapture } from '@/lib/diagnosis/diagnose-capture';
 import { isFault } from '@/lib/model/finding';
@@ -29,7 +30,7 @@ export function zip(files) {
 }
 
 export const tarGz = async (files) => gzipSync(await tar(files));
-export const tarXz = async (files) => execFileSync('xz', ['-0'], { input: await tar(files) });
+export const tarXz = async (files) => execFileSync(tool('xz'), ['-0'], { input: await tar(files) });
 
 export const streamed = (name, content) => ({
   name,

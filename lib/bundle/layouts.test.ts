@@ -150,7 +150,7 @@ describe('kubectl cluster-info dump', () => {
   test('proves a rule stale only if it has every namespace', async () => {
     const some = { ...within('dump', files), 'n2/iptables-save.txt': RULES };
     expect((await diagnoseBundle(some)).faults).toEqual(RESULT.faults);
-    const all = { ...some, 'dump/kube-public/pods.json': json(listOf('Pod', [])) };
+    const all = { ...some, 'dump/kube-public/pods.json': json({ ...listOf('Pod', []), metadata: {}, items: null }) };
     expect((await diagnoseBundle(all)).faults).toContain('stale-forward n2');
   });
 });

@@ -77,6 +77,13 @@ function printNotUnderstood(page: Page, { notUnderstood, moreNotUnderstood }: Ca
   if (more) page.paragraph(`and ${plural(more, 'more place')}`, { indent: 2 });
 }
 
+/** A bundle's paths would push the table's other columns off the screen. */
+function sharedFolder(files: string[]): string {
+  let folder = files[0]?.replace(/[^/]*$/, '') ?? '';
+  while (!files.every((file) => file.startsWith(folder))) folder = folder.replace(/[^/]*\/$/, '');
+  return folder.length > 30 ? folder : '';
+}
+
 export function printDiagnosis(page: Page, diagnosis: Diagnosis): string {
   const { nodes, findings, report } = diagnosis;
   printHeadline(page, diagnosis);
@@ -90,9 +97,11 @@ export function printDiagnosis(page: Page, diagnosis: Diagnosis): string {
   printSetAside(page, report);
 
   page.heading('Read');
+  const folder = sharedFolder(report.read.slice(0, MAX_ROWS).map(({ file }) => file));
+  if (folder) page.paragraph(`In ${folder}`, { indent: 2 });
   const rows = report.read
     .slice(0, MAX_ROWS)
-    .map(({ file, format, node, count }) => [file, format, formatCount(count), node ?? '']);
+    .map(({ file, format, node, count }) => [file.slice(folder.length), format, formatCount(count), node ?? '']);
   page.table(['FILE', 'WHAT', 'COUNT', 'NODE'], rows, { indent: 2 });
   if (report.read.length > rows.length)
     page.paragraph(`and ${plural(report.read.length - rows.length, 'more part')}`, { indent: 2 });

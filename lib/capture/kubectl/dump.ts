@@ -44,7 +44,8 @@ function parse({ syntax, rows, numbers }: DumpText): { document: unknown } | { f
 /** The objects of a document, or undefined if it is not one of Kubernetes'. */
 function objectsOf(document: unknown): RawObject[] | undefined {
   if (!isObject(document)) return undefined;
-  const items = Array.isArray(document) ? document : document.items;
+  // Go writes an empty list as null.
+  const items = Array.isArray(document) ? document : document.items === null ? [] : document.items;
   const listed = Array.isArray(items);
   // The API's own lists name the kind once, as in PodList.
   const listKind = listed && typeof document.kind === 'string' ? document.kind.replace(/List$/, '') : undefined;
