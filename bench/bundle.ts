@@ -26,9 +26,17 @@ function journal(node: string, bytes: number): Content {
 
 function sockets(proxyPort: string): Content {
   const row = (local: string, owner: string) => `tcp LISTEN 0 128 ${local} 0.0.0.0:* users:((${owner},fd=4))\n`;
-  const others = Array.from({ length: 57 }, (_, nth) => row(`0.0.0.0:${12_000 + nth}`, `"daemon-${nth}",pid=${900 + nth}`));
-  const rows = [row('0.0.0.0:10250', '"kubelet",pid=500'), row('127.0.0.1:10249', '"kube-proxy",pid=600'), row('0.0.0.0:10256', proxyPort)];
-  return [[['Netid State Recv-Q Send-Q Local Address:Port Peer Address:Port Process\n', ...rows, ...others].join(''), 1]];
+  const others = Array.from({ length: 57 }, (_, nth) =>
+    row(`0.0.0.0:${12_000 + nth}`, `"daemon-${nth}",pid=${900 + nth}`),
+  );
+  const rows = [
+    row('0.0.0.0:10250', '"kubelet",pid=500'),
+    row('127.0.0.1:10249', '"kube-proxy",pid=600'),
+    row('0.0.0.0:10256', proxyPort),
+  ];
+  return [
+    [['Netid State Recv-Q Send-Q Local Address:Port Peer Address:Port Process\n', ...rows, ...others].join(''), 1],
+  ];
 }
 
 function pods(): Content {
@@ -61,7 +69,8 @@ async function writeBundle(path: string): Promise<number> {
     const entry = archive.entry({ name, size });
     for (const [piece, times] of content) {
       const bytes = Buffer.from(piece);
-      for (let nth = 0; nth < times; nth++) if (!entry.write(bytes)) await new Promise((go) => entry.once('drain', go as () => void));
+      for (let nth = 0; nth < times; nth++)
+        if (!entry.write(bytes)) await new Promise((go) => entry.once('drain', go as () => void));
     }
     entry.end(undefined);
     total += size;

@@ -107,7 +107,8 @@ for (const name of agentParts) {
   );
 }
 if (chosen.includes('scan')) await attempt('scan', async ({ progress }) => record('scan', await benchScan(progress)));
-if (chosen.includes('bundle')) await attempt('bundle', async ({ progress }) => record('bundle', await benchBundle(progress)));
+if (chosen.includes('bundle'))
+  await attempt('bundle', async ({ progress }) => record('bundle', await benchBundle(progress)));
 
 const measurements = PARTS.flatMap((name) => results.get(name) ?? []);
 const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${count(totalmem() / 2 ** 30)} GiB`;

@@ -118,7 +118,12 @@ test('a chosen folder, a dropped folder and an archive are imported together', a
   const browser = await page.context().newCDPSession(page);
   const { x, y } = await page.getByText('or drop them here').boundingBox();
   for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
-    await browser.send('Input.dispatchDragEvent', { type, x, y, data: { items: [], files: [dropped], dragOperationsMask: 1 } });
+    await browser.send('Input.dispatchDragEvent', {
+      type,
+      x,
+      y,
+      data: { items: [], files: [dropped], dragOperationsMask: 1 },
+    });
   await expect(page.getByRole('list', { name: 'Files' })).toContainText(/edge-1.*2 files.*edge-3.*edge-2.*2 files/);
   await page.getByRole('button', { name: 'Diagnose' }).click();
 

@@ -79,10 +79,30 @@ test('check passes only where the capture shows every target node whole', async 
   expect([web.code, db.code, JSON.parse(db.stdout).unchecked]).toEqual([0, 3, ['db-1']]);
 });
 
+test('a saved scan is a capture, whose unseen nodes are unchecked', async () => {
+  const listeners = [{ protocol: 'tcp', address: '::', port: 8400, owners: [{ pid: 90, name: 'backupd' }] }];
+  const nodes = [
+    { name: 'a', spec: { listeners } },
+    { name: 'b', unseen: 'Its kubelet is down.' },
+  ];
+  const scan = join(folder.path, 'scan.json');
+  writeFileSync(scan, json({ kind: 'PortlightScan', version: 1, scannedAt: '2026-03-02T09:30:00.000Z', nodes }));
+  const input = manifest(8400, 'web').replace(/.*nodeSelector.*/, '');
+  const { code, stdout } = await portlight(['check', '-', '--from', scan, '-o', 'json'], { input });
+  expect({ code, ...JSON.parse(stdout) }).toMatchObject({
+    code: 1,
+    findings: [{ node: 'a', holder: 'backupd' }],
+    uncheckedBecause: { b: expect.stringContaining('Its kubelet is down') },
+  });
+});
+
 test("SARIF points at the port's line, or at the template that Helm names", async () => {
   const file = join(folder.path, 'my meter.yaml');
   writeFileSync(file, `kind: ConfigMap\nmetadata: { name: meter }\n---\n${manifest(8400, 'web')}`);
-  const check = (path) => portlight(['check', path, '--from', archive, '-o', 'sarif'], { input: path === '-' ? `---\n${manifest(8400, 'web')}` : '' });
+  const check = (path) =>
+    portlight(['check', path, '--from', archive, '-o', 'sarif'], {
+      input: path === '-' ? `---\n${manifest(8400, 'web')}` : '',
+    });
   const runs = await Promise.all([check(file), check('-')]);
   const resultAt = (uri, startLine) => ({
     ruleId: 'port-conflict',

@@ -62,8 +62,8 @@ export class Collection implements Visitor {
       return this.skip('other');
 
     // A string that was cut from a file's text keeps all of that text in memory, and a copy does not.
-    const { listings, processLists, ruleListings, links, errors, objects, logHosts } = capture;
-    const parsed = serialize({ listings, processLists, ruleListings, links, errors, objects, logHosts });
+    const { listings, processLists, ruleListings, links, errors, objects, scans, logHosts } = capture;
+    const parsed = serialize({ listings, processLists, ruleListings, links, errors, objects, scans, logHosts });
     this.bundleLimits.count(bundle, 'kept', parsed.length);
     this.members.push({ name, bundle, role, capture: Object.assign(capture, deserialize(parsed)) });
   }

@@ -57,7 +57,8 @@ function labeller(members: Member[], nodeNamed: (name: string) => string | undef
     const isWholeName = rest === stem;
     const own = nodeNamed(rest) ?? (bundle ? nodeWithin(rest, nodeNamed) : undefined) ?? rest;
     const ownLabel = isWholeName && own === rest && !bundle ? undefined : { key: own, name: own };
-    if (nodeNamed(own) || (looksLikeHost(rest) && !isNumbered && (!isWholeName || hasListing(capture)))) return ownLabel;
+    if (nodeNamed(own) || (looksLikeHost(rest) && !isNumbered && (!isWholeName || hasListing(capture))))
+      return ownLabel;
     const around = foldersOf(name).find((folder) => nodeFolders.has(folder) || nodeNamed(hostInFolder(folder)));
     const nearest = folderOf(name);
     const isNodes =

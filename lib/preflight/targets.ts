@@ -41,6 +41,7 @@ export function targetFinder<View extends NodeView>(
       const reason =
         (problem && 'the cluster cannot be seen whole') ||
         (unlabelled(view) && 'its labels are not known') ||
+        (view.sight === 'no-agent' && view.problem && `the scan did not see it. ${view.problem.replace(/\.$/, '')}`) ||
         UNSEEN[view.sight] ||
         (unread && `not all of its ${unread.toUpperCase()} sockets are known`);
       return reason ? [[view.name, reason] as const] : [];
