@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { lacks } from '@/e2e/lab/needs';
 import { startServer } from '@/e2e/lab/serve';
 import { bindWithoutListening } from '@/e2e/lab/stranger';
+import { waitFor } from '@/e2e/lab/wait';
 import { expect, Scene, test } from './lab-scene.fixture';
 
 test.skip(lacks('nodes'));
@@ -34,9 +35,12 @@ test('--read-logs finds the bind error that kube-proxy 1.34 only logs', async ({
   const scene = new Scene(lab, server, page);
   try {
     await scene.addHealthyNode('logs-nothing');
-    const finding = await scene.onlyFinding('only-logged', 'bind-failure');
-    expect(finding).toMatchObject({ cause: 'address-in-use', ports: [{ protocol: 'tcp', port: 10256 }] });
-    expect(finding.evidence).toContainEqual(expect.objectContaining({ type: 'log' }));
+    // From Linux 6.8 the agent sees the bound socket too, and the error is then evidence of a conflict.
+    const { bound } = await waitFor('the table', () => scene.report('only-logged').then((report) => report.sight === 'live' && report));
+    const finding = await scene.onlyFinding('only-logged', bound ? 'port-conflict' : 'bind-failure', ({ evidence }) =>
+      expect(evidence).toContainEqual(expect.objectContaining({ type: 'log' })),
+    );
+    expect(finding.ports).toEqual([{ protocol: 'tcp', port: 10256 }]);
     expect(proxy.output).toContain('Using nftables Proxier');
     expect(JSON.stringify(await scene.report('only-logged'))).not.toContain('Using nftables Proxier');
     await scene.openNode('only-logged');
