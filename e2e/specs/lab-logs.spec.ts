@@ -36,7 +36,9 @@ test('--read-logs finds the bind error that kube-proxy 1.34 only logs', async ({
   try {
     await scene.addHealthyNode('logs-nothing');
     // From Linux 6.8 the agent sees the bound socket too, and the error is then evidence of a conflict.
-    const { bound } = await waitFor('the table', () => scene.report('only-logged').then((report) => report.sight === 'live' && report));
+    const { bound } = await waitFor('the table', () =>
+      scene.report('only-logged').then((report) => report.sight === 'live' && report),
+    );
     const finding = await scene.onlyFinding('only-logged', bound ? 'port-conflict' : 'bind-failure', ({ evidence }) =>
       expect(evidence).toContainEqual(expect.objectContaining({ type: 'log' })),
     );

@@ -34,7 +34,12 @@ describe.skipIf(lacks('nodes', 'portmap'))('faults that only the kernel shows', 
   const sh = (name, script) => nodes[name].run(['sh', '-ec', `PATH=$PATH:/usr/sbin:/sbin; ${script}`]);
 
   async function perl(name, program, script, ...args) {
-    const started = await nodes[name].start([await nodes[name].namespaces.install(tool('perl'), program), '-e', script, ...args]);
+    const started = await nodes[name].start([
+      await nodes[name].namespaces.install(tool('perl'), program),
+      '-e',
+      script,
+      ...args,
+    ]);
     await started.untilOutput(/ready/);
     return started.pid;
   }
@@ -42,25 +47,43 @@ describe.skipIf(lacks('nodes', 'portmap'))('faults that only the kernel shows', 
   function runPod(name, hostPort, podIP) {
     const pod = hostNetworkPod({ name, node: 'rules', container: name });
     const containers = [{ name, image: 'app', ports: [{ containerPort: 80, hostPort }] }];
-    return lab.plane.api.apply({ ...pod, spec: { nodeName: 'rules', containers }, status: { ...pod.status, podIP, podIPs: [{ ip: podIP }] } });
+    return lab.plane.api.apply({
+      ...pod,
+      spec: { nodeName: 'rules', containers },
+      status: { ...pod.status, podIP, podIPs: [{ ip: podIP }] },
+    });
   }
 
   async function plantRules() {
     const node = nodes.rules;
-    await sh('rules', 'ip route add unreachable 10.244.0.0/24; for n in 6 7; do ip address add 10.244.0.$n/32 dev lo; done');
+    await sh(
+      'rules',
+      'ip route add unreachable 10.244.0.0/24; for n in 6 7; do ip address add 10.244.0.$n/32 dev lo; done',
+    );
     await node.startStranger({ name: 'backupd', listen: [{ port: 8400 }, { port: 80 }] });
     await portmap(node, 'ADD', { containerId: 'old', podAddress: '10.244.0.5', hostPort: 8080 });
     await portmap(node, 'ADD', { containerId: 'new', podAddress: '10.244.0.6', hostPort: 8080 });
     await node.write('/run/portmap.nft', NFT_PORTMAP);
-    await sh('rules', 'nft -f /run/portmap.nft; iptables-nft -t nat -A PREROUTING -p tcp --dport 8400 -j DNAT --to-destination 10.9.9.9:80');
-    await Promise.all([runPod('web', 8080, '10.244.0.6'), runPod('flushed', 8081, '10.244.0.8'), runPod('api', 8082, '10.244.0.7')]);
+    await sh(
+      'rules',
+      'nft -f /run/portmap.nft; iptables-nft -t nat -A PREROUTING -p tcp --dport 8400 -j DNAT --to-destination 10.9.9.9:80',
+    );
+    await Promise.all([
+      runPod('web', 8080, '10.244.0.6'),
+      runPod('flushed', 8081, '10.244.0.8'),
+      runPod('api', 8082, '10.244.0.7'),
+    ]);
   }
 
   async function plantSockets() {
-    pids.copies = [await perl('sockets', 'relay', LISTEN, '8500', 'reuseport'), await perl('sockets', 'relay', LISTEN, '8500', 'reuseport')];
-    pids.stalled = await perl('sockets', 'intake', LISTEN, '8600');
+    pids.copies = [
+      await perl('sockets', 'relay', LISTEN, '8500', 'reuseport'),
+      await perl('sockets', 'relay', LISTEN, '8500', 'reuseport'),
+    ];
+    // A child does the listening: nsenter would stop along with a process that it started itself.
+    await perl('sockets', 'intake', `fork and sleep; ${LISTEN.replace(/sleep$/, 'kill STOP => $$$$')}`, '8600');
     await perl('sockets', 'client', FILL_QUEUE, '8600');
-    await sh('sockets', `kill -STOP ${pids.stalled}; ip link add flannel.1 type vxlan id 1 dstport 8472; ip link set flannel.1 up`);
+    await sh('sockets', `ip link add flannel.1 type vxlan id 1 dstport 8472; ip link set flannel.1 up`);
     pids.bound = (await bindWithoutListening(nodes.sockets.namespaces, 10256)).pid;
   }
 
@@ -80,7 +103,8 @@ describe.skipIf(lacks('nodes', 'portmap'))('faults that only the kernel shows', 
   });
   afterAll(() => Promise.all([server?.stop(), lab?.stop()]));
 
-  const outline = (findings) => findings.map(({ node, kind, ports }) => `${node} ${kind} ${ports.map(({ port }) => port)}`).sort();
+  const outline = (findings) =>
+    findings.map(({ node, kind, ports }) => `${node} ${kind} ${ports.map(({ port }) => port)}`).sort();
   const live = async () => (await server.api('/clusters/lab/findings?state=all')).findings;
   const until = (check) => vi.waitFor(check, { timeout: 90_000, interval: 250 });
   const on = (findings, wanted) => findings.find(({ ports }) => ports[0].port === wanted);
@@ -89,11 +113,13 @@ describe.skipIf(lacks('nodes', 'portmap'))('faults that only the kernel shows', 
     const files = await Promise.all(
       Object.keys(nodes).map(async (name) => {
         const parts = [];
-        for (const command of ['ss -tulpne', 'ps -ef', 'ps aux', 'ip -d link', ...commands]) parts.push(`root@${name}:~# ${command}`, await sh(name, command));
+        for (const command of ['ss -tulpne', 'ps -ef', 'ps aux', 'ip -d link', ...commands])
+          parts.push(`root@${name}:~# ${command}`, await sh(name, command));
         return { name: `${name}.txt`, bytes: Buffer.from(parts.join('\n')) };
       }),
     );
-    for (const name of ['pods', 'nodes']) files.push({ name, bytes: Buffer.from(JSON.stringify(await lab.plane.api.get(`/api/v1/${name}`))) });
+    for (const name of ['pods', 'nodes'])
+      files.push({ name, bytes: Buffer.from(JSON.stringify(await lab.plane.api.get(`/api/v1/${name}`))) });
     const catalog = new Catalog();
     const { facts, report } = readCaptures(files, { catalog });
     expect(report.notUnderstood.filter(({ suspect }) => suspect)).toEqual([]);
@@ -111,7 +137,10 @@ describe.skipIf(lacks('nodes', 'portmap'))('faults that only the kernel shows', 
   ];
 
   function expectDetails(findings) {
-    expect(on(findings, 8080)).toMatchObject({ severity: 'critical', summary: expect.stringMatching(/10\.244\.0\.5:80.*pod kube-system\/web/) });
+    expect(on(findings, 8080)).toMatchObject({
+      severity: 'critical',
+      summary: expect.stringMatching(/10\.244\.0\.5:80.*pod kube-system\/web/),
+    });
     expect(on(findings, 8400).summary).toMatch(/backupd.*chain PREROUTING.*10\.9\.9\.9:80/);
     expect(on(findings, 8500).evidence.flatMap(({ pid }) => pid ?? [])).toEqual(pids.copies);
     expect(on(findings, 8600).summary).toMatch(/2 connections waiting.*is stopped/);
@@ -126,7 +155,8 @@ describe.skipIf(lacks('nodes', 'portmap'))('faults that only the kernel shows', 
       return all;
     });
     expectDetails(findings);
-    const cellOf = async (node, port) => (await server.api(`/clusters/lab/nodes/${node}`)).cells.find((cell) => cell.port === port);
+    const cellOf = async (node, port) =>
+      (await server.api(`/clusters/lab/nodes/${node}`)).cells.find((cell) => cell.port === port);
     expect(await cellOf('sockets', 8472)).toMatchObject({ owners: ['flannel.1'] });
     expect(await cellOf('rules', 8080)).toMatchObject({ state: 'stale-rule', read: true });
     const { listeners } = await server.api('/clusters/lab/nodes/healthy');
@@ -142,12 +172,17 @@ describe.skipIf(lacks('nodes', 'portmap'))('faults that only the kernel shows', 
     const { facts, findings } = await pasted(...commands);
     expect(outline(findings)).toEqual(FAULTS);
     expectDetails(findings);
-    expect(facts.nodes.flatMap(({ listeners }) => listeners.flatMap(({ device }) => device ?? []))).toContain('flannel.1');
+    expect(facts.nodes.flatMap(({ listeners }) => listeners.flatMap(({ device }) => device ?? []))).toContain(
+      'flannel.1',
+    );
   });
 
   test('the command of a stale-forward gives the traffic back to the pod, and the finding ends', async () => {
     // One command comes from the agent, and one from a listing without handles.
-    for (const [port, findings] of [[8080, await live()], [8082, (await pasted('nft list ruleset')).findings]]) {
+    for (const [port, findings] of [
+      [8080, await live()],
+      [8082, (await pasted('nft list ruleset')).findings],
+    ]) {
       const connects = () => nodes.rules.run([tool('perl'), '-e', CONNECTS, `${nodes.rules.address}:${port}`]);
       expect(await connects()).toBe('no');
       await sh('rules', on(findings, port).fix.replace(/^sudo /, ''));

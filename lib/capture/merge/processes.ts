@@ -34,6 +34,11 @@ export function mergeProcesses(owners: Set<Process[]>, lists: ProcessList[], gon
   const listed = running(lists);
   const byPid = new Map<number, Process>();
   for (const process of [...owners, listed].flat()) byPid.set(process.pid, combine(byPid.get(process.pid), process));
+  // `ps aux` after `ps -ef` lists the same processes without their parents.
+  for (const { pid, name, ppid } of lists.flatMap(({ processes }) => processes)) {
+    const known = byPid.get(pid);
+    if (ppid !== undefined && known?.name === name && known.ppid === undefined) byPid.set(pid, { ...known, ppid });
+  }
   const pids = new Set(listed.map(({ pid }) => pid));
   const full = new Map([...owners].map((list) => [list, list.map(({ pid }) => byPid.get(pid)!)]));
   return {
