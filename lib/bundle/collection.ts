@@ -47,8 +47,10 @@ export class Collection implements Visitor {
 
   async read({ name, bundle }: File, content: Chunks) {
     if (!bundle) return this.readLoose(name, content);
-    const role = this.roleOf({ name, bundle });
     const start = decodeText((await content.peek(4096)).subarray(0, 4096));
+    // `nodes/worker-1/logs.txt` has the shape of a pod's log in `kubectl cluster-info dump`.
+    const isOwnLog = name.endsWith('/logs.txt') && !start.startsWith('==== START');
+    const role = isOwnLog ? plainRole(name) : this.roleOf({ name, bundle });
     if (start.length < 4096 && !start.trim() && !name.endsWith('/ip_local_reserved_ports')) return this.skip('empty');
     if (isBinary(start)) return this.skip('other');
     if (role.kind === 'hostname' || role.kind === 'command') {

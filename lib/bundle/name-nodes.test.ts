@@ -19,6 +19,8 @@ test.each([
   ['worker-1/all.txt worker-2/all.txt', 'worker-1 worker-2'],
   ['worker-1-logs/ss.txt worker-1-logs/ss-2.txt log-server-1/ss.txt', 'log-server-1 worker-1'],
   ['all/ss-1.txt all/ss-2.txt', 'ss-1 ss-2'],
+  ['incident-42/alpha.txt incident-42/beta.txt incident-42/alpha.log', 'alpha beta'],
+  ['nodes/worker-1/logs.txt', 'worker-1'],
   ['alpha/capture.txt beta/capture.txt', 'alpha beta'],
 ])('%s is of %s', async (paths, names) => {
   expect((await diagnoseBundle(filesAt(paths))).names).toEqual(names.split(' '));
@@ -28,6 +30,11 @@ test('files that are given one by one are named the same way', async () => {
   const loose = async (paths) =>
     (await diagnoseInputs(Object.entries(filesAt(paths)).map(([...file]) => streamed(...file)))).names;
   expect(await loose('worker-1/ss.txt worker-1/ps.txt worker-2-ss.txt')).toEqual(['worker-1', 'worker-2']);
+  expect(await loose('case-12/alpha.txt case-12/alpha.log case-12/kubelet-down.txt')).toEqual([
+    'alpha',
+    'kubelet-down',
+  ]);
+  expect(await loose('alpha-ss.txt beta-ss.txt beta-ps.txt')).toEqual(['alpha', 'beta']);
   expect(await loose('/home/me/ss.txt')).toEqual(['ss']);
 });
 
@@ -38,7 +45,7 @@ test("a Node's name is found anywhere in a path", async () => {
 });
 
 test("a folder's files stay together under the host that its text names, unless folders share that name", async () => {
-  const folder = (name, host) => ({ [`${name}/ss.txt`]: healthy(), [`${name}/journal.txt`]: journal(host) });
+  const folder = (name, host) => ({ [`${name}/ss.txt`]: healthy(), [`${name}/var/log/messages`]: journal(host) });
   expect((await diagnoseBundle(folder('bad-node', 'ip-10-0-0-1'))).faults).toEqual(['port-conflict ip-10-0-0-1']);
   expect((await diagnoseBundle({ ...folder('w1', 'ubuntu'), ...folder('w2', 'ubuntu') })).names).toEqual(['w1', 'w2']);
 });
@@ -59,9 +66,17 @@ test('flags in a name decide whether a listing is whole', async () => {
 
 test('old listings, and those of other network namespaces, are left out', async () => {
   const other = ssTable('tcp [::]:10250 nginx/9', 'tcp [::]:80 envoy/10');
-  const paths = ['ss.txt.old', 'ss.txt.1', 'old/ss.txt', 'netns/cni-1/ss.txt', 'pods/web/ss.txt', 'ss-before.txt'];
+  const paths = [
+    'ss.txt.old',
+    'ss.txt.1',
+    'old/ss.txt',
+    'netns/cni-1/ss.txt',
+    'pods/web/ss.txt',
+    'namespaces/a/ss.txt',
+    'ss-before.txt',
+  ];
   const files = Object.fromEntries(paths.map((path) => [`n1/${path}`, other]));
   const { faults, nodes, skipped } = await diagnoseBundle({ 'n1/ss-after.txt': healthy(), ...files });
   expect([faults, nodes.length, nodes[0].listeners.length]).toEqual([[], 1, 5]);
-  expect(skipped).toEqual({ 'old or rotated': 3, "from a pod's own network": 2 });
+  expect(skipped).toEqual({ 'old or rotated': 3, "from a pod's own network": 3 });
 });

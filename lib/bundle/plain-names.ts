@@ -18,7 +18,7 @@ const PLAIN_FOLDER =
 const OLD =
   /(?:~|[-_.](?:old|bak|orig|prev(?:ious)?)(?:\.\w+)?|(?:\.log|\.txt|messages|syslog)(?:\.\d[\d-]*|-\d{8}))(?:\.[gx]z)?$|\/(?:old|previous|rotated)\//i;
 const OTHER_NETWORK =
-  /(?:^|[-_./])(?:netns|nsenter)[-_./]|\/(?:pods|containers)\/[^/]+\/(?:ss|netstat|lsof|ip6?tables|nft)[^/]*$/i;
+  /(?:^|[-_./])(?:netns|nsenter)[-_./]|\/(?:pods|containers|namespaces)\/[^/]+\/(?:ss|netstat|lsof|ip6?tables|nft)[^/]*$/i;
 /** Settings and what archivers add. A rule or a sysctl in /etc may not be in force. */
 const NOT_OUTPUT =
   /\/(?:etc|\.git|__MACOSX|node_modules)\/|\/\._[^/]*$|\.(?:sh|conf|service|html?|svg|png|jpe?g|pdf|pcap|journal|db)$/i;

@@ -79,7 +79,7 @@ export async function readLog(file: string, content: Chunks, command?: string): 
   const numbers = [...lines.keys()].sort((a, b) => a - b);
   // An earlier copy of an error is in the count of its last.
   const texts = numbers.map((number) => (counts.has(number) || !keyOf(lines.get(number)!) ? lines.get(number)! : ''));
-  const read = readCapture(file, Buffer.from(texts.join('\n').replaceAll('\r', '')), new Limits(), command);
+  const read = readCapture(file, Buffer.from(texts.join('\n')), new Limits(), command);
 
   const capture = emptyCapture(file);
   const end = lastLines.map(timeOf).findLast(Boolean) ?? NaN;

@@ -16,6 +16,18 @@ test.each(['utf8', 'utf16le'] as const)("a long log in %s keeps its errors' line
   expect(report.setAside).toMatchObject([{ program: 'tally', line: 9042 }]);
 });
 
+test.each([
+  ['\n', '\r'],
+  ['\n', '\r\n'],
+  [' ', '\u00a0'],
+])('a log with each %j as %j reads the same', async (usual, other) => {
+  const log = `${FILLER.repeat(900)}Mar 02 09:00:00 n1 meter[900]: ${inUse(':22')}\n`;
+  const [plain, changed] = await Promise.all(
+    [log, log.replaceAll(usual, other)].map((text) => diagnoseBundle({ 'n1/var/log/messages': text })),
+  );
+  expect([changed.faults, changed.findings]).toEqual([['bind-failure n1'], plain.findings]);
+});
+
 test('a long session that begins with a listing is read whole', async () => {
   const { nodes } = await diagnoseBundle({ 'n1.txt': healthy() + FILLER.repeat(9000) });
   expect(nodes[0].listeners).toHaveLength(5);

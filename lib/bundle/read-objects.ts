@@ -69,7 +69,7 @@ export async function* listParts(file: string, content: Chunks): AsyncGenerator<
             item: new RegExp(`^ {${2 * indent}}\\{`),
           };
       } else if ((length > PART_LENGTH && syntax.item.test(line)) || length > LONGEST_ITEM) {
-        yield { text: part.join('\n').replace(/(?<=\}),\r?$/, '') + syntax.closes, firstLine };
+        yield { text: part.join('\n').replace(/(?<=\}),$/, '') + syntax.closes, firstLine };
         [part, length, firstLine] = [[syntax.opens], 0, number - 1];
       }
       part.push(line);

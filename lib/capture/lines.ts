@@ -23,6 +23,8 @@ const QUOTE = /^\s{0,4}>(?: ?>){0,8} ?/;
 const HOST_PREFIX =
   /^\s{0,8}(?:([a-z\d][\w.-]{0,252})(?::(?: |$)|\t| {3,}(?=(?:tcp|udp|udplite|raw)6? +\d))|\[([a-z\d][\w.-]{0,252})\] (?:out: )?)/i;
 
+export const plainText = (text: string) => text.replace(INVISIBLE, '').replace(ODD_SPACE, ' ').replace(ODD_QUOTE, '"');
+
 /** The non-blank lines of a text, one at a time, without the colour codes, quoting and host prefixes around them. */
 export class Lines {
   private readonly text: string;
@@ -36,7 +38,7 @@ export class Lines {
     text: string,
     private readonly isHostPrefix: (rest: string, word: string) => boolean,
   ) {
-    this.text = text.replace(INVISIBLE, '').replace(ODD_SPACE, ' ').replace(ODD_QUOTE, '"');
+    this.text = plainText(text);
   }
 
   peek(): Line | undefined {
