@@ -14,7 +14,6 @@ import type { Ledger } from '@/lib/ledger/ledger';
 import { isListener } from '@/lib/ledger/port-use';
 import { groupsOf } from '@/lib/model/group-by';
 import { qualifiedName } from '@/lib/model/names';
-import type { DaemonSet } from '@/lib/model/placement';
 import type { Port } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
 
