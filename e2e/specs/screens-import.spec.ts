@@ -44,6 +44,7 @@ test('an error without a port is reported with why, and is diagnosed once the po
   await page.getByLabel('Pasted output').fill(text);
   await page.getByRole('button', { name: 'Diagnose' }).click();
   await expect(page.getByRole('list', { name: 'Bind errors set aside' })).toContainText('it gives no port');
+  await expect(page.getByText('The input has 1 bind error that no finding explains.')).toBeVisible();
 
   await page.goto(`${demo.url}/import`);
   await page.getByLabel('Pasted output').fill(text);

@@ -32,7 +32,6 @@ export const nodeResponseSchema = nodeReportSchema.extend(momentSchema.shape);
 export type NodeResponse = z.infer<typeof nodeResponseSchema>;
 
 export const portResponseSchema = portReportSchema.extend(momentSchema.shape);
-export type PortResponse = z.infer<typeof portResponseSchema>;
 
 export const portSummaryResponseSchema = portSummarySchema.extend(momentSchema.shape);
 export type PortSummaryResponse = z.infer<typeof portSummaryResponseSchema>;

@@ -1,3 +1,4 @@
+import { CORE_COMPONENTS } from '@/lib/catalog/built-in/kubernetes';
 import { runningComponents } from '@/lib/agent/collectors/instances';
 import type { Catalog } from '@/lib/catalog/catalog';
 import type { Component, ComponentProbe } from '@/lib/catalog/component';
@@ -5,16 +6,6 @@ import { isLoopback, isWildcard } from '@/lib/model/address';
 import { inRange } from '@/lib/model/port';
 import type { Socket } from '@/lib/model/socket-table';
 
-/** The components of Kubernetes itself. Whatever holds one of their ports gets their health checks anyway. */
-const CORE = [
-  'kubelet',
-  'kube-proxy',
-  'kube-apiserver',
-  'kube-controller-manager',
-  'kube-scheduler',
-  'cloud-controller-manager',
-  'etcd',
-];
 /** Nothing else has a use for these, unlike the API server's 6443, which a load balancer often holds. */
 const KUBERNETES_PORTS = { from: 10248, to: 10259 };
 const MAX_TARGETS = 64;
@@ -61,5 +52,5 @@ export function mayProbe({ port, owners }: Socket, component: Component, running
   if (runningComponents(owners, catalog).has(component)) return true;
   // AKS has containerd serve its metrics on kube-controller-manager's port.
   if (owners.some((owner) => catalog.identify(owner)?.name === 'containerd')) return false;
-  return CORE.includes(component.name) && (running.has(component) || inRange(port, KUBERNETES_PORTS));
+  return CORE_COMPONENTS.includes(component.name) && (running.has(component) || inRange(port, KUBERNETES_PORTS));
 }

@@ -1,15 +1,7 @@
 import type { Component } from '@/lib/catalog/component';
+import { CORE_COMPONENTS } from './kubernetes';
 import { github, loopback, nameOnly, optional, tcp, udp } from './notation';
 
-const CORE = [
-  'kubelet',
-  'kube-proxy',
-  'kube-apiserver',
-  'kube-controller-manager',
-  'kube-scheduler',
-  'cloud-controller-manager',
-  'etcd',
-];
 const TALOS = github('siderolabs/talos/pkg/machinery/constants/constants.go');
 const MICROK8S = github('canonical/microk8s/microk8s-resources/default-args/kube-apiserver');
 
@@ -20,7 +12,7 @@ export const DISTRIBUTIONS: Component[] = [
     processes: ['k3s', 'k3s-server', 'k3s-agent'],
     ports: [tcp(6444, loopback, optional)],
     expected: 'peers',
-    embeds: CORE,
+    embeds: CORE_COMPONENTS,
   },
   {
     name: 'rke2',
@@ -34,7 +26,7 @@ export const DISTRIBUTIONS: Component[] = [
     processes: ['kubelite'],
     ports: [tcp(16443, optional)],
     expected: 'peers',
-    embeds: CORE,
+    embeds: CORE_COMPONENTS,
   },
   nameOnly(
     'microk8s-cluster-agent',
@@ -61,6 +53,6 @@ export const DISTRIBUTIONS: Component[] = [
     ),
     processes: ['hyperkube'],
     ports: [],
-    embeds: CORE.filter((name) => name !== 'etcd'),
+    embeds: CORE_COMPONENTS.filter((name) => name !== 'etcd'),
   },
 ];

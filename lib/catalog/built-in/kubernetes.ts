@@ -86,3 +86,14 @@ export const KUBERNETES: Component[] = [
     ports: [tcp(10010, loopback, optional), tcp(9537, optional)],
   },
 ];
+
+/** The components of Kubernetes itself. Whatever holds one of their ports gets their health checks anyway. */
+export const CORE_COMPONENTS = [
+  'kubelet',
+  'kube-proxy',
+  'kube-apiserver',
+  'kube-controller-manager',
+  'kube-scheduler',
+  'cloud-controller-manager',
+  'etcd',
+];
