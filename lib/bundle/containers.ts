@@ -8,7 +8,7 @@ import { pipeline, Readable } from 'node:stream';
 import { ReadableStream as NodeStream } from 'node:stream/web';
 import { createGunzip } from 'node:zlib';
 import { extract } from 'tar-stream';
-import { XzReadableStream } from 'xz-decompress';
+import xz from 'xz-decompress';
 import { fromFdPromise, getFileNameLowLevel } from 'yauzl';
 import { Chunks } from './chunks';
 
@@ -37,7 +37,7 @@ const piped = <T>(source: Chunks, stream: T) =>
 
 export async function* decompress(format: 'gzip' | 'xz', content: Chunks): AsyncGenerator<Uint8Array> {
   if (format === 'gzip') yield* piped(content, createGunzip({ chunkSize: 2 ** 16 }));
-  else yield* new XzReadableStream(NodeStream.from(content) as ReadableStream) as unknown as NodeStream<Uint8Array>;
+  else yield* new xz.XzReadableStream(NodeStream.from(content) as ReadableStream) as unknown as NodeStream<Uint8Array>;
 }
 
 export async function* tarEntries(archive: Chunks): AsyncGenerator<Entry> {

@@ -52,6 +52,8 @@ export async function* uploadedFiles(contentType: string, nextChunk: NextChunk):
     waiting = -Infinity;
     // A question that is still open would take the answer meant for the worker's next job.
     await source.return();
+    // A browser shows a refusal only once it has sent the whole body.
+    while (await nextChunk());
   }
   if (!count) throw noFiles();
 }
