@@ -33,7 +33,7 @@ export async function startStranger(namespaces: Namespaces, stranger: Stranger, 
 }
 
 // Node cannot bind without listening. SO_REUSEADDR gets the bind past TIME_WAIT, and taking it back keeps others out.
-const BIND_ONLY = `use Socket; $| = 1;
+export const BIND_ONLY = `use Socket; $| = 1;
   socket(S, AF_INET, SOCK_STREAM, 0); setsockopt(S, SOL_SOCKET, SO_REUSEADDR, 1);
   bind(S, sockaddr_in($ARGV[0], INADDR_ANY)) or die $!; setsockopt(S, SOL_SOCKET, SO_REUSEADDR, 0);
   print "bound"; sleep`;
