@@ -8,6 +8,7 @@ import { tool } from '@/e2e/lab/tools';
 import { Catalog } from '@/lib/catalog/catalog';
 import { readOutcome } from '@/lib/scan/outcome';
 import { scanScript } from '@/lib/scan/script';
+import { cpuMs } from './agent-usage';
 import { count, duration, median, sample, timed, type Measurement, type Progress } from './measurement';
 
 const SMALL = { processes: 300, connections: 2000 };
@@ -15,8 +16,8 @@ const GROWTH = 10;
 const LISTENERS = 60;
 const RUNS = 5;
 
-/** The script's median time under each shell, on a node of this size. */
-async function timeScript(shells: string[][], factor: number, progress: Progress): Promise<number[]> {
+/** The script's median time and CPU time under each shell, on a node of this size. */
+async function timeScript(shells: string[][], factor: number, progress: Progress) {
   const catalog = new Catalog();
   const script = scanScript(catalog);
   const sizes = [SMALL.processes * factor, SMALL.connections * factor, LISTENERS];
@@ -32,7 +33,11 @@ async function timeScript(shells: string[][], factor: number, progress: Progress
       const { spec, unseen } = readOutcome({ output: Buffer.from(await scan()) }, catalog);
       const owned = spec?.listeners.filter(({ owners }) => owners.length > 0).length ?? 0;
       if (owned < LISTENERS) throw new Error(unseen ?? `The scan found only ${owned} listeners with owners`);
-      times.push(median(await sample(RUNS, () => timed(scan))));
+      const stat = () => node.run(['sh', '-c', '"$@" > /dev/null; cat /proc/$$/stat', 'sh', ...shell, '-c', script]);
+      times.push({
+        ms: median(await sample(RUNS, () => timed(scan))),
+        cpu: median((await sample(RUNS, stat)).map(cpuMs)),
+      });
     }
     return times;
   } finally {
@@ -52,15 +57,15 @@ export async function benchScan(progress: Progress): Promise<Measurement[]> {
     return [
       {
         measure: `The scan's script with ${name}, at ${SMALL.processes} processes and ${count(SMALL.connections)} sockets`,
-        value: duration(before),
+        value: duration(before.ms),
         target: 'at most 2 s',
-        met: before <= 2000,
+        met: before.ms <= 2000,
       },
       {
-        measure: `The same at ${GROWTH} times both`,
-        value: `${duration(after)}, ${(after / before).toFixed(1)} times as long`,
-        target: `at most ${GROWTH} times`,
-        met: after <= GROWTH * before,
+        measure: `Its CPU time at ${GROWTH} times both`,
+        value: `${(after.cpu / before.cpu).toFixed(1)}×: ${duration(after.cpu)} against ${duration(before.cpu)}`,
+        target: `at most ${GROWTH}×`,
+        met: after.cpu <= GROWTH * before.cpu,
       },
     ];
   });

@@ -86,6 +86,7 @@ export async function checkScan({ plane, node, peer, kubelet }: BareCluster) {
   );
   await finds('ready but unbound', ['bind-failure']);
   await Promise.all([holder.kill(), unbound.kill()]);
+  await plane.api.delete('/api/v1/namespaces/default/events');
 
   const { unseen } = await scan(['--node', NODE, '--image', 'localhost:1/absent']);
   assert.match(unseen[0]!.reason, /cannot pull the image/);

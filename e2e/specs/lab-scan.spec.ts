@@ -17,6 +17,7 @@ test('a cluster without agents is scanned by a button or by --scan, but never by
   await node.startKubeProxy();
   const kubelet = await startStandInKubelet(lab.plane);
   await kubelet.serve('bare', (pod) => node.run(pod.spec.containers[0].command));
+  const conflict = page.getByText("node-problem-detector holds kube-proxy's port 10256").first();
   const servers = [];
   try {
     await page.goto(`${server.url}/clusters/lab`);
@@ -25,7 +26,7 @@ test('a cluster without agents is scanned by a button or by --scan, but never by
     expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
     await ways.getByRole('button', { name: 'Scan now' }).click();
     await expect(page).toHaveURL(/\/clusters\/import-/);
-    await expect(page.getByRole('heading', { level: 1 })).toContainText('10256');
+    await expect(conflict).toBeVisible();
 
     const flags = [
       ['--scan', '--yes'],
@@ -34,7 +35,7 @@ test('a cluster without agents is scanned by a button or by --scan, but never by
     servers.push(...(await Promise.all(flags.map((each) => startServer({ kubeconfig, flags: each })))));
     const [scanned, shared] = servers;
     await page.goto(scanned.url);
-    await expect(page.getByRole('heading', { level: 1 })).toContainText('10256');
+    await expect(conflict).toBeVisible();
 
     await page.goto(shared.url);
     await expect(ways).toContainText('portlight scan --save');

@@ -138,6 +138,18 @@ describe.skipIf(lacks('nodes', 'portmap', 'busybox', 'ssh', 'ssh-keygen', 'sshd'
       });
     });
 
+    it('takes what a closed listener left behind for no holder', async () => {
+      const other = await lab.addNode('restarted');
+      await other.startStranger({ name: 'kube-proxy' });
+      await startPerl(
+        other,
+        "$s = listener(10256); $c = IO::Socket::INET->new('127.0.0.1:10256'); close $s->accept; <$c>; close $c; close $s",
+      );
+      const report = await other.run(['sh', '-c', script]);
+      expect(report).toMatch(/:2810 \S+ 06 /);
+      expect(read(report).facts.nodes[0].outbound).toEqual([]);
+    });
+
     it('goes by the name that diagnose is given', async () => {
       const { code, stdout } = await portlight(['diagnose', '-', '--node', 'other', '-o', 'json'], { input: output });
       expect([code, JSON.parse(stdout).nodes.map(({ name }) => name)]).toEqual([1, ['other']]);

@@ -7,6 +7,9 @@ const EDGE = new RegExp(`^${MARK} (\\d+) (begin|end) ?(\\S*)`);
 const TAG =
   /^(?:(?:self|time|order|osrelease|ip_local_port_range|btime|out|socket|sctp|failed|inet6|route|holds|listed|again|stat|denied|instance|elsewhere|young|exe|status|cgroup|target|reply|gone) |(?:ip_local_reserved_ports|selected|finished)\b)/;
 
+/** Lines of a report in which other readers would see a socket or a rule, and take it for a listing. */
+const STRAY = /^(?:socket (?:tcp|udp)6? \d+: |out (?:ss|bound|links|nft|nft:\S+|iptables:ip6?|legacy:ip6?) )/;
+
 export const beginsReport = (text: string) => EDGE.exec(text)?.[2] === 'begin';
 
 /** Finds the scan script's output in a file. A parallel shell may mix the lines of several hosts. */
@@ -26,7 +29,7 @@ export class ReportReader {
       this.open.set(host, { report: new ScanReport(name!), line: number, lastLine: number });
     }
     const open = this.open.get(host);
-    if (!edge && !(open && TAG.test(head))) return false;
+    if (!edge && !(open ? TAG : STRAY).test(head)) return false;
     if (!open) this.capture.unread.suspect("a scan's output that lacks its start", number);
     else {
       open.lastLine = number;

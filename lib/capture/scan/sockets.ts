@@ -81,11 +81,15 @@ export function listenersOf(reading: Reading): Socket[] {
 }
 
 /** Connections whose source port is one of these. */
-export function connectionsFrom(ports: Port[], { report, processes }: Reading) {
+export function connectionsFrom(ports: Port[], { report, processes, spec }: Reading) {
+  // Without a process, one on a port that the kernel never picks is what a closed listener left, and blocks no bind.
+  const mayBlock = ({ inode, port }: SocketRow) =>
+    inode > 0 || inRange(port, spec.ephemeralRange ?? DEFAULT_EPHEMERAL_RANGE);
   return ports.flatMap(({ protocol, port }) =>
     protocol === 'sctp'
       ? []
       : [...parseConnections(tableOf(report, protocol), protocol, [port], orderOf(report))]
+          .filter(mayBlock)
           .slice(0, MAX_PER_PORT)
           .map((row) => ({ ...row, inode: row.inode || undefined, owners: processes.ownersOf(row.inode) ?? [] })),
   );
