@@ -19,6 +19,7 @@ function prepare(command: Command) {
     command.on(`optionEnv:${option.name()}`, (value?: string) => {
       if (value !== undefined) command.showHelpAfterError(`(the value came from ${variable})`);
       (command as unknown as EventEmitter).emit(`option:${option.name()}`, value);
+      command.setOptionValueWithSource(option.attributeName(), command.getOptionValue(option.attributeName()), 'env');
       command.showHelpAfterError(false);
     });
   }

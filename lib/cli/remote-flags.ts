@@ -9,9 +9,7 @@ const fromOption = () =>
 
 /** A pipeline often sets PORTLIGHT_SERVER for all its steps, so a flag that is typed wins over a variable. */
 function chooseSource(command: Command) {
-  const isTyped = (name: string) =>
-    command.getOptionValueSource(name) === 'cli' &&
-    String(command.getOptionValue(name)) !== process.env[`PORTLIGHT_${name.toUpperCase()}`];
+  const isTyped = (name: string) => command.getOptionValueSource(name) === 'cli';
   if (isTyped('server') && !isTyped('from')) command.setOptionValue('from', undefined);
   const { from, server, at } = command.opts();
   if (!from && !server) command.error("error: give either '--server <url>' or '--from <capture>'");
