@@ -1,3 +1,9 @@
+global:
+  # Replaces the registry of both images, such as with a mirror.
+  imageRegistry: ''
+  # Added to image.pullSecrets.
+  imagePullSecrets: []
+
 image:
   # The server's image, from deploy/Dockerfile. The agent runs from it too, unless agent.image says otherwise.
   repository: portlight
@@ -20,6 +26,10 @@ readLogs: []
 # auto, true or false. On OpenShift the agent gets SecurityContextConstraints, and the server no fixed user id.
 # auto asks the cluster, which `helm template` cannot.
 openshift: auto
+# Labels for every object and pod.
+commonLabels: {}
+# More objects to install. One that is given as a string is rendered as a template.
+extraObjects: []
 
 auth:
   # token, oidc, proxy or none.
@@ -80,9 +90,18 @@ agent:
   # system-node-critical keeps the agent on full nodes, where the cluster allows it in this namespace.
   priorityClassName: ''
   nodeSelector: {}
+  # A list. By default the agent tolerates every taint.
+  tolerations: null
+  # A nodeAffinity replaces the default one, which keeps the agent off virtual nodes.
+  affinity: {}
+  # By default a rolling update, of a tenth of the nodes at a time.
+  updateStrategy: {}
   podAnnotations: {}
   podLabels: {}
+  serviceAccount:
+    annotations: {}
   extraArgs: []
+  extraContainers: []
 
 server:
   # Turn it off in a cluster that a server elsewhere watches. Its service account stays, for that server to use.
@@ -108,11 +127,21 @@ server:
   affinity: {}
   podAnnotations: {}
   podLabels: {}
+  serviceAccount:
+    annotations: {}
+  # Only with several replicas.
+  podDisruptionBudget:
+    enabled: true
+    maxUnavailable: 1
   # More flags of `portlight serve`, such as --pool-label=team.
   extraArgs: []
   extraEnv: []
   extraVolumes: []
   extraVolumeMounts: []
+  extraContainers: []
+
+service:
+  annotations: {}
 
 ingress:
   # Its host is that of externalUrl.
@@ -120,6 +149,13 @@ ingress:
   className: ''
   annotations: {}
   tlsSecret: ''
+
+httpRoute:
+  # For the Gateway API. Its host is that of externalUrl.
+  enabled: false
+  # The Gateways, such as [{name: internal, namespace: gateways}].
+  parentRefs: []
+  annotations: {}
 
 networkPolicy:
   enabled: false

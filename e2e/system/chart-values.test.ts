@@ -52,14 +52,14 @@ describe.skipIf(lacks('helm'))('the rendered chart', () => {
     ]);
   });
 
-  test('delivers the catalog to both, and restarts both when it changes', async () => {
+  test('delivers the catalog to both, and restarts neither when it changes', async () => {
     const [without, withCatalog] = await Promise.all([render(), render({ catalog: CATALOG })]);
     for (const part of ['agent', 'server']) {
       const { spec, metadata } = withCatalog[part];
       expect(spec.containers[0].args).toContain('--catalog=/etc/portlight/catalog.yaml');
       expect(spec.containers[0].volumeMounts).toContainEqual(expect.objectContaining({ mountPath: '/etc/portlight' }));
       expect(spec.volumes).toContainEqual({ name: 'catalog', configMap: { name: 'portlight-catalog' } });
-      expect(metadata.annotations).not.toEqual(without[part].metadata.annotations);
+      expect(metadata.annotations).toEqual(without[part].metadata.annotations);
     }
   });
 

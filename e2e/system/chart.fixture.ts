@@ -17,10 +17,10 @@ export function template(values = {}, namespace = 'portlight', helmFlags = []) {
   return run(tool('helm'), ['template', 'portlight', CHART, '--include-crds', `--namespace=${namespace}`, ...flags]);
 }
 
-export async function render(values = {}, namespace = 'portlight', helmFlags = []) {
-  const objects = parseAllDocuments(await template(values, namespace, helmFlags)).flatMap(
-    (document) => document.toJS() ?? [],
-  );
+export const render = async (...args) => objectsOf(await template(...args));
+
+export function objectsOf(manifest) {
+  const objects = parseAllDocuments(manifest).flatMap((document) => document.toJS() ?? []);
   const find = (kind, name?) => objects.find((each) => each.kind === kind && (!name || each.metadata.name === name));
   return { objects, find, agent: find('DaemonSet').spec.template, server: find('Deployment')?.spec.template };
 }
@@ -58,6 +58,9 @@ export const EVERYTHING = {
   'agent.allowTokenRenewal': true,
   'agent.priorityClassName': 'system-node-critical',
   'agent.podLabels': { team: 'sre' },
+  'agent.tolerations': [{ key: 'gpu', operator: 'Exists' }],
+  'agent.updateStrategy': { type: 'OnDelete' },
+  commonLabels: { 'example.com/cost-centre': '42' },
   'server.replicas': 2,
   'server.tolerations': [{ key: 'infra', operator: 'Exists' }],
   'server.extraEnv': [{ name: 'NODE_EXTRA_CA_CERTS', value: '/etc/ca/ca.crt' }],

@@ -8,10 +8,11 @@ app.kubernetes.io/component: {{ . }}
 {{/* Takes (list $ component). */}}
 {{- define "portlight.labels" -}}
 {{- $root := first . -}}
-{{ include "portlight.selector" (last .) }}
-app.kubernetes.io/instance: {{ $root.Release.Name | quote }}
-app.kubernetes.io/version: {{ $root.Chart.AppVersion | quote }}
-app.kubernetes.io/managed-by: {{ $root.Release.Service }}
+{{- $labels := include "portlight.selector" (last .) | fromYaml -}}
+{{- $_ := set $labels "app.kubernetes.io/instance" $root.Release.Name -}}
+{{- $_ := set $labels "app.kubernetes.io/version" $root.Chart.AppVersion -}}
+{{- $_ := set $labels "app.kubernetes.io/managed-by" $root.Release.Service -}}
+{{- merge $labels ($root.Values.commonLabels | default dict) | toYaml -}}
 {{- end }}
 
 {{/* Takes (list $ component). */}}
@@ -20,4 +21,9 @@ app.kubernetes.io/managed-by: {{ $root.Release.Service }}
 {{- $values := get $root.Values (last .) -}}
 labels: {{- merge (include "portlight.labels" . | fromYaml) $values.podLabels | toYaml | nindent 2 }}
 annotations: {{- $values.podAnnotations | default dict | toYaml | nindent 2 }}
+{{- end }}
+
+{{/* Takes a part of the values, which may be missing after `helm upgrade --reuse-values`. */}}
+{{- define "portlight.annotations" -}}
+annotations: {{- (. | default dict).annotations | default dict | toYaml | nindent 2 }}
 {{- end }}

@@ -9,20 +9,26 @@ nodeSelector: {{- merge (dict "kubernetes.io/os" "linux") $values.nodeSelector |
 {{- with $values.priorityClassName }}
 priorityClassName: {{ quote . }}
 {{- end }}
-{{- with $root.Values.image.pullSecrets }}
+{{- with concat (dig "imagePullSecrets" list ($root.Values.global | default dict)) $root.Values.image.pullSecrets }}
 imagePullSecrets:
   {{- range . }}
-  - name: {{ quote . }}
+  - name: {{ if kindIs "map" . }}{{ quote .name }}{{ else }}{{ quote . }}{{ end }}
   {{- end }}
 {{- end }}
 {{- end }}
 
 {{- define "portlight.image" -}}
 {{- $image := .Values.image -}}
+{{- $repository := $image.repository -}}
+{{- with (.Values.global | default dict).imageRegistry -}}
+  {{- $registry := print (trimSuffix "/" .) "/" -}}
+  {{- /* As for Docker, a repository's first part is a registry if it has a dot or a port, or is localhost. */ -}}
+  {{- $repository = print $registry (regexReplaceAll "^([^/]*[.:][^/]*|localhost)/" (trimPrefix $registry $repository) "") -}}
+{{- end -}}
 {{- if $image.digest -}}
-image: {{ printf "%s@%s" $image.repository $image.digest | quote }}
+image: {{ printf "%s@%s" $repository $image.digest | quote }}
 {{- else -}}
-image: {{ printf "%s:%s" $image.repository ($image.tag | default .Chart.AppVersion) | quote }}
+image: {{ printf "%s:%s" $repository ($image.tag | default .Chart.AppVersion) | quote }}
 {{- end }}
 imagePullPolicy: {{ $image.pullPolicy }}
 {{- end }}
@@ -43,5 +49,15 @@ published chart that is left on its own registry takes the agent's small image u
 {{- else if and $published (not $image.digest) -}}
   {{- $_ := set $image "repository" (print $image.repository "-agent") -}}
 {{- end -}}
-{{- include "portlight.image" (dict "Values" (dict "image" $image) "Chart" .Chart) -}}
+{{- include "portlight.image" (dict "Values" (dict "image" $image "global" .Values.global) "Chart" .Chart) -}}
+{{- end }}
+
+{{/* Virtual nodes run no DaemonSet pods, which would stay Pending. */}}
+{{- define "portlight.agentAffinityDefaults" -}}
+nodeAffinity:
+  requiredDuringSchedulingIgnoredDuringExecution:
+    nodeSelectorTerms:
+      - matchExpressions:
+          - { key: type, operator: NotIn, values: [virtual-kubelet] }
+          - { key: eks.amazonaws.com/compute-type, operator: NotIn, values: [fargate] }
 {{- end }}

@@ -6,6 +6,7 @@ metadata:
   name: portlight-agent
   namespace: {{ $namespace }}
   labels: {{- $labels | nindent 4 }}
+  {{- include "portlight.annotations" .Values.agent.serviceAccount | nindent 2 }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -7,10 +7,8 @@ metadata:
 spec:
   selector:
     matchLabels: {{- include "portlight.selector" "agent" | nindent 6 }}
-  updateStrategy:
-    rollingUpdate:
-      # One at a time, a single broken node would hold up the rollout.
-      maxUnavailable: 10%
+  {{- /* One at a time, a single broken node would hold up the rollout. */}}
+  updateStrategy: {{ .Values.agent.updateStrategy | default (fromYaml "rollingUpdate: {maxUnavailable: 10%}") | toJson }}
   template:
     metadata: {{- include "portlight.podMetadata" (list . "agent") | nindent 6 }}
     spec:
@@ -19,16 +17,9 @@ spec:
       hostPID: true
       # The node's resolver, not cluster DNS.
       dnsPolicy: Default
-      tolerations:
-        - operator: Exists
-      affinity:
-        nodeAffinity:
-          # Virtual nodes run no DaemonSet pods, which would stay Pending.
-          requiredDuringSchedulingIgnoredDuringExecution:
-            nodeSelectorTerms:
-              - matchExpressions:
-                  - { key: type, operator: NotIn, values: [virtual-kubelet] }
-                  - { key: eks.amazonaws.com/compute-type, operator: NotIn, values: [fargate] }
+      {{- $tolerations := .Values.agent.tolerations }}
+      tolerations: {{ kindIs "slice" $tolerations | ternary $tolerations (list (dict "operator" "Exists")) | toJson }}
+      affinity: {{- include "portlight.override" (list (include "portlight.agentAffinityDefaults" .) .Values.agent.affinity) | nindent 8 }}
       containers:
         - name: agent
           {{- include "portlight.agentImage" . | nindent 10 }}
@@ -51,7 +42,12 @@ spec:
           {{- if .Values.catalog }}
           volumeMounts:
             - { name: catalog, mountPath: /etc/portlight, readOnly: true }
+          {{- end }}
+        {{- with .Values.agent.extraContainers }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+      {{- if .Values.catalog }}
       volumes:
         - name: catalog
           configMap: { name: portlight-catalog }
-          {{- end }}
+      {{- end }}

@@ -6,6 +6,7 @@ metadata:
   name: portlight-server
   namespace: {{ $namespace }}
   labels: {{- $labels | nindent 4 }}
+  {{- include "portlight.annotations" .Values.server.serviceAccount | nindent 2 }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

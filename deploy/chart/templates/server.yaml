@@ -79,6 +79,9 @@ spec:
             {{- with $server.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
+        {{- with $server.extraContainers }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
       volumes:
         - name: data
           {{- if and $persistence.enabled (not $database.name) }}

@@ -7,8 +7,11 @@ metadata:
   namespace: {{ quote .Release.Namespace }}
   labels: {{- include "portlight.labels" (list . "server") | nindent 4 }}
   annotations:
-    # Keeps history and incidents after `helm uninstall`, or a switch to PostgreSQL.
+    # Keeps history and incidents after an uninstall, or a change of values that leaves the claim out.
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    kustomize.toolkit.fluxcd.io/prune: disabled
 spec:
   accessModes: [ReadWriteOnce]
   {{- with $persistence.storageClass }}
