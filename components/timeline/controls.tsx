@@ -1,9 +1,11 @@
 'use client';
 import { ZoomOut } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { formatDuration } from '@/components/time/format';
 import { Button } from '@/components/ui/button';
 import { Segments } from '@/components/ui/segments';
-import { PRESETS, useTimelineView, type Preset } from './view';
+import type { Span } from './spans';
+import { presetOf, PRESETS, useTimelineView, type Preset } from './view';
 
 const RANGES = (Object.keys(PRESETS) as Preset[]).map((value) => ({ value, label: value }));
 const FORMS = [
@@ -11,9 +13,20 @@ const FORMS = [
   { value: 'table', label: 'Table' },
 ];
 
-export function RangePresets() {
-  const { preset, zoom, setPreset } = useTimelineView();
-  return <Segments label="Range" options={RANGES} value={zoom ? undefined : preset} onChange={setPreset} />;
+/** Marks the range that is drawn. `usual` is the default one, which is shorter than a day while history is. */
+export function RangePresets({ drawn, usual }: { drawn?: Span; usual?: Span }) {
+  const { zoom, setPreset } = useTimelineView();
+  const short = usual && !presetOf(usual);
+  const all = short ? [{ value: 'all' as const, label: `All ${formatDuration(usual.to - usual.from)}` }] : [];
+  const value = drawn && !zoom ? (presetOf(drawn) ?? (drawn.from === usual?.from ? 'all' : undefined)) : undefined;
+  return (
+    <Segments<Preset | 'all'>
+      label="Range"
+      options={[...all, ...RANGES]}
+      value={value}
+      onChange={(range) => setPreset(range === 'all' ? undefined : range)}
+    />
+  );
 }
 
 export function ViewControls({ children }: { children?: ReactNode }) {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { moveByKey, entriesAt, snap } from './cursor';
-import { changeMoments } from './lanes';
+import { changeMoments, entriesOf, lastMoment } from './lanes';
 import { nodeChart } from './node-lanes';
 import { nodeTimeline, RANGE } from './timeline.fixture';
 
@@ -15,8 +15,18 @@ test('arrow keys move from change to change and stop at the ends', () => {
   expect(moveByKey('Tab', 50, changes, RANGE)).toBeUndefined();
 });
 
-test('the pointer snaps to a change only when it is near', () => {
-  expect([snap(48.2, changes, 3), snap(45.4, changes, 3)]).toEqual([50, 45]);
+test('the pointer snaps into a fault that it is near, and never out of it', () => {
+  expect([48.2, 45.4, 58.6, 61].map((time) => snap(chart, { time, row: 0 }, 3))).toEqual([50, 45, 59, 61]);
+});
+
+test('next to a handover, the pointer stays with the owner that it is on', () => {
+  const owners = [38, 42].map((time) => read({ time: snap(chart, { time, row: 2 }, 3), row: 2 }));
+  expect(owners).toEqual([['kube-proxy (pid 11)'], ['kube-proxy (pid 12)']]);
+});
+
+test("an owner's last moment shows that owner", () => {
+  const old = entriesOf(chart).find(({ item }) => item.text === 'kube-proxy (pid 11)');
+  expect(read({ time: lastMoment(old), row: 2 })).toEqual(['kube-proxy (pid 11)']);
 });
 
 test('the pointer reads the holder and the finding of its lane', () => {

@@ -4,10 +4,19 @@ import { contains, type Span } from './spans';
 /** `row` is the lane under the pointer. The keyboard has none. */
 export type Cursor = { time: number; row?: number };
 
-/** The nearest change within `distance`, so that a click beside the start of a fault lands in it. */
-export function snap(time: number, changes: number[], distance: number): number {
-  const near = changes.filter((change) => Math.abs(change - time) <= distance);
-  return near.sort((a, b) => Math.abs(a - time) - Math.abs(b - time))[0] ?? Math.round(time);
+/**
+ * The nearest start within `distance`, so that a click beside a short fault lands in it. It never leaves a bar that is
+ * under the pointer: a click inside the old owner's bar, next to a handover, is about the old owner.
+ */
+export function snap(chart: Chart, pointer: Required<Cursor>, distance: number): number {
+  const time = Math.round(pointer.time);
+  const lane = chart.lanes[pointer.row];
+  const pins = lane?.shape === 'pins';
+  const under = pins ? [] : entriesAt(chart, { ...pointer, time });
+  const near = (lane?.items ?? [])
+    .flatMap(({ from, to }) => (pins ? [from, to] : [from]))
+    .filter((start) => Math.abs(start - time) <= distance && under.every(({ item }) => contains(item, start)));
+  return near.sort((a, b) => Math.abs(a - time) - Math.abs(b - time))[0] ?? time;
 }
 
 /** Where a key moves the cursor: from change to change. Nothing, for any other key. */

@@ -47,10 +47,13 @@ export const gapItems = (gaps: Gap[], range: Span): GapItem[] =>
 
 export const gapsOf = (lane: Lane, gaps: GapItem[]) => gaps.filter(({ cause }) => cause === 'server' || lane.sockets);
 
-export type Entry = { lane: string; item: LaneItem };
+export type Entry = { lane: string; item: LaneItem; pin?: boolean };
+
+/** The last moment that shows an item which has ended. At a bar's `to`, its successor is already there. */
+export const lastMoment = ({ item, pin }: Entry) => (pin ? item.to : item.to - 1);
 
 export const entriesOf = ({ lanes, gaps }: Chart): Entry[] => [
-  ...lanes.flatMap(({ label, items }) => items.map((item) => ({ lane: label, item }))),
+  ...lanes.flatMap(({ label, items, shape }) => items.map((item) => ({ lane: label, item, pin: shape === 'pins' }))),
   ...gaps.map((item) => ({ lane: item.cause === 'server' ? 'Everything' : 'All ports', item })),
 ];
 

@@ -14,7 +14,7 @@ import { clampRange, useTimelineView, wantedRange } from './view';
 
 const POLL_MS = 5000;
 
-type Recorded = Pick<FleetTimeline, 'from' | 'to' | 'earliest'> & { truncated?: boolean };
+type Recorded = Pick<FleetTimeline, 'from' | 'to' | 'earliest' | 'gaps'> & { truncated?: boolean };
 
 type Props<T> = {
   title: string;
@@ -40,14 +40,21 @@ export function LiveTimeline<T extends Recorded>({ title, hint, empty, path, cha
   const params = wanted && { from: iso(wanted.from), to: iso(wanted.to) };
   const ranged = useApi<T>(path, { params, enabled: !!wanted, keepPrevious: true });
 
-  function draw(timeline: T) {
+  const shown = wanted ? ranged : latest;
+
+  /** A preset is drawn whole, also where it reaches back before the first record. */
+  function rangeOf(timeline: T): Span {
     const recorded = { from: Date.parse(timeline.earliest ?? timeline.from), to: now ?? Infinity };
-    const range = clampRange(toSpan(timeline), recorded);
+    return preset && !zoom ? toSpan(timeline) : clampRange(toSpan(timeline), recorded);
+  }
+
+  function draw(timeline: T) {
+    const range = rangeOf(timeline);
     return (
       <Card className={clsx(zoom && ranged.isPlaceholderData && 'opacity-60')}>
         <TimelineBody
           label={title}
-          chart={chartOf(timeline, range, unfolded)}
+          chart={chartOf(withUnrecorded(timeline, range), range, unfolded)}
           range={range}
           empty={empty}
           note={noteOn(timeline, range)}
@@ -64,15 +71,25 @@ export function LiveTimeline<T extends Recorded>({ title, hint, empty, path, cha
       hint={hint}
       actions={
         <ViewControls>
-          <RangePresets />
+          <RangePresets
+            drawn={shown.data && rangeOf(shown.data)}
+            usual={latest.data && !latest.data.truncated ? toSpan(latest.data) : undefined}
+          />
         </ViewControls>
       }
     >
-      <Loaded query={wanted ? ranged : latest} skeleton={<Skeleton className="h-28" />}>
+      <Loaded query={shown} skeleton={<Skeleton className="h-28" />}>
         {draw}
       </Loaded>
     </Section>
   );
+}
+
+/** What lies before the first record is unknown, not quiet. */
+function withUnrecorded<T extends Recorded>(timeline: T, range: Span): T {
+  const { earliest = timeline.to, gaps } = timeline;
+  if (Date.parse(earliest) <= range.from) return timeline;
+  return { ...timeline, gaps: [{ from: iso(range.from), to: earliest, cause: 'server' }, ...gaps] };
 }
 
 function noteOn({ truncated, earliest }: Recorded, range: Span): string | undefined {

@@ -52,7 +52,8 @@ function eventItem({ at, seenAt, reason, count, message, warning }: NodeTimeline
 function lifeLanes(lives: NodeTimeline['lives']): Lane[] {
   if (lives.length < 2 && !lives[0]?.to) return [];
   const items = lives.map((life, index): LaneItem => {
-    const text = index ? 'Recreated under the same name' : 'Earlier node of this name';
+    const first = lives.length > 1 ? 'Earlier node of this name' : 'Until it was deleted';
+    const text = index ? 'Recreated under the same name' : first;
     const detail = life.uid && `UID ${life.uid}`;
     return { ...toSpan(life), text, detail, icon: Server, tone: index ? 'accent' : 'neutral' };
   });

@@ -28,11 +28,8 @@ export function TimeCursor({ label, chart, range, at, onSelect }: TimelineProps)
   function locate({ currentTarget, clientX, clientY }: PointerEvent): Cursor {
     const { left, top, width } = currentTarget.getBoundingClientRect();
     const row = Math.floor((clientY - top) / LANE_HEIGHT);
-    const changes = changeMoments({ ...chart, lanes: chart.lanes.slice(row, row + 1) }, range);
-    return {
-      row,
-      time: snap(within(range.from + ((clientX - left) / width) * length), changes, (SNAP_PIXELS / width) * length),
-    };
+    const pointer = { row, time: within(range.from + ((clientX - left) / width) * length) };
+    return { row, time: within(snap(chart, pointer, (SNAP_PIXELS / width) * length)) };
   }
 
   function begin(event: PointerEvent) {

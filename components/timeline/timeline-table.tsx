@@ -3,7 +3,7 @@ import { formatDuration } from '@/components/time/format';
 import { Time } from '@/components/time/time';
 import { useShowMore } from '@/components/ui/show-more';
 import { Table, Td } from '@/components/ui/table';
-import { entriesOf, type TimelineProps } from './lanes';
+import { entriesOf, lastMoment, type TimelineProps } from './lanes';
 import { ItemText } from './item-text';
 
 const STEP = 100;
@@ -14,13 +14,13 @@ export function TimelineTable({ label, chart, empty, at, onSelect }: TimelinePro
   const [shown, more] = useShowMore(label, entries, { step: STEP });
   if (entries.length === 0) return <p className="px-3 py-6 text-center text-muted">{empty}</p>;
 
-  const moment = (time: number) =>
+  const moment = (time: number, target = time) =>
     onSelect ? (
       <button
         type="button"
         title="View this moment"
-        aria-current={time === at && 'time'}
-        onClick={() => onSelect(time)}
+        aria-current={target === at && 'time'}
+        onClick={() => onSelect(target)}
         className="link aria-[current=time]:font-semibold aria-[current=time]:text-past"
       >
         <Time value={time} />
@@ -32,13 +32,14 @@ export function TimelineTable({ label, chart, empty, at, onSelect }: TimelinePro
   return (
     <>
       <Table label={label} head={HEAD} className="max-h-[28rem]">
-        {shown.map(({ lane, item }, index) => {
+        {shown.map((entry, index) => {
+          const { lane, item } = entry;
           const ended = item.to > item.from && item.to < Infinity;
           return (
             <tr key={index} className="whitespace-nowrap">
               <Td>{moment(item.from)}</Td>
               <Td label={ended ? 'to' : undefined} className="text-muted">
-                {ended ? moment(item.to) : item.to === Infinity && 'ongoing'}
+                {ended ? moment(item.to, lastMoment(entry)) : item.to === Infinity && 'ongoing'}
               </Td>
               <Td label="for">{ended && formatDuration(item.to - item.from)}</Td>
               <Td>{lane}</Td>

@@ -96,3 +96,13 @@ test('when the chart’s script cannot be fetched, the table stands in and the f
   await expect(page.getByRole('table', { name: 'Timeline' })).toContainText(title);
   await expect(page.getByRole('article', { name: title })).toBeVisible();
 });
+
+test('the range that is marked is the range that is drawn', async ({ page, demo }) => {
+  await page.goto(`${demo.url}/clusters/demo`);
+  const range = page.getByRole('group', { name: 'Range' });
+  await expect(range.getByRole('button', { pressed: true })).toHaveText(/^All \dm$/);
+  await range.getByRole('button', { name: '24h' }).click();
+  await expect(range.getByRole('button', { pressed: true })).toHaveText('24h');
+  const [from, to] = await Promise.all(['min', 'max'].map((end) => plot(page).getAttribute(`aria-value${end}`)));
+  expect(to - from).toBe(24 * 3600 * 1000);
+});
