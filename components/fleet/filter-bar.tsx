@@ -1,9 +1,10 @@
 import clsx from 'clsx';
-import { CircleAlert, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import { CELL_STYLES } from '@/components/status/styles';
 import { Button } from '@/components/ui/button';
 import { Select } from '@/components/ui/input';
 import { FilterField } from './filter-field';
+import { FilterRefusal } from './filter-refusal';
 import { isFiltered, useFilters } from './filters';
 
 export function FilterBar({ refusal }: { refusal?: string }) {
@@ -39,14 +40,7 @@ export function FilterBar({ refusal }: { refusal?: string }) {
           Clear filters
         </Button>
       </div>
-      {refusal && (
-        <p role="alert" className="flex gap-1.5 text-critical wrap-anywhere">
-          <CircleAlert aria-hidden className="mt-0.5 size-4 shrink-0" />
-          <span>
-            <strong className="font-semibold">Not applied.</strong> {refusal}
-          </span>
-        </p>
-      )}
+      <FilterRefusal>{refusal}</FilterRefusal>
     </div>
   );
 }

@@ -12,20 +12,28 @@ import { PastBanner } from '@/components/time/past-banner';
 import { FleetTimeline } from '@/components/timeline/fleet-timeline';
 import { Page } from '@/components/ui/page';
 import { PageSkeleton } from '@/components/ui/skeleton';
-import { IMPORT_PREFIX } from '@/lib/model/paths';
+import type { MatrixSummaryResponse } from '@/lib/model/api';
+import { clusterPath, IMPORT_PREFIX } from '@/lib/model/paths';
 import { isFiltered, useFilters } from './filters';
 import { FleetFindings } from './fleet-findings';
 import { FleetHeader } from './fleet-header';
 import { FleetPorts } from './fleet-ports';
-import { useMatrix } from './use-matrix';
 import { headlineOf } from './headline';
+import { useFiltered } from './use-filtered';
 
 export function FleetScreen({ cluster }: { cluster: string }) {
   const [at] = useAt();
   const [filters] = useFilters();
-  const { query, applied, refusal } = useMatrix(cluster, filters);
-  const { data: summary, isFetched } = useCluster(cluster);
   const imported = isImport(cluster);
+  const { query, applied, refusal } = useFiltered<MatrixSummaryResponse>(
+    `${clusterPath(cluster)}/matrix/summary`,
+    filters,
+    {
+      params: { at },
+      poll: !at && !imported,
+    },
+  );
+  const { data: summary, isFetched } = useCluster(cluster);
   const connected = summary?.connection.state === 'connected' && !query.isError;
 
   return (

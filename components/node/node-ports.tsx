@@ -1,5 +1,5 @@
 import { ArrowDown } from 'lucide-react';
-import { useMemo } from 'react';
+import { useMemo, type ComponentProps } from 'react';
 import { LastSeen } from '@/components/time/last-seen';
 import { Banner } from '@/components/ui/banner';
 import { Button } from '@/components/ui/button';
@@ -27,7 +27,7 @@ type Props = {
   /** Set while the report cannot be renewed. */
   lastSeenAt?: string;
   search: string;
-  onSearch: (search: string) => void;
+  onSearch: ComponentProps<typeof FilterInput>['onChange'];
   /** Goes to the timeline, if there is one. */
   onSkip?: () => void;
 };
@@ -49,10 +49,10 @@ export function NodePorts({ report, asOf, cluster, selected, lastSeenAt, search,
   const stale = report.sight === 'stale' || !!lastSeenAt;
   const isInSight = ({ protocol }: Port) => isSeen(report) && !stale && report.complete[protocol];
   const [, setPages] = usePortPages();
-  function find(text: string) {
+  const find: Props['onSearch'] = (text, history) => {
     void setPages(null);
-    onSearch(text);
-  }
+    onSearch(text, history);
+  };
 
   return (
     <>

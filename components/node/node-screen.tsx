@@ -61,7 +61,7 @@ export function NodeScreen({ cluster, node }: { cluster: string; node: string })
             selected={selected}
             lastSeenAt={lastSeenAt(query)}
             search={search}
-            onSearch={(text) => setSearch(text)}
+            onSearch={(text, history) => setSearch(text, { history })}
             findings={<NodeFindings report={report} selected={selected?.key} cluster={cluster} />}
             timeline={timeline}
           />

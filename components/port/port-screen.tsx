@@ -1,9 +1,11 @@
 'use client';
 import { Loaded } from '@/components/api/loaded';
-import { isImport, useApi } from '@/components/api/query';
+import { isImport } from '@/components/api/query';
 import { exportsOf } from '@/components/fleet/exports';
 import { FilterField } from '@/components/fleet/filter-field';
-import { NO_FILTERS, useFilters } from '@/components/fleet/filters';
+import { FilterRefusal } from '@/components/fleet/filter-refusal';
+import { isFiltered, NO_FILTERS, useFilters } from '@/components/fleet/filters';
+import { useFiltered } from '@/components/fleet/use-filtered';
 import { ClusterCrumb } from '@/components/shell/cluster-crumb';
 import { useAt } from '@/components/time/at';
 import { CopyLink } from '@/components/time/copy-link';
@@ -25,14 +27,17 @@ export function PortScreen({ cluster, port }: { cluster: string; port: Port }) {
   const [at] = useAt();
   const [{ node, selector }] = useFilters();
   const imported = isImport(cluster);
-  const query = useApi<PortSummaryResponse>(`${portPath(cluster, port)}/summary`, {
-    params: { at, node, selector, names: useLongestList(FIRST_NODES) },
-    poll: !at && !imported && POLL_MS,
-    keepPrevious: true,
-  });
+  const { query, applied, refusal } = useFiltered<PortSummaryResponse>(
+    `${portPath(cluster, port)}/summary`,
+    { ...NO_FILTERS, node, selector },
+    {
+      params: { at, names: useLongestList(FIRST_NODES) },
+      poll: !at && !imported && POLL_MS,
+    },
+  );
   const report = query.data;
   const seenAt = lastSeenAt(query);
-  const exports = exportsOf(cluster, { ...NO_FILTERS, node, selector, port: portKey(port) }, at);
+  const exports = exportsOf(cluster, { ...applied, port: portKey(port) }, at);
 
   return (
     <Page>
@@ -58,10 +63,11 @@ export function PortScreen({ cluster, port }: { cluster: string; port: Port }) {
       <div role="search" aria-label="Filter nodes" className="grid max-w-2xl grid-cols-2 gap-2">
         <FilterField name="node" />
         <FilterField name="selector" />
+        <FilterRefusal>{refusal}</FilterRefusal>
       </div>
       {seenAt && <LastSeen at={seenAt} />}
       <Loaded query={query}>
-        {(data) => <PortSections cluster={cluster} report={data} filtered={!!(node || selector)} />}
+        {(data) => <PortSections cluster={cluster} report={data} filtered={isFiltered(applied)} />}
       </Loaded>
     </Page>
   );

@@ -1,17 +1,31 @@
 'use client';
 import { Command } from 'cmdk';
-import { Bookmark, Box, Cog, EthernetPort, MoveHorizontal, Search, Server, Terminal } from 'lucide-react';
+import {
+  Bookmark,
+  Box,
+  Cog,
+  EthernetPort,
+  MapPin,
+  MoveHorizontal,
+  Search,
+  Server,
+  Terminal,
+  Waypoints,
+} from 'lucide-react';
 import { useParams, useRouter } from 'next/navigation';
 import { useEffect, useEffectEvent, useState, type KeyboardEvent } from 'react';
 import { isImport, useApi, useClusters } from '@/components/api/query';
 import { Badge } from '@/components/ui/badge';
 import { LongName } from '@/components/ui/long-name';
 import type { SearchResult } from '@/lib/model/inventory';
+import { UnseenClusters } from './unseen-clusters';
 import { useSettled } from './use-settled';
 
 const TYPES = {
   port: { heading: 'Ports', icon: EthernetPort },
   range: { heading: 'Port ranges', icon: MoveHorizontal },
+  address: { heading: 'Node addresses', icon: MapPin },
+  service: { heading: 'Services', icon: Waypoints },
   node: { heading: 'Nodes', icon: Server },
   process: { heading: 'Processes', icon: Terminal },
   pod: { heading: 'Pods', icon: Box },
@@ -19,7 +33,8 @@ const TYPES = {
   incident: { heading: 'Incidents', icon: Bookmark },
 } satisfies Record<SearchResult['type'], object>;
 
-const HINT = 'Find a port (10256, udp/53), a range (30000-32767), a process, pod, unit, node or incident.';
+const HINT =
+  'Find a port (10256, udp/53), a range (30000-32767), a node or its address, a process, unit, Service, pod or incident.';
 
 export function SearchPalette({ onDone }: { onDone: () => void }) {
   const router = useRouter();
@@ -27,8 +42,12 @@ export function SearchPalette({ onDone }: { onDone: () => void }) {
   const [text, setText] = useState('');
   const [impatient, setImpatient] = useState(false);
   const q = useSettled(text.trim());
-  const search = useApi<{ results: SearchResult[] }>('/search', { params: { q }, enabled: !!q, keepPrevious: true });
-  const severalClusters = (useClusters().data?.clusters.length ?? 0) > 1;
+  const search = useApi<{ results: SearchResult[] }>('/search', {
+    params: { q, cluster },
+    enabled: !!q,
+    keepPrevious: true,
+  });
+  const clusters = useClusters().data?.clusters ?? [];
   const results = (q && !search.error && search.data?.results) || [];
   const current = q === text.trim() && !search.isPlaceholderData && !search.isLoading;
   const types = [...new Set(results.map(({ type }) => type))];
@@ -74,6 +93,7 @@ export function SearchPalette({ onDone }: { onDone: () => void }) {
           className="h-12 min-w-0 flex-1 text-base outline-none placeholder:text-muted"
         />
       </div>
+      <UnseenClusters clusters={clusters} />
       <p role="status" className={results.length ? 'sr-only' : 'px-6 py-8 text-center text-muted wrap-anywhere'}>
         {results.length ? `Results: ${results.length}` : status()}
       </p>
@@ -87,7 +107,7 @@ export function SearchPalette({ onDone }: { onDone: () => void }) {
             {results
               .filter((result) => result.type === type)
               .map((result, index) => (
-                <Item key={index + result.url} result={result} showCluster={severalClusters} onSelect={open} />
+                <Item key={index + result.url} result={result} showCluster={clusters.length > 1} onSelect={open} />
               ))}
           </Command.Group>
         ))}
@@ -114,7 +134,7 @@ function Item({ result, showCluster, onSelect }: ItemProps) {
       <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2.5">
         <LongName name={label} className="max-w-full font-medium max-sm:w-full" />
         <div className="flex min-w-0 flex-[1_1_12rem] items-center justify-between gap-2.5">
-          <span className="truncate text-muted">{detail}</span>
+          <span className="min-w-0 text-muted wrap-anywhere">{detail}</span>
           {showCluster && (
             <Badge className="max-w-3/5">
               <LongName name={cluster} />

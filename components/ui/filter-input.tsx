@@ -29,6 +29,16 @@ export function FilterInput({ label, placeholder, value, onChange, className }: 
     pushed.current = false;
   }
 
+  // After Back or Forward the current entry is no longer this visit's, so the next change must not replace it.
+  useEffect(() => {
+    function leaveEntry() {
+      pushed.current = false;
+      setDraft(undefined);
+    }
+    addEventListener('popstate', leaveEntry);
+    return () => removeEventListener('popstate', leaveEntry);
+  }, []);
+
   const onPause = useEffectEvent(apply);
   useEffect(() => {
     if (draft === undefined) return;

@@ -24,6 +24,9 @@ test('holders are grouped, odd ones first, and an unseen node is never free', as
 
   await page.getByRole('search', { name: 'Filter nodes' }).getByLabel('Node').fill('odd');
   await expect(holders).toHaveText([/pgbouncer/]);
+  await page.getByRole('search', { name: 'Filter nodes' }).getByLabel('Labels').fill('pool in (');
+  await expect(page.getByRole('search').getByRole('alert')).toContainText('is not a label requirement');
+  await expect(holders).toHaveText([/pgbouncer/]);
   await page.getByRole('button', { name: 'Export' }).click();
   const href = await page.getByRole('menuitem', { name: 'Ports as JSON' }).getAttribute('href');
   expect((await (await request.get(demo.url + href)).json()).ports).toMatchObject([{ node: 'odd-1', port: 5432 }]);

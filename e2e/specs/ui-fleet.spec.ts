@@ -50,6 +50,18 @@ test('filters live in the URL, and back and forward step through them', async ({
   await expect(rows(page)).toHaveCount(2);
 });
 
+test('typing after Back adds an entry, and overwrites none', async ({ page }) => {
+  await page.goto(fleet);
+  await field(page, 'Node').fill('web');
+  await expect(page).toHaveURL(`${fleet}?node=web`);
+  await page.goBack();
+  await expect(field(page, 'Node')).toHaveValue('');
+  await field(page, 'Node').fill('db');
+  await expect(page).toHaveURL(`${fleet}?node=db`);
+  await page.goBack();
+  await expect(page).toHaveURL(fleet);
+});
+
 for (const query of ['selector=pool%3Ddb', 'port=5432', 'owner=postgres']) {
   test(`?${query} finds the database, and counts the fault that it hides`, async ({ page }) => {
     await page.goto(`${fleet}?${query}`);

@@ -3,7 +3,7 @@ import { findingGroupSchema } from './finding';
 import { groupInStateSchema } from './group';
 import { cellStateSchema } from './matrix';
 import { sightSchema } from './node-view';
-import { portSchema } from './primitives';
+import { portSchema, timeSchema } from './primitives';
 
 /** One socket, or one port that is declared, forwarded or wanted without a socket. */
 export const inventoryRowSchema = portSchema.extend({
@@ -59,11 +59,28 @@ export const portSummarySchema = portReportSchema.extend({
 });
 export type PortSummary = z.infer<typeof portSummarySchema>;
 
+/** In the order in which they are listed. */
+export const SEARCH_TYPES = [
+  'port',
+  'range',
+  'address',
+  'node',
+  'process',
+  'unit',
+  'service',
+  'pod',
+  'incident',
+] as const;
+
 export const searchResultSchema = z.object({
-  type: z.enum(['port', 'range', 'process', 'pod', 'unit', 'node', 'incident']),
+  type: z.enum(SEARCH_TYPES),
   label: z.string(),
   detail: z.string(),
   cluster: z.string(),
   url: z.string(),
+  /** Of a port or a range: nothing is seen to use it. */
+  unused: z.boolean().optional(),
+  /** The cluster cannot be seen, and this is how it stood at that time. */
+  unwatchedSince: timeSchema.optional(),
 });
 export type SearchResult = z.infer<typeof searchResultSchema>;

@@ -2,6 +2,8 @@
 import type { Port } from './port';
 
 export const clusterPath = (cluster: string) => `/clusters/${encodeURIComponent(cluster)}`;
+export const filteredFleetPath = (cluster: string, filter: Record<string, string>) =>
+  `${clusterPath(cluster)}?${new URLSearchParams(filter)}`;
 export const nodePath = (cluster: string, node: string) => `${clusterPath(cluster)}/nodes/${encodeURIComponent(node)}`;
 export const portPath = (cluster: string, { protocol, port }: Port) =>
   `${clusterPath(cluster)}/ports/${protocol}/${port}`;

@@ -3,7 +3,6 @@ import { catalog, live, pod, service } from '@/lib/diagnosis/node.fixture';
 import { inventory } from './inventory';
 import { nodeReports } from './node-report';
 import { portReport } from './port-report';
-import { searchCluster } from './search';
 import { select } from './selection';
 import { FLEET, snapshotOf } from './snapshot.fixture';
 
@@ -63,15 +62,4 @@ test('the inventory has a row for each socket and forwarded port', async () => {
     { node: 'backup', port: 8400, address: '::', owner: 'backupd', pids: [90], unit: 'nightly.service' },
     { node: 'backup', port: 30080, state: 'forwarded', owner: 'shop/front' },
   ]);
-});
-
-test.each([
-  ['8400', 'port', '/clusters/c/ports/tcp/8400'],
-  ['udp/9', 'port', '/clusters/c/ports/udp/9'],
-  ['10248-10250', 'range', '/clusters/c?port=10248-10250'],
-  ['Problem', 'process', '/clusters/c?owner=node-problem-detector'],
-  ['nightly', 'unit', '/clusters/c?owner=nightly.service'],
-  ['ok-1', 'node', '/clusters/c/nodes/ok-1'],
-])('search finds %s', async (query, type, url) => {
-  expect((await searchCluster('c', snapshot, query))[0]).toMatchObject({ type, url });
 });

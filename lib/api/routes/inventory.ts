@@ -8,7 +8,7 @@ import { nodeFilterSchema } from '@/lib/model/matrix';
 import { incidentPath } from '@/lib/model/paths';
 import { isFullySeen } from '@/lib/model/sight';
 import { INVENTORY_COLUMNS, refuseLargeInventory } from '@/lib/views/inventory';
-import { searchCluster } from '@/lib/views/search';
+import { rankResults, searchCluster } from '@/lib/views/search';
 import { select, type Selection } from '@/lib/views/selection';
 import type { Snapshot } from '@/lib/views/snapshot';
 
@@ -78,16 +78,22 @@ export function inventoryRoutes(api: Api, fleet: Fleet) {
     {
       method: 'get',
       path: '/search',
-      summary: 'Ports, ranges, processes, pods, units, nodes and incidents, in every cluster',
-      request: { query: z.object({ q: z.string().trim().max(300) }) },
+      summary: 'Ports, ranges, nodes, addresses, processes, units, Services, pods and incidents, in every cluster',
+      request: {
+        query: z.object({
+          q: z.string().trim().max(300),
+          cluster: z.string().max(300).optional().describe('The cluster whose results come first'),
+        }),
+      },
       responses: ok(z.object({ results: z.array(searchResultSchema) })),
     },
     async (c) => {
-      const { q } = c.req.valid('query');
+      const { q, cluster: first } = c.req.valid('query');
       if (!q) return c.json({ results: [] }, 200);
       const seen = fleet.clusters().filter((cluster) => cluster.summary().nodes > 0);
       const inClusters = seen.map(async (cluster) => searchCluster(cluster.name, await cluster.snapshot(), q));
-      return c.json({ results: (await Promise.all([...inClusters, searchIncidents(fleet, q)])).flat() }, 200);
+      const results = (await Promise.all([...inClusters, searchIncidents(fleet, q)])).flat();
+      return c.json({ results: rankResults(results, first) }, 200);
     },
   );
 }

@@ -1,0 +1,18 @@
+import { useState } from 'react';
+import { useApi, useFailure } from '@/components/api/query';
+import { NO_FILTERS, type Filters } from './filters';
+
+/** Reads a route with the filters. While the server rejects one, such as a half-typed one, the screen goes on with the last valid ones. */
+export function useFiltered<T>(path: string, filters: Filters, { params, poll }: Parameters<typeof useApi>[1] & {}) {
+  const [accepted, setAccepted] = useState(NO_FILTERS);
+  const optionsFor = (chosen: Filters) => ({ poll, keepPrevious: true, params: { ...chosen, ...params } });
+
+  const asked = useApi<T>(path, optionsFor(filters));
+  const failure = useFailure(asked);
+  const refusal = failure?.status === 400 ? failure.message : undefined;
+  const fallback = useApi<T>(path, { ...optionsFor(accepted), enabled: !!refusal });
+  if (asked.isSuccess && !asked.isPlaceholderData && JSON.stringify(accepted) !== JSON.stringify(filters)) {
+    setAccepted(filters);
+  }
+  return { query: refusal ? fallback : asked, applied: accepted, refusal };
+}
