@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { bindingSchema, forwardSourceSchema } from './binding';
 import { findingGroupSchema, severitySchema } from './finding';
 import { groupInStateSchema } from './group';
 import { sightSchema } from './node-view';
@@ -40,8 +41,12 @@ export const cellSchema = portSchema.extend({
 });
 export type Cell = z.infer<typeof cellSchema>;
 
-/** The workloads or systemd units in which a port's holders run, and the workloads that declare it. */
-const portUsersSchema = z.object({ runsIn: z.string().optional(), declaredBy: z.array(z.string()).optional() });
+/** The workloads or systemd units in which a port's holders run, the workloads that declare it, and how it is open. */
+const portUsersSchema = z.object({
+  runsIn: z.string().optional(),
+  declaredBy: z.array(z.string()).optional(),
+  bindings: z.array(bindingSchema).optional(),
+});
 export type PortUsers = z.infer<typeof portUsersSchema>;
 
 /** What the matrix needs of one node, before findings are laid over it. */
@@ -57,7 +62,7 @@ export const nodeRowSchema = z.object({
   cells: z.array(cellSchema),
   /** High ports that nothing declares. They differ by node, so they stay out of the pattern. */
   randomCells: z.array(cellSchema),
-  /** What the Port screen needs besides, in the order of the cells. Rows that release 0.1 stored lack it. */
+  /** What the Port, Exposure and Compare screens need besides, in the order of the cells. Rows that release 0.1 stored lack it. */
   users: z
     .object({
       /** Equal for rows with equal `cells` and equal users of them. */
@@ -66,6 +71,8 @@ export const nodeRowSchema = z.object({
       randomCells: z.array(portUsersSchema),
       /** The protocols whose sockets are not all known. */
       unlisted: z.array(protocolSchema),
+      /** The sources of forwards that were read. A row without this has no `bindings`. */
+      sources: z.array(forwardSourceSchema).optional(),
     })
     .optional(),
 });

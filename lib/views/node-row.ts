@@ -10,6 +10,7 @@ import { probeVerdictSchema, type Cell, type NodeRow, type PortUsers } from '@/l
 import { socketOwnerNames } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import { comparePorts, DEFAULT_EPHEMERAL_RANGE, PROTOCOLS } from '@/lib/model/port';
+import { bindingsOf, forwardSourcesOf } from './bindings';
 import { digest } from './digest';
 import { portUsersOn } from './port-users';
 
@@ -71,7 +72,7 @@ export function nodeRow(view: NodeView, pool: string, catalog: Catalog): NodeRow
       catalog.entriesOn(cell).some(({ name, nameOnly }) => !nameOnly || cell.owners.includes(name));
     const folded = !known && (cell.port >= DEFAULT_EPHEMERAL_RANGE.from || ++plain > MAX_PLAIN_CELLS);
     (folded ? randomCells : cells).push(cell);
-    (folded ? randomUsers : users).push(usersOf(uses));
+    (folded ? randomUsers : users).push({ ...usersOf(uses), bindings: bindingsOf(uses, ledger) });
   }
 
   const pattern = digest(cells);
@@ -92,6 +93,7 @@ export function nodeRow(view: NodeView, pool: string, catalog: Catalog): NodeRow
       cells: userPatterns.get(userPattern) ?? users,
       randomCells: randomUsers,
       unlisted: PROTOCOLS.filter((protocol) => !view.complete[protocol]),
+      sources: forwardSourcesOf(view),
     },
   };
 }

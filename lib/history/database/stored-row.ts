@@ -19,15 +19,17 @@ export function toStoredRow(row: NodeRow): StoredRow {
   });
   const { name, pool, sight, heardAt, partial, users } = row;
   const stored = { name, pool, sight, heardAt, partial, pattern: patternKey(row), shapes, random };
-  return users ? { ...stored, users: { cellsPattern: row.pattern, unlisted: users.unlisted } } : stored;
+  return users
+    ? { ...stored, users: { cellsPattern: row.pattern, unlisted: users.unlisted, sources: users.sources } }
+    : stored;
 }
 
 /** Reads many rows, and lets them share what they have in common. */
 export function rowReader() {
   const parseEnding = once((ending: string): Partial<StoredRow> => JSON.parse(`{${ending}`));
   const split = once((stored: PatternCell[]) => ({
-    cells: stored.map(({ runsIn, declaredBy, ...cell }): Cell => cell),
-    users: stored.map(({ runsIn, declaredBy }) => ({ runsIn, declaredBy })),
+    cells: stored.map(({ runsIn, declaredBy, bindings, ...cell }): Cell => cell),
+    users: stored.map(({ runsIn, declaredBy, bindings }) => ({ runsIn, declaredBy, bindings })),
   }));
 
   return {
@@ -44,7 +46,8 @@ export function rowReader() {
       if (heardAt) row.heardAt = heardAt;
       if (stored.users) {
         row.pattern = stored.users.cellsPattern;
-        row.users = { pattern, cells: fixed.users, randomCells: [], unlisted: stored.users.unlisted };
+        const { unlisted, sources } = stored.users;
+        row.users = { pattern, cells: fixed.users, randomCells: [], unlisted, sources };
       }
       for (let pair = 0; pair < random.length; pair += 2) {
         row.randomCells.push({ ...shapes.cells[random[pair]!]!, port: random[pair + 1]! });

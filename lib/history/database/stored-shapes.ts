@@ -31,7 +31,17 @@ export type StoredCell = Port & {
   muted?: boolean;
 };
 
-type StoredUsers = { runsIn?: string; declaredBy?: string[] };
+type StoredSource = 'pods' | 'rules' | 'services';
+type StoredBinding = {
+  owner?: string;
+  address: string;
+  knownFrom?: StoredSource[];
+  lastPort?: number;
+  ephemeral?: boolean;
+  placeholder?: boolean;
+  withInit?: boolean;
+};
+type StoredUsers = { runsIn?: string; declaredBy?: string[]; bindings?: StoredBinding[] };
 export type PatternCell = StoredCell & StoredUsers;
 
 /** A node's summary in `node_rows`. Its cells are in `patterns`, under the key `pattern`. */
@@ -47,7 +57,7 @@ export type StoredRow = {
   /** Pairs of an index into `shapes` and a port, laid end to end. */
   random: number[];
   /** Present if the cells name their users, which release 0.1 left out. `cellsPattern` is the key of the cells without them. */
-  users?: { cellsPattern: string; unlisted: Protocol[] };
+  users?: { cellsPattern: string; unlisted: Protocol[]; sources?: StoredSource[] };
 };
 
 export type PortHolders = Port & {
