@@ -2,9 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '@/lib/catalog/catalog';
 import type { BindError } from '@/lib/model/bind-error';
 import type { Change } from '@/lib/model/change';
+import { qualifiedName } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import type { KubeNode, NodeEvent, Pod, Service, Table } from '@/lib/model/objects';
 import type { DaemonSet } from '@/lib/model/placement';
+import { SCALE_UP_REASONS } from '@/lib/objects/event';
 
 /** Objects by key, and by the node that they belong to; those of no node are under `undefined`. */
 class NodeIndex<T extends { node?: string }> {
@@ -127,6 +129,12 @@ export class ClusterObjects {
 
   pendingPods(): Pod[] {
     return this.pods.on(undefined);
+  }
+
+  /** As namespace/name, the pods for which an autoscaler has said that it adds a node. */
+  podsAwaitingNodes(): Set<string> {
+    const events = this.events.on(undefined).filter(({ reason }) => SCALE_UP_REASONS.includes(reason));
+    return new Set(events.map(({ object }) => qualifiedName(object)));
   }
 
   /** A node exists through its Node or its table. Pods and events alone may outlive it. */

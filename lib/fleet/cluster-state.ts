@@ -2,13 +2,17 @@ import { diagnosePending } from '@/lib/diagnosis/diagnose';
 import type { LiveState, StateChange } from '@/lib/history/history';
 import type { Change } from '@/lib/model/change';
 import type { Finding, Verdict } from '@/lib/model/finding';
+import { groupBy } from '@/lib/model/group-by';
+import { labelsOf, qualifiedName } from '@/lib/model/names';
+import { podSubject } from '@/lib/model/workload';
+import { AlertTracker } from './alert-tracker';
 import { ClusterObjects, type NodeObjects } from './cluster-objects';
 import { FindingTracker } from './finding-tracker';
 import { Heartbeats } from './heartbeats';
 import { NodeRecords, type DiagnosisSettings } from './node-records';
 import { liveNodeView } from './node-view';
 
-export type LiveSettings = DiagnosisSettings & { graceMs: number; silentAfterMs: number };
+export type LiveSettings = DiagnosisSettings & { graceMs: number; silentAfterMs: number; notifyAfterMs?: number };
 
 /** Work that looks at every agent, finding or pending pod runs this often, not on every change. */
 const PERIODIC_MS = 500;
@@ -18,6 +22,7 @@ export class ClusterState implements LiveState {
   readonly records: NodeRecords;
   readonly tracker: FindingTracker;
   readonly heartbeats: Heartbeats;
+  private readonly alerts: AlertTracker;
   private readonly objects = new ClusterObjects();
   private seesPods = true;
   private periodicAt = -Infinity;
@@ -29,6 +34,7 @@ export class ClusterState implements LiveState {
     const settings = (this.settings = { ...latestSettings });
     this.records = new NodeRecords(settings);
     this.tracker = new FindingTracker(settings.graceMs);
+    this.alerts = new AlertTracker(settings);
     this.heartbeats = new Heartbeats(settings.silentAfterMs, (node) => this.objects.markChanged(node));
   }
 
@@ -88,6 +94,7 @@ export class ClusterState implements LiveState {
     for (const [name, verdicts] of diagnosed)
       tracker.update(name, name === null ? undefined : records.get(name)?.view.node, verdicts, at, oldRules.has(name));
     const change: StateChange = { nodes, findings: tracker.takeChanges(at), services: changed.services };
+    if (periodic) this.timeAlerts(at, seesLeases);
     return { at, change };
   }
 
@@ -105,8 +112,42 @@ export class ClusterState implements LiveState {
     return this.tracker.findings();
   }
 
+  /** The findings that are worth a page. */
+  alerting(): Finding[] {
+    const due = this.alerts.due();
+    const states = new Map(due.length ? this.tracker.findings().map(({ id, state }) => [id, state]) : []);
+    return due.filter((finding) => {
+      const state = states.get(finding.id);
+      if (state === 'open' || state === 'silenced') return state === 'open';
+      // That of a crash loop may be pending or gone right now, and then does not show its silence.
+      const view = this.records.get(finding.node ?? '')?.view;
+      return this.tracker.silences.covering(finding.id, finding, view ? labelsOf(view) : {}).length === 0;
+    });
+  }
+
   services() {
     return this.records.services;
+  }
+
+  private timeAlerts(now: number, seesLeases: boolean) {
+    const { objects, records, heartbeats } = this;
+    const pendingPods = groupBy(
+      objects.pendingPods().filter(({ unschedulable }) => unschedulable),
+      podSubject,
+    );
+    const promised = pendingPods.size ? objects.podsAwaitingNodes() : new Set();
+    this.alerts.update(
+      this.tracker.findings(),
+      ({ node, subject }) => {
+        if (node) return { view: records.get(node)?.view, agentOverdue: seesLeases && heartbeats.isOverdue(node, now) };
+        const pods = pendingPods.get(subject) ?? [];
+        return {
+          agentOverdue: false,
+          pending: { pods, scalingUp: pods.some((pod) => promised.has(qualifiedName(pod))) },
+        };
+      },
+      now,
+    );
   }
 
   private takeNewCatalog() {

@@ -41,6 +41,12 @@ export class Heartbeats {
     }
   }
 
+  /** Whether an agent is two thirds of the way to being silent, which by default is one missed heartbeat. */
+  isOverdue(node: string, now: number): boolean {
+    const agent = this.agents.get(node);
+    return !agent || agent.silent || now > agent.deadline - this.silentAfterMs / 3;
+  }
+
   /** When a silent agent was last heard from. */
   silentSince(node: string): number | undefined {
     const agent = this.agents.get(node);

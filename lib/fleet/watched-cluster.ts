@@ -63,6 +63,11 @@ export class WatchedCluster implements Cluster, ChangeSink {
     return this.shown.state !== 'connecting';
   }
 
+  /** Whether its state is whole and current. */
+  get isCurrent() {
+    return this.watching;
+  }
+
   identify(key: string) {
     if (this.identified && key === this.key) return;
     const { history, onError, recordedKeys } = this.options;

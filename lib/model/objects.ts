@@ -64,6 +64,7 @@ export const podSchema = z.object({
   pinnedTo: z.string().optional(),
   /** The scheduler's message, while the pod is unschedulable. */
   unschedulable: z.string().optional(),
+  unschedulableSince: timeSchema.optional(),
 });
 export type Pod = z.infer<typeof podSchema>;
 
@@ -83,7 +84,7 @@ export const serviceSchema = z.object({
 });
 export type Service = z.infer<typeof serviceSchema>;
 
-/** Only events about a port, or about a node's lifecycle, are kept. */
+/** Only events about a port, a node's lifecycle or a scale-up are kept. */
 export const nodeEventSchema = z.object({
   /** Stable while the event repeats. */
   id: z.string(),

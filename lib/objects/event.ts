@@ -1,4 +1,5 @@
 import { HOST_PORT_REASON, type BindError } from '@/lib/model/bind-error';
+import { EVENT_SOURCE } from '@/lib/model/kubernetes-names';
 import { qualifiedName } from '@/lib/model/names';
 import type { NodeEvent } from '@/lib/model/objects';
 import { parseBindError } from './bind-error';
@@ -23,6 +24,9 @@ const NODE_REASONS = new Set([
   'KubeletSetupFailed',
 ]);
 
+/** What Cluster Autoscaler and Karpenter say of a Pending pod that will get a node. */
+export const SCALE_UP_REASONS = ['TriggeredScaleUp', 'Nominated'];
+
 type Subject = Pick<NodeEvent, 'node' | 'message'>;
 
 /** Which node an event is about and what of its message is kept, or undefined if it is of no interest. */
@@ -36,13 +40,14 @@ function subjectOf(object: NodeEvent['object'], reason: string, message: string,
   }
   if (object.kind !== 'Pod') return undefined;
   if (reason === 'FailedScheduling') return message.includes('free ports') ? { message } : undefined;
+  if (SCALE_UP_REASONS.includes(reason)) return { message: '' };
   // A pod's event can quote the output of a hook or an exec probe, which may hold secrets.
   const error = parseBindError(message);
   const forHostPort = error?.reason === HOST_PORT_REASON && reason !== HOST_PORT_REASON;
   return error && { node: host, message: forHostPort ? `cannot open hostport: ${error.message}` : error.message };
 }
 
-/** Reads both `v1` and `events.k8s.io/v1`. Undefined for an event about neither a port nor a node's lifecycle. */
+/** Reads both `v1` and `events.k8s.io/v1`. Undefined for an event about neither a port, a node's lifecycle nor a scale-up. */
 export function trimEvent(raw: unknown): NodeEvent | undefined {
   const event = record(raw);
   const regarding = record(event.involvedObject ?? event.regarding);
@@ -54,6 +59,8 @@ export function trimEvent(raw: unknown): NodeEvent | undefined {
   const reason = text(event.reason) ?? '';
   const source = record(event.source ?? event.deprecatedSource);
   const reporter = text(source.component) ?? text(event.reportingComponent) ?? text(event.reportingController);
+  // Portlight's own events quote findings, and would keep them alive.
+  if (reporter === EVENT_SOURCE) return undefined;
   const host = text(source.host) ?? (reporter === 'kubelet' ? text(event.reportingInstance) : undefined);
   const message = (text(event.message) ?? text(event.note) ?? '').slice(0, MAX_MESSAGE_LENGTH);
   const subject = subjectOf(object, reason, message, host);

@@ -1,7 +1,7 @@
 import { normalizeAddress } from '@/lib/model/address';
 import type { Pod } from '@/lib/model/objects';
 import { longRunningContainers, podPortsOf } from './pod-ports';
-import { integer, labels, list, metadataOf, record, records, text, type Raw } from './raw';
+import { integer, labels, list, metadataOf, record, records, text, time, type Raw } from './raw';
 
 export { podPortsOf };
 
@@ -58,11 +58,14 @@ function ipsOf({ podIP, podIPs }: Raw): string[] | undefined {
   return ips.size ? [...ips].map(normalizeAddress) : undefined;
 }
 
-function schedulerMessage(status: Raw): string | undefined {
+function schedulerVerdict(status: Raw): Pick<Pod, 'unschedulable' | 'unschedulableSince'> {
   const condition = records(status.conditions).find(
     ({ type, reason }) => type === 'PodScheduled' && reason === 'Unschedulable',
   );
-  return text(condition?.message)?.slice(0, MAX_MESSAGE_LENGTH);
+  return {
+    unschedulable: text(condition?.message)?.slice(0, MAX_MESSAGE_LENGTH),
+    unschedulableSince: time(condition?.lastTransitionTime),
+  };
 }
 
 /** Undefined for a pod that has finished, or that uses neither the host's network nor a hostPort. */
@@ -94,6 +97,6 @@ export function trimPod(raw: unknown): Pod | undefined {
     // Where a pod may run matters only until it has a node.
     nodeSelector: !node && spec.nodeSelector ? labels(spec.nodeSelector) : undefined,
     pinnedTo: node ? undefined : pinnedNode(spec),
-    unschedulable: node ? undefined : schedulerMessage(status),
+    ...(!node && schedulerVerdict(status)),
   };
 }
