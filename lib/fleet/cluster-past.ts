@@ -51,6 +51,7 @@ export class ClusterPast implements Timelines {
       findings,
       services,
       labels: () => this.history.labelsAt(key, at),
+      facts: () => this.history.factsAt(key, at),
       views: (nodes) => this.history.viewsAt(key, at, nodes),
     };
   }

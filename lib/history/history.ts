@@ -4,6 +4,7 @@ import type { CaptureReport } from '@/lib/model/import';
 import type { Frozen, Incident, IncidentSummary, Note } from '@/lib/model/incident';
 import type { NodeRow } from '@/lib/model/matrix';
 import type { Labels } from '@/lib/model/names';
+import type { NodeFacts } from '@/lib/model/node-facts';
 import type { ClusterFacts, NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
 import type { Silence } from '@/lib/model/silence';
@@ -62,6 +63,7 @@ export interface History {
   earliest(cluster: string): Promise<number | undefined>;
   stateAt(cluster: string, at: number): Promise<PastState>;
   labelsAt(cluster: string, at: number): Promise<Map<string, Labels>>;
+  factsAt(cluster: string, at: number): Promise<Map<string, NodeFacts>>;
   /** All nodes unless some are named. Those that did not exist then are left out. */
   viewsAt(cluster: string, at: number, nodes?: string[]): Promise<NodeView[]>;
   nodeTimeline(cluster: string, node: string, from: number, to: number): Promise<NodeTimeline>;

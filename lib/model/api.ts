@@ -3,6 +3,7 @@ import { momentSchema } from './cluster';
 import { findingSchema } from './finding';
 import { groupSchema } from './group';
 import { inventoryRowSchema, portReportSchema, portSummarySchema } from './inventory';
+import { leadSchema } from './lead';
 import { matrixSchema, matrixSummarySchema } from './matrix';
 import { nodeReportSchema } from './node-report';
 
@@ -39,7 +40,8 @@ export type PortSummaryResponse = z.infer<typeof portSummaryResponseSchema>;
 export const groupsResponseSchema = momentSchema.extend({ groups: z.array(groupSchema) });
 export type GroupsResponse = z.infer<typeof groupsResponseSchema>;
 
-export const groupResponseSchema = groupSchema.extend(momentSchema.shape);
+export const groupResponseSchema = groupSchema.extend({ ...momentSchema.shape, common: z.array(leadSchema) });
+export type GroupResponse = z.infer<typeof groupResponseSchema>;
 
 /** `total` counts the items of all pages. `next` is the cursor of the next page, while there is one. */
 export const pageSchema = z.object({ total: z.int(), next: z.string().optional() });

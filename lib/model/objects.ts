@@ -19,6 +19,12 @@ export const kubeNodeSchema = z.object({
   /** The agent runs only on `linux`. */
   platform: z.enum(['linux', 'windows', 'virtual']),
   kubeletVersion: z.string().optional(),
+  kernelVersion: z.string().optional(),
+  osImage: z.string().optional(),
+  containerRuntimeVersion: z.string().optional(),
+  providerId: z.string().optional(),
+  /** New after each reboot. */
+  bootId: z.string().optional(),
 });
 export type KubeNode = z.infer<typeof kubeNodeSchema>;
 
@@ -35,6 +41,8 @@ const containerSchema = z.object({
   name: z.string(),
   /** The current container's id, without the runtime's prefix. */
   id: z.string().optional(),
+  /** As the pod's spec names it. Init and debug containers that only pass have none. */
+  image: z.string().optional(),
   running: z.boolean(),
   ready: z.boolean(),
   restarts: z.int(),
@@ -52,6 +60,8 @@ export const podSchema = z.object({
   node: z.string().optional(),
   /** The controller, with a ReplicaSet resolved to its Deployment. */
   workload: z.object({ kind: z.string(), name: z.string() }).optional(),
+  /** The hash of the workload's template from which the pod was made. */
+  revision: z.string().optional(),
   hostNetwork: z.boolean(),
   /** Of a pod with a network of its own, once its status has them. */
   ips: z.array(z.string()).optional(),

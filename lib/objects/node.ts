@@ -55,5 +55,10 @@ export function trimNode(raw: unknown): KubeNode {
     leaving: Boolean(metadata.deletionTimestamp) || marks.taints.some(({ key }) => REMOVAL_TAINTS.has(key)),
     platform: platformOf(marks, nodeInfo),
     kubeletVersion: text(nodeInfo.kubeletVersion),
+    kernelVersion: text(nodeInfo.kernelVersion),
+    osImage: text(nodeInfo.osImage),
+    containerRuntimeVersion: text(nodeInfo.containerRuntimeVersion),
+    providerId: text(spec.providerID),
+    bootId: text(nodeInfo.bootID),
   };
 }

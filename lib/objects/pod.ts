@@ -28,12 +28,14 @@ function containersOf(spec: Raw, status: Raw): Pod['containers'] {
   const passing = statuses.filter(({ state }) => record(state).running);
   const named = [...longRunningContainers(spec), ...records(status.containerStatuses), ...passing];
   const byName = new Map(statuses.map((entry) => [entry.name, entry]));
+  const images = new Map(longRunningContainers(spec).map(({ name, image }) => [name, text(image)]));
   return [...new Set(named.flatMap(({ name }) => text(name) ?? []))].map((name) => {
     const reported = record(byName.get(name));
     const state = record(reported.state);
     return {
       name,
       id: text(reported.containerID)?.replace(/^[\w-]+:\/\//, ''),
+      image: images.get(name),
       running: Boolean(state.running),
       ready: reported.ready === true,
       restarts: integer(reported.restartCount) ?? 0,
@@ -80,6 +82,7 @@ export function trimPod(raw: unknown): Pod | undefined {
   if (!hostNetwork && ports.length === 0) return undefined;
 
   const annotations = record(metadata.annotations);
+  const podLabels = labels(metadata.labels);
   const node = text(spec.nodeName);
   return {
     namespace: text(metadata.namespace) ?? 'default',
@@ -88,6 +91,7 @@ export function trimPod(raw: unknown): Pod | undefined {
     staticUid: text(annotations['kubernetes.io/config.mirror']) ?? text(annotations['kubernetes.io/config.hash']),
     node,
     workload: workloadOf(metadata),
+    revision: text(podLabels['controller-revision-hash']) ?? text(podLabels['pod-template-hash']),
     hostNetwork,
     ips: hostNetwork ? undefined : ipsOf(status),
     phase: text(status.phase) ?? 'Unknown',

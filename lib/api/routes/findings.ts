@@ -9,6 +9,7 @@ import { nodeFilterSchema } from '@/lib/model/matrix';
 import { portKey } from '@/lib/model/port';
 import { Refusal } from '@/lib/model/refusal';
 import { byNode, listGroups, worstFirst } from '@/lib/views/finding-groups';
+import { commonOf } from '@/lib/views/leads/common';
 import { selectFindings } from '@/lib/views/selection';
 import type { Snapshot } from '@/lib/views/snapshot';
 
@@ -43,7 +44,7 @@ export async function filterFindings(snapshot: Snapshot, query: z.infer<typeof f
 export function findingRoutes(api: Api, fleet: Fleet) {
   async function find(cluster: string, query: z.infer<typeof filterQuery>) {
     const snapshot = await fleet.snapshot(cluster, query.at);
-    return { moment: snapshot.moment, findings: await filterFindings(snapshot, query) };
+    return { snapshot, moment: snapshot.moment, findings: await filterFindings(snapshot, query) };
   }
 
   api.openapi(
@@ -64,7 +65,7 @@ export function findingRoutes(api: Api, fleet: Fleet) {
     {
       method: 'get',
       path: '/clusters/{cluster}/groups/{id}',
-      summary: 'One group, whatever the state of its findings',
+      summary: 'One group, whatever the state of its findings, with what its nodes have in common',
       request: {
         params: clusterParams.extend({ id: z.string().max(100) }),
         query: filterQuery.omit({ group: true }).extend({ state: stateParam.default('all') }),
@@ -73,10 +74,10 @@ export function findingRoutes(api: Api, fleet: Fleet) {
     },
     async (c) => {
       const { cluster, id } = c.req.valid('param');
-      const { moment, findings } = await find(cluster, { ...c.req.valid('query'), group: id });
+      const { snapshot, moment, findings } = await find(cluster, { ...c.req.valid('query'), group: id });
       const [group] = listGroups(findings);
       if (!group) throw new Refusal('not-found', `No finding in ${cluster} is in group "${id}" as of ${moment.asOf}.`);
-      return c.json({ ...moment, ...group }, 200);
+      return c.json({ ...moment, ...group, common: await commonOf(snapshot, id) }, 200);
     },
   );
 

@@ -23,12 +23,23 @@ function node(fields: Fields) {
     return { key, value, effect };
   });
   const cellsOf = (key: string) => linesOf(fields.get(key)).map((text) => text.split(/:?\s+/, 2));
+  const system = linesOf(fields.get('System Info'));
   return {
-    spec: { taints, unschedulable: fields.get('Unschedulable')?.value === 'true' },
+    spec: {
+      taints,
+      unschedulable: fields.get('Unschedulable')?.value === 'true',
+      providerID: fields.get('ProviderID')?.value,
+    },
     status: {
       addresses: cellsOf('Addresses').map(([type, address]) => ({ type, address })),
       conditions: cellsOf('Conditions').map(([type, status]) => ({ type, status })),
-      nodeInfo: { kubeletVersion: valueIn(linesOf(fields.get('System Info')), /^Kubelet Version:/) },
+      nodeInfo: {
+        kubeletVersion: valueIn(system, /^Kubelet Version:/),
+        kernelVersion: valueIn(system, /^Kernel Version:/),
+        osImage: valueIn(system, /^OS Image:/),
+        containerRuntimeVersion: valueIn(system, /^Container Runtime Version:/),
+        bootID: valueIn(system, /^Boot ID:/),
+      },
     },
   };
 }
@@ -59,7 +70,7 @@ function pod(fields: Fields, events: RawObject[]) {
           hostPort: hostPorts[index]?.port || undefined,
           protocol,
         }));
-        return { name, ports };
+        return { name, image: valueIn(lines, /^Image:/), ports };
       }),
     },
     status: {

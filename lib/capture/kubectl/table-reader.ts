@@ -17,6 +17,10 @@ const SERVICE = new RegExp(
 const NODE = new RegExp(
   String.raw`^(?:node/)?(?<name>${NAME}) (?<status>Ready|NotReady|Unknown)(?<cordoned>,SchedulingDisabled)? (?<roles>\S+) ${AGE} (?<version>v\d\S+)(?: (?<ip>${IP})(?: (?<external>${IP}) )?)?`,
 );
+/** The last columns of `-o wide`. Only the OS image has spaces, and newer releases add the architecture to the kernel. */
+const NODE_VERSIONS = new RegExp(
+  String.raw` v\d\S+(?: (?:${IP}|<none>)){1,2} (?<osImage>[^<].{0,99}?) (?<kernelVersion>\d\S+)(?: \(\w+\))? (?<containerRuntimeVersion>[\w-]+://\S+)`,
+);
 const HEADER = /^(?:NAMESPACE )?NAME (?:READY STATUS RESTARTS|TYPE CLUSTER-IP|STATUS ROLES) /;
 const ANY_ROW = /\d\/\d+\s+[A-Z]|ClusterIP|NodePort|LoadBalancer|ExternalName|Ready|Unknown|^NAME/;
 
@@ -49,13 +53,13 @@ function service({ type, external, ports }: Cells) {
   return { spec: { type, externalIPs, ports: entries } };
 }
 
-function node({ status, cordoned, version, ip, external }: Cells) {
+function node({ status, cordoned, version, ip, external }: Cells, row: string) {
   return {
     spec: { unschedulable: Boolean(cordoned) },
     status: {
       addresses: [ip, external].flatMap((address) => (address ? { type: 'InternalIP', address } : [])),
       conditions: [{ type: 'Ready', status: status === 'Ready' ? 'True' : 'False' }],
-      nodeInfo: { kubeletVersion: version },
+      nodeInfo: { kubeletVersion: version, ...NODE_VERSIONS.exec(row)?.groups },
     },
   };
 }
@@ -82,7 +86,7 @@ export class TableReader implements Reader {
       if (!cells) continue;
       const namespace = kind === 'Node' ? undefined : (cells.namespace ?? terminal.command?.kubectl?.namespace);
       const metadata = { name: cells.name, namespace, labels: roleLabels(cells.roles) };
-      const raw: RawObject = { kind, metadata, ...fields(cells) };
+      const raw: RawObject = { kind, metadata, ...fields(cells, text) };
       capture.objects.push({
         origin: terminal.originOf(line),
         line: line.number,

@@ -3,11 +3,13 @@ import { sql } from 'kysely';
 import type { Finding } from '@/lib/model/finding';
 import type { NodeRow } from '@/lib/model/matrix';
 import type { Labels } from '@/lib/model/names';
+import type { NodeFacts } from '@/lib/model/node-facts';
 import type { NodeView } from '@/lib/model/node-view';
 import { unwatchedSince, type StoredCluster } from './gaps';
 import { escapeText, unescapeText, unpack } from '@/lib/history/database/encoding';
 import type { PastState } from '@/lib/history/history';
 import { slices } from '@/lib/history/database/slices';
+import { fromStoredLabels } from '@/lib/history/database/stored-labels';
 import { rowReader } from '@/lib/history/database/stored-row';
 import type { PatternCell, StoredFinding, StoredRow } from '@/lib/history/database/stored-shapes';
 import { withGroup } from '@/lib/model/group-id';
@@ -87,14 +89,17 @@ export async function stateAt(cluster: StoredCluster, at: number): Promise<PastS
   };
 }
 
-export async function labelsAt(cluster: StoredCluster, at: number): Promise<Map<string, Labels>> {
-  const labels = new Map<string, Labels>();
+export async function factsAt(cluster: StoredCluster, at: number): Promise<Map<string, NodeFacts>> {
+  const facts = new Map<string, NodeFacts>();
   for await (const page of pagesAt(cluster, at, ['node_labels'], ROWS_A_TURN)) {
     for (const { subject, node_labels } of page)
-      if (node_labels) labels.set(unescapeText(subject), JSON.parse(node_labels));
+      if (node_labels) facts.set(unescapeText(subject), fromStoredLabels(node_labels));
   }
-  return labels;
+  return facts;
 }
+
+export const labelsAt = async (cluster: StoredCluster, at: number): Promise<Map<string, Labels>> =>
+  new Map(Array.from(await factsAt(cluster, at), ([node, { labels = {} }]) => [node, labels]));
 
 export async function viewsAt(cluster: StoredCluster, at: number, names?: string[]): Promise<NodeView[]> {
   const views: NodeView[] = [];

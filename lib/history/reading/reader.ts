@@ -5,12 +5,12 @@ import { fleetTimeline } from './fleet-timeline';
 import type { History } from '@/lib/history/history';
 import type { Lease } from '@/lib/history/database/lease';
 import { nodeTimeline } from './node-timeline';
-import { findingsAt, labelsAt, stateAt, viewsAt } from './past-state';
+import { factsAt, findingsAt, labelsAt, stateAt, viewsAt } from './past-state';
 import { OPEN } from '@/lib/history/database/tables';
 
 type Reader = Pick<
   History,
-  'lastFindings' | 'earliest' | 'stateAt' | 'labelsAt' | 'viewsAt' | 'nodeTimeline' | 'fleetTimeline'
+  'lastFindings' | 'earliest' | 'stateAt' | 'labelsAt' | 'factsAt' | 'viewsAt' | 'nodeTimeline' | 'fleetTimeline'
 >;
 
 /** No stored cluster has this id, so every query for it comes back empty. */
@@ -40,6 +40,7 @@ export function historyReader(database: Database, lease: Lease, windowStart: () 
     earliest: (key) => read(key, async ({ earliest }) => earliest),
     stateAt: (key, at) => read(key, (cluster) => stateAt(cluster, floor(at))),
     labelsAt: (key, at) => read(key, (cluster) => labelsAt(cluster, floor(at))),
+    factsAt: (key, at) => read(key, (cluster) => factsAt(cluster, floor(at))),
     viewsAt: (key, at, nodes) => read(key, (cluster) => viewsAt(cluster, floor(at), nodes)),
     nodeTimeline: (key, node, from, to) => read(key, (cluster) => nodeTimeline(cluster, node, floor(from), floor(to))),
     fleetTimeline: (key, from, to) => read(key, (cluster) => fleetTimeline(cluster, floor(from), floor(to))),

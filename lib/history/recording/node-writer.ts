@@ -1,7 +1,7 @@
-import { labelsOf } from '@/lib/model/names';
 import { escapeText, pack } from '@/lib/history/database/encoding';
 import type { NodeStep } from './node-states';
 import { writeSpans } from './span-writer';
+import { toStoredLabels } from '@/lib/history/database/stored-labels';
 import { patternCells, patternKey, toStoredRow } from '@/lib/history/database/stored-row';
 import type { Queries } from '@/lib/history/database/tables';
 import { writeVersions } from '@/lib/history/database/versions';
@@ -17,7 +17,7 @@ export async function writeNodes(queries: Queries, clusterId: number, steps: Nod
   const changed = steps.filter(({ sameRecord }) => !sameRecord);
   const views = revisions(changed, ({ record }) => record?.view);
   const rows = revisions(changed, ({ record }) => record && toStoredRow(record.row));
-  const labels = revisions(changed, ({ record }) => record && labelsOf(record.view));
+  const labels = revisions(changed, ({ record }) => record && toStoredLabels(record.view));
   const findings = revisions(steps, ({ findings }) => (findings.length ? findings : undefined));
 
   await writeVersions(queries, 'node_views', clusterId, views, packed);

@@ -4,6 +4,7 @@ import { poolOf } from '@/lib/diagnosis/pool';
 import { pack } from '@/lib/history/database/encoding';
 import { unpackImport } from '@/lib/history/stores/imports';
 import { byName, labelsOf } from '@/lib/model/names';
+import { factsOf } from '@/lib/model/node-facts';
 import { nodeRow } from '@/lib/views/node-row';
 import { encodeList } from '@/lib/workers/encoded-list';
 
@@ -16,6 +17,7 @@ export async function openImport({ packed, components, poolLabel }: Input) {
   const nodes = facts.nodes.toSorted(byName).map((view) => ({
     row: nodeRow(view, poolOf(view, poolLabel), catalog),
     labels: labelsOf(view),
+    facts: factsOf(view),
     packedView: pack(JSON.stringify(view)),
   }));
   return { report, nodes: encodeList(nodes), findings: encodeList(findings), services: encodeList(facts.services) };
