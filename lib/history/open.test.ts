@@ -10,10 +10,10 @@ import { openHistory } from './open';
 import { newIncident, nodeRecord, second, span } from './records.fixture';
 
 const refusal = (message) => ({ name: 'InputError', message: expect.stringMatching(message) });
-const NEWER = 'create table portlight_format (version); insert into portlight_format values (2)';
+const NEWER = 'create table portlight_format (version); insert into portlight_format values (999)';
 
 test.each([
-  ['a newer format', (file) => new Sqlite(file).exec(NEWER).close(), /format 2, from a newer Portlight/],
+  ['a newer format', (file) => new Sqlite(file).exec(NEWER).close(), /format 999, from a newer Portlight/],
   ["another program's database", (file) => new Sqlite(file).exec('create table t (c)').close(), /another program/],
   ['a file that is no database', (file) => writeFileSync(file, 'notes\n'.repeat(100)), /not a database/],
 ])('%s is refused untouched', async (_, make, message) => {

@@ -27,6 +27,9 @@ const PAGE_ROWS: Record<Exclude<keyof Tables, 'portlight_format' | 'writer_lease
   notes: 200,
   silences: 100,
   imports: 1,
+  notifications: 1,
+  actions: 1000,
+  incident_faults: 1,
   secrets: 1000,
 };
 const TABLES = Object.keys(PAGE_ROWS) as (keyof typeof PAGE_ROWS)[];

@@ -1,10 +1,11 @@
 import { InputError } from '@/lib/model/input-error';
 import type { Engine } from './engine';
 import { format1 } from './format-1';
+import { format2 } from './format-2';
 import type { Queries } from './tables';
 
 /** Each takes the database from the format before it to its own. */
-const MIGRATIONS = [format1];
+const MIGRATIONS = [format1, format2];
 export const FORMAT = MIGRATIONS.length;
 
 /** The stored format, unless it is one that this release does not know. */

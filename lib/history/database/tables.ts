@@ -42,6 +42,11 @@ export type Tables = VersionTables & {
   notes: { incident_id: string; position: number; value: string };
   silences: { id: string; cluster_key: string; created_at: number; expires_at: number; value: string };
   imports: { id: string; created_at: number; about: string; value: Buffer };
+  /** What was announced, and what still waits for its receivers. */
+  notifications: { name: string; value: string };
+  /** Who changed what. */
+  actions: { id: string; created_at: number; cluster: string; value: string };
+  incident_faults: { incident_id: string; settled: number; value: Buffer };
   secrets: { name: string; value: string };
 };
 
