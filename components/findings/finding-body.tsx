@@ -28,7 +28,7 @@ function whereToRun(command: string, node: string | null) {
 
 /** The cause beside its remedy, then the command that confirms it, then the evidence. */
 export function FindingBody({ finding, asOf, actions }: { finding: Finding; asOf: string; actions?: ReactNode }) {
-  const { summary, evidence, fix, command, silence, kind, node } = finding;
+  const { summary, evidence, fix, policyRule, command, silence, kind, node } = finding;
   return (
     <div className="@container">
       <div className="grid gap-x-10 gap-y-3 wrap-anywhere @3xl:grid-cols-2">
@@ -41,6 +41,11 @@ export function FindingBody({ finding, asOf, actions }: { finding: Finding; asOf
         {fix && (
           <Part wide title="Fix it" aside={`changes ${node}; run it there`}>
             <CommandBlock command={fix} />
+          </Part>
+        )}
+        {policyRule && (
+          <Part wide title="Allow it" aside="under rules: in the policy file, with a reason">
+            <CommandBlock command={policyRule} prompt={false} copyLabel="Copy rule" />
           </Part>
         )}
         {command && (

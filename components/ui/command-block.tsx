@@ -12,16 +12,20 @@ const unbroken = (command: string) =>
     ),
   );
 
-export function CommandBlock({ command }: { command: string }) {
+type Props = { command: string; prompt?: boolean; copyLabel?: string };
+
+export function CommandBlock({ command, prompt = true, copyLabel = 'Copy command' }: Props) {
   return (
     <div className="relative flex min-w-0 items-start gap-2 rounded-md border bg-subtle py-0.5 pr-0.5 pl-2.5 text-ink">
-      <span aria-hidden className="py-1 font-mono text-xs/5 text-muted select-none">
-        $
-      </span>
+      {prompt && (
+        <span aria-hidden className="py-1 font-mono text-xs/5 text-muted select-none">
+          $
+        </span>
+      )}
       <code className="min-w-0 flex-1 py-1 font-mono text-xs/5 whitespace-pre-wrap wrap-anywhere">
         {unbroken(command)}
       </code>
-      <CopyButton text={command} label="Copy command" />
+      <CopyButton text={command} label={copyLabel} />
     </div>
   );
 }

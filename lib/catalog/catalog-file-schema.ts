@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { list } from '@/lib/config/yaml-file';
 import { PROTOCOLS } from '@/lib/model/port';
 
 const PORT_HELP = 'expected a port from 1 to 65535, written 9000, 8125/udp or {port: 9000, scope: loopback}';
@@ -6,10 +7,6 @@ const PORT_TEXT = /^(?:(tcp|udp|sctp) ?\/ ?)?(\d+)(?: ?\/ ?(tcp|udp|sctp))?$/i;
 
 const portNumber = z.int(PORT_HELP).min(1, PORT_HELP).max(65535, PORT_HELP);
 const name = z.string().regex(/^\S(?:.{0,98}\S)?$/, 'expected a name of 1 to 100 characters');
-
-/** One item may stand without its brackets. */
-const list = <T extends z.ZodType>(item: T) =>
-  z.preprocess((value) => (Array.isArray(value) ? value : value === null ? [] : [value]), z.array(item));
 
 /** Lets `value` be the short way to write `{[key]: value}`. */
 const short = (key: string) => (value: unknown) =>

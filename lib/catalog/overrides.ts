@@ -1,9 +1,7 @@
+import type { Fault } from '@/lib/config/yaml-file';
 import type { CatalogEntry } from './catalog-file-schema';
 import type { Component } from './component';
 import { COMPONENTS } from './components';
-
-/** What is wrong in a catalog file, at a path into it. */
-export type Fault = { path: PropertyKey[]; message: string; key?: string };
 
 function override(base: Component | undefined, { singleton, expected, disabled, ...given }: CatalogEntry): Component {
   // Whoever describes a program wants it judged, whether or not the built-in catalog knows its name.

@@ -9,11 +9,12 @@ import type { CaptureReport, SetAsideError } from '@/lib/model/import';
 import { qualifiedName } from '@/lib/model/names';
 import type { ClusterFacts, NodeView } from '@/lib/model/node-view';
 import { portKey, PROTOCOLS, type Port, type PortChoice } from '@/lib/model/port';
+import type { Policy } from '@/lib/policy/policy';
 import { diagnoseCluster } from './diagnose';
 import { declarationEvidence, socketEvidence } from './evidence';
 import { failedBindsOf, isDualStackRepeat } from './failed-binds';
 
-type Options = { catalog: Catalog; poolLabel?: string; ports?: PortChoice[] };
+type Options = { catalog: Catalog; poolLabel?: string; policy?: Policy; ports?: PortChoice[] };
 
 const MAX_USES = 12;
 
@@ -85,7 +86,9 @@ export function diagnoseCapture(
   const setAside = [...(report.setAside ?? []), ...ledgers.flatMap(ignoredErrors)];
   if (!ports.length) return { findings, report: { ...report, setAside } };
 
-  const explained = new Set(findings.flatMap(({ node, ports }) => ports.map((port) => `${node} ${portKey(port)}`)));
+  // That a port's holder is not in the policy does not say that it is in the way.
+  const causes = findings.filter(({ kind }) => kind !== 'unexpected-listener');
+  const explained = new Set(causes.flatMap(({ node, ports }) => ports.map((port) => `${node} ${portKey(port)}`)));
   const nodes = ledgers.map((ledger) => ({
     ...ledger.view,
     bindErrors: [...ledger.view.bindErrors, ...needsOf(ports, ledger, explained)],

@@ -7,6 +7,7 @@ import { compareText } from '@/lib/model/names';
 import type { ClusterFacts, NodeView } from '@/lib/model/node-view';
 import type { DaemonSet } from '@/lib/model/placement';
 import { portKey } from '@/lib/model/port';
+import type { Policy } from '@/lib/policy/policy';
 import { failedBindsOf } from './failed-binds';
 import { findingId, withGroups } from './finding-id';
 import { PeerTally, type Peers } from './peers';
@@ -26,6 +27,8 @@ import { probeFailing } from './rules/probe-failing';
 import { shadowedPort } from './rules/shadowed-port';
 import { sharedPort } from './rules/shared-port';
 import { staleForward } from './rules/stale-forward';
+import { unexpectedListener } from './rules/unexpected-listener';
+import { unexpectedServicePorts } from './rules/unexpected-service-port';
 import { unschedulableHostPort } from './rules/unschedulable-host-port';
 import { unseenHolder } from './rules/unseen-holder';
 import { wrongResponder } from './rules/wrong-responder';
@@ -46,6 +49,7 @@ const RULES: Rule[] = [
   missingForward,
   shadowedPort,
   ephemeralOverlap,
+  unexpectedListener,
   agentSilent,
 ];
 
@@ -62,7 +66,8 @@ export function diagnoseNode(
     peers,
     services,
     daemonSets = [],
-  }: { catalog: Catalog; peers: Peers; services: ServiceUses; daemonSets?: DaemonSet[] },
+    policy,
+  }: { catalog: Catalog; peers: Peers; services: ServiceUses; daemonSets?: DaemonSet[]; policy?: Policy },
 ): Verdict[] {
   const ledger = new Ledger(view, catalog, services);
   const failedBinds = failedBindsOf(ledger);
@@ -76,6 +81,7 @@ export function diagnoseNode(
       ledger,
       peers,
       daemonSets,
+      policy,
       failedBinds: failedBinds.filter((failed) => !explained.has(failed)),
       badProbes: badProbes.filter((probe) => !explained.has(probe)),
       isExplained: (what) => explained.has(what),
@@ -93,17 +99,21 @@ export const diagnosePending = unschedulableHostPort;
 export function diagnoseCluster(
   cluster: string,
   facts: ClusterFacts,
-  { catalog, poolLabel }: { catalog: Catalog; poolLabel?: string },
+  { catalog, poolLabel, policy }: { catalog: Catalog; poolLabel?: string; policy?: Policy },
 ): Finding[] {
   const services = new ServiceUses(facts.services);
   const onNodes = groupsOf(facts.nodes, (view) => poolOf(view, poolLabel)).flatMap((pool) => {
     const tally = new PeerTally(catalog);
     for (const view of pool) tally.add(view);
     return pool.flatMap((view) =>
-      diagnoseNode(view, { catalog, peers: tally.peers(), services, daemonSets: facts.daemonSets }),
+      diagnoseNode(view, { catalog, peers: tally.peers(), services, daemonSets: facts.daemonSets, policy }),
     );
   });
-  return [...onNodes, ...diagnosePending(facts.pendingPods, facts.nodes, catalog)]
+  return [
+    ...onNodes,
+    ...diagnosePending(facts.pendingPods, facts.nodes, catalog),
+    ...unexpectedServicePorts(facts.services, facts.nodes, policy),
+  ]
     .sort(worstFirst)
     .map((verdict) => ({ id: findingId(cluster, verdict), state: 'open', ...verdict }));
 }

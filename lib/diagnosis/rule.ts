@@ -3,6 +3,7 @@ import type { PortUse } from '@/lib/ledger/port-use';
 import type { Verdict } from '@/lib/model/finding';
 import type { DaemonSet } from '@/lib/model/placement';
 import type { Port } from '@/lib/model/port';
+import type { Policy } from '@/lib/policy/policy';
 import type { FailedBind } from './failed-binds';
 import type { Peers } from './peers';
 import type { ProbeResult } from './probes';
@@ -11,6 +12,7 @@ export type RuleInput = {
   ledger: Ledger;
   peers: Peers;
   daemonSets: DaemonSet[];
+  policy?: Policy;
   /** The bind errors and the bad health replies that no earlier rule has explained. */
   failedBinds: FailedBind[];
   badProbes: ProbeResult[];

@@ -18,7 +18,8 @@ function lacksSocket({ view, row }: NodeRecord, catalog: Catalog) {
 
 /** The nodes whose host-network pods' logs may explain something, the likeliest first. */
 export function suspectNodes(state: LiveState, catalog: Catalog): { node: string; pods: Pod[] }[] {
-  const faulty = new Set([...state.findings()].filter(isFault).map(({ node }) => node));
+  const failures = [...state.findings()].filter((found) => isFault(found) && found.kind !== 'unexpected-listener');
+  const faulty = new Set(failures.map(({ node }) => node));
   const signs = [
     ({ view }: NodeRecord) => faulty.has(view.name),
     ({ view }: NodeRecord) => view.pods.some(isTroubled),

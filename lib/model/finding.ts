@@ -15,6 +15,7 @@ export const FINDING_KINDS = [
   'unschedulable-host-port',
   'localhost-unbindable',
   'ephemeral-overlap',
+  'unexpected-listener',
   'agent-silent',
 ] as const;
 export const findingKindSchema = z.enum(FINDING_KINDS);
@@ -72,6 +73,8 @@ export const verdictSchema = z.object({
   remedy: z.string(),
   /** The shell command with which `remedy` ends, if it does. Unlike `command`, it changes the node. */
   fix: z.string().optional(),
+  /** The rule of a policy that would allow it, as one line of YAML. `remedy` ends with it. */
+  policyRule: z.string().optional(),
   /** A read-only shell command that confirms it, with every name quoted. */
   command: z.string().optional(),
   evidence: z.array(evidenceSchema),
@@ -93,8 +96,8 @@ export const findingSchema = verdictSchema.extend({
 });
 export type Finding = z.infer<typeof findingSchema>;
 
-/** The remedy's words, for where its command is shown apart. */
-export const withoutFix = ({ remedy, fix }: Pick<Verdict, 'remedy' | 'fix'>) =>
+/** The remedy's words, for where its command or policy rule is shown apart. */
+export const withoutFix = ({ remedy, policyRule, fix = policyRule }: Pick<Verdict, 'remedy' | 'fix' | 'policyRule'>) =>
   fix ? remedy.slice(0, -fix.length).trimEnd() : remedy;
 
 /** A fault needs someone's attention; an `info` finding is a note. */

@@ -34,7 +34,7 @@ function table(header: string[], rows: string[][]) {
 
 /** The first finding in full, a line for each of the next few, and the names of all other nodes. */
 function groupSection({ id, nodeCount, since, example }: Group, members: Finding[]) {
-  const { title, node, severity, kind, summary, evidence, fix, command } = example;
+  const { title, node, severity, kind, summary, evidence, fix, policyRule, command } = example;
   const others = members.filter((member) => member !== example);
   const rows = others.slice(0, FIRST_NODES).map((it) => [it.node ?? '', it.since ?? '', it.summary]);
   const rest = others.slice(FIRST_NODES).map((it) => it.node ?? it.subject);
@@ -46,6 +46,7 @@ function groupSection({ id, nodeCount, since, example }: Group, members: Finding
     evidence.map((item) => `- ${text(item.text)}${(item.count ?? 1) > 1 ? ` (${item.count} times)` : ''}`).join('\n'),
     `**Remedy.** ${text(withoutFix(example))}`,
     fix && fenced(fix, 'sh'),
+    policyRule && fenced(policyRule, 'yaml'),
     command && fenced(command, 'sh'),
     rows.length > 0 && table(['Also on', 'Since', 'What is wrong'], rows),
     rest.length > 0 && `And ${formatCount(rest.length)} more: ${text(rest.join(', '))}`,

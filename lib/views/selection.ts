@@ -1,11 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Finding } from '@/lib/model/finding';
 import { groupBy } from '@/lib/model/group-by';
+import { parseLabelSelector } from '@/lib/model/label-selector';
 import type { Cell, NodeFilter, NodeRow } from '@/lib/model/matrix';
 import { matchesPortFilter, parsePortFilter, portKey, type Port } from '@/lib/model/port';
 import { isFullySeen } from '@/lib/model/sight';
 import { forEachView } from './each-view';
-import { parseLabelSelector } from './label-selector';
 import { isOpenFault, overlayFindings } from './overlay';
 import { portsOfOwner } from './owner-match';
 import { nodePortsOf, type NamedServicePort } from './service-ports';

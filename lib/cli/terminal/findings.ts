@@ -7,7 +7,17 @@ import type { Page } from './page';
 /** The little that printing needs, so that a manifest's collisions print as findings do. */
 export type Printable = Pick<
   Finding,
-  'group' | 'severity' | 'title' | 'node' | 'ports' | 'summary' | 'remedy' | 'fix' | 'command' | 'evidence'
+  | 'group'
+  | 'severity'
+  | 'title'
+  | 'node'
+  | 'ports'
+  | 'summary'
+  | 'remedy'
+  | 'fix'
+  | 'policyRule'
+  | 'command'
+  | 'evidence'
 > & {
   kind: string;
   state?: Finding['state'];
@@ -21,7 +31,7 @@ function evidenceText({ text, count, at }: Evidence): string {
   return notes.length ? `${text} (${notes.join(', ')})` : text;
 }
 
-function printFinding(page: Page, { node, ports, summary, evidence, remedy, fix, command }: Printable) {
+function printFinding(page: Page, { node, ports, summary, evidence, remedy, fix, policyRule, command }: Printable) {
   page.blank();
   page.paragraph(someOf(ports.map(portKey)), {
     indent: 2,
@@ -33,8 +43,9 @@ function printFinding(page: Page, { node, ports, summary, evidence, remedy, fix,
   for (const [index, item] of evidence.entries()) {
     page.paragraph(evidenceText(item), { ...FIELD, label: index ? `${' '.repeat(FIELD.labelWidth)}-` : 'Evidence  -' });
   }
-  page.paragraph(withoutFix({ remedy, fix }), { ...FIELD, label: 'Remedy' });
+  page.paragraph(withoutFix({ remedy, fix, policyRule }), { ...FIELD, label: 'Remedy' });
   if (fix) page.command(fix, { ...FIELD, label: '' });
+  if (policyRule) page.command(policyRule, { ...FIELD, label: '' });
   if (command) page.command(command, { ...FIELD, label: 'Confirm' });
 }
 

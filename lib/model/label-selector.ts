@@ -1,5 +1,5 @@
-import { InputError } from '@/lib/model/input-error';
-import type { Labels } from '@/lib/model/names';
+import { InputError } from './input-error';
+import type { Labels } from './names';
 
 const KEY = String.raw`([\w][\w./-]*)`;
 const EXISTS = new RegExp(String.raw`^(!?)\s*${KEY}$`);

@@ -1,0 +1,51 @@
+import { describeObject } from '@/lib/diagnosis/commands';
+import { gather, serviceEvidence } from '@/lib/diagnosis/evidence';
+import { BREACH_TITLES, offer, policyEvidence, whyNotAllowed } from '@/lib/diagnosis/policy-wording';
+import { distinctPorts, portsPhrase } from '@/lib/diagnosis/wording';
+import { serviceUses } from '@/lib/ledger/port-use';
+import { widest } from '@/lib/model/address-exposure';
+import { plural } from '@/lib/model/count';
+import type { Verdict } from '@/lib/model/finding';
+import { groupsOf } from '@/lib/model/group-by';
+import { groupId } from '@/lib/model/group-id';
+import { qualifiedName } from '@/lib/model/names';
+import type { NodeView } from '@/lib/model/node-view';
+import type { Service } from '@/lib/model/objects';
+import type { Policy } from '@/lib/policy/policy';
+import { joinPorts } from '@/lib/policy/policy-port';
+import { serviceBreaches, servicePolicyPort } from '@/lib/policy/service-ports';
+
+/** A NodePort is open on every node for one cause, so it is one finding of the cluster. */
+export function unexpectedServicePorts(services: Service[], views: NodeView[], policy: Policy | undefined): Verdict[] {
+  if (!policy) return [];
+  const breaches = serviceBreaches(services.flatMap(serviceUses), policy, views);
+  return groupsOf(breaches, ({ open, verdict }) => `${verdict} ${qualifiedName(open.use.service)}`).map((all) => {
+    const [first] = all;
+    const uses = all.map(({ open }) => open.use);
+    const owner = qualifiedName(first.open.use.service);
+    const verdict: Omit<Verdict, 'group'> = {
+      kind: 'unexpected-listener',
+      severity: 'warning',
+      node: null,
+      subject: `Service ${owner}`,
+      cause: first.verdict,
+      holder: owner,
+      ports: distinctPorts(uses),
+      title: `Service ${owner} opens ${portsPhrase(uses)}, ${BREACH_TITLES[first.verdict]}`,
+      summary: `${serviceEvidence(first.open.use).text}, which is unexpected on ${plural(first.nodes, 'node')}. ${whyNotAllowed(first)}`,
+      ...offer(
+        'If nothing outside the cluster calls it, make it a ClusterIP Service with no external IP.',
+        // Without its rule, the offer is for every node, as the port is.
+        { verdict: 'new-port' },
+        {
+          owner,
+          ports: joinPorts(uses.map(servicePolicyPort)),
+          exposure: widest(all.map(({ open }) => open.exposure)),
+        },
+      ),
+      command: describeObject('service', first.open.use.service),
+      evidence: gather(uses.map(serviceEvidence), policyEvidence(all)),
+    };
+    return { ...verdict, group: groupId(verdict) };
+  });
+}
