@@ -6,6 +6,7 @@ import manifest from '@/package.json';
 import { ok, type Api, type Env } from './route';
 import { checkRoutes } from './routes/check';
 import { clusterRoutes } from './routes/clusters';
+import { compareRoutes } from './routes/compare';
 import { findingRoutes } from './routes/findings';
 import { importRoutes } from './routes/imports';
 import { incidentRoutes } from './routes/incidents';
@@ -34,6 +35,7 @@ export function createApi(
   findingRoutes(api, fleet);
   inventoryRoutes(api, fleet);
   portRoutes(api, fleet);
+  compareRoutes(api, fleet);
   checkRoutes(api, fleet);
   silenceRoutes(api, fleet);
   importRoutes(api, fleet);

@@ -4,6 +4,7 @@ import { agentCommand } from './agent';
 import { checkCommand } from './check';
 import { copyHistoryCommand } from './copy-history';
 import { diagnoseCommand } from './diagnose';
+import { diffCommand } from './diff';
 import { findingsCommand } from './findings';
 import { pluginArguments } from './kubectl-plugin';
 import { portsCommand } from './ports';
@@ -18,6 +19,7 @@ const commands = [
   agentCommand,
   diagnoseCommand,
   checkCommand,
+  diffCommand,
   portsCommand,
   findingsCommand,
   copyHistoryCommand,

@@ -16,20 +16,23 @@ function chooseSource(command: Command) {
   if (from && (isTyped('server') || at)) command.error(`error: --from cannot be used with --${at ? 'at' : 'server'}`);
 }
 
+export const serverOptions = (command: Command, server: Option) =>
+  command
+    .addOption(server.argParser(parseUrl))
+    .option('--cluster <name>', 'needed where the server has several')
+    .option('--token-file <file>', 'a Kubernetes token to sign in with')
+    .addOption(durationOption('--timeout <duration>', 'how long to wait for the server', '20s', '1ms'));
+
 /** A command that asks a running server, or reads a capture in its place. */
 export const remoteCommand = (
   name: string,
   description: string,
   server = new Option('--server <url>', 'the dashboard').default('http://127.0.0.1:3000'),
 ) =>
-  new Command(name)
+  serverOptions(new Command(name), server)
     .description(description)
-    .addOption(server.argParser(parseUrl))
     .addOption(fromOption())
-    .hook('preAction', chooseSource)
-    .option('--cluster <name>', 'needed where the server has several')
-    .option('--token-file <file>', 'a Kubernetes token to sign in with')
-    .addOption(durationOption('--timeout <duration>', 'how long to wait for the server', '20s', '1ms'));
+    .hook('preAction', chooseSource);
 
 export const listingCommand = (name: string, description: string) =>
   remoteCommand(name, description)

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isLoopback, isWildcard } from './address';
+import type { Port } from './port';
 import { portNumberSchema } from './primitives';
 
 /** Where a forwarded port is known from. A capture may lack any of these, and then says nothing about such ports. */
@@ -29,3 +30,10 @@ export const isBeyondLoopback = ({ address }: Pick<Binding, 'address'>) => !isLo
 
 export const describeAddress = (address: string) =>
   isWildcard(address) || isLoopback(address) ? address : `${address} address`;
+
+/** Stands for all of an owner's random ports. No socket listens on it. */
+export const RANDOM_PORT = 0;
+
+/** `tcp/10250`, `udp/7000-7100` or `tcp/random`. */
+export const describePorts = ({ protocol, port, lastPort }: Port & { lastPort?: number }) =>
+  `${protocol}/${port === RANDOM_PORT ? 'random' : port}${lastPort ? `-${lastPort}` : ''}`;

@@ -49,7 +49,7 @@ export const portReportSchema = portSchema.extend({
 export type PortReport = z.infer<typeof portReportSchema>;
 
 /** `nodes` holds the first few of `nodeCount`. */
-const nodeListSchema = z.object({ nodeCount: z.int(), nodes: z.array(z.string()) });
+export const nodeListSchema = z.object({ nodeCount: z.int(), nodes: z.array(z.string()) });
 
 export const portSummarySchema = portReportSchema.extend({
   holders: z.array(holderGroupSchema.extend(nodeListSchema.shape)),

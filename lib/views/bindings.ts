@@ -1,4 +1,3 @@
-import ipaddr from 'ipaddr.js';
 import { dangerOf } from '@/lib/catalog/dangerous-ports';
 import { ruleName } from '@/lib/diagnosis/rule-wording';
 import { EVERY_ADDRESS, isLinkLocal } from '@/lib/ledger/bind-address';
@@ -6,46 +5,40 @@ import type { Ledger } from '@/lib/ledger/ledger';
 import { isListener, isPodUse, isRuleUse, type Held, type PortUse } from '@/lib/ledger/port-use';
 import { isHostPortRule } from '@/lib/ledger/rule-uses';
 import { isLoopback, isWildcard } from '@/lib/model/address';
+import { exposureOf } from '@/lib/model/address-exposure';
 import type { Binding, ForwardSource } from '@/lib/model/binding';
 import { uniqueBy } from '@/lib/model/group-by';
 import { compareText, ownerName } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
-import { DEFAULT_EPHEMERAL_RANGE, inRange } from '@/lib/model/port';
 import { isPasted } from '@/lib/model/sight';
 import { workloadName } from '@/lib/model/workload';
+import { mayBeRandom } from '@/lib/policy/open-ports';
 
 /** A node's own address differs from its peers', and may change when it reboots. */
 function onAlikeNodes(address: string): string {
   if (isWildcard(address) || isLoopback(address)) return address;
   if (isLinkLocal(address)) return 'link-local';
-  return ipaddr.isValid(address) && ipaddr.parse(address).range() !== 'unicast' ? 'private' : 'public';
+  return { loopback: '127.0.0.1', private: 'private', any: 'public' }[exposureOf(address)];
 }
 
 /** A pod's spec names no family, and the rules that serve it have one each. */
 const forwardedAddress = (address: string) => (isWildcard(address) ? EVERY_ADDRESS : onAlikeNodes(address));
 
-function isEphemeral(listener: Held, owner: string | undefined, uses: PortUse[], { view, catalog }: Ledger): boolean {
-  const { port, socket } = listener;
-  if (!inRange(port, view.ephemeralRange ?? DEFAULT_EPHEMERAL_RANGE)) return false;
-  if (view.reservedPorts?.some((range) => inRange(port, range))) return false;
-  if (socket.device || uses.some(isPodUse) || listener.placeholderOf || dangerOf(listener, owner)) return false;
-  return !catalog.entriesOn(listener).some(({ name }) => !owner || socket.kernel || name === owner);
-}
-
-function listenerBinding(listener: Held, uses: PortUse[], ledger: Ledger): Binding {
+function listenerBinding(listener: Held, ledger: Ledger): Binding {
   const { socket, owners, address, placeholderOf } = listener;
   // netstat shows the start of a rewritten command line, such as "nginx: master".
   const owner = socket.kernel ? 'kernel' : owners[0] && ownerName(owners[0]).replace(/: .*|:$/, '');
   const binding: Binding = { address: onAlikeNodes(address) };
   if (owner) binding.owner = owner;
-  if (isEphemeral(listener, owner, uses, ledger)) binding.ephemeral = true;
+  if (mayBeRandom(listener, ledger) && !socket.device && !placeholderOf && !dangerOf(listener, owner))
+    binding.ephemeral = true;
   if (placeholderOf) binding.placeholder = true;
   if (owners.some(({ pid }) => pid === 1)) binding.withInit = true;
   return binding;
 }
 
-function bindingOf(use: PortUse, uses: PortUse[], ledger: Ledger): Binding | undefined {
-  if (isListener(use)) return listenerBinding(use, uses, ledger);
+function bindingOf(use: PortUse, ledger: Ledger): Binding | undefined {
+  if (isListener(use)) return listenerBinding(use, ledger);
   if (use.how !== 'forwarded') return undefined;
   const address = forwardedAddress(use.address);
   if (isPodUse(use))
@@ -65,7 +58,7 @@ const keyOf = (binding: Binding) => JSON.stringify(binding);
 
 /** How the uses of one port leave it open. Undefined where none does, as for a port that is only declared. */
 export function bindingsOf(uses: PortUse[], ledger: Ledger): Binding[] | undefined {
-  const bindings = uses.flatMap((use) => bindingOf(use, uses, ledger) ?? []);
+  const bindings = uses.flatMap((use) => bindingOf(use, ledger) ?? []);
   if (bindings.length < 2) return bindings.length ? bindings : undefined;
   return uniqueBy(bindings, keyOf).sort((a, b) => compareText(keyOf(a), keyOf(b)));
 }

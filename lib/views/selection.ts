@@ -50,7 +50,7 @@ export function nameMatcher(filter = '') {
   return (name: string) => parts.length === 0 || parts.some((part) => name.toLowerCase().includes(part));
 }
 
-async function selectRows(snapshot: Snapshot, { node, selector = '' }: RowFilter): Promise<NodeRow[]> {
+export async function selectRows(snapshot: Snapshot, { node, selector = '' }: RowFilter): Promise<NodeRow[]> {
   const matchesName = nameMatcher(node);
   const matchesLabels = parseLabelSelector(selector);
   const labels = selector ? await snapshot.labels() : undefined;

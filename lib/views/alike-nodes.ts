@@ -1,0 +1,96 @@
+import type { Catalog } from '@/lib/catalog/catalog';
+import { isBeyondLoopback, RANDOM_PORT, type Binding, type ForwardSource } from '@/lib/model/binding';
+import { addTo } from '@/lib/model/group-by';
+import type { Cell, NodeRow, PortUsers } from '@/lib/model/matrix';
+import { portKey, type Port, type Protocol } from '@/lib/model/port';
+import { isSeen } from '@/lib/model/sight';
+import { forEachYielding } from '@/lib/model/yielding';
+import { digest } from './digest';
+import { forEachView } from './each-view';
+import { nodeRow } from './node-row';
+import { protocolAndOwner, RandomPorts } from './random-ports';
+import type { Snapshot } from './snapshot';
+
+export type BoundPort = Port & { binding: Binding; runsIn?: string };
+
+/** Nodes of one pool that have the same ports open in the same way, whatever numbers their random ports have. */
+export type AlikeNodes = {
+  nodes: string[];
+  pool: string;
+  /** By `portKey`. An owner's random ports beyond loopback are one entry, on RANDOM_PORT. Those on loopback are left out. */
+  ports: Map<string, BoundPort[]>;
+  /** By `protocolAndOwner`: how many sockets lie in the ephemeral range, random or not. */
+  ephemeral: Map<string, number>;
+  unlisted: Protocol[];
+  sources: ForwardSource[];
+};
+
+export const countNodes = (groups: Pick<AlikeNodes, 'nodes'>[]) =>
+  groups.reduce((sum, { nodes }) => sum + nodes.length, 0);
+
+/** Whether these nodes would show such a port if they had it. */
+export const canShow = ({ unlisted, sources }: AlikeNodes, { protocol, binding: { knownFrom } }: BoundPort) =>
+  knownFrom ? knownFrom.some((source) => sources.includes(source)) : !unlisted.includes(protocol);
+
+function boundPortsOf(cells: Cell[], users: PortUsers[]): BoundPort[] {
+  const open: BoundPort[] = [];
+  cells.forEach(({ protocol, port }, index) => {
+    const { bindings = [], runsIn } = users[index]!;
+    for (const binding of bindings) open.push({ protocol, port, binding, runsIn });
+  });
+  return open;
+}
+
+/** Rows that release 0.1 stored have no bindings, and are made anew from their views. */
+async function withBindings(snapshot: Snapshot, rows: NodeRow[], catalog: Catalog): Promise<NodeRow[]> {
+  const lacking = new Map(rows.flatMap((row) => (row.users?.sources ? [] : [[row.name, row.pool] as const])));
+  const remade = new Map<string, NodeRow>();
+  await forEachView(snapshot, [...lacking.keys()], (view) =>
+    remade.set(view.name, nodeRow(view, lacking.get(view.name)!, catalog)),
+  );
+  return rows.flatMap((row) => (lacking.has(row.name) ? (remade.get(row.name) ?? []) : row));
+}
+
+function splitPattern({ cells, users }: NodeRow) {
+  const open = boundPortsOf(cells, users!.cells);
+  const fixed = open.filter(({ binding }) => !binding.ephemeral);
+  return { key: digest(fixed), fixed, ephemeral: open.filter(({ binding }) => binding.ephemeral) };
+}
+
+function firstOfItsKind({ pool, users }: NodeRow, open: BoundPort[], random: RandomPorts): AlikeNodes {
+  const { unlisted, sources = [] } = users!;
+  const alike: AlikeNodes = { nodes: [], pool, ports: new Map(), ephemeral: new Map(), unlisted, sources };
+  for (const each of open) {
+    const owner = protocolAndOwner(each);
+    if (each.binding.ephemeral) alike.ephemeral.set(owner, (alike.ephemeral.get(owner) ?? 0) + 1);
+    if (!random.isRandom(each)) addTo(alike.ports, portKey(each), each);
+    else if (isBeyondLoopback(each.binding)) addTo(alike.ports, owner, { ...each, port: RANDOM_PORT });
+  }
+  return alike;
+}
+
+/** Folds those of the rows that are in sight. A fleet has few kinds of node, so what follows is quick at any size. */
+export async function alikeNodes(snapshot: Snapshot, rows: NodeRow[], catalog: Catalog): Promise<AlikeNodes[]> {
+  const patterns = new Map<string, ReturnType<typeof splitPattern>>();
+  const random = new RandomPorts();
+  const nodes: { row: NodeRow; own: BoundPort[] }[] = [];
+  await forEachYielding(await withBindings(snapshot, rows.filter(isSeen), catalog), (row) => {
+    const { pattern, randomCells } = row.users!;
+    if (!patterns.has(pattern)) patterns.set(pattern, splitPattern(row));
+    const own = boundPortsOf(row.randomCells, randomCells).concat(patterns.get(pattern)!.ephemeral);
+    random.addNode(own);
+    nodes.push({ row, own });
+  });
+
+  const describe = (open: BoundPort) =>
+    random.isRandom(open) ? `${protocolAndOwner(open)} ${open.binding.address} ${open.runsIn}` : JSON.stringify(open);
+  const groups = new Map<string, AlikeNodes>();
+  await forEachYielding(nodes, ({ row, own }) => {
+    const { pattern, unlisted, sources } = row.users!;
+    const { key: fixedKey, fixed } = patterns.get(pattern)!;
+    const key = [row.pool, fixedKey, unlisted, sources, ...own.map(describe).sort()].join('\n');
+    if (!groups.has(key)) groups.set(key, firstOfItsKind(row, [...fixed, ...own], random));
+    groups.get(key)!.nodes.push(row.name);
+  });
+  return [...groups.values()];
+}
