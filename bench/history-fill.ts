@@ -46,7 +46,12 @@ async function fillHistory(dataDir: string, { clusterKey, size, changes, from, t
   const history = await openHistory({ dataDir, retentionMs: 2 * SPAN_MS, now: () => now });
   const state = new ClusterState({ catalog: new Catalog(), graceMs: 30_000, silentAfterMs: Infinity });
   const update = () => {
-    const steps = state.updateSteps(clusterKey, () => now, { seesLeases: true });
+    const steps = state.updateSteps(clusterKey, () => now, {
+      leases: false,
+      tables: false,
+      pods: false,
+      services: false,
+    });
     for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value.change;
   };
   const flush = async () => {

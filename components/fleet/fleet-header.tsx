@@ -19,9 +19,11 @@ const TALLIES = [
   ['silenced', 'with a silenced fault'],
   ['pending', 'with a pending fault'],
   ['stale', 'stale'],
+  ['unconfirmed', 'not current'],
   ['unseen', 'without data'],
   ['partial', 'partly seen'],
   ['notCovered', 'not covered'],
+  ['notReady', 'NotReady'],
   ['clear', 'without a fault'],
 ] as const;
 

@@ -10,9 +10,13 @@ export const lineName = ({ kind, row, node }: Line) => (kind === 'fold' ? plural
 /** Undefined for a row that is wholly in sight. */
 export function sightStyleOf(row: SummaryRow) {
   if (!isSeen(row)) return SIGHT_STYLES[row.sight];
-  if (isBlank(row)) return SIGHT_STYLES['no-agent'];
+  if (isBlank(row)) return { ...SIGHT_STYLES['no-agent'], meaning: PARTIAL_STYLE.meaning };
   return row.partial ? PARTIAL_STYLE : undefined;
 }
+
+/** What a row says below its name, besides its faults. */
+export const remarksOn = ({ notReady, muted }: SummaryRow) =>
+  [notReady && 'NotReady', muted && `A fault is ${muted}`].flatMap((remark) => remark || []);
 
 /** A cell in words, for a screen reader. */
 export function describeCell(line: Line, column: Column, cell: Cell | undefined): string {
@@ -22,6 +26,7 @@ export function describeCell(line: Line, column: Column, cell: Cell | undefined)
         cell.muted && 'pending or silenced',
         ...cell.owners,
         forwardSource(cell),
+        cell.state !== 'no-data' && line.row.sight === 'unconfirmed' && 'as last seen',
         cell.loopback && 'loopback only',
         cell.probe && isSeen(line.row) && `probe ${PROBE_STYLES[cell.probe].label.toLowerCase()}`,
       ]

@@ -1,13 +1,15 @@
 import type { ReactNode } from 'react';
 import { CELL_STYLES, forwardSource, PROBE_STYLES } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
+import { Time } from '@/components/time/time';
 import { FLOATING } from '@/components/ui/tooltip';
 import { formatCount } from '@/lib/model/count';
 import type { Column } from '@/lib/model/matrix';
+import { cellAt } from '@/lib/model/matrix-cell';
 import { portKey } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
 import { lineName, sightStyleOf } from './describe';
-import { cellAt, type Line } from './lines';
+import type { Line } from './lines';
 
 const WIDTH = 288;
 const MARGIN = 8;
@@ -26,6 +28,7 @@ function AboutLine({ line }: { line: Line }) {
       {row.faults.map((fault) => (
         <p key={fault}>{fault}</p>
       ))}
+      {row.notReady && <p>The Node is not Ready.</p>}
       {sight && <p>{sight.meaning}</p>}
       {kind === 'fold' && (
         <Note>
@@ -49,7 +52,7 @@ function AboutCell({ line, column, linked }: { line: Line; column: Column; linke
         <>
           <p className="flex flex-wrap items-center gap-1.5">
             <StatusBadge status={CELL_STYLES[cell.state]} />
-            {cell.state === 'no-data' && cell.owners.length > 0 && 'last held by '}
+            {cell.state === 'no-data' && cell.owners.length > 0 && (cell.read ? 'last forwarded by ' : 'last held by ')}
             {cell.owners.join(', ')}
             {cell.loopback && ' (loopback only)'}
           </p>
@@ -57,6 +60,11 @@ function AboutCell({ line, column, linked }: { line: Line; column: Column; linke
             {CELL_STYLES[cell.state].meaning} {cell.muted && 'The finding is pending or silenced.'}
           </Note>
           {forwardSource(cell) && <Note>The forward is {forwardSource(cell)}.</Note>}
+          {line.row.heardAt && (
+            <Note>
+              Not current: as last seen at <Time value={line.row.heardAt} />.
+            </Note>
+          )}
           {cell.probe && isSeen(line.row) && <Note>Probe: {PROBE_STYLES[cell.probe].meaning}</Note>}
         </>
       ) : (

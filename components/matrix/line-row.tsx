@@ -2,10 +2,11 @@ import type { VirtualItem } from '@tanstack/react-virtual';
 import clsx from 'clsx';
 import { memo } from 'react';
 import type { Column } from '@/lib/model/matrix';
-import { isFullySeen, isSeen } from '@/lib/model/sight';
+import { cellAt } from '@/lib/model/matrix-cell';
+import { isSeen, listsAll } from '@/lib/model/sight';
 import { describeCell, lineName, randomCount } from './describe';
 import { GridLink } from './grid-link';
-import { cellAt, type Line } from './lines';
+import type { Line } from './lines';
 import type { Links } from './links';
 import { cellGlyphs, fillOf } from './port-cell';
 import { RowHeader } from './row-header';
@@ -69,7 +70,7 @@ export const LineRow = memo(function LineRow(props: Props) {
             style={skipped ? { marginLeft: skipped } : undefined}
             className={clsx(
               'w-(--cell-width) shrink-0 -outline-offset-2',
-              fillOf(cell, isFullySeen(line.row)),
+              column && fillOf(cell, listsAll(line.row, column.protocol)),
               href && 'relative',
               !column && 'grid place-items-center font-mono text-xs text-muted',
               !column && !seen && 'hatched',

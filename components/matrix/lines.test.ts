@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { describeCell, randomCount } from './describe';
-import { cellAt, layOutLines } from './lines';
+import { cellAt } from '@/lib/model/matrix-cell';
+import { layOutLines } from './lines';
 import { aRow } from './matrix.fixture';
 import { ALL, toggleRow } from '@/lib/model/unfolding';
 
@@ -36,12 +37,15 @@ describe('a port without a cell', () => {
     expect(cellAt(aRow(['a'], { partial: true }), column).state).toBe('no-data');
   });
 
-  test.each(['stale', 'no-agent', 'malformed', 'not-covered'])('is unknown on a %s node', (sight) => {
-    const row = aRow(['a'], { sight });
-    expect(cellAt(row, column).state).toBe('no-data');
-    expect(cellAt(row, nodePort).state).toBe('no-data');
-    expect(randomCount(layOutLines([row], [])[0])).toBe('?');
-  });
+  test.each(['stale', 'unconfirmed', 'no-agent', 'malformed', 'not-covered'])(
+    'is unknown on a %s node, unless a Service takes it',
+    (sight) => {
+      const row = aRow(['a'], { sight });
+      expect(cellAt(row, column).state).toBe('no-data');
+      expect(cellAt(row, nodePort).state).toBe('forwarded');
+      expect(randomCount(layOutLines([row], [])[0])).toBe('?');
+    },
+  );
 
   test('is forwarded where a Service takes it', () => {
     expect(cellAt(aRow(['a']), nodePort)).toMatchObject({ state: 'forwarded', owners: ['shop/web'] });

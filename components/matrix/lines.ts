@@ -1,6 +1,4 @@
-import type { Cell, Column, SummaryRow } from '@/lib/model/matrix';
-import { portKey } from '@/lib/model/port';
-import { isFullySeen, isSeen } from '@/lib/model/sight';
+import type { SummaryRow } from '@/lib/model/matrix';
 import { isUnfolded, type Unfolding } from '@/lib/model/unfolding';
 
 /** One line of the grid: a lone `node`, a `fold` of alike nodes, or a `member` of an unfolded one. */
@@ -29,19 +27,5 @@ export function layOutLines(rows: SummaryRow[], unfolding: Unfolding): Line[] {
   });
 }
 
-/** An import that names a node, and shows none of its ports. */
+/** A node whose listing is not whole and has none of the ports shown, as in an import that only names it. */
 export const isBlank = ({ partial, cells }: SummaryRow) => partial && cells.length === 0;
-
-const indexes = new WeakMap<Cell[], Map<string, Cell>>();
-
-/** Undefined only where the port is known to be free. */
-export function cellAt(row: SummaryRow, column: Column): Cell | undefined {
-  let index = indexes.get(row.cells);
-  if (!index) indexes.set(row.cells, (index = new Map(row.cells.map((cell) => [portKey(cell), cell]))));
-  const cell = index.get(portKey(column));
-  if (cell) return cell;
-
-  const { protocol, port, service } = column;
-  if (service && isSeen(row)) return { protocol, port, state: 'forwarded', owners: [service] };
-  return isFullySeen(row) ? undefined : { protocol, port, state: 'no-data', owners: [] };
-}

@@ -5,7 +5,7 @@ import { StatusIcon } from '@/components/status/status';
 import { formatAge } from '@/components/time/format';
 import { LongName } from '@/components/ui/long-name';
 import { TONE_TEXT } from '@/components/ui/tone';
-import { lineName, sightStyleOf } from './describe';
+import { lineName, remarksOn, sightStyleOf } from './describe';
 import { noteLinesIn } from './geometry';
 import { GridLink } from './grid-link';
 import type { Line } from './lines';
@@ -24,9 +24,10 @@ export function RowHeader({ line, height, href, asOf, onToggle }: Props) {
 
   const sight = sightStyleOf(row);
   const status = row.severity && row.sight !== 'stale' ? SEVERITY_STYLES[row.severity] : sight;
-  const sightNote = row.heardAt && asOf ? `Stale for ${formatAge(row.heardAt, asOf)}` : sight?.label;
+  const sightNote =
+    row.sight === 'stale' && row.heardAt && asOf ? `Stale for ${formatAge(row.heardAt, asOf)}` : sight?.label;
   const pools = row.pools.join(', ');
-  const notes = [sightNote, ...row.faults, row.muted && `A fault is ${row.muted}`].filter(Boolean).join(' · ');
+  const notes = [sightNote, ...row.faults, ...remarksOn(row)].filter(Boolean).join(' · ');
   const noteLines = noteLinesIn(height);
   const content = (
     <>

@@ -14,6 +14,7 @@ const STEP = 50;
 type Props = { cluster: string; report: NodeResponse; selected?: string };
 
 function quietWords(report: NodeResponse) {
+  if (report.sight === 'unconfirmed') return 'None when it was last seen.';
   if (!isSeen(report)) return 'None, but without its sockets that is no sign of health.';
   return blindSpotsOf(report).length > 0 ? 'None in what can be seen.' : 'None were found.';
 }

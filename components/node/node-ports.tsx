@@ -7,7 +7,7 @@ import { FilterInput } from '@/components/ui/filter-input';
 import { Card, Section } from '@/components/ui/section';
 import { formatCount, plural } from '@/lib/model/count';
 import type { NodeReport } from '@/lib/model/node-report';
-import type { Port } from '@/lib/model/port';
+import { inRange, type Port } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
 import { DECLARATION_HEAD, DeclarationRows } from './declaration-rows';
 import { isOnlyDeclared, matchesSearch, portEntriesOf } from './port-entries';
@@ -46,8 +46,14 @@ export function NodePorts({ report, asOf, cluster, selected, lastSeenAt, search,
   const held = matching.filter((entry) => !isOnlyDeclared(entry));
   const declared = matching.filter(isOnlyDeclared);
   const total = entries.filter((entry) => !isOnlyDeclared(entry)).length;
-  const stale = report.sight === 'stale' || !!lastSeenAt;
+  const stale = !!(report.heardAt ?? lastSeenAt);
   const isInSight = ({ protocol }: Port) => isSeen(report) && !stale && report.complete[protocol];
+  const range =
+    selected &&
+    forwards?.find(
+      ({ protocol, port, lastPort = port }) =>
+        protocol === selected.protocol && inRange(selected.port, { from: port, to: lastPort }),
+    );
   const [, setPages] = usePortPages();
   const find: Props['onSearch'] = (text, history) => {
     void setPages(null);
@@ -85,7 +91,11 @@ export function NodePorts({ report, asOf, cluster, selected, lastSeenAt, search,
         {lastSeenAt && <LastSeen at={lastSeenAt} />}
         {selected &&
           !entries.some(({ key }) => key === selected.key) &&
-          (isInSight(selected) ? (
+          (range ? (
+            <Banner tone="accent" title={`${selected.key} is forwarded on this node.`}>
+              It lies in the range {range.port}–{range.lastPort} of {range.rule}.
+            </Banner>
+          ) : isInSight(selected) ? (
             <Banner tone="accent" title={`${selected.key} is free on this node.`}>
               Nothing holds, declares or forwards it.
             </Banner>

@@ -1,5 +1,6 @@
 'use client';
 import { useRef, type ComponentProps, type ReactNode } from 'react';
+import { isFault } from '@/lib/model/finding';
 import { NodeEvents } from './node-events';
 import { NodePorts } from './node-ports';
 import { NodeSettings } from './node-settings';
@@ -30,7 +31,7 @@ export function NodeSections({ findings, timeline, ...props }: Props) {
       )}
       <NodeEvents report={report} asOf={asOf} />
       <div className="grid items-start gap-5 empty:hidden lg:auto-cols-fr lg:grid-flow-col">
-        {report.peer && <PeerDifference peer={report.peer} cluster={cluster} />}
+        {report.peer && <PeerDifference peer={report.peer} faulty={report.findings.some(isFault)} cluster={cluster} />}
         <NodeSettings report={report} />
       </div>
     </>

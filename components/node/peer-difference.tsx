@@ -1,3 +1,5 @@
+import { CELL_STYLES } from '@/components/status/styles';
+import { StatusBadge } from '@/components/status/status';
 import { MomentLink } from '@/components/time/at';
 import { Card, Section } from '@/components/ui/section';
 import { Table, Td } from '@/components/ui/table';
@@ -8,12 +10,16 @@ import { portKey } from '@/lib/model/port';
 
 const SHOWN = 100;
 
-function Owners({ names }: { names: string[] | null }) {
-  if (names?.length) return names.join(', ');
+type Peer = NonNullable<NodeReport['peer']>;
+
+function Owners({ names, loopback }: { names: string[] | null; loopback: boolean }) {
+  if (names?.length) return `${names.join(', ')}${loopback ? ' (loopback only)' : ''}`;
   return <span className="text-muted">{names ? 'an unknown owner' : 'unused'}</span>;
 }
 
-export function PeerDifference({ peer, cluster }: { peer: NonNullable<NodeReport['peer']>; cluster?: string }) {
+type Props = { peer: Peer; faulty: boolean; cluster?: string };
+
+export function PeerDifference({ peer, faulty, cluster }: Props) {
   const { name, differences } = peer;
   const peerName = cluster ? (
     <MomentLink href={nodePath(cluster, name)} className="link">
@@ -26,17 +32,22 @@ export function PeerDifference({ peer, cluster }: { peer: NonNullable<NodeReport
     <Section title="Against a healthy peer" hint={peerName}>
       <Card>
         {differences.length === 0 ? (
-          <p className="px-3 py-2 text-muted">The same ports, held by the same programs.</p>
+          <p className="px-3 py-2 text-muted">
+            {faulty
+              ? 'No port differs. The findings above are what sets this node apart.'
+              : 'The same ports, held by the same programs.'}
+          </p>
         ) : (
           <Table label="Differences from the peer" head={['Port', 'Here', 'On the peer']} className="max-h-96">
-            {differences.slice(0, SHOWN).map(({ here, there, ...port }) => (
+            {differences.slice(0, SHOWN).map(({ here, there, fault, loopback, ...port }) => (
               <tr key={portKey(port)} className="wrap-anywhere">
                 <Td className="w-28 font-mono text-xs/5 font-semibold whitespace-nowrap">{portKey(port)}</Td>
                 <Td label="here">
-                  <Owners names={here} />
+                  <Owners names={here} loopback={loopback === 'here'} />{' '}
+                  {fault && <StatusBadge status={CELL_STYLES[fault]} />}
                 </Td>
                 <Td label="on the peer">
-                  <Owners names={there} />
+                  <Owners names={there} loopback={loopback === 'there'} />
                 </Td>
               </tr>
             ))}

@@ -89,8 +89,14 @@ export function portEntriesOf({
         entry.declarations.push({ how: HOW[via], by: `Pod ${qualifiedName(pod)}`, container, address: hostIP, source });
     }
   }
-  for (const { rule, to, pod, address, ...port } of forwards ?? [])
-    if (!pod) entryOf(port).declarations.push({ how: 'Forward', by: rule, address, source: `read: to ${to}` });
+  for (const { rule, to, pod, address, lastPort, ...port } of forwards ?? [])
+    if (!pod)
+      entryOf(port).declarations.push({
+        how: lastPort ? `Forward of ${port.port}–${lastPort}` : 'Forward',
+        by: rule,
+        address,
+        source: `read: to ${to}`,
+      });
   for (const { via, service, address, ...port } of servicePorts) {
     const entry = entryOf(port);
     entry.declarations.push({

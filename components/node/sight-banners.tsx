@@ -23,6 +23,11 @@ export function SightBanners({ report, asOf }: { report: NodeReport; asOf: strin
           The sockets below are its last report.
         </Banner>
       )}
+      {sight === 'unconfirmed' && heardAt && (
+        <Banner tone="warning" icon={icon} title="This may have changed.">
+          Portlight last knew it to be current <Age since={heardAt} asOf={asOf} /> ago, at <Time value={heardAt} />.
+        </Banner>
+      )}
       {(sight === 'no-agent' || sight === 'malformed' || sight === 'not-covered') && (
         <Banner tone={tone} icon={icon} title={meaning}>
           {problem && <span className="block font-mono text-xs/5">{problem}</span>}

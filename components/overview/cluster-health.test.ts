@@ -6,7 +6,7 @@ const cluster = (name, { state = 'connected', critical = 0, stale = 0, source = 
   source,
   connection: { state },
   nodes: 3,
-  sight: { stale, 'no-agent': 0, malformed: 0, 'not-covered': 1 },
+  sight: { stale, unconfirmed: 0, 'no-agent': 0, malformed: 0, 'not-covered': 1 },
   findings: { critical, warning: 0 },
 });
 

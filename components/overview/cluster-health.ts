@@ -1,7 +1,8 @@
 import type { ClusterSummary } from '@/lib/model/cluster';
 
 /** Nodes that an agent could cover, and whose sockets are nonetheless not current. */
-export const unseenNodes = ({ sight }: ClusterSummary) => sight.stale + sight['no-agent'] + sight.malformed;
+export const unseenNodes = ({ sight }: ClusterSummary) =>
+  sight.stale + sight.unconfirmed + sight['no-agent'] + sight.malformed;
 
 /** Only then does a cluster without findings count as healthy. */
 export const isWhollySeen = (cluster: ClusterSummary) =>

@@ -47,7 +47,7 @@ function Fact({ name, children }: { name: string; children: ReactNode }) {
 }
 
 function Holder({ cluster, port, holder }: Props & { holder: PortSummary['holders'][number] }) {
-  const { owner, runsIn, unseen, state, declaredBy, odd, nodes, nodeCount } = holder;
+  const { owner, runsIn, unseen, state, declaredBy, forwardedBy, odd, nodes, nodeCount } = holder;
   const binding = unseen && holder.binding === 'unbound' ? 'unseen' : holder.binding;
   const { label, icon: Icon, nobody } = BINDINGS[binding];
   const status = CELL_STYLES[state];
@@ -62,7 +62,9 @@ function Holder({ cluster, port, holder }: Props & { holder: PortSummary['holder
           <Icon aria-hidden className="mr-1.5 inline size-3.5 align-[-2px] text-muted" />
           {label}
         </Fact>
-        <Fact name="Declared by">{declaredBy.join(', ') || <span className="text-muted">No pod or Service</span>}</Fact>
+        <Fact name={forwardedBy ? 'Taken by' : 'Declared by'}>
+          {[forwardedBy ?? [], declaredBy].flat().join(', ') || <span className="text-muted">No pod or Service</span>}
+        </Fact>
       </dl>
       <div className="flex min-w-0 flex-col gap-1.5">
         <p className="flex items-center gap-2">

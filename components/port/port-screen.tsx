@@ -37,7 +37,7 @@ export function PortScreen({ cluster, port }: { cluster: string; port: Port }) {
   );
   const report = query.data;
   const seenAt = lastSeenAt(query);
-  const exports = exportsOf(cluster, { ...applied, port: portKey(port) }, at);
+  const exports = exportsOf(cluster, { ...applied, port: portKey(port) }, at, 'free,unknown');
 
   return (
     <Page>

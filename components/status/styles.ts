@@ -94,6 +94,12 @@ export const SIGHT_STYLES: Record<Sight, StatusStyle> = {
   live: style('Live', Radio, 'ok', 'An agent reports its sockets.'),
   capture: style('Captured', ClipboardPaste, 'neutral', 'Its sockets come from pasted output.'),
   stale: style('Stale', ClockAlert, 'warning', 'The agent went silent. These are the sockets of its last report.'),
+  unconfirmed: style(
+    'Not current',
+    CircleHelp,
+    'neutral',
+    'Portlight cannot tell whether this node’s last report still holds.',
+  ),
   'no-agent': style('No data', EyeOff, 'neutral', 'Nothing reports this node’s sockets.'),
   malformed: style('Malformed', FileWarning, 'warning', 'The node’s SocketTable cannot be read.'),
   'not-covered': style('Not covered', CircleSlash, 'neutral', 'The agent does not run on Windows or virtual nodes.'),

@@ -1,5 +1,5 @@
 import { pageOf } from '@/lib/api/paging';
-import { filterFindings, FINDING_COLUMNS, filterQuery } from '@/lib/api/routes/findings';
+import { filterFindings, findingColumns, filterQuery } from '@/lib/api/routes/findings';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { loadCatalog } from '@/lib/catalog/catalog-file';
 import { diagnoseCapture } from '@/lib/diagnosis/diagnose-capture';
@@ -15,7 +15,7 @@ import { isFullySeen } from '@/lib/model/sight';
 import { check } from '@/lib/preflight/check';
 import { csvHeader, csvRows } from '@/lib/views/csv';
 import { byNode, listGroups, worstFirst } from '@/lib/views/finding-groups';
-import { inventory, INVENTORY_COLUMNS } from '@/lib/views/inventory';
+import { inventory, INVENTORY_COLUMNS, unseenNodes } from '@/lib/views/inventory';
 import { nodeRow } from '@/lib/views/node-row';
 import { select } from '@/lib/views/selection';
 import { labelsByNode, type Snapshot } from '@/lib/views/snapshot';
@@ -99,15 +99,15 @@ export class CapturedCluster {
   }
 
   async text(route: string, query: Query): Promise<string> {
-    return route === '/ports'
-      ? csvHeader(INVENTORY_COLUMNS) + csvRows(INVENTORY_COLUMNS, (await this.ports(query)).ports)
-      : csvHeader(FINDING_COLUMNS) + csvRows(FINDING_COLUMNS, await this.findings(query));
+    if (route === '/ports')
+      return csvHeader(INVENTORY_COLUMNS) + csvRows(INVENTORY_COLUMNS, (await this.ports(query)).ports);
+    const columns = findingColumns(this.snapshot);
+    return csvHeader(columns) + csvRows(columns, await this.findings(query));
   }
 
   private async ports(query: Query) {
     const selection = await select(this.snapshot, parsed(nodeFilterSchema, query));
-    const unseen = selection.rows.flatMap((row) => (isFullySeen(row) ? [] : row.name));
-    return { unseen, ports: inventory(selection, this.nodes, this.catalog) };
+    return { unseen: unseenNodes(selection), ports: inventory(selection, this.nodes, this.catalog) };
   }
 
   private async findings(query: Query) {

@@ -4,7 +4,9 @@ import type { Change } from '@/lib/model/change';
 import type { Finding, Verdict } from '@/lib/model/finding';
 import { groupBy } from '@/lib/model/group-by';
 import { labelsOf, qualifiedName } from '@/lib/model/names';
+import { toTime } from '@/lib/model/primitives';
 import { podSubject } from '@/lib/model/workload';
+import type { Doubts } from '@/lib/views/currency';
 import { AlertTracker } from './alert-tracker';
 import { ClusterObjects, type NodeObjects } from './cluster-objects';
 import { FindingTracker } from './finding-tracker';
@@ -13,6 +15,9 @@ import { NodeRecords, type DiagnosisSettings } from './node-records';
 import { liveNodeView } from './node-view';
 
 export type LiveSettings = DiagnosisSettings & { graceMs: number; silentAfterMs: number; notifyAfterMs?: number };
+
+/** The resources that cannot be read while the API server answers. */
+export type Unread = Record<'leases' | 'tables' | 'pods' | 'services', boolean>;
 
 /** Work that looks at every agent, finding or pending pod runs this often, not on every change. */
 const PERIODIC_MS = 500;
@@ -24,7 +29,8 @@ export class ClusterState implements LiveState {
   readonly heartbeats: Heartbeats;
   private readonly alerts: AlertTracker;
   private readonly objects = new ClusterObjects();
-  private seesPods = true;
+  private unread: Unread = { leases: false, tables: false, pods: false, services: false };
+  private tablesUnreadSince?: number;
   private periodicAt = -Infinity;
   private pendingPodsOutdated = false;
   /** A copy, so that a new catalog takes effect between two updates and never within one. */
@@ -43,7 +49,7 @@ export class ClusterState implements LiveState {
     if (change.kind !== 'lease') this.objects.apply(change);
     if ((change.kind !== 'lease' && change.kind !== 'table') || !change.value) return;
     const at = late ? Math.min(now, change.value.writtenAt ?? now) : now;
-    this.heartbeats.heard(change.key, change.kind === 'lease' ? change.value.renewTime : undefined, at);
+    this.heartbeats.heard(change.key, change.kind === 'lease' ? change.value.renewTime : undefined, at, now);
   }
 
   /**
@@ -52,20 +58,14 @@ export class ClusterState implements LiveState {
    * - No node is diagnosed until every changed one counts towards its pool's expectations.
    * - Readers see nothing of it until the last step, which shows all of it and gives what changed.
    */
-  *updateSteps(
-    clusterKey: string,
-    now: () => number,
-    { seesLeases, seesPods = true }: { seesLeases: boolean; seesPods?: boolean },
-  ) {
+  *updateSteps(clusterKey: string, now: () => number, unread: Unread) {
     const { records, tracker, objects, heartbeats } = this;
     const periodic = Math.abs(now() - this.periodicAt) >= PERIODIC_MS;
     if (periodic) this.periodicAt = now();
-    if (periodic && seesLeases) heartbeats.expire(now());
+    if (periodic) heartbeats.expire(now(), !unread.leases);
 
     if (this.latestSettings.catalog !== this.settings.catalog) this.takeNewCatalog();
-    if (seesPods !== this.seesPods)
-      for (const { view } of records.all()) if (view.forwarding) objects.markChanged(view.name);
-    this.seesPods = seesPods;
+    this.takeUnread(unread, now());
     const changed = objects.takeChanged();
     if (changed.services) records.stageServices(changed.services);
     if (changed.daemonSets) records.stageDaemonSets(changed.daemonSets);
@@ -94,7 +94,7 @@ export class ClusterState implements LiveState {
     for (const [name, verdicts] of diagnosed)
       tracker.update(name, name === null ? undefined : records.get(name)?.view.node, verdicts, at, oldRules.has(name));
     const change: StateChange = { nodes, findings: tracker.takeChanges(at), services: changed.services };
-    if (periodic) this.timeAlerts(at, seesLeases);
+    if (periodic) this.timeAlerts(at, !unread.leases);
     return { at, change };
   }
 
@@ -150,6 +150,23 @@ export class ClusterState implements LiveState {
     );
   }
 
+  /** Every node rests on these three. Leases reach a node only when its agent's time runs out. */
+  private takeUnread(unread: Unread, now: number) {
+    if ((['tables', 'pods', 'services'] as const).some((resource) => unread[resource] !== this.unread[resource]))
+      for (const { view } of this.records.all())
+        if (view.sight === 'live' || view.forwarding) this.objects.markChanged(view.name);
+    this.tablesUnreadSince = unread.tables ? (this.tablesUnreadSince ?? now) : undefined;
+    this.unread = unread;
+  }
+
+  private doubtsAbout(name: string): Doubts {
+    const since = this.heartbeats.unconfirmedSince(name) ?? this.tablesUnreadSince;
+    return {
+      unconfirmedSince: since === undefined ? undefined : toTime(since),
+      declarationsUnread: this.unread.pods || this.unread.services,
+    };
+  }
+
   private takeNewCatalog() {
     this.settings.catalog = this.latestSettings.catalog;
     this.records.forgetPools();
@@ -170,11 +187,11 @@ export class ClusterState implements LiveState {
         liveNodeView(
           name,
           objects,
-          { silentSince: silentSince.get(name), seesPods: this.seesPods },
+          { silentSince: silentSince.get(name), seesPods: !this.unread.pods },
           this.settings.catalog,
         );
       if (view) this.objects.replaceTable(objects.table, view, this.settings.catalog);
-      this.records.stage(name, view);
+      this.records.stage(name, view, this.doubtsAbout(name));
       // Lets go of the table, so that a whole fleet's tables and views are never in memory together.
       nodes.delete(name);
       yield;

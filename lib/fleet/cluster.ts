@@ -24,7 +24,7 @@ export interface Cluster {
 }
 
 export function countState(rows: NodeRow[], findings: Finding[]): Pick<ClusterSummary, 'nodes' | 'sight' | 'findings'> {
-  const sight = { live: 0, capture: 0, stale: 0, 'no-agent': 0, malformed: 0, 'not-covered': 0 };
+  const sight = { live: 0, capture: 0, stale: 0, unconfirmed: 0, 'no-agent': 0, malformed: 0, 'not-covered': 0 };
   const counts = { critical: 0, warning: 0, info: 0, pending: 0, silenced: 0 };
   for (const row of rows) sight[row.sight]++;
   for (const { state, severity } of findings) counts[state === 'open' ? severity : state]++;

@@ -1,9 +1,10 @@
-type Agent = { heardAt: number; deadline: number; silent: boolean; renewTime?: string };
+type Agent = { heardAt: number; deadline: number; silent: boolean; unconfirmed?: boolean; renewTime?: string };
 
 /**
  * Which agents are silent, by the server's clock.
  * - A node's own clock is never read: a renewal counts because it differs from the one before.
- * - Time during which the server could not see Leases is not held against an agent.
+ * - Time during which the server could not see Leases is not held against an agent. One whose time runs out
+ *   then is only unconfirmed: it may be alive or dead.
  */
 export class Heartbeats {
   private readonly agents = new Map<string, Agent>();
@@ -14,14 +15,15 @@ export class Heartbeats {
   ) {}
 
   /** A table's write, which has no `renewTime`, counts as a heartbeat only while the node has no Lease, since someone may edit a dead agent's table. */
-  heard(node: string, renewTime: string | undefined, at: number) {
+  heard(node: string, renewTime: string | undefined, at: number, now: number) {
     const agent = this.agents.get(node) ?? { heardAt: -Infinity, deadline: 0, silent: false };
     if (agent.renewTime && (renewTime ?? agent.renewTime) === agent.renewTime) return;
     agent.renewTime = renewTime;
     this.agents.set(node, agent);
     if (at <= agent.heardAt) return;
-    if (agent.silent) this.onChange(node);
-    Object.assign(agent, { heardAt: at, deadline: at + this.silentAfterMs, silent: false });
+    if (agent.silent || agent.unconfirmed) this.onChange(node);
+    const deadline = at + this.silentAfterMs;
+    Object.assign(agent, { heardAt: at, deadline, silent: false, unconfirmed: agent.unconfirmed && deadline <= now });
   }
 
   forget(node: string) {
@@ -33,10 +35,10 @@ export class Heartbeats {
     for (const agent of this.agents.values()) agent.deadline = now + this.silentAfterMs;
   }
 
-  expire(now: number) {
+  expire(now: number, seesLeases: boolean) {
     for (const [node, agent] of this.agents) {
-      if (agent.silent || now < agent.deadline) continue;
-      agent.silent = true;
+      if (agent.silent || now < agent.deadline || (agent.unconfirmed && !seesLeases)) continue;
+      agent[seesLeases ? 'silent' : 'unconfirmed'] = true;
       this.onChange(node);
     }
   }
@@ -45,6 +47,12 @@ export class Heartbeats {
   isOverdue(node: string, now: number): boolean {
     const agent = this.agents.get(node);
     return !agent || agent.silent || now > agent.deadline - this.silentAfterMs / 3;
+  }
+
+  /** When an unconfirmed agent was last heard from. */
+  unconfirmedSince(node: string): number | undefined {
+    const agent = this.agents.get(node);
+    return agent?.unconfirmed ? agent.heardAt : undefined;
   }
 
   /** When a silent agent was last heard from. */

@@ -11,6 +11,7 @@ import { compareNames } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
 import type { DaemonSet } from '@/lib/model/placement';
+import { withDoubts, type Doubts } from '@/lib/views/currency';
 import { nodeRow } from '@/lib/views/node-row';
 import { PoolMemory } from './pool-memory';
 
@@ -55,14 +56,15 @@ export class NodeRecords {
     return this.sortedNames.map((name) => this.records.get(name)!);
   }
 
-  stage(name: string, view: NodeView | undefined) {
+  stage(name: string, view: NodeView | undefined, doubts: Doubts = {}) {
     const old = this.latest(name);
     this.outdated.add(name);
     if (old) {
       const pool = this.poolToChange(old.row.pool);
       if (pool.members.delete(name)) pool.tally.remove(old.view);
     }
-    const record = view && { view, row: nodeRow(view, poolOf(view, this.settings.poolLabel), this.settings.catalog) };
+    const { poolLabel, catalog } = this.settings;
+    const record = view && { view, row: withDoubts(nodeRow(view, poolOf(view, poolLabel), catalog), doubts) };
     this.staged.set(name, record);
     if (!record) return;
     const pool = this.poolToChange(record.row.pool);

@@ -14,8 +14,10 @@ import {
 } from '@/lib/diagnosis/node.fixture';
 import { openHistory } from '@/lib/history/open';
 import { toTime } from '@/lib/model/primitives';
+import { inventory } from '@/lib/views/inventory';
 import { nodeReports } from '@/lib/views/node-report';
 import { portReport } from '@/lib/views/port-report';
+import { select } from '@/lib/views/selection';
 import { matrixOf } from '@/lib/views/snapshot.fixture';
 import { AFFECTED_PER_UPDATE } from './node-records';
 import { WatchedCluster } from './watched-cluster';
@@ -277,6 +279,87 @@ describe('heartbeats', () => {
     publish('a', undefined);
     await pass(1);
     expect(cluster.summary().nodes).toBe(0);
+  });
+});
+
+describe('what is current', () => {
+  const without = (resource) => ({ state: 'degraded', problems: [{ cause: 'forbidden', resource, message: '' }] });
+  const lose = () => cluster.connection({ state: 'lost', dataAt: toTime(clock), problems: [] });
+
+  /** What every screen and export says of node `a`. */
+  async function told(at) {
+    const snapshot = await cluster.snapshot(at);
+    const [report] = await nodeReports(snapshot, ['a'], catalog);
+    const selection = await select(snapshot, { node: 'a', port: '10256' });
+    const [{ sight, state, seenAt }] = inventory(selection, await snapshot.views(), catalog);
+    expect([report.sight, (await matrixOf(snapshot, { node: 'a' })).rows[0].sight]).toEqual([sight, sight]);
+    return {
+      sight,
+      state,
+      seenAt,
+      healthy: (await matrixOf(snapshot, { node: 'a', state: 'healthy' })).shownNodes === 1,
+      free: (await portReport(snapshot, { protocol: 'tcp', port: 7 }, {}, catalog)).free.includes('a'),
+    };
+  }
+  const current = () => ({ sight: 'live', state: 'owned', seenAt: toTime(clock), healthy: true, free: true });
+  const lastSeen = (at) => ({
+    sight: 'unconfirmed',
+    state: 'no-data',
+    seenAt: toTime(at),
+    healthy: false,
+    free: false,
+  });
+
+  test('in an outage no node is, also in history and after a restart', async () => {
+    await connect({ a: SPECS.healthy });
+    expect(await told()).toEqual(current());
+    const lostAt = clock;
+    lose();
+    await pass(5);
+    expect([await told(), await told(clock - 1000)]).toEqual([lastSeen(lostAt), lastSeen(lostAt)]);
+    expect(cluster.summary().sight).toMatchObject({ live: 0, stale: 0, unconfirmed: 1 });
+
+    await start();
+    cluster.connection({ state: 'lost', problems: [] });
+    await vi.waitFor(() =>
+      expect(cluster.summary()).toMatchObject({ nodes: 1, connection: { dataAt: toTime(lostAt) } }),
+    );
+    expect(await told()).toEqual(lastSeen(lostAt));
+    await connect({ a: SPECS.healthy });
+    expect(await told()).toEqual(current());
+  });
+
+  test('without Leases an agent is neither dead nor alive, until its own Lease tells', async () => {
+    const diedAt = START - 600_000;
+    cluster.apply({ kind: 'table', key: 'a', value: { node: 'a', spec: SPECS.healthy, writtenAt: diedAt } });
+    publish('b', SPECS.twice);
+    cluster.connection(without('leases'));
+    await pass(100);
+    expect([await told(), await told(clock - 1000)]).toEqual([lastSeen(diedAt), lastSeen(diedAt)]);
+    expect(states()).toEqual(['b duplicate-owner open']);
+
+    renew('a', 'long ago', diedAt + 1000);
+    renew('b');
+    cluster.connection(CONNECTED);
+    await pass(1);
+    expect((await cluster.snapshot()).rows.map(({ sight }) => sight)).toEqual(['unconfirmed', 'live']);
+    await pass(90, ['b']);
+    expect((await told()).sight).toBe('stale');
+  });
+
+  test.each([
+    ['sockettables', 'unconfirmed'],
+    ['services', 'live'],
+    ['pods', 'live'],
+  ])('without %s no port is free, and no node healthy', async (resource, sight) => {
+    await connect({ a: SPECS.healthy });
+    cluster.connection(without(resource));
+    await pass(1);
+    expect(await told()).toMatchObject({ sight, healthy: false, free: false });
+    expect(await told(clock)).toEqual(await told());
+    cluster.connection(CONNECTED);
+    await pass(1);
+    expect(await told()).toEqual(current());
   });
 });
 

@@ -2,7 +2,9 @@ import type { History, Recorder, StateChange } from '@/lib/history/history';
 import type { Change, ChangeSink } from '@/lib/model/change';
 import type { ClusterSummary, Connection } from '@/lib/model/cluster';
 import { toTime } from '@/lib/model/primitives';
+import { Refusal } from '@/lib/model/refusal';
 import type { Silence } from '@/lib/model/silence';
+import { withCurrency } from '@/lib/views/currency';
 import type { Snapshot } from '@/lib/views/snapshot';
 import { countState, type Cluster } from './cluster';
 import { ClusterPast } from './cluster-past';
@@ -46,13 +48,19 @@ export class WatchedCluster implements Cluster, ChangeSink {
   private recorder?: Recorder;
   private watching = false;
   private everWatched = false;
+  private everUpdated = false;
+  private readonly lookingUpKey: Promise<unknown>;
+  /** History's last state, which stands in for a cluster that has not been reached since the server started. */
+  private recalled?: Snapshot;
+  private recalling?: Promise<void>;
   /** Made on the first read after a change. */
-  private cached?: { content: Omit<Snapshot, 'moment'>; counts: ReturnType<typeof countState> };
+  private content?: Omit<Snapshot, 'moment'>;
+  private readonly counts = new WeakMap<Snapshot['rows'], ReturnType<typeof countState>>();
 
   constructor(private readonly options: WatchedOptions) {
     this.state = new ClusterState(options.settings);
     this.timelines = new ClusterPast(options.history, () => this.key, options.now);
-    options.history.clusterKey(options.name).then((key) => (this.key ??= key), options.onError);
+    this.lookingUpKey = options.history.clusterKey(options.name).then((key) => (this.key ??= key), options.onError);
   }
 
   get name() {
@@ -87,7 +95,8 @@ export class WatchedCluster implements Cluster, ChangeSink {
   }
 
   apply(change: Change) {
-    this.state.apply(change, this.options.now(), !this.watching);
+    const late = !this.watching || (change.kind === 'lease' && !seesLeases(this.reported));
+    this.state.apply(change, this.options.now(), late);
   }
 
   connection(connection: Connection) {
@@ -97,6 +106,7 @@ export class WatchedCluster implements Cluster, ChangeSink {
     this.reported = connection;
     if (canSee(connection)) return;
     this.shown = connection;
+    if (connection.state === 'lost' && !this.everUpdated) this.recalling ??= this.recall();
     this.stopWatching(connection.dataAt ? Date.parse(connection.dataAt) : now);
   }
 
@@ -105,9 +115,13 @@ export class WatchedCluster implements Cluster, ChangeSink {
     const { reported, key } = this;
     if (!canSee(reported) || this.options.now() < this.waitUntil) return;
     const { at, change } = yield* this.state.updateSteps(key ?? this.name, this.options.now, {
-      seesLeases: seesLeases(reported),
-      seesPods: sees(reported, 'pods'),
+      leases: !seesLeases(reported),
+      tables: !sees(reported, 'sockettables'),
+      pods: !sees(reported, 'pods'),
+      services: !sees(reported, 'services'),
     });
+    this.everUpdated = true;
+    this.recalled = undefined;
     this.publish(at, change);
     // What was just shown dates from before the connection changed, so the next update speaks for the new one.
     if (reported !== this.reported || key !== this.key) return;
@@ -137,33 +151,38 @@ export class WatchedCluster implements Cluster, ChangeSink {
   summary(): ClusterSummary {
     const { name, title, source, now } = this.options;
     const frozenAt = source === 'demo' ? toTime(now()) : undefined;
-    return {
-      name,
-      title,
-      source,
-      frozenAt,
-      connection: this.shown,
-      ...this.current().counts,
-    };
+    const { rows, findings, moment } = this.current();
+    if (!this.counts.has(rows)) this.counts.set(rows, countState(rows, findings));
+    const connection = this.recalled ? { ...this.shown, dataAt: moment.unwatchedSince } : this.shown;
+    return { name, title, source, frozenAt, connection, ...this.counts.get(rows)! };
   }
 
   async snapshot(at?: number): Promise<Snapshot> {
-    if (at !== undefined) return this.timelines.snapshot(at);
-    const moment = { asOf: toTime(this.options.now()), past: false, unwatchedSince: this.shown.dataAt };
-    return { moment, ...this.current().content };
+    return at === undefined ? this.current() : withCurrency(await this.timelines.snapshot(at));
   }
 
-  private current() {
-    if (!this.cached) {
-      const content = liveContent(this.state);
-      this.cached = { content, counts: countState(content.rows, content.findings) };
+  private current(): Snapshot {
+    const unwatchedSince = this.recalled
+      ? (this.recalled.moment.unwatchedSince ?? this.recalled.moment.asOf)
+      : this.shown.dataAt;
+    const content = this.recalled ?? (this.content ??= liveContent(this.state));
+    return withCurrency({ ...content, moment: { asOf: toTime(this.options.now()), past: false, unwatchedSince } });
+  }
+
+  private async recall() {
+    try {
+      await this.lookingUpKey;
+      const last = await this.timelines.snapshot(this.options.now());
+      if (!this.everUpdated) this.recalled = last;
+    } catch (error) {
+      // A refusal says that nothing was recorded.
+      if (!(error instanceof Refusal)) this.options.onError(error);
     }
-    return this.cached;
   }
 
   private publish(now: number, change: StateChange) {
     if (change.nodes.size === 0 && change.findings.size === 0 && !change.services) return;
-    this.cached = undefined;
+    this.content = undefined;
     if (this.watching) this.recorder?.record(now, change);
   }
 

@@ -9,6 +9,8 @@ import { portSchema, timeSchema } from './primitives';
 export const inventoryRowSchema = portSchema.extend({
   node: z.string(),
   sight: sightSchema,
+  /** When the node's sockets were last known to be so. Absent if there are none, or they were pasted. */
+  seenAt: timeSchema.optional(),
   state: cellStateSchema,
   address: z.string().optional(),
   owner: z.string().optional(),
@@ -17,6 +19,16 @@ export const inventoryRowSchema = portSchema.extend({
   unit: z.string().optional(),
 });
 export type InventoryRow = z.infer<typeof inventoryRowSchema>;
+
+/** Which nodes get a row though no use is seen there: those that cannot be seen, and for one port also those where it is free. */
+export const includedSchema = z.enum(['unknown', 'free,unknown']);
+export type Included = z.infer<typeof includedSchema>;
+
+/** With `include`, a row may also be `free` or `unknown`. Such a row has a port only if the filter names a single one. */
+export const exportRowSchema = inventoryRowSchema
+  .partial({ protocol: true, port: true })
+  .extend({ state: z.enum([...cellStateSchema.options, 'free', 'unknown']) });
+export type ExportRow = z.infer<typeof exportRowSchema>;
 
 /** Nodes on which a port is used in the same way. */
 export const holderGroupSchema = z.object({
@@ -30,6 +42,8 @@ export const holderGroupSchema = z.object({
   state: cellStateSchema,
   /** Workloads and Services that declare the port. */
   declaredBy: z.array(z.string()),
+  /** The kind of rule that takes the port, where there is neither a socket nor a pod behind it. */
+  forwardedBy: z.string().optional(),
   /** It has a fault, or differs from most of the nodes in sight. */
   odd: z.boolean(),
   nodes: z.array(z.string()),

@@ -3,7 +3,7 @@ import { bindingSchema, forwardSourceSchema } from './binding';
 import { findingGroupSchema, severitySchema } from './finding';
 import { groupInStateSchema } from './group';
 import { sightSchema } from './node-view';
-import { portSchema, protocolSchema, timeSchema } from './primitives';
+import { portNumberSchema, portSchema, protocolSchema, timeSchema } from './primitives';
 
 /** Worst first. `declared` is a port that a host-network pod lists and nothing is seen to bind. */
 export const CELL_STATES = [
@@ -23,6 +23,8 @@ export const CELL_STATES = [
 ] as const;
 export const cellStateSchema = z.enum(CELL_STATES);
 export type CellState = z.infer<typeof cellStateSchema>;
+
+export const isFaultState = (state: CellState) => CELL_STATES.indexOf(state) < CELL_STATES.indexOf('no-data');
 
 export const probeVerdictSchema = z.enum(['wrong-responder', 'failing', 'draining', 'healthy']);
 export type ProbeVerdict = z.infer<typeof probeVerdictSchema>;
@@ -57,6 +59,11 @@ export const nodeRowSchema = z.object({
   heardAt: timeSchema.optional(),
   /** A port without a cell may still be in use: the listing is filtered, cut or absent. */
   partial: z.boolean(),
+  notReady: z.boolean().optional(),
+  /** Its own, without loopback: where a Service's external IP takes a port. Absent if it has very many, or if an earlier release stored the row. */
+  addresses: z.array(z.string()).optional(),
+  /** Rules that forward a range of ports, of which only the first has a cell. */
+  ranges: z.array(cellSchema.extend({ lastPort: portNumberSchema })).optional(),
   /** Equal for rows with equal `cells`. */
   pattern: z.string(),
   cells: z.array(cellSchema),
@@ -78,7 +85,7 @@ export const nodeRowSchema = z.object({
 });
 export type NodeRow = z.infer<typeof nodeRowSchema>;
 
-/** Besides a cell state: `faulty` has a fault, `healthy` is fully seen and has none, `stale` has a silent agent. */
+/** Besides a cell state: `faulty` has a fault, `healthy` is fully seen, is not NotReady and has none on any port, `stale` has a silent agent. */
 const stateFilterSchema = z.enum(['faulty', 'healthy', 'stale', ...CELL_STATES]);
 
 export const nodeFilterSchema = z.object({
@@ -111,9 +118,12 @@ export const matrixRowSchema = z.object({
   nodes: z.array(z.string()),
   pools: z.array(z.string()),
   sight: sightSchema,
-  /** Of a stale row: the oldest among its nodes. */
+  /** Of a stale or unconfirmed row: the oldest among its nodes. */
   heardAt: timeSchema.optional(),
   partial: z.boolean(),
+  /** The protocols whose sockets are not all known, if there are any. `partial` speaks only of TCP and UDP. */
+  unlisted: z.array(protocolSchema).optional(),
+  notReady: z.boolean().optional(),
   /** The worst open fault, and the titles of all. */
   severity: severitySchema.optional(),
   faults: z.array(z.string()),

@@ -29,7 +29,7 @@ export function factsOf({ node, pods, sight, scannedAt }: NodeView): NodeFacts {
     return images.length ? [{ workload: workloadKey(pod), images, revision: pod.revision }] : [];
   });
   // A paste may leave out a node's pods or labels, so there it means nothing that it has none.
-  const isWhole = sight === 'live' || sight === 'stale' || scannedAt !== undefined;
+  const isWhole = sight === 'live' || sight === 'stale' || sight === 'unconfirmed' || scannedAt !== undefined;
   return {
     osImage: node?.osImage,
     kernelVersion: node?.kernelVersion,

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { findingSchema } from './finding';
-import { cellSchema, probeVerdictSchema } from './matrix';
+import { cellSchema, cellStateSchema, probeVerdictSchema } from './matrix';
 import { nodeViewSchema } from './node-view';
 import { servicePortSchema } from './objects';
-import { portSchema } from './primitives';
+import { portNumberSchema, portSchema } from './primitives';
 import { probeSchema } from './socket-table';
 
 export const judgedProbeSchema = probeSchema.extend({
@@ -27,6 +27,8 @@ export const nodeReportSchema = nodeViewSchema.extend({
     .array(
       portSchema.extend({
         address: z.string().optional(),
+        /** The end of a range that starts at `port`. */
+        lastPort: portNumberSchema.optional(),
         rule: z.string(),
         to: z.string(),
         pod: z.string().optional(),
@@ -38,7 +40,14 @@ export const nodeReportSchema = nodeViewSchema.extend({
     .object({
       name: z.string(),
       differences: z.array(
-        portSchema.extend({ here: z.array(z.string()).nullable(), there: z.array(z.string()).nullable() }),
+        portSchema.extend({
+          here: z.array(z.string()).nullable(),
+          there: z.array(z.string()).nullable(),
+          /** The port's state here, if that is a fault. */
+          fault: cellStateSchema.optional(),
+          /** The side on which it is bound only to loopback, if it is not on both. */
+          loopback: z.enum(['here', 'there']).optional(),
+        }),
       ),
     })
     .optional(),

@@ -28,10 +28,11 @@ export type Listener = z.infer<typeof listenerSchema>;
 /**
  * Where a node's sockets come from.
  * - `live`: an agent reports. `stale`: it stopped, and the sockets are its last report.
+ * - `unconfirmed`: Portlight cannot tell whether its last report is current, as while the API server is away.
  * - `capture`: pasted output, or a scan.
  * - `no-agent`, `malformed` (its SocketTable), `not-covered` (Windows or virtual): there are none.
  */
-export const sightSchema = z.enum(['live', 'capture', 'stale', 'no-agent', 'malformed', 'not-covered']);
+export const sightSchema = z.enum(['live', 'capture', 'stale', 'unconfirmed', 'no-agent', 'malformed', 'not-covered']);
 export type Sight = z.infer<typeof sightSchema>;
 
 /** All that is known of one node, including what is not known. */
@@ -40,7 +41,7 @@ export const nodeViewSchema = socketTableSpecSchema.extend({
   /** Absent where no Node object is known. */
   node: kubeNodeSchema.optional(),
   sight: sightSchema,
-  /** When a stale node was last heard from, by the server's clock. */
+  /** When a stale or unconfirmed node was last heard from, by the server's clock. */
   heardAt: timeSchema.optional(),
   /** Set where a scan read the sockets, which are then as whole as an agent's. */
   scannedAt: timeSchema.optional(),

@@ -39,6 +39,11 @@ export const matchesPortFilter = (filter: PortFilter, { protocol, port }: Port) 
 /** One port, of every protocol unless it names one. */
 export type PortChoice = { protocol?: Protocol; port: number };
 
+/** The port that a filter names, if it names only one. */
+export function singlePort([term, ...more]: PortFilter): PortChoice | undefined {
+  return term && more.length === 0 && term.from === term.to ? { protocol: term.protocol, port: term.from } : undefined;
+}
+
 const MAX_CHOICES = 20;
 
 /** Reads a short list of single ports, written as in a filter. */

@@ -7,6 +7,7 @@ import type { Manifest } from '@/lib/model/preflight';
 
 const UNSEEN: Partial<Record<Sight, string>> = {
   stale: 'its agent is silent',
+  unconfirmed: 'its sockets may not be current',
   'no-agent': 'no agent reports from it',
   malformed: 'its SocketTable is malformed',
   'not-covered': 'the agent does not run on Windows or virtual nodes',

@@ -25,12 +25,16 @@ function labelOf({ column, nodesByOwner, wantedBy }: Tally, catalog: Catalog) {
 const place = ({ column, hasCells }: Tally) =>
   column.severity ? SEVERITIES.indexOf(column.severity) : SEVERITIES.length + (hasCells ? 0 : 1);
 
-/** The worst ports come first, and of those the ones with most faults, since a phone shows only three. */
+/**
+ * The worst ports come first, and of those the ones with most faults, since a phone shows only three.
+ * `nodePorts` get a column each. Those that a filter left out still take their port in a column that is there anyway.
+ */
 export function matrixColumns(
   rows: MatrixRow[],
   findings: Finding[],
   nodePorts: NamedServicePort[],
   catalog: Catalog,
+  allNodePorts = nodePorts,
 ): Column[] {
   const tallies = new Map<string, Tally>();
   function tallyOf({ protocol, port }: Port) {
@@ -48,8 +52,11 @@ export function matrixColumns(
         tally.nodesByOwner.set(owner, (tally.nodesByOwner.get(owner) ?? 0) + nodes.length);
     }
   }
-  for (const nodePort of nodePorts)
-    if (nodePort.via === 'node-port') tallyOf(nodePort).column.service = nodePort.service;
+  for (const nodePort of nodePorts) tallyOf(nodePort);
+  for (const nodePort of allNodePorts) {
+    const tally = tallies.get(portKey(nodePort));
+    if (tally) tally.column.service = nodePort.service;
+  }
   for (const finding of findings.toSorted(compareSeverity)) {
     for (const port of finding.ports) {
       const tally = tallies.get(portKey(port));

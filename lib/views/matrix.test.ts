@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { HEALTHY, live, pod, proc, service, socket } from '@/lib/diagnosis/node.fixture';
+import { HEALTHY, kubeNode, live, pod, proc, service, socket } from '@/lib/diagnosis/node.fixture';
 import { select, selectFindings } from './selection';
 import { FLEET, matrixOf, snapshotOf } from './snapshot.fixture';
 
 const snapshot = snapshotOf(FLEET);
 const nodesOf = async (filter) => (await matrixOf(snapshot, filter)).rows.flatMap(({ nodes }) => nodes).sort();
+const UNSEEN = ['bare', 'silent'];
 const OK = ['ok-1', 'ok-10', 'ok-2', 'ok-3', 'ok-4'];
 
 test('alike nodes fold despite their random ports, below the faulty and the unseen', async () => {
@@ -65,17 +66,27 @@ describe('filters', () => {
     [{ node: 'OK-1, bare' }, ['bare', 'ok-1', 'ok-10']],
     [{ selector: 'zone=a' }, OK],
     [{ selector: 'zone notin (a, c),zone', state: 'healthy' }, ['backup']],
-    [{ port: '8400' }, ['backup']],
-    [{ port: 'udp/8400' }, []],
-    [{ port: '40001-40002' }, ['ok-1', 'ok-2']],
-    [{ owner: 'nightly' }, ['backup']],
-    [{ owner: 'problem-detector' }, ['taken']],
-    [{ owner: 'backupd', port: '10250' }, []],
+    [{ port: '8400' }, ['backup', ...UNSEEN]],
+    [{ port: 'udp/8400' }, UNSEEN],
+    [{ port: '40001-40002' }, ['ok-1', 'ok-2', ...UNSEEN]],
+    [{ owner: 'nightly' }, ['backup', ...UNSEEN]],
+    [{ owner: 'problem-detector' }, ['taken', ...UNSEEN]],
+    [{ owner: 'backupd', port: '10250' }, UNSEEN],
     [{ state: 'faulty' }, ['silent', 'taken']],
     [{ state: 'conflict' }, ['taken']],
     [{ state: 'no-data' }, ['bare', 'silent']],
     [{ state: 'healthy' }, ['backup', ...OK]],
-  ])('%j', async (filter, nodes) => expect(await nodesOf(filter)).toEqual(nodes));
+    [{ state: 'healthy', port: '10249' }, ['backup', ...OK]],
+    [{ state: 'owned', port: '8400' }, ['backup']],
+  ])('%j', async (filter, nodes) => expect(await nodesOf(filter)).toEqual(nodes.toSorted()));
+
+  test('a NotReady node is not healthy, and has a row of its own', async () => {
+    const both = snapshotOf(
+      [true, false].map((ready) => live(HEALTHY, { name: `${ready}`, node: kubeNode({ ready }) })),
+    );
+    expect((await matrixOf(both, { state: 'healthy' })).rows).toMatchObject([{ nodes: ['true'] }]);
+    expect((await matrixOf(both)).rows).toMatchObject([{ nodes: ['false'], notReady: true }, { nodes: ['true'] }]);
+  });
 
   test.each([{}, { node: 'taken' }, { selector: 'zone=b' }, { port: '10256' }])(
     '%j chooses the same findings with and without cells',

@@ -1,55 +1,18 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { hasAddress } from '@/lib/catalog/behaviour/kube-proxy';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { judgeProbes } from '@/lib/diagnosis/probes';
 import { describeRule, ruleTarget } from '@/lib/diagnosis/rule-wording';
 import { Ledger } from '@/lib/ledger/ledger';
 import { isPodUse, isRuleUse, type PortUse } from '@/lib/ledger/port-use';
-import { isFault } from '@/lib/model/finding';
-import { groupBy } from '@/lib/model/group-by';
-import type { NodeRow } from '@/lib/model/matrix';
 import { qualifiedName } from '@/lib/model/names';
 import type { NodeReport } from '@/lib/model/node-report';
-import { comparePorts, portKey } from '@/lib/model/port';
-import { isFullySeen } from '@/lib/model/sight';
+import { comparePorts } from '@/lib/model/port';
 import { sortFindings } from './finding-groups';
 import { overlayFindings } from './overlay';
+import { againstPeer } from './peer-differences';
 import { servicePortsOf } from './service-ports';
 import type { Snapshot } from './snapshot';
-
-const hasSockets = ({ sight, cells }: NodeRow) => sight === 'live' || (sight === 'capture' && cells.length > 0);
-
-/** A healthy node of the same pool, with the pattern that most of them have. */
-function typicalPeer({ rows, findings }: Snapshot, row: NodeRow): NodeRow | undefined {
-  const faulty = new Set(findings.filter(isFault).map(({ node }) => node));
-  const peers = rows.filter(
-    (peer) => peer.pool === row.pool && peer !== row && hasSockets(peer) && !faulty.has(peer.name),
-  );
-  return [...groupBy(peers, ({ pattern }) => pattern).values()].sort((a, b) => b.length - a.length)[0]?.[0];
-}
-
-function differences(row: NodeRow, peer: NodeRow) {
-  const [here, there] = [row, peer].map(({ cells }) =>
-    groupBy(
-      cells.filter(({ state }) => state !== 'declared'),
-      portKey,
-    ),
-  );
-  const ports = new Map(
-    [...row.cells, ...peer.cells].map(({ protocol, port }) => [portKey({ protocol, port }), { protocol, port }]),
-  );
-  return [...ports]
-    .map(([key, port]) => ({
-      ...port,
-      here: here?.get(key)?.[0].owners ?? null,
-      there: there?.get(key)?.[0].owners ?? null,
-    }))
-    .filter(({ here, there }) => {
-      // Neither an unreadable owner nor a port missing from a partial listing is a difference.
-      if (here && there) return here.length > 0 && there.length > 0 && here.join() !== there.join();
-      return here !== there && isFullySeen(here ? peer : row);
-    })
-    .sort(comparePorts);
-}
 
 function forwardsOf(use: PortUse) {
   const [rules = [], pod] = isPodUse(use) ? [use.rules, qualifiedName(use.pod)] : [isRuleUse(use) ? [use.rule] : []];
@@ -58,6 +21,7 @@ function forwardsOf(use: PortUse) {
     protocol,
     port,
     address: rule.address,
+    lastPort: isRuleUse(use) ? rule.lastPort : undefined,
     rule: describeRule(rule),
     to: ruleTarget(rule),
     pod,
@@ -74,8 +38,6 @@ export async function nodeReports(snapshot: Snapshot, names: string[], catalog: 
     if (!row) continue;
     const findings = sortFindings(snapshot.findings.filter(({ node }) => node === view.name));
     const { cells, randomCells } = overlayFindings(row, findings);
-    const peer = hasSockets(row) ? typicalPeer(snapshot, row) : undefined;
-    const addresses = [...(view.addresses ?? []), ...(view.node?.addresses ?? [])];
     const ledger = new Ledger(view, catalog);
     reports.push({
       ...view,
@@ -83,9 +45,9 @@ export async function nodeReports(snapshot: Snapshot, names: string[], catalog: 
       cells: [...cells, ...randomCells].sort(comparePorts),
       probes: judgeProbes(ledger).map(({ probe }) => probe),
       findings,
-      servicePorts: servicePortsOf(snapshot.services).filter(({ address }) => !address || addresses.includes(address)),
+      servicePorts: servicePortsOf(snapshot.services).filter(({ address }) => !address || hasAddress(view, address)),
       forwards: view.forwarding && ledger.uses.flatMap(forwardsOf),
-      peer: peer && { name: peer.name, differences: differences(row, peer) },
+      peer: againstPeer(snapshot, row, cells),
     });
   }
   return reports;

@@ -1,6 +1,7 @@
 import { isFault, type Finding, type FindingKind } from '@/lib/model/finding';
-import { CELL_STATES, type Cell, type CellState, type NodeRow } from '@/lib/model/matrix';
+import { CELL_STATES, type Cell, type CellState } from '@/lib/model/matrix';
 import { comparePorts, portKey } from '@/lib/model/port';
+import type { Cells } from './implied-cells';
 import { cellSharing } from './shared-cells';
 
 const STATE_OF_KIND: Partial<Record<FindingKind, CellState>> = {
@@ -44,11 +45,7 @@ function withFaults(plain: Cell[], faults: CellFault[]): Cell[] {
 }
 
 /** Lays a node's findings over its row. A random port with a fault moves to `cells`, so that it gets a column. */
-export function overlayFindings(
-  row: NodeRow,
-  findings: Finding[],
-  share = cellSharing(),
-): Pick<NodeRow, 'cells' | 'randomCells'> {
+export function overlayFindings(row: Cells, findings: Finding[], share = cellSharing()): Cells {
   if (findings.length === 0) return row;
   const faults = findings.flatMap(cellFaultsOf);
   const keys = new Set(faults.map(portKey));

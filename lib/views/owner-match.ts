@@ -1,5 +1,5 @@
 import { qualifiedName } from '@/lib/model/names';
-import type { NodeView, Owner } from '@/lib/model/node-view';
+import type { Listener, NodeView, Owner } from '@/lib/model/node-view';
 import { portKey } from '@/lib/model/port';
 
 const namesOf = (owner: Owner) => [owner.name, owner.component, owner.unit, owner.pod && qualifiedName(owner.pod)];
@@ -7,8 +7,9 @@ const namesOf = (owner: Owner) => [owner.name, owner.component, owner.unit, owne
 function findPorts(view: NodeView, part: string): Set<string> | undefined {
   const named = (name: string | undefined) => name?.toLowerCase().includes(part);
   const matches = (owner: Owner) => String(owner.pid) === part || namesOf(owner).some(named);
-  const matching = new Set([...new Set(view.listeners.flatMap(({ owners }) => owners))].filter(matches));
-  const sockets = view.listeners.filter(({ kernel, device, owners }) =>
+  const all: Listener[] = [...view.listeners, ...view.outbound, ...(view.bound ?? [])];
+  const matching = new Set([...new Set(all.flatMap(({ owners }) => owners))].filter(matches));
+  const sockets = all.filter(({ kernel, device, owners }) =>
     kernel ? named('kernel') || named(device) : owners.some((owner) => matching.has(owner)),
   );
   const pods = view.pods.filter((pod) => named(qualifiedName(pod)));

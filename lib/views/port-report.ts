@@ -3,8 +3,9 @@ import type { Catalog } from '@/lib/catalog/catalog';
 import { describeUser } from '@/lib/diagnosis/wording';
 import { groupBy } from '@/lib/model/group-by';
 import type { HolderGroup, PortReport } from '@/lib/model/inventory';
-import { CELL_STATES, type Cell, type NodeRow } from '@/lib/model/matrix';
+import { CELL_STATES, isFaultState, type Cell, type NodeRow } from '@/lib/model/matrix';
 import { portKey, type Port } from '@/lib/model/port';
+import { isSeen } from '@/lib/model/sight';
 import { groupFindings } from './finding-groups';
 import { snapshotCache } from './snapshot-cache';
 import { portByNode, type PortOnNode } from './port-by-node';
@@ -16,13 +17,12 @@ const ODD_RATIO = 4;
 
 const faultRank = ({ state }: Pick<Cell, 'state'>) =>
   Math.min(CELL_STATES.indexOf(state), CELL_STATES.indexOf('no-data'));
-const isFaulty = (use: Pick<Cell, 'state'>) => faultRank(use) < CELL_STATES.indexOf('no-data');
 
-const provesAbsence = (row: NodeRow, { listed }: PortOnNode) => listed && row.sight !== 'stale';
+const provesAbsence = (row: NodeRow, { listed }: PortOnNode) => listed && isSeen(row);
 
 function holdingOn(row: NodeRow, cell: Cell | undefined, here: PortOnNode): Omit<HolderGroup, 'odd' | 'nodes'> {
   const { hasSocket, runsIn, declaredBy = [], services } = here;
-  const seen = hasSocket ? row.sight !== 'stale' : provesAbsence(row, here);
+  const seen = hasSocket ? isSeen(row) : provesAbsence(row, here);
   return {
     owner: (hasSocket && cell?.owners.join(', ')) || null,
     runsIn,
@@ -30,6 +30,7 @@ function holdingOn(row: NodeRow, cell: Cell | undefined, here: PortOnNode): Omit
     unseen: !seen || undefined,
     state: cell?.state ?? 'forwarded',
     declaredBy: [...new Set([...declaredBy, ...services.map(describeUser)])].sort(),
+    forwardedBy: (!hasSocket && cell?.read && declaredBy.length === 0 && cell.owners.join(', ')) || undefined,
   };
 }
 
@@ -58,7 +59,7 @@ async function report(snapshot: Snapshot, port: Port, filter: RowFilter, catalog
       const { use } = group[0];
       return {
         ...use,
-        odd: isFaulty(use) || (!use.unseen && group.length * ODD_RATIO <= commonest),
+        odd: isFaultState(use.state) || (!use.unseen && group.length * ODD_RATIO <= commonest),
         nodes: group.map(({ node }) => node),
       };
     })

@@ -1,4 +1,4 @@
-import { isLasting, isPodUse, type PortUse } from '@/lib/ledger/port-use';
+import { isHeld, isPodUse, type PortUse } from '@/lib/ledger/port-use';
 import type { PortUsers } from '@/lib/model/matrix';
 import { qualifiedName } from '@/lib/model/names';
 import type { NodeView, Owner } from '@/lib/model/node-view';
@@ -16,7 +16,7 @@ export function portUsersOn(view: NodeView): (uses: PortUse[]) => PortUsers {
     return pod ? workloadOf(pod) : (owner.unit ?? []);
   }
   return (uses) => {
-    const places = distinct(uses.filter(isLasting).flatMap(({ socket }) => socket.owners.flatMap(placeOf)));
+    const places = distinct(uses.filter(isHeld).flatMap(({ socket }) => socket.owners.flatMap(placeOf)));
     const declaring = distinct(uses.filter(isPodUse).map(({ pod }) => workloadOf(pod)));
     return { runsIn: places.join(', ') || undefined, declaredBy: declaring.length ? declaring : undefined };
   };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { catalog, live, pod, service } from '@/lib/diagnosis/node.fixture';
+import { catalog, HEALTHY, live, pod, proc, PROXY, service } from '@/lib/diagnosis/node.fixture';
 import { inventory } from './inventory';
 import { nodeReports } from './node-report';
 import { portReport } from './port-report';
@@ -13,9 +13,26 @@ test('a node is compared with the commonest healthy peer', async () => {
   const [taken, bare] = await nodeReports(snapshot, ['taken', 'bare', 'absent'], catalog);
   expect(taken.peer).toEqual({
     name: 'ok-1',
-    differences: [{ protocol: 'tcp', port: 10256, here: ['node-problem-detector'], there: ['kube-proxy'] }],
+    differences: [
+      {
+        protocol: 'tcp',
+        port: 10256,
+        here: ['node-problem-detector'],
+        there: ['kube-proxy'],
+        fault: 'conflict',
+        loopback: 'here',
+      },
+    ],
   });
   expect(bare.peer).toBeUndefined();
+});
+
+test('a node that runs kube-proxy twice differs from its peer, though the same program holds each port', async () => {
+  const twice = live(HEALTHY, { name: 'twice', instances: [PROXY, proc('kube-proxy', 777)] });
+  const [{ peer }] = await nodeReports(snapshotOf([...FLEET, twice]), ['twice'], catalog);
+  expect(peer.differences).toMatchObject(
+    [10249, 10256].map((port) => ({ port, here: ['kube-proxy'], fault: 'duplicate' })),
+  );
 });
 
 test("a port's odd holders come first, and unseen nodes are never free", async () => {

@@ -1,8 +1,8 @@
 import { plural } from '@/lib/model/count';
 import type { SearchResult } from '@/lib/model/inventory';
 import { filteredFleetPath, portPath } from '@/lib/model/paths';
-import { parsePortFilter, portKey, PROTOCOLS, type Port, type PortFilter } from '@/lib/model/port';
-import { isFullySeen, listsAll } from '@/lib/model/sight';
+import { parsePortFilter, portKey, PROTOCOLS, singlePort, type Port, type PortFilter } from '@/lib/model/port';
+import { listsAll, mayHide } from '@/lib/model/sight';
 import { select, type Selection } from './selection';
 import type { Snapshot } from './snapshot';
 
@@ -38,16 +38,17 @@ const withUnseen = (detail: string, unseen: number) =>
 
 /** What the matrix shows under the same text as its port filter, in a line. */
 export async function searchPorts(cluster: string, snapshot: Snapshot, query: string): Promise<Hit[]> {
-  const [term, ...more] = asPorts(query);
-  if (!term) return [];
+  const filter = asPorts(query);
+  if (filter.length === 0) return [];
+  const term = singlePort(filter);
   const uses = usesOf(await select(snapshot, { port: query }));
 
-  if (more.length > 0 || term.from !== term.to) {
-    const detail = withUnseen(`${uses.size} in use`, snapshot.rows.filter((row) => !isFullySeen(row)).length);
+  if (!term) {
+    const detail = withUnseen(`${uses.size} in use`, snapshot.rows.filter((row) => mayHide(row, filter)).length);
     const url = filteredFleetPath(cluster, { port: query });
     return [{ type: 'range', label: query, detail, url, unused: uses.size === 0 || undefined }];
   }
-  const candidates = (term.protocol ? [term.protocol] : PROTOCOLS).map((protocol) => ({ protocol, port: term.from }));
+  const candidates = (term.protocol ? [term.protocol] : PROTOCOLS).map((protocol) => ({ protocol, port: term.port }));
   const inUse = candidates.filter((port) => uses.has(portKey(port)));
   return (inUse.length ? inUse : candidates.slice(0, 1)).map((port) => {
     const use = uses.get(portKey(port));

@@ -1,11 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Finding } from '@/lib/model/finding';
+import type { Moment } from '@/lib/model/cluster';
+import { isFault, type Finding } from '@/lib/model/finding';
 import { groupBy } from '@/lib/model/group-by';
 import { parseLabelSelector } from '@/lib/model/label-selector';
 import type { Cell, NodeFilter, NodeRow } from '@/lib/model/matrix';
-import { matchesPortFilter, parsePortFilter, portKey, type Port } from '@/lib/model/port';
-import { isFullySeen } from '@/lib/model/sight';
+import { matchesPortFilter, parsePortFilter, portKey, type Port, type PortFilter } from '@/lib/model/port';
+import { isFullySeen, mayHide } from '@/lib/model/sight';
 import { forEachView } from './each-view';
+import { externalIpCells, rangeCells, withImplied, type Cells } from './implied-cells';
 import { isOpenFault, overlayFindings } from './overlay';
 import { portsOfOwner } from './owner-match';
 import { nodePortsOf, type NamedServicePort } from './service-ports';
@@ -13,30 +15,43 @@ import { cellSharing } from './shared-cells';
 import type { Snapshot } from './snapshot';
 
 /** A node that passed the filter, with those of its cells and findings that did. */
-export type SelectedNode = { row: NodeRow; cells: Cell[]; randomCells: Cell[]; findings: Finding[] };
-/** `rows` are all that `node` and `selector` chose, before the other filters. */
-export type Selection = { rows: NodeRow[]; nodes: SelectedNode[]; findings: Finding[]; nodePorts: NamedServicePort[] };
+export type SelectedNode = Cells & { row: NodeRow; findings: Finding[]; unfiltered: Cells };
+/** `rows` are all that `node` and `selector` chose, before the other filters. `ports` is the port filter. */
+export type Selection = {
+  rows: NodeRow[];
+  nodes: SelectedNode[];
+  findings: Finding[];
+  nodePorts: NamedServicePort[];
+  ports: PortFilter;
+  moment: Moment;
+};
 export type RowFilter = Pick<NodeFilter, 'node' | 'selector'>;
 
 const NO_FINDINGS: Finding[] = [];
 /** Nodes with findings take most of the time, so other requests get a turn after this many. */
 const FAULTY_NODES_A_TURN = 1000;
 
-function hasState({ row, cells, randomCells, findings }: SelectedNode, state: NodeFilter['state'], forwarded: boolean) {
+/** Of the whole node, whatever other filters hide. */
+const isHealthy = (row: NodeRow, findings: Finding[]) => isFullySeen(row) && !row.notReady && !findings.some(isFault);
+
+function hasState(
+  { row, cells, randomCells, findings }: SelectedNode,
+  state: Exclude<NodeFilter['state'], 'healthy'>,
+  { ports, nodePorts }: Pick<Selection, 'ports' | 'nodePorts'>,
+) {
   switch (state) {
     case undefined:
       return true;
     case 'faulty':
       return findings.some(isOpenFault);
-    case 'healthy':
-      return isFullySeen(row) && findings.every(({ severity }) => severity === 'info');
     case 'stale':
       return row.sight === 'stale';
     case 'no-data':
-      return !isFullySeen(row);
+      return mayHide(row, ports);
     default:
       return (
-        (state === 'forwarded' && forwarded) || [cells, randomCells].some((some) => some.some((c) => c.state === state))
+        (state === 'forwarded' && nodePorts.length > 0) ||
+        [cells, randomCells].some((some) => some.some((c) => c.state === state))
       );
   }
 }
@@ -57,7 +72,7 @@ export async function selectRows(snapshot: Snapshot, { node, selector = '' }: Ro
   return snapshot.rows.filter(({ name }) => matchesName(name) && (!labels || matchesLabels(labels.get(name) ?? {})));
 }
 
-/** Applies a filter. `node` and `selector` choose nodes; `port` and `owner` choose cells, and the nodes that have one. */
+/** Applies a filter. `node` and `selector` choose nodes; `port` and `owner` choose cells, and the nodes that have one or may hide one. */
 export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Selection> {
   const ports = parsePortFilter(filter.port ?? '');
   const owner = filter.owner?.trim().toLowerCase();
@@ -77,6 +92,8 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
     (nodePort) => inPorts(nodePort) && (!owner || nodePort.service.includes(owner)),
   );
 
+  const external = await externalIpCells(snapshot, rows);
+
   const share = cellSharing();
   const only = (cells: Cell[], cacheKey: string, keep: (cell: Cell) => boolean) =>
     share(cells, cacheKey, () => cells.filter(keep));
@@ -91,16 +108,23 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
       findings = findings.filter(
         (finding) => concernsOwner(finding) || finding.ports.some((port) => held?.has(portKey(port))),
       );
-      const wanted = new Set([...(held ?? []), ...findings.flatMap((finding) => finding.ports.map(portKey))]);
+      const ofService = external
+        .get(node.row.name)
+        ?.filter(({ owners }) => owners.some((name) => name.includes(owner)));
+      const wanted = new Set([
+        ...(held ?? []),
+        ...[...findings.flatMap(({ ports }) => ports), ...(ofService ?? [])].map(portKey),
+      ]);
       cells = only(cells, [...wanted].join(), (cell) => wanted.has(portKey(cell)));
       random = random.filter((cell) => wanted.has(portKey(cell)));
       present = held !== undefined && ports.length === 0;
     }
-    if (!present && cells.length + random.length + findings.length + nodePorts.length === 0) return undefined;
+    const matches = present || cells.length + random.length + findings.length + nodePorts.length > 0;
+    if (!matches && !mayHide(node.row, ports)) return undefined;
     // A high port that was asked for by its number deserves a column.
     const named = (cell: Cell) => ports.some(({ from, to }) => from === cell.port && to === cell.port);
     if (random.some(named)) cells = [...cells, ...random.filter(named)];
-    return { row: node.row, cells, randomCells: random.filter((cell) => !named(cell)), findings };
+    return { ...node, cells, randomCells: random.filter((cell) => !named(cell)), findings };
   }
 
   const nodes: SelectedNode[] = [];
@@ -108,17 +132,26 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
   for (const row of rows) {
     const findings = findingsOf.get(row.name) ?? NO_FINDINGS;
     if (findings.length > 0 && ++faulty % FAULTY_NODES_A_TURN === 0) await nextTurn();
-    const { cells, randomCells } = overlayFindings(row, findings, share);
-    const whole = { row, cells, randomCells, findings };
+    if (filter.state === 'healthy' && !isHealthy(row, findings)) continue;
+    const implied = [...rangeCells(row, ports), ...(external.get(row.name) ?? [])];
+    const unfiltered = overlayFindings(withImplied(row, implied), findings, share);
+    const whole = { row, cells: unfiltered.cells, randomCells: unfiltered.randomCells, findings, unfiltered };
     const node = owner || ports.length ? narrow(whole) : whole;
-    if (node && hasState(node, filter.state, nodePorts.length > 0)) nodes.push(node);
+    if (node && (filter.state === 'healthy' || hasState(node, filter.state, { ports, nodePorts }))) nodes.push(node);
   }
 
   const aboutNodes = filter.node || filter.selector || (filter.state && filter.state !== 'faulty');
   const clusterWide = aboutNodes
     ? []
     : (findingsOf.get(null) ?? []).filter((finding) => onPorts(finding) && concernsOwner(finding));
-  return { rows, nodes, nodePorts, findings: [...nodes.flatMap((node) => node.findings), ...clusterWide] };
+  return {
+    rows,
+    nodes,
+    nodePorts,
+    ports,
+    moment: snapshot.moment,
+    findings: [...nodes.flatMap((node) => node.findings), ...clusterWide],
+  };
 }
 
 /** The findings of `select`, without working out any cells unless a filter needs them. */

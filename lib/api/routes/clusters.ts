@@ -87,6 +87,9 @@ export function clusterRoutes(api: Api, fleet: Fleet) {
       const snapshot = await fleet.snapshot(cluster, c.req.valid('query').at);
       const [report] = await nodeReports(snapshot, [node], fleet.settings.catalog);
       const { past, asOf } = snapshot.moment;
+      const { state } = (await fleet.cluster(cluster)).summary().connection;
+      if (!report && !past && (state === 'lost' || state === 'connecting'))
+        throw new Refusal('unavailable', `${cluster} cannot be seen at the moment, so nothing is known of "${node}".`);
       if (!report)
         throw new Refusal(
           'not-found',

@@ -24,11 +24,16 @@ export const filterQuery = nodeFilterSchema.extend({
 });
 
 const FIELDS = ['id', 'state', 'severity', 'kind', 'node', 'since', 'title', 'summary', 'remedy', 'command'] as const;
-export const FINDING_COLUMNS = {
-  ...Object.fromEntries(FIELDS.map((field) => [field, (finding: Finding) => finding[field]])),
-  ports: ({ ports }: Finding) => ports.map(portKey).join(' '),
-  group: ({ group }: Finding) => group,
-};
+/** `seenAt` is earlier than the snapshot's moment where the cluster or the finding's node could not be seen then. */
+export function findingColumns({ rows, moment }: Snapshot) {
+  const heardAt = new Map<string | null, string | undefined>(rows.map((row) => [row.name, row.heardAt]));
+  return {
+    ...Object.fromEntries(FIELDS.map((field) => [field, (finding: Finding) => finding[field]])),
+    ports: ({ ports }: Finding) => ports.map(portKey).join(' '),
+    group: ({ group }: Finding) => group,
+    seenAt: ({ node }: Finding) => heardAt.get(node) ?? moment.unwatchedSince ?? moment.asOf,
+  };
+}
 
 export async function filterFindings(snapshot: Snapshot, query: z.infer<typeof filterQuery>) {
   const { at, state, cell, kind, severity, group, ...filter } = query;
@@ -92,11 +97,11 @@ export function findingRoutes(api: Api, fleet: Fleet) {
     async (c) => {
       const { cluster } = c.req.valid('param');
       const { format, limit, cursor, ...filter } = c.req.valid('query');
-      const { moment, findings } = await find(cluster, filter);
+      const { snapshot, moment, findings } = await find(cluster, filter);
       // By node, a member keeps its place when it opens or is silenced between two pages.
       const { page, next } = pageOf(findings, filter.group ? byNode : worstFirst, { limit, cursor });
       const name = `${cluster}-findings`;
-      if (format === 'csv') return csvDownload(c, name, FINDING_COLUMNS, page);
+      if (format === 'csv') return csvDownload(c, name, findingColumns(snapshot), page);
       const head = { ...moment, total: findings.length, next };
       return jsonStream(c, head, 'findings', page, format && attachment(name, 'json'));
     },

@@ -3,16 +3,29 @@ import { attachment, csvLinesDownload, jsonItemsStream } from '@/lib/api/downloa
 import { atQuery, clientGone, clusterParams, formatQuery, ok, okOrFile, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
 import { inventoryResponseSchema } from '@/lib/model/api';
-import { searchResultSchema, type SearchResult } from '@/lib/model/inventory';
+import {
+  exportRowSchema,
+  includedSchema,
+  searchResultSchema,
+  type Included,
+  type SearchResult,
+} from '@/lib/model/inventory';
 import { nodeFilterSchema } from '@/lib/model/matrix';
 import { incidentPath } from '@/lib/model/paths';
-import { isFullySeen } from '@/lib/model/sight';
-import { INVENTORY_COLUMNS, refuseLargeInventory } from '@/lib/views/inventory';
+import { INVENTORY_COLUMNS, refuseLargeInventory, unseenNodes, withFreeNodes } from '@/lib/views/inventory';
 import { rankResults, searchCluster } from '@/lib/views/search';
 import { select, type Selection } from '@/lib/views/selection';
 import type { Snapshot } from '@/lib/views/snapshot';
 
 const NODES_A_JOB = 50;
+
+const portsQuery = nodeFilterSchema.extend({
+  ...atQuery.shape,
+  ...formatQuery.shape,
+  include: includedSchema
+    .optional()
+    .describe('Also a row for each node that cannot be seen, or where the one port asked for is free'),
+});
 
 /**
  * Each slice of nodes is a job of its own, so a slow client holds no worker and a check waits for one slice at most.
@@ -21,14 +34,22 @@ const NODES_A_JOB = 50;
 async function exportInWorker(
   fleet: Fleet,
   snapshot: Snapshot,
-  { nodes, nodePorts }: Selection,
-  csv: boolean,
+  { nodes, nodePorts, ports, moment }: Selection,
+  output: { csv: boolean; include?: Included },
   signal: AbortSignal,
 ) {
   async function encode(start: number) {
     const slice = nodes.slice(start, start + NODES_A_JOB);
     const views = await snapshot.views(slice.map(({ row }) => row.name));
-    const input = { nodes: slice, nodePorts, views, csv, components: fleet.settings.catalog.components };
+    const input = {
+      nodes: slice,
+      nodePorts,
+      ports,
+      moment,
+      views,
+      ...output,
+      components: fleet.settings.catalog.components,
+    };
     return fleet.workers.queries.run('exportPorts', input, { signal, admitted: start > 0 });
   }
   const first = await encode(0);
@@ -57,20 +78,26 @@ export function inventoryRoutes(api: Api, fleet: Fleet) {
       method: 'get',
       path: '/clusters/{cluster}/ports',
       summary: 'One row for each socket, declared port and forwarded port',
-      request: { params: clusterParams, query: nodeFilterSchema.extend({ ...atQuery.shape, ...formatQuery.shape }) },
-      responses: okOrFile(inventoryResponseSchema, 'text/csv'),
+      request: { params: clusterParams, query: portsQuery },
+      responses: okOrFile(inventoryResponseSchema.extend({ ports: z.array(exportRowSchema) }), 'text/csv'),
     },
     async (c) => {
       const { cluster } = c.req.valid('param');
-      const { at, format, ...filter } = c.req.valid('query');
+      const { at, format, include, ...filter } = c.req.valid('query');
       const snapshot = await fleet.snapshot(cluster, at);
-      const selection = await select(snapshot, filter);
+      const selected = await select(snapshot, filter);
+      const selection = include === 'free,unknown' ? withFreeNodes(selected, filter) : selected;
       refuseLargeInventory(selection);
-      const rows = await exportInWorker(fleet, snapshot, selection, format === 'csv', clientGone(c));
+      const rows = await exportInWorker(fleet, snapshot, selection, { csv: format === 'csv', include }, clientGone(c));
       const name = `${cluster}-ports`;
       if (format === 'csv') return csvLinesDownload(c, name, INVENTORY_COLUMNS, rows);
-      const unseen = selection.rows.flatMap((row) => (isFullySeen(row) ? [] : row.name));
-      return jsonItemsStream(c, { ...snapshot.moment, unseen }, 'ports', rows, format && attachment(name, 'json'));
+      return jsonItemsStream(
+        c,
+        { ...snapshot.moment, unseen: unseenNodes(selection) },
+        'ports',
+        rows,
+        format && attachment(name, 'json'),
+      );
     },
   );
 

@@ -4,7 +4,7 @@ import { withGroup } from '@/lib/model/group-id';
 import type { Frozen } from '@/lib/model/incident';
 import type { NodeView, Sight } from '@/lib/model/node-view';
 import type { NodeEvent, ServicePort } from '@/lib/model/objects';
-import type { Port } from '@/lib/model/port';
+import type { Port, Protocol } from '@/lib/model/port';
 import type { Probe } from '@/lib/model/socket-table';
 import { packLarge, unpackLarge } from './encoding';
 import type {
@@ -24,8 +24,16 @@ type StoredNode = Omit<NodeView, 'probes'> & {
   probes: (Probe & { verdict: StoredProbeResult; component?: string; detail: string })[];
   findings: StoredFinding[];
   servicePorts: (ServicePort & { service: string })[];
-  forwards?: (Port & { address?: string; rule: string; to: string; pod?: string })[];
-  peer?: { name: string; differences: (Port & { here: string[] | null; there: string[] | null })[] };
+  forwards?: (Port & { address?: string; lastPort?: number; rule: string; to: string; pod?: string })[];
+  peer?: {
+    name: string;
+    differences: (Port & {
+      here: string[] | null;
+      there: string[] | null;
+      fault?: StoredCell['state'];
+      loopback?: 'here' | 'there';
+    })[];
+  };
 };
 
 type StoredMatrix = {
@@ -37,6 +45,8 @@ type StoredMatrix = {
     sight: Sight;
     heardAt?: string;
     partial: boolean;
+    unlisted?: Protocol[];
+    notReady?: boolean;
     severity?: Severity;
     faults: string[];
     muted?: 'silenced' | 'pending';

@@ -17,8 +17,20 @@ export function toStoredRow(row: NodeRow): StoredRow {
     if (!indexes.has(key)) indexes.set(key, shapes.push(shape) - 1);
     return [indexes.get(key)!, cell.port];
   });
-  const { name, pool, sight, heardAt, partial, users } = row;
-  const stored = { name, pool, sight, heardAt, partial, pattern: patternKey(row), shapes, random };
+  const { name, pool, sight, heardAt, partial, notReady, addresses, ranges, users } = row;
+  const stored = {
+    name,
+    pool,
+    sight,
+    heardAt,
+    partial,
+    notReady,
+    addresses,
+    ranges,
+    pattern: patternKey(row),
+    shapes,
+    random,
+  };
   return users
     ? { ...stored, users: { cellsPattern: row.pattern, unlisted: users.unlisted, sources: users.sources } }
     : stored;
@@ -40,10 +52,13 @@ export function rowReader() {
     },
 
     restore(stored: StoredRow, patternCells: PatternCell[]): NodeRow {
-      const { name, pool, sight, heardAt, partial, pattern, random } = stored;
+      const { name, pool, sight, heardAt, partial, notReady, addresses, ranges, pattern, random } = stored;
       const [fixed, shapes] = [split(patternCells), split(stored.shapes)];
       const row: NodeRow = { name, pool, sight, partial, pattern, cells: fixed.cells, randomCells: [] };
       if (heardAt) row.heardAt = heardAt;
+      if (notReady) row.notReady = notReady;
+      if (addresses) row.addresses = addresses;
+      if (ranges) row.ranges = ranges;
       if (stored.users) {
         row.pattern = stored.users.cellsPattern;
         const { unlisted, sources } = stored.users;

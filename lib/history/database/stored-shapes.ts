@@ -51,6 +51,9 @@ export type StoredRow = {
   sight: Sight;
   heardAt?: string;
   partial: boolean;
+  notReady?: boolean;
+  addresses?: string[];
+  ranges?: (StoredCell & { lastPort: number })[];
   pattern: string;
   /** The cells of random ports differ mostly by number, so these are stored once each, with port 0. */
   shapes: PatternCell[];

@@ -1,6 +1,6 @@
 import { ownerName } from '@/lib/model/names';
 import { portKey } from '@/lib/model/port';
-import type { NodeView } from '@/lib/model/node-view';
+import type { NodeRow } from '@/lib/model/matrix';
 import { isSeen } from '@/lib/model/sight';
 import type { PortHolders, Span, TimelineItem } from '@/lib/history/database/stored-shapes';
 import { canonicalJson } from '@/lib/history/database/encoding';
@@ -53,12 +53,16 @@ function itemsOf({ record, findings }: NodeState, open: Span[], at: number): Tim
     return { type: 'finding', value, ...(state === 'pending' && { pending: true }) };
   });
   if (!record) return items;
-  const { node, sight, events } = record.view;
+  const { node, events } = record.view;
+  const { sight } = record.row;
   if (node) items.push({ type: 'life', value: { uid: node.uid } });
-  if (!isSeen(record.view)) items.push({ type: 'gap' });
+  if (!isSeen(record.row)) items.push({ type: 'gap' });
   for (const value of events) items.push({ type: 'event', value, seenAt: at });
-  // A stale row has no probe results, which must not be recorded as a change of the ports.
-  const lastKnown = sight === 'stale' ? open.map(({ mark }) => mark).filter(({ type }) => type === 'port') : [];
+  // A row that is not current has no probe results, which must not be recorded as a change of the ports.
+  const lastKnown =
+    sight === 'stale' || sight === 'unconfirmed'
+      ? open.map(({ mark }) => mark).filter(({ type }) => type === 'port')
+      : [];
   return items.concat(lastKnown.length ? lastKnown : portItems(record));
 }
 
@@ -70,8 +74,7 @@ function continued(old: TimelineItem, mark: TimelineItem): TimelineItem {
 }
 
 /** Silence is detected after a timeout, so the gap is dated back to the last heartbeat. */
-const silentSince = (view: NodeView | undefined, at: number) =>
-  Math.min(view?.heardAt ? Date.parse(view.heardAt) : at, at);
+const silentSince = (row: NodeRow | undefined, at: number) => Math.min(row?.heardAt ? Date.parse(row.heardAt) : at, at);
 
 /** A finding that never outlasted its grace was no fault. */
 export const isShown = ({ mark }: Span) => mark.type !== 'finding' || !mark.pending;
@@ -83,7 +86,7 @@ export function advanceSpans(before: Span[], state: NodeState, at: number, first
   for (const mark of itemsOf(state, before, at)) {
     const key = identity(mark);
     const old = earlier.get(key);
-    const from = mark.type === 'gap' ? Math.max(silentSince(state.record?.view, at), firstSeen) : at;
+    const from = mark.type === 'gap' ? Math.max(silentSince(state.record?.row, at), firstSeen) : at;
     open.set(key, old ? { from: old.from, mark: continued(old.mark, mark) } : { from, mark });
   }
   const ended = [...earlier].filter(([key, span]) => !open.has(key) && span.from < at && isShown(span));
