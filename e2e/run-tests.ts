@@ -5,9 +5,22 @@ import { unmet, type Need } from './lab/needs';
 import { runLanes, Stage } from './lab/stage';
 import { formatTally, sum, tallyPlaywright, tallyVitest, type Tally } from './lab/tally';
 import { scratchFolder } from './lab/tether';
+import { TOOLS } from './lab/tool-list';
 import { tool } from './lab/tools';
 
-const NEEDS: Need[] = ['control-plane', 'nodes', 'chromium', 'kubectl', 'helm', 'promtool', 'initdb', 'postgres', 'jq'];
+const ONLY_FOR_LONG_RUNS = [
+  'helm-3',
+  'helm-4',
+  'node-24',
+  'actionlint',
+  'docker-registry',
+  'buildah',
+  'mmdebstrap',
+  'mke2fs',
+  'qemu',
+];
+/** Installed before any test runs, since nothing can be downloaded from the tests' own network. */
+const NEEDS = ['nodes', ...Object.keys(TOOLS).filter((name) => !ONLY_FOR_LONG_RUNS.includes(name))] as Need[];
 const strict = process.env.CI === 'true';
 const reports = scratchFolder('reports');
 const lacking = new Set<string>();
@@ -56,8 +69,13 @@ await runLanes([[tools, build]]);
 // An API server then starts with about a third less processor time.
 Object.assign(process.env, { GOGC: '400', GOMAXPROCS: '1' });
 // The system tests mostly wait, which leaves the processors to the other lane.
-const unbuilt = [check('lint'), check('types'), vitest('unit')];
-const lanes = build.tally.failed ? [unbuilt] : [[...unbuilt, browser], [vitest('system')]];
+const [lint, types, unit] = [check('lint'), check('types'), vitest('unit')];
+const lanes = build.tally.failed
+  ? [[lint, types, unit]]
+  : [
+      [lint, browser],
+      [vitest('system'), unit, types],
+    ];
 await runLanes(lanes);
 
 console.log();
