@@ -45,6 +45,7 @@ export async function diagnoseInputs(inputs, node?) {
   const { findings, report } = diagnoseCapture('test', capture, { catalog });
   const { nodes } = capture.facts;
   return {
+    facts: capture.facts,
     nodes,
     report,
     names: nodes.map(({ name }) => name),

@@ -72,7 +72,7 @@ export const podSchema = z.object({
   nodeSelector: labelsSchema.optional(),
   /** The one node that required affinity allows, as for a DaemonSet's pod. */
   pinnedTo: z.string().optional(),
-  /** The scheduler's message, while the pod is unschedulable. */
+  /** What the scheduler says of ports, while the pod is unschedulable. */
   unschedulable: z.string().optional(),
   unschedulableSince: timeSchema.optional(),
 });
@@ -103,6 +103,7 @@ export const nodeEventSchema = z.object({
   object: z.object({ kind: z.string(), name: z.string(), namespace: z.string().optional() }),
   warning: z.boolean(),
   reason: z.string(),
+  /** Only a phrase that Portlight knows. In what release 0.1 stored, it is whole. */
   message: z.string(),
   reporter: z.string().optional(),
   count: z.int(),

@@ -28,7 +28,7 @@ export function causeOf(match: RegExpExecArray): { cause: KnownCause; fromSystem
   return { cause: cause ?? 'address-in-use', fromSystem: cause !== undefined };
 }
 
-const STANDARD_TEXT: Record<KnownCause, string> = {
+export const STANDARD_TEXT: Record<KnownCause, string> = {
   'address-in-use': 'Address already in use',
   'address-unavailable': 'Cannot assign requested address',
   'permission-denied': 'Permission denied',

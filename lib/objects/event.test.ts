@@ -58,6 +58,7 @@ it("finds the node in a Service's event", () => {
       'node b.example failed to start healthcheck "shop/web" on port 31000: listen tcp :31000: bind: address already in use',
   });
   expect(event.node).toBe('b.example');
+  expect(event.message).toBe('failed to start healthcheck "shop/web": listen tcp :31000: bind: address already in use');
   expect(bindErrorOf(event)).toMatchObject({ port: 31000, service: 'shop/web' });
 });
 

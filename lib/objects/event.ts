@@ -3,9 +3,8 @@ import { EVENT_SOURCE } from '@/lib/model/kubernetes-names';
 import { qualifiedName } from '@/lib/model/names';
 import type { NodeEvent } from '@/lib/model/objects';
 import { parseBindError } from './bind-error';
+import { bindErrorMessage, nodeEventMessage, schedulerMessage } from './event-message';
 import { integer, metadataOf, record, text, time } from './raw';
-
-const MAX_MESSAGE_LENGTH = 1024;
 
 const NODE_REASONS = new Set([
   'FailedToStartNodeHealthcheck',
@@ -33,18 +32,19 @@ type Subject = Pick<NodeEvent, 'node' | 'message'>;
 function subjectOf(object: NodeEvent['object'], reason: string, message: string, host?: string): Subject | undefined {
   if (object.kind === 'Node') {
     // By name: kube-proxy puts the node's name where its UID belongs.
-    return NODE_REASONS.has(reason) || parseBindError(message) ? { node: object.name, message } : undefined;
+    const kept = NODE_REASONS.has(reason) ? nodeEventMessage(message) : bindErrorMessage(message);
+    return kept === undefined ? undefined : { node: object.name, message: kept };
   }
   if (object.kind === 'Service' && reason === 'FailedToStartServiceHealthcheck') {
-    return { node: /\bnode "?([^\s"]+)"? failed to start/.exec(message)?.[1] ?? host, message };
+    const node = /\bnode "?([\w.-]{1,253})"? failed to start/.exec(message)?.[1] ?? host;
+    return { node, message: nodeEventMessage(message) };
   }
   if (object.kind !== 'Pod') return undefined;
-  if (reason === 'FailedScheduling') return message.includes('free ports') ? { message } : undefined;
+  if (reason === 'FailedScheduling')
+    return message.includes('free ports') ? { message: schedulerMessage(message) } : undefined;
   if (SCALE_UP_REASONS.includes(reason)) return { message: '' };
-  // A pod's event can quote the output of a hook or an exec probe, which may hold secrets.
-  const error = parseBindError(message);
-  const forHostPort = error?.reason === HOST_PORT_REASON && reason !== HOST_PORT_REASON;
-  return error && { node: host, message: forHostPort ? `cannot open hostport: ${error.message}` : error.message };
+  const kept = bindErrorMessage(message, { aboutPod: true });
+  return kept === undefined ? undefined : { node: host, message: kept };
 }
 
 /** Reads both `v1` and `events.k8s.io/v1`. Undefined for an event about neither a port, a node's lifecycle nor a scale-up. */
@@ -56,13 +56,14 @@ export function trimEvent(raw: unknown): NodeEvent | undefined {
   if (!kind || !name) return undefined;
 
   const object = { kind, name, namespace: kind === 'Node' ? undefined : text(regarding.namespace) };
-  const reason = text(event.reason) ?? '';
+  // By convention one word, but the API server accepts any text.
+  const reason = /^\w*/.exec(text(event.reason) ?? '')![0];
   const source = record(event.source ?? event.deprecatedSource);
   const reporter = text(source.component) ?? text(event.reportingComponent) ?? text(event.reportingController);
   // Portlight's own events quote findings, and would keep them alive.
   if (reporter === EVENT_SOURCE) return undefined;
   const host = text(source.host) ?? (reporter === 'kubelet' ? text(event.reportingInstance) : undefined);
-  const message = (text(event.message) ?? text(event.note) ?? '').slice(0, MAX_MESSAGE_LENGTH);
+  const message = text(event.message) ?? text(event.note) ?? '';
   const subject = subjectOf(object, reason, message, host);
   if (!subject) return undefined;
 

@@ -1,11 +1,10 @@
 import { normalizeAddress } from '@/lib/model/address';
 import type { Pod } from '@/lib/model/objects';
+import { schedulerMessage } from './event-message';
 import { longRunningContainers, podPortsOf } from './pod-ports';
 import { integer, labels, list, metadataOf, record, records, text, time, type Raw } from './raw';
 
 export { podPortsOf };
-
-const MAX_MESSAGE_LENGTH = 1024;
 
 function workloadOf(metadata: Raw): Pod['workload'] {
   const owners = records(metadata.ownerReferences);
@@ -64,8 +63,9 @@ function schedulerVerdict(status: Raw): Pick<Pod, 'unschedulable' | 'unschedulab
   const condition = records(status.conditions).find(
     ({ type, reason }) => type === 'PodScheduled' && reason === 'Unschedulable',
   );
+  const message = text(condition?.message);
   return {
-    unschedulable: text(condition?.message)?.slice(0, MAX_MESSAGE_LENGTH),
+    unschedulable: message && schedulerMessage(message),
     unschedulableSince: time(condition?.lastTransitionTime),
   };
 }

@@ -46,7 +46,11 @@ function node(fields: Fields) {
 
 function containersOf({ below }: Field) {
   const containers: { name: string; lines: string[] }[] = [];
+  let freeTextIndent = Infinity;
   for (const { indent, text } of below) {
+    // An argument or a variable may look like one of the container's own fields.
+    if (indent > freeTextIndent) continue;
+    freeTextIndent = /^(?:Command|Args|Environment|Message):/.test(text) ? indent : Infinity;
     if (indent === below[0]!.indent) containers.push({ name: text.replace(/:$/, ''), lines: [] });
     else containers.at(-1)!.lines.push(text);
   }

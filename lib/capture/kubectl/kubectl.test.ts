@@ -21,7 +21,7 @@ describe('events', () => {
     expect(read(row).facts.nodes).toMatchObject([
       {
         name: 'n1',
-        events: [{ message: FAILED }],
+        events: [{ message: `kube-proxy: ${inUse(':10256')}` }],
         bindErrors: [{ source: 'event', port: 10256, program: 'kube-proxy', count }],
       },
     ]);

@@ -11,6 +11,7 @@ import { mergeForwarding, podsBehindRules } from './forwarding';
 import { mergeListeners } from './listeners';
 import { outboundHolders } from './outbound';
 import { mergeProcesses } from './processes';
+import { withoutRuleText } from './rule-text';
 import type { SetAside } from './set-aside';
 
 /** All that the files hold about one node. */
@@ -62,7 +63,8 @@ export function toNodeView(facts: NodeFacts, context: Context): { view: NodeView
   const reported = table && 'spec' in table ? table.spec : undefined;
   const problem =
     table && 'malformed' in table ? table.malformed : reported || listings.length ? undefined : facts.unseen;
-  const forwarding = mergeForwarding(facts.ruleListings, facts.pods) ?? reported?.forwarding;
+  const rules = mergeForwarding(facts.ruleListings, facts.pods) ?? reported?.forwarding;
+  const forwarding = rules && withoutRuleText(rules);
   const pods = [...facts.pods, ...podsBehindRules(facts.tablePods, forwarding)];
   const pasted = { ...sysctls, forwarding, tunnels: facts.tunnels ?? reported?.tunnels };
   const logErrors = completeErrors(facts.errors, {

@@ -1,3 +1,4 @@
+import { withoutRuleText } from '@/lib/capture/merge/rule-text';
 import { forwardingRules, isEntry } from '@/lib/linux/forwarding-rules';
 import { parseTunnels, parseWireGuardPorts } from '@/lib/linux/ip-link';
 import { parseIptables } from '@/lib/linux/iptables';
@@ -57,7 +58,7 @@ export function forwardingOf({ report, unread }: Reading): Forwarding {
     [...new Set(problems.values())].join('; ') ||
     (partial && 'some rules use a named set or map, or there are too many');
   if (problem) unread.note('forwarding', problem);
-  return { rules, partial: problem ? true : undefined };
+  return withoutRuleText({ rules, partial: problem ? true : undefined });
 }
 
 /** The devices behind UDP sockets that no process holds. */

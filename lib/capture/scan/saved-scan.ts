@@ -1,10 +1,22 @@
 import type { Capture } from '@/lib/capture/capture';
 import { invalid } from '@/lib/model/input-error';
-import { SCAN_KIND, scanSchema } from '@/lib/model/scan';
+import { SCAN_KIND, scanSchema, type Scan } from '@/lib/model/scan';
+import { nodeEventMessage, schedulerMessage } from '@/lib/objects/event-message';
 
 const KIND = new RegExp(`"kind": *"${SCAN_KIND}"`);
 /** As jq indents it, or on one line as it is saved. */
 const DOCUMENT = /^\{\r?(?:\n[ \t][^\n]*)+(?:\n\})?|^[ \t]{0,8}\{[^\n]*/gm;
+
+/** Whoever wrote the file may have kept messages whole. */
+function withKeptMessages(scan: Scan): Scan {
+  for (const event of scan.nodes.flatMap(({ events }) => events)) {
+    const message = nodeEventMessage(event.message);
+    if (message !== event.message)
+      Object.assign(event, { id: event.id.replace(event.message, () => message), message });
+  }
+  for (const pod of scan.pendingPods) pod.unschedulable &&= schedulerMessage(pod.unschedulable);
+  return scan;
+}
 
 /** Gives the reason if it cannot. */
 function addScan(json: string, { scans }: Capture): string | undefined {
@@ -15,7 +27,7 @@ function addScan(json: string, { scans }: Capture): string | undefined {
     return 'a saved scan that is broken or cut short';
   }
   const { data, error } = scanSchema.safeParse(document);
-  if (data) return void scans.push(data);
+  if (data) return void scans.push(withKeptMessages(data));
   return document.version > 1
     ? 'a scan that a newer release saved: upgrade Portlight'
     : `a saved scan that was changed (${invalid(error).message})`;
