@@ -40,12 +40,13 @@ export const streamed = (name, content) => ({
   }),
 });
 
-export async function diagnoseInputs(inputs, node?) {
-  const capture = await readInputs(inputs, { catalog, node });
+export async function diagnoseInputs(inputs, node?, chosen = {}) {
+  const capture = await readInputs(inputs, { catalog, node, chosen: new Map(Object.entries<string>(chosen)) });
   const { findings, report } = diagnoseCapture('test', capture, { catalog });
   const { nodes } = capture.facts;
   return {
     facts: capture.facts,
+    inputs: capture.inputs,
     nodes,
     report,
     names: nodes.map(({ name }) => name),

@@ -3,7 +3,7 @@ import type { Capture } from '@/lib/capture/capture';
 import { Limits } from '@/lib/capture/limits';
 import { readCapture } from '@/lib/capture/read-capture';
 import { MAX_INPUT_BYTES } from '@/lib/model/limits';
-import { decodeText } from '@/lib/model/text';
+import { decodeText, isBinary } from '@/lib/model/text';
 import type { Chunks } from './chunks';
 import { layoutRootOf, roleInLayout } from './layouts';
 import { BundleLimits, overLimit } from './limits';
@@ -14,10 +14,6 @@ import type { File, Visitor } from './unpack';
 
 /** A file that was read. `fact` is the host's name or the command that it gives, and `fault` why it is unreadable. */
 export type Member = File & { role: Role; capture?: Capture; fact?: string; fault?: string };
-
-const CONTROL = /[\0-\x06\x0e-\x19]/g;
-/** A log has a run of NUL bytes where the machine lost power, so a few prove nothing. */
-const isBinary = (start: string) => (start.match(CONTROL)?.length ?? 0) > start.length / 50;
 
 const FACTS = {
   hostname: /^\s*(?:Linux (\S+) \d|([a-z\d][\w.-]{0,252})\s*$|\{\s*"name": ?"([\w.-]+)")/i,

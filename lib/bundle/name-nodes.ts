@@ -2,6 +2,7 @@ import { canonicalNames, hostsOf } from '@/lib/capture/merge/node-names';
 import { groupBy } from '@/lib/model/group-by';
 import type { KubeNode } from '@/lib/model/objects';
 import type { Member } from './collection';
+import { inputOf, nameOfInput, namesKeptApart } from './given-node';
 import { hasListing, labeller } from './path-labels';
 
 /** Sets the node of each file whose path tells it. `given` is `--node`, which names a node only if there is just one. */
@@ -10,8 +11,12 @@ export function nameNodes(members: Member[], nodes: KubeNode[], given?: string) 
   const known = new Set(nodes.map(({ name }) => name));
   const nodeNamed = (name: string) => (known.has(canonical(name)) ? canonical(name) : undefined);
   const labelOf = labeller(members, nodeNamed);
+  const apart = given ? namesKeptApart(members, given) : new Set();
+  const givenTo = (member: Member) => (apart.has(nameOfInput(inputOf(member))) ? undefined : given);
   const labelled = members.flatMap((member) => {
-    const label = member.bundle || !given ? labelOf(member) : undefined;
+    if (!member.bundle && givenTo(member)) return [];
+    const ownName = given && !member.bundle ? nameOfInput(member.name) : undefined;
+    const label = ownName ? { key: ownName, name: ownName } : labelOf(member);
     return label ? { ...member, label } : [];
   });
   const groups = [...groupBy(labelled, ({ label }) => label.key).values()].map((files) => {
@@ -23,6 +28,7 @@ export function nameNodes(members: Member[], nodes: KubeNode[], given?: string) 
   });
   const claims = groupBy(groups, ({ host }) => host ?? '');
   const machines = new Set(groups.filter(({ files }) => files.some(hasListing)));
+  const takers = [...machines].filter(({ files }) => givenTo(files[0]!));
   for (const group of groups) {
     const { files, label, host, isOneHost } = group;
     // Machines that were cloned from one image may all have one host name.
@@ -30,7 +36,7 @@ export function nameNodes(members: Member[], nodes: KubeNode[], given?: string) 
       machines.has(group) && claims.get(host ?? '')!.some((other) => other !== group && machines.has(other));
     const isOwnName = host && (!files[0]!.bundle || (!isCloned && (nodeNamed(host) || !nodeNamed(label))));
     const own = isOwnName ? host : label;
-    const name = given && machines.size <= 1 ? given : own;
+    const name = (takers.length <= 1 && givenTo(files[0]!)) || own;
     for (const { capture, role } of files)
       if (capture) capture.node = { name, always: Boolean(role.machine) || isOneHost, stated: name === host };
   }

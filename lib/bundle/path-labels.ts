@@ -7,7 +7,7 @@ export type Label = { key: string; name: string };
 /** Gives the Node that goes by a name, if the input has one. */
 export type NodeNamed = (name: string) => string | undefined;
 
-export const hasListing = ({ capture }: Member) =>
+export const hasListing = ({ capture }: Pick<Member, 'capture'>) =>
   Boolean(capture && capture.listings.length + capture.processLists.length + capture.ruleListings.length);
 
 /** The nearest folder that may be named after a host. */

@@ -1,26 +1,42 @@
 import { ClusterObjects } from '@/lib/capture/merge/cluster-objects';
-import { mergeCaptures, refuseUnreadable } from '@/lib/capture/read-captures';
+import { isUnreadable, mergeCaptures, refuseUnreadable } from '@/lib/capture/read-captures';
 import { someOf } from '@/lib/model/count';
-import { describeSkipped, type CaptureReport } from '@/lib/model/import';
+import { distinctName } from '@/lib/model/file-names';
+import { groupBy } from '@/lib/model/group-by';
+import { describeSkipped, type CaptureReport, type ImportPreview } from '@/lib/model/import';
 import { InputError } from '@/lib/model/input-error';
 import { compareText } from '@/lib/model/names';
 import { Collection, type Member } from './collection';
+import { applyChosenNodes, inputOf } from './given-node';
 import { judgeByCommand, judgeLog, judgePodLists } from './judge';
 import { nameNodes } from './name-nodes';
 import { showsState } from './read-member';
 import { SKIPPED } from './role';
 import { Unpacker, type Input } from './unpack';
 
-type Options = Parameters<typeof mergeCaptures>[1];
+type Options = Parameters<typeof mergeCaptures>[1] & {
+  /** The node of an input, by the input's name. It is read only once all inputs have been. */
+  chosen?: ReadonlyMap<string, string>;
+  /** Leaves out a file that would refuse the whole input. */
+  skipUnreadable?: boolean;
+};
 
 const MAX_UNREADABLE = 200;
 
 /** Of two listings of a node the later holds, so a bundle's files need an order that is the same in every archive. */
 function inOrder(members: Member[]): Member[] {
-  const inputs = new Map([...new Set(members.map(({ name, bundle }) => bundle ?? name))].map((name, at) => [name, at]));
-  const placeOf = ({ name, bundle }: Member) => inputs.get(bundle ?? name)!;
+  const inputs = new Map([...new Set(members.map(inputOf))].map((name, at) => [name, at]));
+  const placeOf = (member: Member) => inputs.get(inputOf(member))!;
   const sortKey = ({ name }: Member) => name.replaceAll('before', '0');
   return members.toSorted((a, b) => placeOf(a) - placeOf(b) || compareText(sortKey(a), sortKey(b)));
+}
+
+function nodesByInput(members: Member[], read: CaptureReport['read']): ImportPreview['files'] {
+  const inputs = new Map(members.map((member) => [member.name, inputOf(member)]));
+  return Array.from(
+    groupBy(read, ({ file }) => inputs.get(file)!),
+    ([name, parts]) => ({ name, nodes: [...new Set(parts.flatMap(({ node }) => node ?? []))] }),
+  );
 }
 
 /** Reads files, folders and archives into the facts that a diagnosis takes. */
@@ -29,10 +45,12 @@ export async function readInputs(inputs: AsyncIterable<Input> | Iterable<Input>,
   const unpacker = new Unpacker(collection.bundleLimits, collection);
   const names = new Set<string>();
   for await (const input of inputs) {
-    names.add(input.inFolder ? input.name.split('/')[0]! : input.name);
-    await unpacker.walk(input);
+    const name = input.inFolder ? input.name : distinctName(input.name, names);
+    names.add(input.inFolder ? name.split('/')[0]! : name);
+    await unpacker.walk({ ...input, name });
   }
-  const members = inOrder(collection.finish());
+  const isSkipped = ({ bundle, capture }: Member) => options.skipUnreadable && !bundle && isUnreadable(capture!);
+  const members = inOrder(collection.finish().filter((member) => !isSkipped(member)));
   refuseUnreadable(members.flatMap(({ bundle, capture }) => (bundle ? [] : capture!)));
 
   const commands = new Map(
@@ -46,6 +64,7 @@ export async function readInputs(inputs: AsyncIterable<Input> | Iterable<Input>,
   }
   judgePodLists(members);
   nameNodes(members, [...objects.nodes.values()], options.node?.trim() || undefined);
+  if (options.chosen) applyChosenNodes(members, options.chosen);
 
   const withSs = new Set(
     members.flatMap(({ role, capture }) => (capture?.listings[0]?.tool === 'ss' ? role.machine : [])),
@@ -84,5 +103,6 @@ export async function readInputs(inputs: AsyncIterable<Input> | Iterable<Input>,
   const { facts, report } = mergeCaptures(captures, options, collection.limits);
   report.notUnderstood.push(...unreadable.slice(0, MAX_UNREADABLE));
   report.moreNotUnderstood += Math.max(0, unreadable.length - MAX_UNREADABLE);
-  return { facts, report: skipped.length ? { ...report, skipped } : report, names: [...names] };
+  const inputsRead = nodesByInput(members, report.read);
+  return { facts, report: skipped.length ? { ...report, skipped } : report, names: [...names], inputs: inputsRead };
 }

@@ -21,7 +21,7 @@ const metadata = (name, more?) => ({
 
 const container = {
   name: 'main',
-  image: `registry/${MARKER}`,
+  workingDir: `/${MARKER}`,
   command: [DSN],
   args: [DSN],
   env: [{ name: 'DSN', value: DSN }],

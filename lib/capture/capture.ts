@@ -72,8 +72,13 @@ export type CapturedObject = {
 /** What one file holds, before its facts are assigned to nodes. */
 export type Capture = {
   file: string;
-  /** The node that the file's path names. `always`: also for facts whose own text names a host. `stated`: some text confirms it. */
-  node?: { name: string; always: boolean; stated: boolean };
+  /** Set for a file that has no text. */
+  content?: 'empty' | 'binary';
+  /**
+   * The node that the file's path names. `always`: also for facts whose own text names a host. `stated`: some text
+   * confirms it. `chosen`: the user gave it to this file.
+   */
+  node?: { name: string; always: boolean; stated: boolean; chosen?: boolean };
   listings: Listing[];
   processLists: ProcessList[];
   sysctls: { origin: Origin; values: Sysctls }[];

@@ -1,4 +1,4 @@
-import { decodeText } from '@/lib/model/text';
+import { decodeText, isBinary } from '@/lib/model/text';
 import { emptyCapture, type Capture } from './capture';
 import { readDescription } from './kubectl/describe';
 import { readDump } from './kubectl/dump';
@@ -53,7 +53,10 @@ const readersOf = (source: Source): Reader[] => [
 export function readCapture(file: string, bytes: Uint8Array, limits: Limits, command?: string): Capture {
   const capture = emptyCapture(file);
   const { unread } = capture;
-  const text = takeSavedScans(decodeText(bytes), capture);
+  const whole = decodeText(bytes);
+  if (!/\S/.test(whole)) capture.content = 'empty';
+  else if (isBinary(whole.slice(0, 4096))) capture.content = 'binary';
+  const text = takeSavedScans(whole, capture);
   const lines = new Lines(text, isHostPrefix);
   const terminal = new Terminal();
   if (command) terminal.read({ head: `$ ${command}` });

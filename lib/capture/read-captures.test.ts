@@ -108,13 +108,17 @@ test('a mangled paste gives valid facts or an InputError', () => {
 });
 
 describe('refuses', () => {
-  test.each(['', 'total 0\ndrwxr-xr-x 2 root root 40 Jun 11 10:00 logs', '\0\x01\x02'])('%j by name', (text) => {
-    expect(() => read({ 'good.txt': ssTable(...BASE), 'other.txt': text })).toThrow('other.txt holds nothing to read');
+  test.each([
+    [' \n', 'is empty'],
+    ['total 0\ndrwxr-xr-x 2 root root 40 Jun 11 10:00 logs', 'holds nothing to read'],
+    ['\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'is a binary file'],
+  ])('%j by name', (text, cause) => {
+    expect(() => read({ 'good.txt': ssTable(...BASE), 'other.txt': text })).toThrow(`other.txt ${cause}`);
   });
 
   test('every unreadable file at once', () => {
-    const files = { 'a.png': '\0', 'good.txt': ssTable(...BASE), 'b.yaml': 'kind: Pod\nspec: [', 'c.txt': '' };
-    expect(() => read(files)).toThrow(/^b\.yaml:1: nothing could be read.*\na\.png, c\.txt hold nothing to read/);
+    const files = { 'a.md': 'Hi', 'good.txt': ssTable(...BASE), 'b.yaml': 'kind: Pod\nspec: [', 'c.txt': 'No' };
+    expect(() => read(files)).toThrow(/^b\.yaml:1: nothing could be read.*\na\.md, c\.txt hold nothing to read/);
   });
 
   test('a log without bind errors, unless another file shows a node', () => {

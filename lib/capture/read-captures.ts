@@ -1,5 +1,6 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import { someOf } from '@/lib/model/count';
+import { groupBy } from '@/lib/model/group-by';
 import type { CaptureReport } from '@/lib/model/import';
 import { InputError } from '@/lib/model/input-error';
 import { byName } from '@/lib/model/names';
@@ -19,6 +20,13 @@ type Read = { facts: ClusterFacts; report: CaptureReport };
 
 const EXPECTED =
   'Portlight reads scans, the output of ss, netstat, lsof -i, ps, sysctl, iptables, nft, ip -d link, talosctl netstat, kubectl describe and kubectl get, and logs with bind errors.';
+
+const NO_TEXT = {
+  empty: 'is empty. The command that wrote it may have failed.',
+  binary: 'is a binary file. Portlight reads text in UTF-8, and tar, zip, gzip and xz archives of it.',
+};
+
+const MAX_REPLACED = 200;
 
 export function isUnreadable({
   listings,
@@ -54,9 +62,10 @@ export function isUnreadable({
 export function refuseUnreadable(captures: Capture[]) {
   const faults: string[] = [];
   const foreign: string[] = [];
-  for (const { file, unread } of captures.filter(isUnreadable)) {
+  for (const { file, content, unread } of captures.filter(isUnreadable)) {
     const suspect = unread.kept.find((range) => range.suspect);
-    if (suspect) faults.push(`${file}:${suspect.line}: nothing could be read: ${suspect.reason}.`);
+    if (content) faults.push(`${file} ${NO_TEXT[content]}`);
+    else if (suspect) faults.push(`${file}:${suspect.line}: nothing could be read: ${suspect.reason}.`);
     else foreign.push(file);
   }
   if (foreign.length)
@@ -77,14 +86,26 @@ export function readCaptures(files: { name: string; bytes: Uint8Array }[], optio
 export const readScan = (scan: Scan, catalog: Catalog) =>
   mergeCaptures([{ ...emptyCapture('the scan'), scans: [scan] }], { catalog }, new Limits());
 
+function filesThatDiffer(nodes: Set<string>, read: CaptureReport['read']) {
+  const listings = groupBy(
+    read.filter(({ format }) => /\b(?:ss|netstat|lsof|ps|scan)\b/.test(format)),
+    ({ node }) => node,
+  );
+  return [...nodes]
+    .slice(0, MAX_REPLACED)
+    .map((node) => ({ node, files: [...new Set(listings.get(node)?.map(({ file }) => file))] }));
+}
+
 export function mergeCaptures(
   captures: Capture[],
   { catalog, node, ports: asked = [] }: Options,
   limits: Limits,
 ): Read {
   const isOnlyReport = captures.flatMap(({ reports }) => reports).length === 1;
-  for (const capture of captures)
-    capture.scans.push(...scansOf(capture, catalog, (isOnlyReport && node?.trim()) || undefined));
+  for (const capture of captures) {
+    const given = capture.node?.chosen ? capture.node.name : (isOnlyReport && node?.trim()) || undefined;
+    capture.scans.push(...scansOf(capture, catalog, given));
+  }
   const setAside = new SetAside();
   const { nodes, services, pendingPods, read, guessed } = gather(captures, node?.trim() || undefined, setAside);
   const names = someOf(captures.map(({ file }) => file)) || 'the input';
@@ -103,6 +124,7 @@ export function mergeCaptures(
       notUnderstood: captures.flatMap(({ file, unread }) => unread.kept.map((range) => ({ file, ...range }))),
       moreNotUnderstood: captures.reduce((sum, { unread }) => sum + unread.more, 0),
       setAside: setAside.list(),
+      replaced: changed.size ? filesThatDiffer(changed, read) : undefined,
       unknowns: unknownsOf(facts, { changed, guessed, kinds: new Set(read.map(({ format }) => format)) }),
     },
   };

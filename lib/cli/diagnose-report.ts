@@ -1,7 +1,7 @@
 import { formatCount, plural, someOf } from '@/lib/model/count';
 import { isFault, SEVERITIES, type Finding } from '@/lib/model/finding';
 import { groupBy } from '@/lib/model/group-by';
-import { describeSkipped, setAsideSource, type CaptureReport } from '@/lib/model/import';
+import { describeReplaced, describeSkipped, setAsideSource, type CaptureReport } from '@/lib/model/import';
 import type { NodeView } from '@/lib/model/node-view';
 import { printFindings } from './terminal/findings';
 import type { Page } from './terminal/page';
@@ -29,7 +29,7 @@ function printHeadline(page: Page, { nodes, findings, report }: Diagnosis) {
     page.paragraph(`No finding in ${seen}, but ${plural(setAside, 'bind error was', 'bind errors were')} set aside.`, {
       style: 'bold',
     });
-  else page.paragraph(`No faults in ${seen}.`, { style: partial || unreadable ? 'bold' : 'ok' });
+  else page.paragraph(`No faults in ${seen}.`, { style: partial || unreadable || report.replaced ? 'bold' : 'ok' });
   if (partial)
     page.paragraph(`That is no proof of health: there is no whole socket listing of ${plural(partial, 'node')}.`);
   if (unreadable) page.paragraph('Some lines that look like data could not be read.');
@@ -87,6 +87,8 @@ function sharedFolder(files: string[]): string {
 export function printDiagnosis(page: Page, diagnosis: Diagnosis): string {
   const { nodes, findings, report } = diagnosis;
   printHeadline(page, diagnosis);
+  for (const replaced of report.replaced?.slice(0, MAX_ROWS) ?? [])
+    page.paragraph(describeReplaced(replaced), { style: 'warning' });
   printFindings(page, findings, nodes.length);
 
   printUnseen(

@@ -59,6 +59,16 @@ export class Imports {
     return this.detail(record, report);
   }
 
+  /** Reads an upload as `create` does, and stores nothing. */
+  preview({ body, headers }: Request, node: string | undefined, signal: AbortSignal) {
+    const reader = body?.getReader();
+    return this.workers.uploads.run(
+      'previewImport',
+      { components: this.settings.catalog.components, contentType: headers.get('content-type') ?? '', node },
+      { signal, answer: async () => (await reader?.read())?.value },
+    );
+  }
+
   async list(): Promise<ImportSummary[]> {
     return (await this.history.imports.list()).map((record) => this.summarize(record));
   }

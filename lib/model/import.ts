@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { formatCount, plural } from './count';
+import { formatCount, plural, someOf } from './count';
 import { PROTOCOLS } from './port';
 import { timeSchema } from './primitives';
 
@@ -18,6 +18,28 @@ const setAsideErrorSchema = z.object({
 });
 export type SetAsideError = z.infer<typeof setAsideErrorSchema>;
 
+/** A node that the input lists more than once, differently. Where the listings differ, only the last counts. */
+const replacedSchema = z.object({ node: z.string(), files: z.array(z.string()) });
+
+export function describeReplaced({ node, files }: z.infer<typeof replacedSchema>): string {
+  const where = files.length ? ` in ${someOf(files)}` : '';
+  return `The listings of ${node}${where} differ, and only the last counts. A fault in an earlier one is not shown.`;
+}
+
+/** A node's name as a user gives it. A browser would read `.` and `..` in its page's path as folders. */
+export const givenNodeSchema = z
+  .string()
+  .trim()
+  .max(253)
+  .refine((name) => !/^\.\.?$/.test(name), 'a name needs more than dots');
+
+export const importPreviewSchema = z.object({
+  /** Each file, folder or archive that was read. One with only the cluster's objects has no `nodes`. */
+  files: z.array(z.object({ name: z.string(), nodes: z.array(z.string()) })),
+  replaced: z.array(replacedSchema),
+});
+export type ImportPreview = z.infer<typeof importPreviewSchema>;
+
 /** What was made of the input. It quotes only the phrase of a bind error, since a paste may hold secrets. */
 export const captureReportSchema = z.object({
   read: z.array(z.object({ file: z.string(), format: z.string(), node: z.string().optional(), count: z.int() })),
@@ -29,6 +51,7 @@ export const captureReportSchema = z.object({
   moreNotUnderstood: z.int(),
   /** Absent from imports that an earlier release stored. */
   setAside: z.array(setAsideErrorSchema).optional(),
+  replaced: z.array(replacedSchema).optional(),
   /** The files of folders and archives that were not used, by why. */
   skipped: z.array(z.object({ reason: z.string(), count: z.int() })).optional(),
   /** What uses each port that the user named, on each node. */

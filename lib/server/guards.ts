@@ -96,7 +96,7 @@ function importLimit(statedLength: number, isBundle: boolean) {
 export const boundedBody: Guard = (c, next) => {
   if (!isWrite(c)) return next();
   const { url, method, headers, body } = c.req.raw;
-  const isImport = c.req.path === `${API_PREFIX}/imports`;
+  const isImport = c.req.path === `${API_PREFIX}/imports` || c.req.path === `${API_PREFIX}/imports/preview`;
   const counted = isImport
     ? body?.pipeThrough(importLimit(Number(headers.get('content-length')), c.req.query('bundle') === 'true'))
     : body;

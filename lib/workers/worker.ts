@@ -6,12 +6,13 @@ import { checkManifests } from './jobs/check';
 import { createImport } from './jobs/create-import';
 import { exportPorts } from './jobs/export-ports';
 import { openImport } from './jobs/open-import';
+import { previewImport } from './jobs/preview-import';
 
 /**
  * A job takes its input and a function that asks the server for more. The server's main thread copies and decodes
  * whatever passes between them, so a job asks for a large input in slices and gives a large result as bytes.
  */
-const JOBS = { createImport, openImport, checkManifests, exportPorts };
+const JOBS = { createImport, previewImport, openImport, checkManifests, exportPorts };
 
 export type Jobs = typeof JOBS;
 export type Task = { name: keyof Jobs; input: unknown };

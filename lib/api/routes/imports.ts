@@ -2,13 +2,16 @@ import { z } from 'zod';
 import { requireContentType } from '@/lib/api/errors';
 import { bodyForWorker, clientGone, created, done, idParams, ok, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
-import { importSchema, importSummarySchema } from '@/lib/model/import';
+import { givenNodeSchema, importPreviewSchema, importSchema, importSummarySchema } from '@/lib/model/import';
 import { parsePortChoices } from '@/lib/model/port';
 import { Refusal } from '@/lib/model/refusal';
 
-const upload = z.object({ files: z.union([z.file(), z.array(z.file())]) });
+const upload = z.object({
+  files: z.union([z.file(), z.array(z.file())]),
+  nodes: z.string().optional().meta({ description: 'The node of some files, as JSON: {"ss.txt": "worker-1"}' }),
+});
 const query = z.object({
-  node: z.string().trim().max(253).optional().meta({ description: 'The node of captures that do not name one' }),
+  node: givenNodeSchema.optional().meta({ description: 'The node of captures that do not name one' }),
   port: z.string().max(200).optional().meta({ description: 'Ports that some program needs, such as 179,udp/53' }),
   bundle: z
     .enum(['true', 'false'])
@@ -36,6 +39,20 @@ export function importRoutes(api: Api, fleet: Fleet) {
         author: c.var.user,
       };
       return c.json(await fleet.imports.create(c.req.raw, about, clientGone(c)), 201);
+    },
+  );
+
+  api.openapi(
+    {
+      method: 'post',
+      path: '/imports/preview',
+      summary: 'Which node each file of an import would go to. Nothing is stored',
+      request: { query: query.pick({ node: true }), body: bodyForWorker('multipart/form-data', upload) },
+      responses: ok(importPreviewSchema),
+    },
+    async (c) => {
+      requireContentType(c, /^multipart\/form-data\b/i);
+      return c.json(await fleet.imports.preview(c.req.raw, c.req.valid('query').node || undefined, clientGone(c)), 200);
     },
   );
 

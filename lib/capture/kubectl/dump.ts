@@ -5,6 +5,7 @@ import { addBindErrors, LOG_LINE } from '@/lib/capture/logs/log-line';
 import type { Source } from '@/lib/capture/reader';
 import { messageOf } from '@/lib/model/input-error';
 import { metadataOf, text } from '@/lib/objects/raw';
+import { isCutYamlList, partsBeforeCut } from './cut-list';
 import { takeDumpText, type DumpText } from './dump-text';
 import { unreadPortOf } from './unread-ports';
 
@@ -26,8 +27,7 @@ function expandsPast(document: unknown, most: number): boolean {
 }
 
 /** The parsers' own messages quote the input, so only the position is taken from them. */
-function parse({ syntax, rows, numbers }: DumpText): { document: unknown } | { fault: string } {
-  const source = rows.join('\n');
+function parse({ syntax, numbers }: DumpText, source: string): { document: unknown } | { fault: string } {
   try {
     if (syntax === 'JSON') return { document: JSON.parse(source) };
     const document = load(source, { schema: CORE_SCHEMA });
@@ -41,20 +41,38 @@ function parse({ syntax, rows, numbers }: DumpText): { document: unknown } | { f
   }
 }
 
-/** The objects of a document, or undefined if it is not one of Kubernetes'. */
-function objectsOf(document: unknown): RawObject[] | undefined {
-  if (!isObject(document)) return undefined;
+const itemsOf = (document: Record<string, unknown>) =>
   // Go writes an empty list as null.
-  const items = Array.isArray(document) ? document : document.items === null ? [] : document.items;
+  Array.isArray(document) ? document : document.items === null ? [] : document.items;
+
+/** The objects of a document, or undefined if it is not one of Kubernetes'. `leftOut` counts a List's other items. */
+function objectsOf(document: unknown): { objects: RawObject[]; leftOut: number } | undefined {
+  if (!isObject(document)) return undefined;
+  const items = itemsOf(document);
   const listed = Array.isArray(items);
   // The API's own lists name the kind once, as in PodList.
   const listKind = listed && typeof document.kind === 'string' ? document.kind.replace(/List$/, '') : undefined;
   const objects = (listed ? items : [document]).flatMap((item): RawObject[] => {
-    if (!isObject(item) || !isObject(item.metadata)) return [];
+    // An Event's message comes before its metadata, and is enough.
+    if (!isObject(item) || !isObject(item.metadata ?? item.involvedObject)) return [];
     const kind = item.kind ?? listKind;
     return kind && typeof kind === 'string' ? [{ ...item, kind }] : [];
   });
-  return objects.length || (listKind !== undefined && listed && items.length === 0) ? objects : undefined;
+  const isKubernetes = objects.length || (listKind !== undefined && listed && items.length === 0);
+  return isKubernetes ? { objects, leftOut: listed ? items.length - objects.length : 0 } : undefined;
+}
+
+function objectsBeforeCut(dump: DumpText) {
+  for (const { source, rowCount } of partsBeforeCut(dump)) {
+    const parsed = parse(dump, source);
+    const found = 'document' in parsed ? objectsOf(parsed.document) : undefined;
+    if (found) return { ...found, rowCount };
+  }
+}
+
+/** A SocketTable that lacks its last sockets must not prove that their ports are free. */
+function markIncomplete(raw: RawObject | undefined) {
+  if (raw?.kind === 'SocketTable' && isObject(raw.spec)) raw.spec.omitted = { listeners: 1, instances: 1 };
 }
 
 /** Reads what `kubectl get -o yaml` or `-o json` prints. */
@@ -63,17 +81,31 @@ export function readDump(first: Line, source: Source): boolean {
   const dump = takeDumpText(first, lines);
   if (!dump) return false;
   const origin = terminal.originOf(first);
-  const last = dump.numbers.at(-1);
-  const parsed = parse(dump);
-  const objects = 'document' in parsed ? objectsOf(parsed.document) : undefined;
-  if (objects) {
-    for (const raw of objects) capture.objects.push({ origin, line: first.number, raw, listsAll: terminal.listsAll });
+  const last = dump.numbers.at(-1)!;
+  const parsed = parse(dump, dump.rows.join('\n'));
+  // `port: 80` may be what is left of `port: 8080`.
+  const endsInNumber = lines.endsAbruptly && /: \d+$/.test(dump.rows.at(-1)!);
+  const beforeCut = 'fault' in parsed || (endsInNumber && isCutYamlList(dump)) ? objectsBeforeCut(dump) : undefined;
+  const found = beforeCut ?? ('document' in parsed ? objectsOf(parsed.document) : undefined);
+  if (found) {
+    const { objects, leftOut } = found;
+    const isCut = beforeCut !== undefined || isCutYamlList(dump);
+    const listsAll = isCut || leftOut ? false : terminal.listsAll;
+    for (const raw of objects) capture.objects.push({ origin, line: first.number, raw, listsAll });
     if (objects.length === 0) capture.emptyLists++;
     capture.unread.close();
     const nameless = objects.some((raw) => raw.kind !== 'Event' && !text(metadataOf(raw).name));
-    if (nameless) capture.unread.suspect('holds an object without a name, which was left out', first.number, last);
+    if (isCut) {
+      if (dump.syntax === 'YAML' && !leftOut) markIncomplete(objects.at(-1));
+      const rest = dump.numbers[beforeCut?.rowCount ?? Infinity] ?? last;
+      capture.unread.suspect(`a ${dump.syntax} List that is cut short, so its later objects are missing`, rest, last);
+    } else if (leftOut)
+      capture.unread.suspect('holds an object without a kind or metadata, which was left out', first.number, last);
+    else if (nameless) capture.unread.suspect('holds an object without a name, which was left out', first.number, last);
     for (const reason of new Set(objects.map(unreadPortOf)))
       if (reason) capture.unread.suspect(reason, first.number, last);
+    for (let row = beforeCut?.rowCount ?? Infinity; row < dump.rows.length; row++)
+      addBindErrors(dump.rows[row]!, dump.numbers[row]!, origin, source);
     return true;
   }
   // An application's configuration or structured log is no dump, but may hold a bind error.

@@ -157,7 +157,7 @@ describe('dumps', () => {
     expect(() => read(broken)).toThrow('n1.txt:1: nothing could be read: YAML that is broken or cut short at line 5.');
     expect(
       read(`${JSON.stringify(list, null, 2).slice(0, 200)}\n${ssTable(...BASE)}`).report.notUnderstood,
-    ).toMatchObject([{ line: 1, suspect: true, reason: expect.stringContaining('JSON that is broken') }]);
+    ).toMatchObject([{ line: 12, suspect: true, reason: expect.stringContaining('JSON List that is cut short') }]);
   });
 
   test('reports an object without a name', () => {

@@ -30,6 +30,9 @@ export function mergeListeners(listings: Pick<Listing, 'listeners' | 'completeFo
   let changed = false;
 
   for (const [listing, { listeners, completeFor }] of listings.entries()) {
+    // UDP is left out, since resolvers open sockets for a moment.
+    changed ||=
+      lastWhole.has('tcp') && listeners.some((each) => each.protocol === 'tcp' && !lastSeen.has(portKey(each)));
     for (const protocol of completeFor) lastWhole.set(protocol, listing);
     for (const [key, sockets] of groupBy(listeners, (socket) => `${portKey(socket)} ${socket.address}`)) {
       lastSeen.set(portKey(sockets[0]!), listing);

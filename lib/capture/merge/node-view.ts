@@ -22,6 +22,8 @@ export type NodeFacts = {
   /** When a scan read the table, or why it could not. */
   scannedAt?: string;
   unseen?: string;
+  /** An earlier scan showed other listeners. */
+  rescanned?: boolean;
   listings: Listing[];
   processLists: ProcessList[];
   ruleListings: RuleListing[];
@@ -91,7 +93,7 @@ export function toNodeView(facts: NodeFacts, context: Context): { view: NodeView
   };
   const base = joinNodeView({ ...parts, spec: reported }, catalog);
   if (!listings.length && !processLists.length)
-    return { view: { ...base, ...pasted, allPods: forwarding && allPods }, changed: false };
+    return { view: { ...base, ...pasted, allPods: forwarding && allPods }, changed: Boolean(facts.rescanned) };
 
   // An agent's report counts as the earliest listing.
   const first = {
@@ -112,7 +114,12 @@ export function toNodeView(facts: NodeFacts, context: Context): { view: NodeView
     { listeners, wanted, catalog, range: sysctls.ephemeralRange ?? reported?.ephemeralRange },
   );
   const sockets = [...[first, ...listings].flatMap((listing) => listing.listeners), ...outbound, ...bound];
-  const { inFull, instances } = mergeProcesses(new Set(sockets.map(({ owners }) => owners)), lists, gone, catalog);
+  const { inFull, instances, lostInstance } = mergeProcesses(
+    new Set(sockets.map(({ owners }) => owners)),
+    lists,
+    gone,
+    catalog,
+  );
   const withOwners = <T extends Socket>(socket: T) => ({ ...socket, owners: inFull(socket.owners) });
 
   const stopped = new Set(processLists.flatMap(({ stoppedPids = [] }) => stoppedPids));
@@ -137,5 +144,8 @@ export function toNodeView(facts: NodeFacts, context: Context): { view: NodeView
     sctp: proven.has('sctp'),
     processes: lists.some((list) => list.complete),
   };
-  return { view: joinNodeView({ ...parts, spec, complete }, catalog), changed };
+  return {
+    view: joinNodeView({ ...parts, spec, complete }, catalog),
+    changed: changed || lostInstance || Boolean(facts.rescanned),
+  };
 }

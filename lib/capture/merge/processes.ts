@@ -42,6 +42,10 @@ export function mergeProcesses(owners: Set<Process[]>, lists: ProcessList[], gon
   const pids = new Set(listed.map(({ pid }) => pid));
   const full = new Map([...owners].map((list) => [list, list.map(({ pid }) => byPid.get(pid)!)]));
   return {
+    /** A later list lacks an instance that an earlier one has. */
+    lostInstance: lists.some(({ processes }) =>
+      processes.some((each) => !pids.has(each.pid) && catalog.identify(each)),
+    ),
     inFull: (list: Process[]) => full.get(list)!,
     instances: [...pids]
       .map((pid) => byPid.get(pid)!)

@@ -22,7 +22,8 @@ export async function createImport(
   nextChunk: NextChunk,
 ) {
   const catalog = new Catalog(components);
-  const capture = await readInputs(uploadedFiles(contentType, nextChunk), { catalog, node, ports });
+  const chosen = new Map<string, string>();
+  const capture = await readInputs(uploadedFiles(contentType, nextChunk, chosen), { catalog, node, ports, chosen });
   const { facts } = capture;
   const { findings, report } = diagnoseCapture(cluster, capture, { catalog, poolLabel, ports });
   const names = (facts.nodes.length ? facts.nodes.map(({ name }) => name) : capture.names).map((name) =>

@@ -2,8 +2,10 @@ import { on } from 'node:events';
 import { pipeline, Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Busboy } from '@fastify/busboy';
+import { z } from 'zod';
 import { Chunks } from '@/lib/bundle/chunks';
 import type { Input } from '@/lib/bundle/unpack';
+import { givenNodeSchema } from '@/lib/model/import';
 import { InputError, messageOf } from '@/lib/model/input-error';
 
 /** Gives the request's body, a chunk at a time. */
@@ -15,8 +17,26 @@ const MAX_WAITING_FILES = 100;
 const malformed = (error: unknown) => new InputError(`Malformed FormData request. ${messageOf(error)}`);
 const noFiles = () => new InputError('files: expected files, as from curl -F files=@capture.txt');
 
-/** The files of a multipart form, each as a stream. One with a folder in its name is read as a part of that folder. */
-export async function* uploadedFiles(contentType: string, nextChunk: NextChunk): AsyncGenerator<Input> {
+const chosenSchema = z.record(z.string(), givenNodeSchema.min(1));
+
+function parseChosen(json: string): [file: string, node: string][] {
+  try {
+    return Object.entries(chosenSchema.parse(JSON.parse(json)));
+  } catch {
+    throw new InputError('nodes must give files the names of their nodes, as in {"ss.txt": "worker-1"}.');
+  }
+}
+
+/**
+ * The files of a multipart form, each as a stream. One with a folder in its name is read as a part of that folder.
+ * The field `nodes` goes into `chosen`, which is whole once the last file has been given.
+ */
+export async function* uploadedFiles(
+  contentType: string,
+  nextChunk: NextChunk,
+  chosen = new Map<string, string>(),
+): AsyncGenerator<Input> {
+  let nodes = '{}';
   let [count, waiting] = [0, 0];
   const source = (async function* () {
     for (let chunk; (chunk = await nextChunk());) {
@@ -26,7 +46,10 @@ export async function* uploadedFiles(contentType: string, nextChunk: NextChunk):
   })();
   try {
     const form = new Busboy({ headers: { 'content-type': contentType }, preservePath: true });
-    form.on('field', (field) => field === 'files' && form.destroy(noFiles()));
+    form.on('field', (field, value) => {
+      if (field === 'files') form.destroy(noFiles());
+      if (field === 'nodes') nodes = value;
+    });
     form.on('file', (_field, stream) => {
       waiting++;
       // A file's failure is met when it is read, which may be after it has happened.
@@ -56,4 +79,5 @@ export async function* uploadedFiles(contentType: string, nextChunk: NextChunk):
     while (await nextChunk());
   }
   if (!count) throw noFiles();
+  for (const [file, node] of parseChosen(nodes)) chosen.set(file, node);
 }
