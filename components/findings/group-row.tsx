@@ -12,6 +12,7 @@ import { GroupActions } from './finding-actions';
 import { FindingBody } from './finding-body';
 import { findingPath } from './finding-path';
 import { FindingTags } from './finding-tags';
+import { GroupLeads } from './leads';
 import { NodeLinks } from './node-links';
 
 type Props = {
@@ -80,6 +81,7 @@ export function GroupRow({ group, asOf, totalNodes, cluster, open, onToggle }: P
               {nodeCount > firstNodes.length ? `All ${plural(nodeCount, 'node')}` : 'Open the group'}
             </MomentLink>
           </div>
+          {nodeCount > 0 && <GroupLeads cluster={cluster} group={group.id} />}
           {nodeCount > 1 && (
             <p className="text-xs text-muted">
               Shown for the first node. Each of the others has its own pids and command.

@@ -3,6 +3,7 @@ import { X } from 'lucide-react';
 import { CELL_STYLES } from '@/components/status/styles';
 import { Button } from '@/components/ui/button';
 import { Select } from '@/components/ui/input';
+import { FactFilter } from './fact-filter';
 import { FilterField } from './filter-field';
 import { FilterRefusal } from './filter-refusal';
 import { isFiltered, useFilters } from './filters';
@@ -40,6 +41,7 @@ export function FilterBar({ refusal }: { refusal?: string }) {
           Clear filters
         </Button>
       </div>
+      <FactFilter />
       <FilterRefusal>{refusal}</FilterRefusal>
     </div>
   );

@@ -25,6 +25,7 @@ import { formatCount, plural } from '@/lib/model/count';
 import type { Group } from '@/lib/model/group';
 import { clusterPath } from '@/lib/model/paths';
 import { GroupMembers } from './group-members';
+import { InCommon } from './in-common';
 
 export function GroupScreen({ cluster, id }: { cluster: string; id: string }) {
   const [at] = useAt();
@@ -104,6 +105,7 @@ function GroupSections({ cluster, group, asOf }: { cluster: string; group: Group
           <FindingBody finding={example} asOf={asOf} actions={<GroupActions cluster={cluster} group={group} />} />
         </Card>
       </Section>
+      {nodeCount > 0 && <InCommon cluster={cluster} group={id} />}
       <GroupMembers cluster={cluster} group={group} />
     </>
   );

@@ -33,6 +33,9 @@ export function NodeFacts({ report: { sight, node, pool, asOf }, live }: { repor
       <Fact name="Pool">{node && pool}</Fact>
       <Fact name="Address">{node?.addresses[0]}</Fact>
       <Fact name="kubelet">{node?.kubeletVersion}</Fact>
+      <Fact name="OS">{node?.osImage}</Fact>
+      <Fact name="Kernel">{node?.kernelVersion}</Fact>
+      <Fact name="Runtime">{node?.containerRuntimeVersion}</Fact>
       <Fact name="Age">{node?.createdAt && <Age since={node.createdAt} asOf={asOf} />}</Fact>
     </>
   );

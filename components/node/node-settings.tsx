@@ -13,6 +13,9 @@ export function NodeSettings({ report }: { report: NodeReport }) {
     'Ephemeral ports': ephemeralRange && [formatRange(ephemeralRange)],
     'Reserved ports': listOrNone(reservedPorts?.map(formatRange)),
     Agent: agentVersion ? [agentVersion] : undefined,
+    'Provider id': node?.providerId ? [node.providerId] : undefined,
+    'Boot id': node?.bootId ? [node.bootId] : undefined,
+    'Pod images': [...new Set(report.pods.flatMap(({ containers }) => containers.flatMap(({ image }) => image ?? [])))],
     Taints: node?.taints.map(({ key, value, effect }) => `${key}${value ? `=${value}` : ''}:${effect}`),
     Labels: node && Object.entries(node.labels).map(([key, value]) => `${key}=${value}`),
   }).filter(([, values]) => values?.length);

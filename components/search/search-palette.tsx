@@ -5,6 +5,7 @@ import {
   Box,
   Cog,
   EthernetPort,
+  Layers,
   MapPin,
   MoveHorizontal,
   Search,
@@ -30,11 +31,12 @@ const TYPES = {
   process: { heading: 'Processes', icon: Terminal },
   pod: { heading: 'Pods', icon: Box },
   unit: { heading: 'Units', icon: Cog },
+  fact: { heading: 'Versions, images and ids', icon: Layers },
   incident: { heading: 'Incidents', icon: Bookmark },
 } satisfies Record<SearchResult['type'], object>;
 
 const HINT =
-  'Find a port (10256, udp/53), a range (30000-32767), a node or its address, a process, unit, Service, pod or incident.';
+  'Find a port (10256, udp/53), a range (30000-32767), a node or its address, a process, unit, Service, pod, image, kernel or incident.';
 
 export function SearchPalette({ onDone }: { onDone: () => void }) {
   const router = useRouter();

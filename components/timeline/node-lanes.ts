@@ -3,6 +3,7 @@ import { PROBE_STYLES, SEVERITY_STYLES } from '@/components/status/styles';
 import { comparePorts, portKey, type Port } from '@/lib/model/port';
 import { formatCount, plural } from '@/lib/model/count';
 import type { NodeTimeline } from '@/lib/model/timeline';
+import { changeLanes } from './change-lanes';
 import { gapItems, type Chart, type Lane, type LaneItem } from './lanes';
 import { countOverlaps, packRows, toSpan, touches, type Span } from './spans';
 
@@ -113,6 +114,7 @@ export function nodeChart(timeline: NodeTimeline, range: Span, unfolded: boolean
       continued: row > 0,
       items,
     })),
+    ...changeLanes(timeline.changes, range),
     { key: 'events', label: 'Events', shape: 'pins', items: inRange(timeline.events.map(eventItem)) },
     ...(unfolded ? ports : [...ports.slice(0, ports.length - foldable.length), foldedLane(foldable)]),
   ];

@@ -4,6 +4,7 @@ import { MAX_POINTS } from '@/lib/history/reading/fleet-timeline';
 import { KEY, LiveCluster } from '@/lib/history/live-cluster.fixture';
 import { MAX_SPANS } from '@/lib/history/reading/node-timeline';
 import { finding, nodeEvent, nodeRecord, second, span, time } from '@/lib/history/records.fixture';
+import { npd, running } from '@/lib/history/recording/node-changes.fixture';
 import { fleetTimelineSchema, nodeTimelineSchema } from '@/lib/model/timeline';
 
 const a = (sketch) => ({ nodes: [nodeRecord('a', sketch)] });
@@ -37,6 +38,44 @@ eachStore((newStore) => {
       { ...span(10, 20), port: 40000, random: true },
     ]);
     expect((await node(22, 25)).intervals).toMatchObject([span(20, 30)]);
+  });
+
+  test('reboots, upgrades and rollouts are on both timelines, and the fleet counts them', async () => {
+    const on = (names, node, ...pods) => ({ nodes: names.map((name) => running(name, node, pods)) });
+    const [old, upgraded] = [
+      { bootId: '1', kernelVersion: '5.15' },
+      { bootId: '2', kernelVersion: '6.8' },
+    ];
+    const { node, fleet } = await recorded({
+      0: on(['a', 'b'], old, npd('v1')),
+      10: on(['a', 'b'], old),
+      20: on(['a'], old, npd('v2')),
+      300: on(['b'], old, npd('v2')),
+      1000: on(['a'], upgraded, npd('v2')),
+      2000: on(['c'], { ...old, osImage: 'Flatcar' }),
+      2010: on(['c'], { ...old, osImage: 'Flatcar' }, npd('v2')),
+      5000: on(['b'], { ...old, bootId: '2' }, npd('v2')),
+    });
+    const rollout = { type: 'rollout', subject: 'apps/npd', before: 'npd v1', after: 'npd v2' };
+    const upgrade = { type: 'upgrade', subject: 'kernelVersion', before: '5.15', after: '6.8' };
+    const { changes } = await node();
+    expect(changes).toHaveLength(3);
+    expect(changes).toEqual(
+      expect.arrayContaining([
+        { ...rollout, at: time(20) },
+        { ...upgrade, at: time(1000) },
+        { type: 'reboot', at: time(1000) },
+      ]),
+    );
+    expect((await node(30, 900)).changes).toBeUndefined();
+    const once = (at) => ({ ...span(at, at), count: 1 });
+    expect((await fleet(0, 20_000)).changes).toEqual([
+      { ...rollout, ...span(20, 300), count: 2 },
+      { type: 'reboot', ...once(1000) },
+      { ...upgrade, ...once(1000) },
+      { type: 'new-version', subject: 'osImage', after: 'Flatcar', ...once(2000) },
+      { type: 'reboot', ...once(5000) },
+    ]);
   });
 
   test("a finding's versions are one span, and one that never opened is left out", async () => {

@@ -11,6 +11,7 @@ import { findingRoutes } from './routes/findings';
 import { importRoutes } from './routes/imports';
 import { incidentRoutes } from './routes/incidents';
 import { inventoryRoutes } from './routes/inventory';
+import { nodeRoutes } from './routes/nodes';
 import { portRoutes } from './routes/port';
 import { scanRoutes, type Scans } from './routes/scan';
 import { silenceRoutes } from './routes/silences';
@@ -32,6 +33,7 @@ export function createApi(
     c.json({ auth, user: c.var.user, version: manifest.version }, 200),
   );
   clusterRoutes(api, fleet);
+  nodeRoutes(api, fleet);
   findingRoutes(api, fleet);
   inventoryRoutes(api, fleet);
   portRoutes(api, fleet);

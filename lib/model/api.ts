@@ -6,6 +6,7 @@ import { inventoryRowSchema, portReportSchema, portSummarySchema } from './inven
 import { leadSchema } from './lead';
 import { matrixSchema, matrixSummarySchema } from './matrix';
 import { nodeReportSchema } from './node-report';
+import { sightSchema } from './node-view';
 
 export const apiErrorSchema = z.object({
   error: z.object({
@@ -28,6 +29,12 @@ export type MatrixResponse = z.infer<typeof matrixResponseSchema>;
 
 export const matrixSummaryResponseSchema = matrixSummarySchema.extend(momentSchema.shape);
 export type MatrixSummaryResponse = z.infer<typeof matrixSummaryResponseSchema>;
+
+export const nodeListResponseSchema = momentSchema.extend({
+  /** `seen`: the node's sockets are known and current, on the ports that were asked about. */
+  nodes: z.array(z.object({ name: z.string(), pool: z.string(), sight: sightSchema, seen: z.boolean() })),
+});
+export type NodeListResponse = z.infer<typeof nodeListResponseSchema>;
 
 export const nodeResponseSchema = nodeReportSchema.extend(momentSchema.shape);
 export type NodeResponse = z.infer<typeof nodeResponseSchema>;

@@ -83,6 +83,7 @@ export const SEARCH_TYPES = [
   'unit',
   'service',
   'pod',
+  'fact',
   'incident',
 ] as const;
 

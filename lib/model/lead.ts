@@ -20,3 +20,18 @@ export const leadSchema = z.object({
   text: z.string(),
 });
 export type Lead = z.infer<typeof leadSchema>;
+
+export const IMAGE = 'image';
+export const PROVIDER = 'provider';
+export const REVISION = 'revision:';
+export const LABEL = 'label:';
+/** No label can have this value. */
+export const NO_LABEL = '<none>';
+
+/** The filter that chooses every node with a lead's value. There is none for a provider. */
+export function filterOfLead({ attribute, value }: Lead): Record<string, string> | undefined {
+  if (attribute === PROVIDER) return undefined;
+  if (!attribute.startsWith(LABEL)) return { fact: value };
+  const key = attribute.slice(LABEL.length);
+  return { selector: value === NO_LABEL ? `!${key}` : `${key}=${value}` };
+}

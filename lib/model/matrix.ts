@@ -89,10 +89,12 @@ export type NodeRow = z.infer<typeof nodeRowSchema>;
 const stateFilterSchema = z.enum(['faulty', 'healthy', 'stale', ...CELL_STATES]);
 
 export const nodeFilterSchema = z.object({
-  /** Parts of node names, separated by commas. */
+  /** Parts of node names, separated by commas. `=name` is a whole name. */
   node: z.string().max(2000).optional(),
   /** A Kubernetes label selector. */
   selector: z.string().max(2000).optional(),
+  /** The whole of a version, image, revision, provider id or boot id. */
+  fact: z.string().max(2000).optional(),
   /** See `parsePortFilter`. */
   port: z.string().max(2000).optional(),
   /** Part of a process, component, pod or unit name. */

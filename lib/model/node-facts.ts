@@ -1,6 +1,6 @@
 import type { Labels } from './names';
 import type { NodeView } from './node-view';
-import type { KubeNode } from './objects';
+import type { KubeNode, Pod } from './objects';
 import { workloadKey } from './workload';
 
 /** The versions in a Node's status, each with its name in a sentence. */
@@ -22,12 +22,15 @@ export type NodeFacts = Pick<KubeNode, Version | 'providerId' | 'bootId'> & { la
 /** The table of `kubectl get nodes` shows a node's roles, and none of its other labels. */
 const isRole = (label: string) => label.startsWith('node-role.kubernetes.io/');
 
+/** Nothing for a pod whose images are unknown. */
+export function podFactsOf(pod: Pod): PodFacts[] {
+  const images = pod.containers.flatMap(({ image }) => image ?? []);
+  return images.length ? [{ workload: workloadKey(pod), images, revision: pod.revision }] : [];
+}
+
 export function factsOf({ node, pods, sight, scannedAt }: NodeView): NodeFacts {
   if (!node && pods.length === 0) return {};
-  const withImages = pods.flatMap((pod): PodFacts[] => {
-    const images = pod.containers.flatMap(({ image }) => image ?? []);
-    return images.length ? [{ workload: workloadKey(pod), images, revision: pod.revision }] : [];
-  });
+  const withImages = pods.flatMap(podFactsOf);
   // A paste may leave out a node's pods or labels, so there it means nothing that it has none.
   const isWhole = sight === 'live' || sight === 'stale' || sight === 'unconfirmed' || scannedAt !== undefined;
   return {
@@ -40,6 +43,22 @@ export function factsOf({ node, pods, sight, scannedAt }: NodeView): NodeFacts {
     labels: node && (isWhole || !Object.keys(node.labels).every(isRole)) ? node.labels : undefined,
     pods: withImages.length > 0 || (isWhole && pods.length === 0) ? withImages : undefined,
   };
+}
+
+export type NamedFact = { name: string; value: string; isId?: boolean };
+
+/** All but the labels, which have a filter of their own. */
+export function listFacts({ pods = [], providerId, bootId, ...versions }: NodeFacts): NamedFact[] {
+  const facts: NamedFact[] = [];
+  const add = (name: string, value: string | undefined, isId?: boolean) => value && facts.push({ name, value, isId });
+  for (const version of VERSIONS) add(VERSION_NAMES[version], versions[version]);
+  add('provider id', providerId, true);
+  add('boot id', bootId, true);
+  for (const { workload, images, revision } of pods) {
+    for (const image of images) add('image', image);
+    add(`revision of ${workload}`, revision, true);
+  }
+  return facts;
 }
 
 /** "node-problem-detector v0.8.21" for registry.k8s.io/node-problem-detector/node-problem-detector:v0.8.21. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { findingKindSchema, severitySchema } from './finding';
 import { probeVerdictSchema } from './matrix';
+import { nodeChangeSchema } from './node-change';
 import { nodeEventSchema } from './objects';
 import { portSchema, timeSchema } from './primitives';
 
@@ -44,6 +45,8 @@ export const nodeTimelineSchema = rangeSchema.extend({
   ),
   /** `at` is when the server first saw the event, and `seenAt` when it last saw it change. */
   events: z.array(nodeEventSchema.extend({ at: timeSchema, seenAt: timeSchema })),
+  /** Reboots, upgrades and rollouts, if there were any. `at` is when the server saw each. */
+  changes: z.array(nodeChangeSchema.extend({ at: timeSchema })).optional(),
   /** The range held too many changes; it was narrowed to the latest ones. */
   truncated: z.boolean().optional(),
 });
@@ -52,5 +55,9 @@ export type NodeTimeline = z.infer<typeof nodeTimelineSchema>;
 export const fleetTimelineSchema = rangeSchema.extend({
   /** Nodes with a fault of each kind, from `at` until the next point. */
   points: z.array(z.object({ at: timeSchema, nodes: z.partialRecord(findingKindSchema, z.int()) })),
+  /** Reboots, upgrades and rollouts, if there were any. Each took place `count` times, first at `from` and last at `to`. */
+  changes: z.array(nodeChangeSchema.extend({ from: timeSchema, to: timeSchema, count: z.int() })).optional(),
+  /** There were too many of those, and the earliest are left out. */
+  truncated: z.boolean().optional(),
 });
 export type FleetTimeline = z.infer<typeof fleetTimelineSchema>;

@@ -7,6 +7,7 @@ import { portKey } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
 import { workloadName } from '@/lib/model/workload';
 import { forEachView } from './each-view';
+import { searchFacts } from './search-facts';
 import { searchPorts, type Hit } from './search-ports';
 import type { Snapshot } from './snapshot';
 
@@ -84,7 +85,7 @@ export async function searchCluster(cluster: string, snapshot: Snapshot, query: 
     const detail = `on ${plural(nodes, 'node')}${old ? ` · no fresh data from ${old === nodes ? 'any' : old} of them` : ''}`;
     hits.push({ type, label: name, detail, url: filteredFleetPath(cluster, { owner: name }) });
   }
-  hits.push(...servicesIn(cluster, snapshot, matches));
+  hits.push(...servicesIn(cluster, snapshot, matches), ...(await searchFacts(cluster, snapshot, query)));
 
   const { unwatchedSince } = snapshot.moment;
   const byName = SEARCH_TYPES.flatMap((type) => closest(hits, type));

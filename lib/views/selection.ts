@@ -4,9 +4,11 @@ import { isFault, type Finding } from '@/lib/model/finding';
 import { groupBy } from '@/lib/model/group-by';
 import { parseLabelSelector } from '@/lib/model/label-selector';
 import type { Cell, NodeFilter, NodeRow } from '@/lib/model/matrix';
+import { listFacts } from '@/lib/model/node-facts';
 import { matchesPortFilter, parsePortFilter, portKey, type Port, type PortFilter } from '@/lib/model/port';
 import { isFullySeen, mayHide } from '@/lib/model/sight';
 import { forEachView } from './each-view';
+import { factsByNode } from './facts-by-node';
 import { externalIpCells, rangeCells, withImplied, type Cells } from './implied-cells';
 import { isOpenFault, overlayFindings } from './overlay';
 import { portsOfOwner } from './owner-match';
@@ -16,7 +18,7 @@ import type { Snapshot } from './snapshot';
 
 /** A node that passed the filter, with those of its cells and findings that did. */
 export type SelectedNode = Cells & { row: NodeRow; findings: Finding[]; unfiltered: Cells };
-/** `rows` are all that `node` and `selector` chose, before the other filters. `ports` is the port filter. */
+/** `rows` are all that `node`, `selector` and `fact` chose, before the other filters. `ports` is the port filter. */
 export type Selection = {
   rows: NodeRow[];
   nodes: SelectedNode[];
@@ -25,7 +27,7 @@ export type Selection = {
   ports: PortFilter;
   moment: Moment;
 };
-export type RowFilter = Pick<NodeFilter, 'node' | 'selector'>;
+export type RowFilter = Pick<NodeFilter, 'node' | 'selector' | 'fact'>;
 
 const NO_FINDINGS: Finding[] = [];
 /** Nodes with findings take most of the time, so other requests get a turn after this many. */
@@ -56,23 +58,31 @@ function hasState(
   }
 }
 
-/** The `node` filter: parts of names, separated by commas. */
+/** The `node` filter: parts of names, separated by commas. One that begins with `=` is a whole name. */
 export function nameMatcher(filter = '') {
   const parts = filter
     .toLowerCase()
     .split(/[\s,]+/)
     .filter(Boolean);
-  return (name: string) => parts.length === 0 || parts.some((part) => name.toLowerCase().includes(part));
+  const matches = (name: string) =>
+    parts.some((part) => (part[0] === '=' ? name === part.slice(1) : name.includes(part)));
+  return (name: string) => parts.length === 0 || matches(name.toLowerCase());
 }
 
-export async function selectRows(snapshot: Snapshot, { node, selector = '' }: RowFilter): Promise<NodeRow[]> {
+const choosesNodes = ({ node, selector, fact }: RowFilter) => Boolean(node || selector || fact);
+
+export async function selectRows(snapshot: Snapshot, { node, selector = '', fact }: RowFilter): Promise<NodeRow[]> {
   const matchesName = nameMatcher(node);
   const matchesLabels = parseLabelSelector(selector);
   const labels = selector ? await snapshot.labels() : undefined;
-  return snapshot.rows.filter(({ name }) => matchesName(name) && (!labels || matchesLabels(labels.get(name) ?? {})));
+  const facts = fact ? await factsByNode(snapshot) : undefined;
+  const hasFact = (name: string) => !facts || listFacts(facts.get(name) ?? {}).some(({ value }) => value === fact);
+  return snapshot.rows.filter(
+    ({ name }) => matchesName(name) && (!labels || matchesLabels(labels.get(name) ?? {})) && hasFact(name),
+  );
 }
 
-/** Applies a filter. `node` and `selector` choose nodes; `port` and `owner` choose cells, and the nodes that have one or may hide one. */
+/** Applies a filter. `node`, `selector` and `fact` choose nodes; `port` and `owner` choose cells, and the nodes that have one or may hide one. */
 export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Selection> {
   const ports = parsePortFilter(filter.port ?? '');
   const owner = filter.owner?.trim().toLowerCase();
@@ -140,7 +150,7 @@ export async function select(snapshot: Snapshot, filter: NodeFilter): Promise<Se
     if (node && (filter.state === 'healthy' || hasState(node, filter.state, { ports, nodePorts }))) nodes.push(node);
   }
 
-  const aboutNodes = filter.node || filter.selector || (filter.state && filter.state !== 'faulty');
+  const aboutNodes = choosesNodes(filter) || (filter.state && filter.state !== 'faulty');
   const clusterWide = aboutNodes
     ? []
     : (findingsOf.get(null) ?? []).filter((finding) => onPorts(finding) && concernsOwner(finding));
@@ -159,5 +169,5 @@ export async function selectFindings(snapshot: Snapshot, filter: NodeFilter): Pr
   if (filter.port || filter.owner || filter.state) return (await select(snapshot, filter)).findings;
   const findingsOf = groupBy(snapshot.findings, (finding) => finding.node);
   const names = (await selectRows(snapshot, filter)).map(({ name }) => name);
-  return [...names, ...(filter.node || filter.selector ? [] : [null])].flatMap((name) => findingsOf.get(name) ?? []);
+  return [...names, ...(choosesNodes(filter) ? [] : [null])].flatMap((name) => findingsOf.get(name) ?? []);
 }

@@ -13,6 +13,7 @@ import type {
   None,
   PortHolders,
   StoredCell,
+  StoredChange,
   StoredFinding,
   StoredProbeResult,
   Undeclared,
@@ -67,6 +68,7 @@ type StoredTimeline = Range & {
   intervals: (Period & PortHolders)[];
   findings: (Period & FindingSummary)[];
   events: (NodeEvent & { at: string; seenAt: string })[];
+  changes?: (StoredChange & { at: string })[];
   truncated?: boolean;
 };
 
@@ -77,7 +79,11 @@ type StoredFrozen = {
   omittedNodes: number;
   matrix: StoredMatrix;
   timelines: StoredTimeline[];
-  fleetTimeline?: Range & { points: { at: string; nodes: FaultCounts }[] };
+  fleetTimeline?: Range & {
+    points: { at: string; nodes: FaultCounts }[];
+    changes?: (StoredChange & { from: string; to: string; count: number })[];
+    truncated?: boolean;
+  };
 };
 export type FrozenIsDeclared = None<Undeclared<Frozen, StoredFrozen>>;
 

@@ -77,13 +77,31 @@ export type FindingSummary = {
   ports: Port[];
 };
 
+export type RunningPod = { workload: string; images: string[]; revision?: string };
+/** What a node was last known to run, from which its changes are told. `id` is the Node's UID. */
+export type NodeSoftware = {
+  id: string;
+  bootId?: string;
+  versions: Partial<Record<string, string>>;
+  pods: RunningPod[];
+};
+export type StoredChange = {
+  type: 'reboot' | 'upgrade' | 'new-version' | 'rollout';
+  subject?: string;
+  before?: string;
+  after?: string;
+};
+
 /** Something on a node's timeline, in `node_spans` once it has ended. */
 export type TimelineItem =
   | { type: 'port'; value: PortHolders }
   | { type: 'finding'; value: FindingSummary; pending?: true }
   | { type: 'event'; value: NodeEvent; seenAt: number }
   | { type: 'life'; value: { uid?: string } }
+  | { type: 'software'; value: NodeSoftware }
   | { type: 'gap' };
+/** In `node_spans`, where it begins and ends at one moment. */
+export type ChangeItem = { type: 'change'; value: StoredChange };
 /** An item that has not ended, in `nodes.open_spans`. */
 export type Span = { from: number; mark: TimelineItem };
 

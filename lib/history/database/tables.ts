@@ -7,6 +7,8 @@ export const OPEN = Number.MAX_SAFE_INTEGER;
 
 /** The subject of what belongs to no one node. */
 export const WHOLE_CLUSTER = '';
+/** The subject in `node_spans` of a copy of every node's changes, so that the fleet's timeline finds them in one seek. */
+export const FLEET_CHANGES = '(changes)';
 
 type Interval = { cluster_id: number; began_at: number; ended_at: number };
 

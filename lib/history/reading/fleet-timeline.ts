@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { FINDING_KINDS } from '@/lib/model/finding';
 import { toTime } from '@/lib/model/primitives';
 import type { FleetTimeline } from '@/lib/model/timeline';
+import { fleetChanges } from './fleet-changes';
 import { describeRange, type StoredCluster } from './gaps';
 import type { FaultCounts } from '@/lib/history/database/stored-shapes';
 import { OPEN, WHOLE_CLUSTER } from '@/lib/history/database/tables';
@@ -54,6 +55,7 @@ export async function fleetTimeline(cluster: StoredCluster, from: number, to: nu
   const points = exact.length <= MAX_POINTS ? exact : ([...slices.values()].flat() as Point[]);
   return {
     ...(await describeRange(cluster, from, to)),
+    ...(await fleetChanges(cluster, from, to)),
     points: points.map(({ at, nodes }) => ({ at: toTime(at), nodes })),
   };
 }

@@ -4,13 +4,13 @@ import type { NodeTimeline } from '@/lib/model/timeline';
 import { describeRange, toSpan, type StoredCluster } from './gaps';
 import { canonicalJson, escapeText, unpack } from '@/lib/history/database/encoding';
 import { isShown } from '@/lib/history/recording/spans';
-import type { Span } from '@/lib/history/database/stored-shapes';
+import type { ChangeItem, Span } from '@/lib/history/database/stored-shapes';
 import { OPEN } from '@/lib/history/database/tables';
 
 /** The limit applies to ended spans and to open ones separately. */
 export const MAX_SPANS = 2000;
 
-type Found = Span & { to: number };
+type Found = { from: number; to: number; mark: Span['mark'] | ChangeItem };
 
 /** Past the limit, random ports are left out first, and then other ports. */
 const dropOrder = ({ mark }: Span) => (mark.type !== 'port' ? 0 : mark.value.random ? 2 : 1);
@@ -95,6 +95,7 @@ export async function nodeTimeline(
     if (mark.type === 'port') timeline.intervals.push({ ...span, ...mark.value });
     else if (mark.type === 'finding') timeline.findings.push({ ...span, ...mark.value });
     else if (mark.type === 'life') timeline.lives.push({ ...span, ...mark.value });
+    else if (mark.type === 'change') (timeline.changes ??= []).push({ ...mark.value, at: span.from });
     else if (mark.type === 'gap') timeline.gaps.push({ ...span, cause: 'agent' });
   }
   timeline.intervals.sort(comparePorts);

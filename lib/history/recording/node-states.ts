@@ -1,7 +1,8 @@
 import { isFault, type Finding } from '@/lib/model/finding';
-import type { FaultCounts } from '@/lib/history/database/stored-shapes';
+import type { FaultCounts, StoredChange } from '@/lib/history/database/stored-shapes';
 import type { NodeRecord, StateChange } from '@/lib/history/history';
 import { WHOLE_CLUSTER } from '@/lib/history/database/tables';
+import { KnownVersions } from './node-changes';
 
 /** All that history keeps of one node at one moment. Findings without a node go by the name WHOLE_CLUSTER. */
 export type NodeState = {
@@ -10,6 +11,8 @@ export type NodeState = {
   findings: Finding[];
   /** Only the findings differ from the node's previous state. */
   sameRecord?: boolean;
+  /** The versions with which it is the first node to join. */
+  newVersions?: StoredChange[];
 };
 export type NodeStep = NodeState & { at: number };
 
@@ -20,6 +23,7 @@ export class NodeStates {
   private readonly nodes = new Map<string, NodeState>();
   private readonly nodeOfFinding = new Map<string, string>();
   private readonly counts: FaultCounts = {};
+  private readonly versions = new KnownVersions();
 
   get size() {
     return this.nodes.size;
@@ -51,10 +55,15 @@ export class NodeStates {
       draft(name).findings.set(id, finding);
     }
 
+    // Against an empty fleet, every version would be new.
+    const hasOthers = this.size > 0;
+    const newVersions = ({ view }: NodeRecord) =>
+      this.versions.add(view, this.nodes.get(view.name)?.record?.view).filter(() => hasOthers);
     return Array.from(drafts, ([name, { record, findings }]) =>
       this.replace({
         name,
         record,
+        newVersions: record && nodes.has(name) ? newVersions(record) : undefined,
         sameRecord: !nodes.has(name),
         findings: [...findings.keys()].sort().map((id) => findings.get(id)!),
       }),

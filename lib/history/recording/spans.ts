@@ -5,6 +5,7 @@ import { isSeen } from '@/lib/model/sight';
 import type { PortHolders, Span, TimelineItem } from '@/lib/history/database/stored-shapes';
 import { canonicalJson } from '@/lib/history/database/encoding';
 import type { NodeRecord } from '@/lib/history/history';
+import { softwareItem } from './node-changes';
 import type { NodeState } from './node-states';
 
 /** A span lasts while an item of the same identity is present. */
@@ -56,6 +57,7 @@ function itemsOf({ record, findings }: NodeState, open: Span[], at: number): Tim
   const { node, events } = record.view;
   const { sight } = record.row;
   if (node) items.push({ type: 'life', value: { uid: node.uid } });
+  items.push(...softwareItem(record.view, open));
   if (!isSeen(record.row)) items.push({ type: 'gap' });
   for (const value of events) items.push({ type: 'event', value, seenAt: at });
   // A row that is not current has no probe results, which must not be recorded as a change of the ports.
@@ -76,8 +78,8 @@ function continued(old: TimelineItem, mark: TimelineItem): TimelineItem {
 /** Silence is detected after a timeout, so the gap is dated back to the last heartbeat. */
 const silentSince = (row: NodeRow | undefined, at: number) => Math.min(row?.heardAt ? Date.parse(row.heardAt) : at, at);
 
-/** A finding that never outlasted its grace was no fault. */
-export const isShown = ({ mark }: Span) => mark.type !== 'finding' || !mark.pending;
+/** A finding that never outlasted its grace was no fault. Of a node's software, only the changes are shown. */
+export const isShown = ({ mark }: Span) => (mark.type === 'finding' ? !mark.pending : mark.type !== 'software');
 
 /** Moves a node's timeline on to its state at `at`. No span begins before `firstSeen`. */
 export function advanceSpans(before: Span[], state: NodeState, at: number, firstSeen: number) {

@@ -1,11 +1,5 @@
+import { IMAGE, LABEL, NO_LABEL, PROVIDER, REVISION } from '@/lib/model/lead';
 import { shortImage, VERSION_NAMES, VERSIONS, type NodeFacts, type Version } from '@/lib/model/node-facts';
-
-export const IMAGE = 'image';
-export const PROVIDER = 'provider';
-export const REVISION = 'revision:';
-export const LABEL = 'label:';
-/** No label can have this value. */
-export const NO_LABEL = '<none>';
 
 /** The part of a node's facts that an attribute comes from. It is known or unknown as a whole. */
 export type Source = Version | 'providerId' | 'pods' | 'labels';

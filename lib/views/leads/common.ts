@@ -2,7 +2,7 @@ import { compareSeverity, isFault, type Finding } from '@/lib/model/finding';
 import type { Lead } from '@/lib/model/lead';
 import type { NodeRow } from '@/lib/model/matrix';
 import { portKey } from '@/lib/model/port';
-import { isSeen } from '@/lib/model/sight';
+import { isSeen, listsAll } from '@/lib/model/sight';
 import { factsByNode } from '@/lib/views/facts-by-node';
 import type { Snapshot } from '@/lib/views/snapshot';
 import { snapshotCache } from '@/lib/views/snapshot-cache';
@@ -22,9 +22,8 @@ function healthyRows({ rows, findings }: Snapshot, example: Finding): NodeRow[] 
       (other.ports.some((port) => ports.has(portKey(port))) ||
         (other.state !== 'silenced' && compareSeverity(other, example) <= 0)));
   const faulty = new Set(findings.filter(counts).map(({ node }) => node));
-  const showsPorts = ({ partial, users }: NodeRow) =>
-    !partial || (users && example.ports.every(({ protocol }) => !users.unlisted.includes(protocol)));
-  return rows.filter((row) => !faulty.has(row.name) && isSeen(row) && showsPorts(row));
+  const showsPorts = (row: NodeRow) => isSeen(row) && example.ports.every(({ protocol }) => listsAll(row, protocol));
+  return rows.filter((row) => !faulty.has(row.name) && showsPorts(row));
 }
 
 async function findLeads(snapshot: Snapshot, group: string): Promise<Lead[]> {

@@ -1,10 +1,10 @@
 import { formatCount, plural } from '@/lib/model/count';
 import { groupsOf, uniqueBy } from '@/lib/model/group-by';
-import type { Lead } from '@/lib/model/lead';
+import { IMAGE, NO_LABEL, REVISION, type Lead } from '@/lib/model/lead';
 import { compareText } from '@/lib/model/names';
 import { shortImage, type NodeFacts } from '@/lib/model/node-facts';
 import { forEachYielding } from '@/lib/model/yielding';
-import { describeValue, IMAGE, NO_LABEL, REVISION, SOURCES } from './attributes';
+import { describeValue, SOURCES } from './attributes';
 import { isBeyondChance, logChanceOf, ROUNDING } from './chance';
 import { Tally, type Candidate } from './tally';
 

@@ -1,5 +1,6 @@
+import { IMAGE, LABEL, NO_LABEL } from '@/lib/model/lead';
 import type { NodeFacts } from '@/lib/model/node-facts';
-import { forEachSoftware, IMAGE, LABEL, NO_LABEL, SOURCES, type Source } from './attributes';
+import { forEachSoftware, SOURCES, type Source } from './attributes';
 import type { Counts } from './chance';
 
 /** `signature` is the same for two values that are on exactly the same nodes. */
