@@ -12,7 +12,7 @@ import { ownerName } from '@/lib/model/names';
 import { DEFAULT_NODE_PORT_RANGE, inRange, type Port } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
 import type { Blocked } from './blocked';
-import { describeProgram } from './program';
+import { programToChange, whatToChange } from './what-to-change';
 import { describeOwner, describeUser, paragraph } from './wording';
 
 export type Advice = { move: 'holder' | 'claimant'; remedy: string };
@@ -22,7 +22,10 @@ export function adviseOn(wanted: Blocked, holder: Held, ledger: Ledger): Advice 
   const { program, port } = wanted;
   const owner = holder.owners[0];
   const holding = ledger.componentOf(owner);
-  const wanting = program.unnamed && !program.component ? 'the program that needs it' : describeProgram(program);
+  const wanting = program.unnamed && !program.component ? 'the program that needs it' : programToChange(program);
+  // A restart is of this node's pod, and not of its whole workload.
+  const restarting = program.podPort ? program.name : wanting;
+  const holds = owner ? whatToChange(holder, ledger) : 'the holder';
 
   if (holder.state) {
     const release = owner
@@ -33,7 +36,7 @@ export function adviseOn(wanted: Blocked, holder: Held, ledger: Ledger): Advice 
   }
   const { device } = holder.socket;
   if (device) {
-    const remedy = `If ${device} is left over from an earlier network plugin or VPN, delete it with ip link delete, and restart ${wanting}. If it is in use, give ${wanting} another port.`;
+    const remedy = `If ${device} is left over from an earlier network plugin or VPN, delete it with ip link delete, and restart ${restarting}. If it is in use, give ${wanting} another port.`;
     return { move: 'holder', remedy };
   }
   if (owner?.orphan && isSeen(ledger.view)) {
@@ -84,7 +87,6 @@ export function adviseOn(wanted: Blocked, holder: Held, ledger: Ledger): Advice 
   const holderGivesWay = owner !== undefined && rightOf(wanted, ledger) > holderRight;
   const fixed = whyFixed(wanted, holderGivesWay ? holding : program.component);
   if (fixed) {
-    const holds = owner ? describeOwner(owner) : 'the holder';
     const action = isWildcard(holder.address)
       ? `Bind ${holds} to its own addresses instead of ${holder.address}, and ${wanting} to others`
       : `Bind ${wanting} to addresses other than ${holder.address}, where ${holds} listens`;
@@ -103,14 +105,14 @@ export function adviseOn(wanted: Blocked, holder: Held, ledger: Ledger): Advice 
       wanted.sign === 'error' &&
       !isWildcard(wanted.address) &&
       !isLoopback(wanted.address)
-        ? `Bind ${describeOwner(owner)} to its own addresses instead of ${holder.address}`
-        : `Move ${describeOwner(owner)} to another port`;
+        ? `Bind ${holds} to its own addresses instead of ${holder.address}`
+        : `Move ${holds} to another port`;
     return {
       move: 'holder',
       remedy: paragraph(
         `${action}${settingOf(holding, wanted)}, or stop it if it is not needed.`,
         DAEMON_HINTS.get(owner.name),
-        `Then check that ${wanting} takes port ${port}, and restart it if it does not.`,
+        `Then check that ${restarting} takes port ${port}, and restart it if it does not.`,
       ),
     };
   }

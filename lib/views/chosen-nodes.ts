@@ -6,7 +6,10 @@ import { selectRows, type RowFilter } from './selection';
 import type { Snapshot } from './snapshot';
 
 /** `port` chooses no nodes. It only narrows which sockets must be known for a node to count as seen. */
-export async function chosenNodes(snapshot: Snapshot, filter: RowFilter & Pick<NodeFilter, 'port'>): Promise<NodeListResponse> {
+export async function chosenNodes(
+  snapshot: Snapshot,
+  filter: RowFilter & Pick<NodeFilter, 'port'>,
+): Promise<NodeListResponse> {
   const ports = parsePortFilter(filter.port ?? '');
   const rows = await selectRows(snapshot, filter);
   const nodes = rows.map((row) => ({ name: row.name, pool: row.pool, sight: row.sight, seen: !mayHide(row, ports) }));

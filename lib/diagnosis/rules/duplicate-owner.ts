@@ -5,6 +5,7 @@ import { errorEvidence, gather, probeEvidence, processEvidence } from '@/lib/dia
 import { isDualStackRepeat, type FailedBind } from '@/lib/diagnosis/failed-binds';
 import { areDeliberate, independentInstances, type Instance } from '@/lib/diagnosis/instances';
 import { staleness, type Rule } from '@/lib/diagnosis/rule';
+import { workloadOf } from '@/lib/diagnosis/what-to-change';
 import { distinctPorts, listOf, paragraph, placeOf, portsPhrase, shortId } from '@/lib/diagnosis/wording';
 import type { Ledger } from '@/lib/ledger/ledger';
 import type { Held } from '@/lib/ledger/port-use';
@@ -47,7 +48,7 @@ export const duplicateOwner: Rule = ({ ledger, failedBinds: all, badProbes }) =>
         leftovers.length > 0 &&
           `The cluster no longer reports the container of ${listOf(leftovers.map(pidOf))}, which is stale.`,
       ),
-      remedy: remedyFor(name, instances, leftovers),
+      remedy: remedyFor(name, instances, leftovers, ledger),
       command: `${PS} -p ${named.map(({ processes }) => processes[0].pid).join(',')}`,
       evidence: gather(
         named.flatMap((instance) =>
@@ -95,15 +96,16 @@ function label(instance: Instance): string {
   return place ? `${pidOf(instance)} (${place})` : pidOf(instance);
 }
 
-function remedyFor(name: string, instances: Instance[], leftovers: Instance[]): string {
+function remedyFor(name: string, instances: Instance[], leftovers: Instance[], ledger: Ledger): string {
   const afterwards = `Then check that the remaining ${name} takes every port, and restart it if it does not.`;
   if (leftovers.length) {
     const containers = listOf(leftovers.map(({ processes }) => shortId(processes[0].containerId ?? '')));
     return `Stop the stale ${listOf(leftovers.map(pidOf))} (container ${containers}) with crictl stop, or with kill if the runtime has forgotten it. ${afterwards}`;
   }
   const units = instances.flatMap(({ processes: [{ unit, containerId }] }) => (unit && !containerId ? unit : []));
-  if (units.length && instances.some(({ processes }) => processes[0].pod)) {
-    return `Both ${listOf(units)} on the host and a pod start ${name}. Keep the one that your other nodes use, and remove the other. ${afterwards}`;
+  const inPod = instances.map(({ processes }) => processes[0]).find(({ pod }) => pod);
+  if (units.length && inPod) {
+    return `Both ${listOf(units)} on the host and ${workloadOf(inPod, ledger) ?? 'a pod'} start ${name}. Keep the one that your other nodes use, and remove the other. ${afterwards}`;
   }
   return `Keep the copy that kubelet or systemd manages, even if it holds no port, and stop the other. Its cgroup has the pod's current container id, or the unit's name. ${afterwards}`;
 }

@@ -1,6 +1,7 @@
 import { PS, showSockets } from '@/lib/diagnosis/commands';
 import { gather, probeEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
 import { staleness, type Rule } from '@/lib/diagnosis/rule';
+import { whatToChange } from '@/lib/diagnosis/what-to-change';
 import { describeHolder, distinctPorts, holderName, paragraph, portsPhrase } from '@/lib/diagnosis/wording';
 import { isListener, type Held } from '@/lib/ledger/port-use';
 import { formatEndpoint } from '@/lib/model/address';
@@ -47,7 +48,7 @@ export const listenerStalled: Rule = ({ ledger, badProbes }) => {
       remedy:
         stopped && owner
           ? `Detach any debugger, and continue it with kill -CONT ${owner.pid}.`
-          : 'It is stopped, stuck, or out of file descriptors or workers. Read its log and its state, and restart it. A longer backlog only hides this.',
+          : `${owner ? whatToChange(first, ledger) : 'It'} is stopped, stuck, or out of file descriptors or workers. Read its log and its state, and restart it on this node. A longer backlog only hides this.`,
       command: owner ? `${showSockets([first])}; ${PS},stat,wchan -p ${owner.pid}` : showSockets([first]),
       evidence: gather(
         sockets.map(queueEvidence),

@@ -42,7 +42,7 @@ describe('a component', () => {
       ports: tcp(10256),
       title: "node-problem-detector holds kube-proxy's port 10256",
     });
-    expect(finding.remedy).toContain('Move node-problem-detector (pid 300) to another port (--port');
+    expect(finding.remedy).toContain('Move node-problem-detector to another port (--port');
     expect(finding.evidence.map(({ type }) => type)).toEqual(['socket', 'event', 'process', 'peers', 'probe']);
   });
 

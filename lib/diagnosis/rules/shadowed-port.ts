@@ -23,6 +23,7 @@ import {
   userName,
   VIA_WORDS,
 } from '@/lib/diagnosis/wording';
+import { whatToChange } from '@/lib/diagnosis/what-to-change';
 import { whyFixed } from '@/lib/catalog/fixed-ports';
 import type { Ledger } from '@/lib/ledger/ledger';
 import {
@@ -64,7 +65,7 @@ export const shadowedPort: Rule = ({ ledger, hasConflict, isExplained }) => {
   }
   return [
     ...groupsOf(declared, subjectOf).map((alike) => resultOf(alike, ledger)),
-    ...groupsOf(read, ({ forward }) => portKey(forward)).map(shadowedByRule),
+    ...groupsOf(read, ({ forward }) => portKey(forward)).map((alike) => shadowedByRule(alike, ledger)),
   ];
 };
 
@@ -77,14 +78,14 @@ function takesFrom({ rule }: RuleUse, loser: Held | PodUse, ledger: Ledger): boo
   return !target.some(({ owners }) => owners[0]?.pid === loser.owners[0]?.pid);
 }
 
-function shadowedByRule(all: NonEmpty<Shadowed<RuleUse>>): RuleResult {
+function shadowedByRule(all: NonEmpty<Shadowed<RuleUse>>, ledger: Ledger): RuleResult {
   const [{ forward, loser }] = all;
   const { rule, protocol, port } = forward;
   const rules = all.map((each) => each.forward.rule);
   const name = nameOf(loser);
   const otherwise = whyFixed(loser)
-    ? `Stop ${name} if the rule is meant to have this port.`
-    : `Move ${name} to another port if the rule is meant to have this one.`;
+    ? `Stop ${whatToChange(loser, ledger)} if the rule is meant to have this port.`
+    : `Move ${whatToChange(loser, ledger)} to another port if the rule is meant to have this one.`;
   const advice = MAKERS_REMEDIES.get(rule.madeBy);
   return {
     kind: 'shadowed-port',
@@ -119,6 +120,11 @@ function resultOf(all: NonEmpty<Shadowed>, ledger: Ledger): RuleResult {
   const [names, ports] = [listOf(losers.map(nameOf), 3), portsPhrase(losers)];
   const via = VIA_WORDS[forward.via];
   const rule = `the ${via} of ${describeUser(forward)}`;
+  const setting = `the ${via} of ${whatToChange(forward, ledger)}`;
+  const moving = listOf(
+    losers.map((each) => whatToChange(each, ledger)),
+    3,
+  );
   const component = isHeld(loser) ? ledger.componentOf(loser.owners[0]) : undefined;
   return {
     kind: 'shadowed-port',
@@ -133,12 +139,12 @@ function resultOf(all: NonEmpty<Shadowed>, ledger: Ledger): RuleResult {
       : `Both ${rule} and the hostPort of ${describeUser(loser)} forward ${ports}, and only the rule that comes first gets the traffic. Neither side logs an error.`,
     remedy:
       rightTo(loser, component, ledger.catalog) === RIGHT.full
-        ? `Change ${rule}. Leave ${names} where it is: the port is its own.`
+        ? `Change ${setting}. Leave ${names} where it is: the port is its own.`
         : forward.via === 'node-port'
-          ? `Move ${names} to a port outside the NodePort range, or give ${describeUser(forward)} another nodePort.`
+          ? `Move ${moving} to a port outside the NodePort range, or give ${describeUser(forward)} another nodePort.`
           : whyFixed(loser)
-            ? `${whyFixed(loser)} Limit ${rule} to an address that ${names} does not need, or remove one of the two.`
-            : `Change ${rule}, or move ${names} to another port if the cluster is meant to have this one.`,
+            ? `${whyFixed(loser)} Limit ${setting} to an address that ${names} does not need, or remove one of the two.`
+            : `Change ${setting}, or move ${moving} to another port if the cluster is meant to have this one.`,
     command: isPodUse(forward) ? describeObject('pod', forward.pod) : describeObject('service', forward.service),
     evidence: gather(
       losers.map(loserEvidence),
