@@ -1,4 +1,5 @@
 import type { ApiErrorBody } from '@/lib/model/api';
+import { forgetRepeatKey, repeatKey } from './repeat-key';
 import { apiUrl, withParams, type Params } from './url';
 
 export class ApiError extends Error {
@@ -17,19 +18,43 @@ type Options = { method?: string; params?: Params; body?: FormData | object; sig
 /** Calls a route under /api/v1. A body is sent as JSON, unless it is a form. Throws `ApiError`. */
 export async function api<T = void>(path: string, { method = 'GET', params, body, signal }: Options = {}): Promise<T> {
   const json = body !== undefined && !(body instanceof FormData);
-
+  const repeatable = json && method === 'POST';
+  const request = {
+    method,
+    headers: json
+      ? { 'content-type': 'application/json', ...(repeatable && { 'idempotency-key': repeatKey(path) }) }
+      : undefined,
+    body: json ? JSON.stringify(body) : (body as FormData | undefined),
+    signal,
+  };
   try {
-    const response = await fetch(apiUrl(path, params), {
-      method,
-      headers: json ? { 'content-type': 'application/json' } : undefined,
-      body: json ? JSON.stringify(body) : (body as FormData | undefined),
-      signal,
-    });
+    const result = await send(apiUrl(path, params), request, async (response) =>
+      response.status === 204 ? undefined : response.json(),
+    );
+    if (repeatable) forgetRepeatKey(path);
+    return result as T;
+  } catch (error) {
+    // An earlier try, whose reply was lost, may have deleted it.
+    if (method === 'DELETE' && (error as ApiError).code === 'not-found') return undefined as T;
+    throw error;
+  }
+}
+
+/** An export, with the name that the server gives it. Throws `ApiError`. */
+export const fetchFile = (url: string) =>
+  send(url, {}, async (response) => ({
+    blob: await response.blob(),
+    name: /filename="(.+)"/.exec(response.headers.get('content-disposition') ?? '')?.[1],
+  }));
+
+async function send<T>(url: string, request: RequestInit, read: (response: Response) => Promise<T>): Promise<T> {
+  try {
+    const response = await fetch(url, request);
     if (response.status === 401) {
       location.assign(withParams('/auth/sign-in', { next: location.pathname + location.search }));
     }
     if (!response.ok) throw await errorOf(response);
-    return (response.status === 204 ? undefined : await response.json()) as T;
+    return await read(response);
   } catch (error) {
     if (error instanceof ApiError) throw error;
     throw new ApiError('unreachable', 'The Portlight server does not answer.');

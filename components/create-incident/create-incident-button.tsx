@@ -1,6 +1,7 @@
 'use client';
 import { Bookmark } from 'lucide-react';
 import { useState } from 'react';
+import { isFiltered, useFilters } from '@/components/fleet/filters';
 import { useAt } from '@/components/time/at';
 import { Time } from '@/components/time/time';
 import { Dialog, type DialogControl } from '@/components/ui/dialog';
@@ -26,6 +27,9 @@ export function CreateIncidentButton({ size, ...proposal }: Proposal & { size?: 
 
 function IncidentDialog({ control, ...proposal }: Proposal & { control: DialogControl }) {
   const [at] = useAt();
+  const [filters] = useFilters();
+  // A node's screen has parameters of the same names, which are no filters.
+  const filter = !proposal.node && isFiltered(filters) ? filters : undefined;
   // Kept out here, so that closing the dialog to check something loses nothing.
   const [draft, setDraft] = useState<Draft>({ note: '' });
   return (
@@ -35,11 +39,11 @@ function IncidentDialog({ control, ...proposal }: Proposal & { control: DialogCo
       description={
         <>
           Freezes findings, nodes and timelines as they {at ? <>were at {<Time value={at} />}</> : 'are now'}, under a
-          link that outlives the fault, the nodes and retention.
+          link that outlives the fault, the nodes and retention.{filter && ' It takes only what the filters show.'}
         </>
       }
     >
-      <IncidentForm {...proposal} at={at ?? undefined} draft={draft} onDraft={setDraft} />
+      <IncidentForm {...proposal} filter={filter} at={at ?? undefined} draft={draft} onDraft={setDraft} />
     </Dialog>
   );
 }

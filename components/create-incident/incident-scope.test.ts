@@ -27,3 +27,8 @@ test('groups are listed once one is proposed or unticked', () => {
   expect(chosenScope({}, groups, ['twice'])).toEqual({ groups: ['missing', 'overlap'] });
   expect(chosenScope({ node: 'a', group: 'twice' }, [groups[0]], [])).toEqual({ nodes: ['a'], groups: ['twice'] });
 });
+
+test('the filters that are set go along, and so does a choice of no findings', () => {
+  expect(chosenScope({ filter: { node: 'n1', state: '' } }, groups, [])).toEqual({ filter: { node: 'n1' } });
+  expect(chosenScope({ node: 'a' }, [groups[0]], ['twice'])).toEqual({ nodes: ['a'], groups: [] });
+});

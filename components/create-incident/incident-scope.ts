@@ -1,9 +1,10 @@
+import type { Filters } from '@/components/fleet/filters';
 import { isFault, type Finding } from '@/lib/model/finding';
 import type { Group } from '@/lib/model/group';
 import { groupBy } from '@/lib/model/group-by';
 
-/** One node, one group, or that group on that node. With neither, every fault. */
-export type Scope = { node?: string; group?: string };
+/** One node, one group, or that group on that node. With neither, every fault. `filter` is the Fleet screen's. */
+export type Scope = { node?: string; group?: string; filter?: Partial<Filters> };
 export type Choice = Pick<Group, 'id' | 'example' | 'nodeCount'>;
 /** The cluster's groups, or one node's findings. */
 export type Listing = { groups: Choice[] } | { findings: Finding[] };
@@ -21,8 +22,9 @@ export function choicesWithin(listing: Listing, { node, group }: Scope): Choice[
 }
 
 /** What to ask the server for. With nothing unticked, a fault that opens meanwhile is frozen too. */
-export function chosenScope({ node, group }: Scope, offered: Choice[], unticked: string[]) {
+export function chosenScope({ node, group, filter }: Scope, offered: Choice[], unticked: string[]) {
   const kept = offered.map(({ id }) => id).filter((id) => !unticked.includes(id));
   const groups = kept.length < offered.length ? kept : group ? [group] : undefined;
-  return { nodes: node ? [node] : undefined, groups };
+  const set = Object.entries(filter ?? {}).filter(([, value]) => value.trim());
+  return { nodes: node ? [node] : undefined, groups, filter: set.length ? Object.fromEntries(set) : undefined };
 }

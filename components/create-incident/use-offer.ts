@@ -10,7 +10,8 @@ const POLL_MS = 3000;
 export function useOffer(cluster: string, at: string | undefined, scope: Scope) {
   const poll = !at && !isImport(cluster) && POLL_MS;
   const path = scope.node ? nodePath(cluster, scope.node) : `${clusterPath(cluster)}/groups?state=all`;
-  const query = useApi<Listing & Moment>(path, { params: { at }, poll });
+  const { state: cell, ...filter } = scope.filter ?? {};
+  const query = useApi<Listing & Moment>(path, { params: { at, cell, ...filter }, poll });
   // Once the node itself has gone, the last answer is no longer the present.
   const present = query.data && query.error?.code !== 'not-found' ? choicesWithin(query.data, scope) : [];
   const [first, setFirst] = useState<Listing & Moment>();

@@ -1,5 +1,5 @@
 'use client';
-import { ArrowRight } from 'lucide-react';
+import { ArrowRight, ServerOff } from 'lucide-react';
 import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
@@ -10,18 +10,22 @@ import { FindingCard } from '@/components/findings/finding-card';
 import { NodeSections } from '@/components/node/node-sections';
 import { NodeFacts } from '@/components/node/node-facts';
 import { usePortPages } from '@/components/node/port-pages';
+import { Time } from '@/components/time/time';
 import { ViewControls } from '@/components/timeline/controls';
 import { FrozenTimeline } from '@/components/timeline/frozen-timeline';
+import { Badge } from '@/components/ui/badge';
 import { buttonClass } from '@/components/ui/button';
 import { Select } from '@/components/ui/input';
 import { Card, Section } from '@/components/ui/section';
 import { plural } from '@/lib/model/count';
-import type { FrozenNode, ThenSummary } from '@/lib/model/incident-summary';
+import type { FrozenNode, NodeNow, ThenSummary } from '@/lib/model/incident-summary';
 import type { NodeReport } from '@/lib/model/node-report';
 import { incidentPath, nodePath } from '@/lib/model/paths';
 import type { NodeTimeline } from '@/lib/model/timeline';
+import { withoutAge } from './fault-times';
 
 export const FROZEN_NODE_ID = 'frozen-node';
+const POLL_MS = 5000;
 
 export function useFrozenNode() {
   const [name, setName] = useQueryState('node');
@@ -36,6 +40,10 @@ export function FrozenNodeSection({ incident: { id, nodes, nodeCount, asOf }, sh
   const [chosen, choose] = useFrozenNode();
   const name = chosen ?? nodes[0] ?? '';
   const query = useApi<FrozenNode>(`${incidentPath(id)}/nodes/${encodeURIComponent(name)}`, { enabled: !!name });
+  const today = useApi<NodeNow>(`${incidentPath(id)}/now/nodes/${encodeURIComponent(name)}`, {
+    enabled: !!name,
+    poll: POLL_MS,
+  }).data;
   if (!name) return null;
 
   const actions = (
@@ -52,7 +60,17 @@ export function FrozenNodeSection({ incident: { id, nodes, nodeCount, asOf }, sh
           ))}
         </Select>
       )}
-      {cluster && (
+      {today?.gone && (
+        <Badge icon={ServerOff}>
+          Deleted{' '}
+          {today.deletedAt && (
+            <>
+              at <Time value={today.deletedAt} />
+            </>
+          )}
+        </Badge>
+      )}
+      {cluster && today?.gone === false && (
         <Link prefetch={false} href={nodePath(cluster, name)} className={buttonClass()}>
           Open it now <ArrowRight aria-hidden />
         </Link>
@@ -63,7 +81,7 @@ export function FrozenNodeSection({ incident: { id, nodes, nodeCount, asOf }, sh
   function sections({ report, findings, timeline }: FrozenNode) {
     const cards = findings
       .filter((finding) => !shownFindings.includes(finding.id))
-      .map((finding) => <FindingCard key={finding.id} finding={finding} asOf={asOf} />);
+      .map((finding) => <FindingCard key={finding.id} finding={withoutAge(finding)} asOf={asOf} />);
     if (report) return <Sockets report={report} timeline={timeline} asOf={asOf} findings={cards} />;
     return (
       <>

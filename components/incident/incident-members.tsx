@@ -2,12 +2,15 @@ import { parseAsString, useQueryStates } from 'nuqs';
 import { Loaded } from '@/components/api/loaded';
 import { useApi } from '@/components/api/query';
 import { MemberSearch, MemberTable, useMemberParams } from '@/components/group/member-table';
-import { Age } from '@/components/time/time';
+import { Time } from '@/components/time/time';
 import { Select } from '@/components/ui/input';
 import { Section } from '@/components/ui/section';
 import { Dash, Td } from '@/components/ui/table';
+import { plural } from '@/lib/model/count';
+import { formatLasted } from '@/lib/model/incident-times';
 import type { MemberPage, ThenSummary } from '@/lib/model/incident-summary';
 import { incidentPath } from '@/lib/model/paths';
+import { Began, Ended } from './fault-times';
 import { FROZEN_NODE_ID, useFrozenNode } from './frozen-node';
 import { OutcomeBadge, OUTCOMES } from './outcome-badge';
 
@@ -17,7 +20,7 @@ const text = parseAsString.withDefault('');
 const parsers = { group: text, outcome: text, cursor: text };
 
 /** Every finding of the incident, a page at a time. Each leads to its node as it was. */
-export function IncidentMembers({ incident: { id, groups, asOf } }: { incident: ThenSummary }) {
+export function IncidentMembers({ incident: { id, groups } }: { incident: ThenSummary }) {
   const [{ group, outcome }, setFilter] = useQueryStates(parsers, { history: 'push' });
   const [, setNode] = useFrozenNode();
   const query = useApi<MemberPage>(`${incidentPath(id)}/members`, {
@@ -59,8 +62,8 @@ export function IncidentMembers({ incident: { id, groups, asOf } }: { incident: 
     <Section title="Nodes" hint="Select one to see it as it was" actions={filters}>
       <Loaded query={query}>
         {({ members, total, next }) => (
-          <MemberTable head={['Node', 'Finding', 'Had lasted', 'Now']} total={total} next={next}>
-            {members.map(({ id: key, node, since, ...member }) => (
+          <MemberTable head={['Node', 'Finding', 'Began', 'Ended', 'Lasted', 'Now']} total={total} next={next}>
+            {members.map(({ id: key, node, times, ...member }) => (
               <tr key={key}>
                 <Td wide>
                   {node ? (
@@ -72,9 +75,26 @@ export function IncidentMembers({ incident: { id, groups, asOf } }: { incident: 
                   )}
                 </Td>
                 <Td className="wrap-anywhere">{titles.get(member.group)}</Td>
-                <Td className="whitespace-nowrap">{since ? <Age since={since} asOf={asOf} /> : <Dash />}</Td>
+                <Td label={times.atLeast ? undefined : 'began'}>
+                  <Began times={times} />
+                </Td>
+                <Td label={times.ended && 'ended'}>
+                  <Ended times={times} />
+                </Td>
+                <Td label="lasted">
+                  {formatLasted(times)}
+                  {times.breaks && (
+                    <span className="text-muted">, came back {plural(times.breaks.length, 'time')}</span>
+                  )}
+                </Td>
                 <Td>
                   <OutcomeBadge outcome={member.outcome} severity={member.severity} />
+                  {times.stillHeld && <p className="text-xs text-muted">port still taken</p>}
+                  {times.deletedAt && (
+                    <p className="text-xs text-muted">
+                      deleted <Time value={times.deletedAt} />
+                    </p>
+                  )}
                 </Td>
               </tr>
             ))}

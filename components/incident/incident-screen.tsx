@@ -1,4 +1,5 @@
 'use client';
+import { EyeOff } from 'lucide-react';
 import { Loaded } from '@/components/api/loaded';
 import { useApi } from '@/components/api/query';
 import { FindingCard } from '@/components/findings/finding-card';
@@ -6,12 +7,14 @@ import { Matrix, useUnfolding } from '@/components/matrix/matrix';
 import { Time } from '@/components/time/time';
 import { ViewControls } from '@/components/timeline/controls';
 import { FrozenTimeline } from '@/components/timeline/frozen-timeline';
+import { Banner } from '@/components/ui/banner';
 import { Page } from '@/components/ui/page';
 import { Section } from '@/components/ui/section';
 import { useShowMore } from '@/components/ui/show-more';
 import { PageSkeleton } from '@/components/ui/skeleton';
 import type { Grid, NowSummary, ThenSummary } from '@/lib/model/incident-summary';
 import { incidentPath } from '@/lib/model/paths';
+import { withoutAge } from './fault-times';
 import { FrozenNodeSection } from './frozen-node';
 import { IncidentHeader } from './incident-header';
 import { IncidentMembers } from './incident-members';
@@ -35,7 +38,7 @@ export function IncidentScreen({ id }: { id: string }) {
 }
 
 function IncidentSections({ frozen, unfold }: { frozen: ThenSummary; unfold: string }) {
-  const { id, asOf, groups, findingCount, omittedNodes, matrix, fleetTimeline } = frozen;
+  const { id, asOf, unwatchedSince, groups, findingCount, omittedNodes, matrix, fleetTimeline } = frozen;
   const present = useApi<NowSummary>(`${incidentPath(id)}/now/summary`, {
     params: { unfold },
     poll: NOW_POLL_MS,
@@ -44,7 +47,9 @@ function IncidentSections({ frozen, unfold }: { frozen: ThenSummary; unfold: str
   const { title, notes } = present.data ?? frozen;
   const incident = { ...frozen, title, notes };
   // An answer that could not be renewed is no longer "now".
-  const now = present.error ? { unavailable: present.error.message, outcomes: {}, groups: [] } : present.data;
+  const now = present.error
+    ? { unavailable: present.error.message, outcomes: {}, groups: [], times: present.data?.times ?? {} }
+    : present.data;
   const [shown, more] = useShowMore('causes', groups, { step: CARDS });
   const live: Partial<NowSummary> = now && !now.unavailable ? now : {};
   const liveMatrix = useApi<Grid>(`${incidentPath(id)}/now/matrix`, {
@@ -58,9 +63,19 @@ function IncidentSections({ frozen, unfold }: { frozen: ThenSummary; unfold: str
     <>
       <title>{`${incident.title} · Portlight`}</title>
       <IncidentHeader incident={incident} />
+      {present.error?.code === 'not-found' && (
+        <Banner tone="warning" title="This incident has been deleted.">
+          This page is the last copy: it cannot be exported or reloaded.
+        </Banner>
+      )}
+      {unwatchedSince && (
+        <Banner tone="warning" icon={EyeOff} title="Portlight could not see the cluster when this was frozen.">
+          This is what it last saw, at <Time value={unwatchedSince} />.
+        </Banner>
+      )}
       <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_26rem]">
         <div className="flex min-w-0 flex-col gap-5">
-          <ThenAndNow asOf={asOf} groups={groups} nodes={incident.nodeCount} now={now} />
+          <ThenAndNow groups={groups} leads={frozen.leads} nodes={incident.nodeCount} now={now} />
           {fleetTimeline && (
             <Section title="Timeline" hint="Nodes with open faults, in the whole cluster" actions={<ViewControls />}>
               <FrozenTimeline timeline={fleetTimeline} asOf={asOf} />
@@ -72,7 +87,7 @@ function IncidentSections({ frozen, unfold }: { frozen: ThenSummary; unfold: str
       {groups.length > 0 && (
         <Section title="Findings then" hint={groups.length < findingCount && 'One of each group'}>
           {shown.map(({ example }) => (
-            <FindingCard key={example.id} finding={example} asOf={asOf} showNode />
+            <FindingCard key={example.id} finding={withoutAge(example)} asOf={asOf} showNode />
           ))}
           {more}
         </Section>

@@ -3,22 +3,23 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { SEVERITY_STYLES } from '@/components/status/styles';
 import { StatusIcon } from '@/components/status/status';
-import { Age } from '@/components/time/time';
 import { buttonClass } from '@/components/ui/button';
 import { Card, Section } from '@/components/ui/section';
 import { plural } from '@/lib/model/count';
 import type { Group } from '@/lib/model/group';
 import type { Outcome } from '@/lib/model/incident';
+import type { GroupTimes } from '@/lib/model/incident-times';
 import type { NowSummary } from '@/lib/model/incident-summary';
 import { clusterPath } from '@/lib/model/paths';
+import { GroupTimesLine } from './fault-times';
 import { OutcomeBadge, OUTCOMES } from './outcome-badge';
 
 const ROW = 'grid grid-cols-[minmax(0,1fr)_8.5rem] divide-x *:px-3 *:py-2 sm:grid-cols-[minmax(0,1fr)_17rem]';
 
 type Now = Omit<NowSummary, 'title' | 'notes'>;
-type Props = { asOf: string; groups: Group[]; nodes: number; now?: Now };
+type Props = { groups: Group[]; leads?: Record<string, string[]>; nodes: number; now?: Now };
 
-export function ThenAndNow({ asOf, groups, nodes, now }: Props) {
+export function ThenAndNow({ groups, leads, nodes, now }: Props) {
   const newer = now?.groups ?? [];
   const toLive = now?.cluster && !now.unavailable && (
     <Link prefetch={false} href={clusterPath(now.cluster)} className={buttonClass({ size: 'sm' })}>
@@ -37,7 +38,10 @@ export function ThenAndNow({ asOf, groups, nodes, now }: Props) {
             <Row then={<span className="text-muted">No findings were frozen, on {plural(nodes, 'node')}.</span>} />
           )}
           {groups.map((group) => (
-            <Row key={group.id} then={<GroupLine group={group} asOf={asOf} />}>
+            <Row
+              key={group.id}
+              then={<GroupLine group={group} times={now?.times[group.id]} leads={leads?.[group.id]} />}
+            >
               {now ? <Outcomes group={group} now={now} /> : <span className="text-muted">Checking…</span>}
             </Row>
           ))}
@@ -67,20 +71,22 @@ function Row({ then, children }: { then: ReactNode; children?: ReactNode }) {
   );
 }
 
-function GroupLine({ group: { example, nodeCount, since }, asOf }: { group: Group; asOf?: string }) {
+type LineProps = { group: Group; times?: GroupTimes; leads?: string[] };
+
+function GroupLine({ group: { example, nodeCount }, times, leads }: LineProps) {
   return (
     <div className="flex gap-2">
       <StatusIcon status={SEVERITY_STYLES[example.severity]} className="mt-0.5" />
-      <p className="min-w-0 text-muted wrap-anywhere">
-        <span className="font-semibold text-ink">{example.title}</span>
-        {example.node && ` on ${nodeCount > 1 ? plural(nodeCount, 'node') : example.node}`}
-        {since && asOf && (
-          <>
-            , for&nbsp;
-            <Age since={since} asOf={asOf} />
-          </>
-        )}
-      </p>
+      <div className="min-w-0 text-muted wrap-anywhere max-sm:[&_time]:whitespace-normal">
+        <p>
+          <span className="font-semibold text-ink">{example.title}</span>
+          {example.node && ` on ${nodeCount > 1 ? plural(nodeCount, 'node') : example.node}`}
+        </p>
+        {times && <GroupTimesLine times={times} nodeCount={nodeCount} />}
+        {leads?.map((lead) => (
+          <p key={lead}>Lead: {lead}</p>
+        ))}
+      </div>
     </div>
   );
 }

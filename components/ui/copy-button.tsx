@@ -4,7 +4,7 @@ import { useEffect, useState } from 'react';
 import { Button } from './button';
 import { copyText } from './clipboard';
 
-type Props = { text: string | (() => string); label: string; icon?: LucideIcon; labelled?: boolean };
+type Props = { text: string | (() => string | Promise<string>); label: string; icon?: LucideIcon; labelled?: boolean };
 
 /** An icon, or with `labelled` a whole button. */
 export function CopyButton({ text, label, icon = Copy, labelled }: Props) {
@@ -16,7 +16,7 @@ export function CopyButton({ text, label, icon = Copy, labelled }: Props) {
   }, [copied]);
 
   async function copy() {
-    const value = typeof text === 'string' ? text : text();
+    const value = typeof text === 'string' ? text : await text();
     if (await copyText(value)) setCopied(true);
     else prompt('The browser refused to copy. Copy it from here:', value);
   }

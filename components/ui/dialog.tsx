@@ -11,7 +11,7 @@ type Props = Partial<DialogControl> & {
   title: string;
   description: ReactNode;
   trigger?: ReactElement;
-  children: ReactNode;
+  children?: ReactNode;
 };
 
 export function Dialog({ title, description, trigger, opener, children, ...state }: Props) {

@@ -3,11 +3,15 @@ import { DropdownMenu } from 'radix-ui';
 import type { ReactElement, ReactNode } from 'react';
 import { FLOATING } from './tooltip';
 
-type Props = { trigger: ReactElement; align?: 'start' | 'end'; children: ReactNode };
+type Props = Pick<DropdownMenu.DropdownMenuProps, 'open' | 'onOpenChange'> & {
+  trigger: ReactElement;
+  align?: 'start' | 'end';
+  children: ReactNode;
+};
 
-export function Menu({ trigger, align = 'end', children }: Props) {
+export function Menu({ trigger, align = 'end', children, ...state }: Props) {
   return (
-    <DropdownMenu.Root modal={false}>
+    <DropdownMenu.Root modal={false} {...state}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content

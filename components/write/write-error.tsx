@@ -1,10 +1,14 @@
+import { ApiError } from '@/components/api/client';
 import { Banner } from '@/components/ui/banner';
 
+/** `title` says what did not happen. Without an answer from Portlight, that is not known. */
 export function WriteError({ title, error }: { title: string; error: Error | null }) {
+  const unanswered = error instanceof ApiError && error.code === 'unreachable';
   return (
     error && (
-      <Banner tone="critical" title={title}>
+      <Banner tone="critical" title={unanswered ? 'This may or may not have gone through.' : title}>
         {error.message}
+        {unanswered && ' It is safe to try again.'}
       </Banner>
     )
   );

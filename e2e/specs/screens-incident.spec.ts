@@ -57,9 +57,8 @@ test('an incident keeps text as text, outlives its import, exports and is delete
   await expect(page.getByText(TITLE)).toHaveCount(0);
 });
 
-test('a note that could not be saved stays in its field, and a colleague’s arrives by itself', async ({
+test('a note whose reply was lost is stored once, a colleague’s arrives by itself, and a deletion is told', async ({
   page,
-  context,
   request,
   demo,
 }) => {
@@ -67,19 +66,36 @@ test('a note that could not be saved stays in its field, and a colleague’s arr
   const { id, url } = await (await request.post(`${demo.url}/api/v1/incidents`, { data })).json();
   await page.goto(url);
   await page.getByLabel('New note').fill('Drained the node.');
-  await context.setOffline(true);
+  await page.route('**/notes', (route) => route.fetch().then(() => route.abort()), { times: 1 });
   await page.getByRole('button', { name: 'Add note' }).click();
-  await expect(page.getByText('The note was not saved.')).toBeVisible();
+  await expect(page.getByText('may or may not have gone through')).toBeVisible();
 
-  await context.setOffline(false);
   await page.getByRole('button', { name: 'Add note' }).click();
-  await expect(page.getByRole('list', { name: 'Notes' })).toContainText('Drained the node.');
   await expect(page.getByLabel('New note')).toHaveValue('');
 
   await request.post(`${demo.url}/api/v1/incidents/${id}/notes`, { data: { text: 'Rolled back.' } });
   await request.patch(`${demo.url}/api/v1/incidents/${id}`, { data: { title: 'Resolved' } });
   await expect(page.getByRole('list', { name: 'Notes' })).toContainText('Rolled back.');
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Resolved');
+  await expect(page.getByRole('list', { name: 'Notes' }).getByRole('listitem')).toHaveCount(2);
+
+  await request.delete(`${demo.url}/api/v1/incidents/${id}`);
+  await expect(page.getByText('This incident has been deleted.')).toBeVisible();
+  await page.getByRole('button', { name: 'Export' }).click();
+  await page.getByRole('menuitem', { name: 'Markdown' }).click();
+  await expect(page.getByRole('dialog', { name: 'Nothing was exported' })).toContainText('no such incident');
+});
+
+test('a filter that was just typed is in the copied link and in the incident', async ({ page, context, demo }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.goto(`${demo.url}/clusters/demo`);
+  await page.getByRole('textbox', { name: 'Node' }).fill('legacy-02');
+  await page.getByRole('button', { name: 'Copy link' }).click();
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toMatch(/node=legacy-02.*at=/);
+
+  await createIncident(page, 'One of four');
+  const row = page.getByRole('table', { name: 'Findings then and now' }).getByRole('row').last();
+  await expect(row).toContainText(/kube-proxy runs twice on legacy-02\s*Began .* Lasted at least \dm/);
 });
 
 test('only the ticked findings are frozen', async ({ page, demo }) => {
@@ -158,6 +174,9 @@ test.describe('on a live node', () => {
     await expect(row).toContainText('Still open');
     await node.remove();
     await expect(row).toContainText('Node gone');
+    await expect(row).toContainText(/Began .* Ended .* without 1 break.*The node was deleted at/);
     await expect(card(page)).toContainText(`pid ${second.pid}`);
+    await expect(page.getByText(/^Deleted at/)).toBeVisible();
+    await expect(page.getByRole('link', { name: 'Open it now' })).toHaveCount(0);
   });
 });

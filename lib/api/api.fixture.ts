@@ -1,4 +1,5 @@
 import { catalog, HEALTHY, kubeNode, live, proc, PROXY, socket } from '@/lib/diagnosis/node.fixture';
+import { Silences } from '@/lib/fleet/silences';
 import { openHistory } from '@/lib/history/open';
 import { REFUSAL_STATUS } from '@/lib/model/refusal';
 import { snapshotOf } from '@/lib/views/snapshot.fixture';
@@ -20,33 +21,30 @@ export function fleetSnapshot(size, isFaulty) {
   return snapshotOf(Array.from({ length: size }, (_, index) => view(index)));
 }
 
-/** The API over a history in memory and one cluster, `c`, whose snapshot a test sets with `show`. */
-export async function apiOverSnapshot() {
-  let snapshot;
-  const history = await openHistory({ retentionMs: 3_600_000 });
-  const cluster = {
-    name: 'c',
-    key: 'c',
-    summary: () => ({ connection: { state: 'connected' } }),
-    snapshot: async () => snapshot,
-  };
+/** The API over a history and one cluster. */
+export function apiOver(history, clusterOf) {
   const fleet = {
     history,
+    silences: new Silences(history.silences),
     settings: { catalog },
-    clusters: () => [cluster],
-    cluster: async () => cluster,
-    snapshot: cluster.snapshot,
+    clusters: () => [clusterOf()],
+    cluster: async () => clusterOf(),
+    snapshot: (_, at) => clusterOf().snapshot(at),
   };
   const api = createApi(fleet, { auth: 'none' });
   api.onError((error, c) => c.text(error.message, REFUSAL_STATUS[error.code] ?? 400));
 
-  async function text(path, body?) {
-    const post = { method: 'POST', body: JSON.stringify(body), headers: { 'content-type': 'application/json' } };
+  async function text(path, body?, headers = {}) {
+    const post = {
+      method: 'POST',
+      body: JSON.stringify(body),
+      headers: { 'content-type': 'application/json', ...headers },
+    };
     const response = await api.request(path, body && post);
     if (!response.ok) throw new Error(`${response.status} ${await response.text()}`);
     return response.text();
   }
-  const json = async (path, body?) => JSON.parse(await text(path, body));
+  const json = async (path, body?, headers?) => JSON.parse(await text(path, body, headers));
 
   /** The items of every page, with `between` called before each page but the first. */
   async function pages(path, field, between = () => {}) {
@@ -59,7 +57,20 @@ export async function apiOverSnapshot() {
     }
   }
 
+  return { fleet, text, json, pages };
+}
+
+/** The API over a history in memory and one cluster, `c`, whose snapshot a test sets with `show`. */
+export async function apiOverSnapshot() {
+  let snapshot;
+  const history = await openHistory({ retentionMs: 3_600_000 });
+  const cluster = {
+    name: 'c',
+    key: 'c',
+    summary: () => ({ connection: { state: 'connected' } }),
+    snapshot: async () => snapshot,
+  };
   // Answers are cached by the identity of `rows`.
   const show = (next) => (snapshot = { ...next, rows: [...next.rows] });
-  return { history, cluster, show, text, json, pages };
+  return { history, cluster, show, ...apiOver(history, () => cluster) };
 }

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import ms from 'ms';
 import type { History } from '@/lib/history/history';
+import type { Search } from '@/lib/history/reading/endings';
 import { byName } from '@/lib/model/names';
 import { toTime } from '@/lib/model/primitives';
 import { Refusal } from '@/lib/model/refusal';
@@ -64,6 +65,22 @@ export class ClusterPast implements Timelines {
   async fleet(range: TimeRange) {
     const { key, from, to } = await this.resolve(range);
     return this.history.fleetTimeline(key, from, to);
+  }
+
+  async endings(nodes: string[], from: number, to: number) {
+    return this.history.endings(await this.currentKey(), nodes, from, to);
+  }
+
+  async firstMoments(searches: Search[]) {
+    return this.history.firstMoments(await this.currentKey(), searches);
+  }
+
+  async deletedAt(node: string) {
+    return this.history.deletedAt(await this.currentKey(), node);
+  }
+
+  private async currentKey() {
+    return (await this.open(this.now(), { polled: true })).key;
   }
 
   private async resolve(range: TimeRange) {

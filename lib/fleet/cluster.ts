@@ -1,3 +1,4 @@
+import type { Endings, Search } from '@/lib/history/reading/endings';
 import type { ClusterSummary } from '@/lib/model/cluster';
 import type { Finding } from '@/lib/model/finding';
 import type { NodeRow } from '@/lib/model/matrix';
@@ -10,6 +11,9 @@ export type TimeRange = { from?: number; to?: number; span?: number };
 export interface Timelines {
   node(name: string, range: TimeRange): Promise<NodeTimeline>;
   fleet(range: TimeRange): Promise<FleetTimeline>;
+  endings(nodes: string[], from: number, to: number): Promise<Endings>;
+  firstMoments(searches: Search[]): Promise<(number | undefined)[]>;
+  deletedAt(node: string): Promise<number | undefined>;
 }
 
 /** Whatever can be browsed under /clusters: a watched cluster, the demo or an import. */

@@ -18,13 +18,15 @@ export type Baseline = {
   uids: Map<string, string | undefined>;
 };
 
-const unavailable = (why: string): IncidentNow => ({ unavailable: why, outcomes: {}, findings: [] });
+type Now = IncidentNow & { gone: Set<string> };
+
+const unavailable = (why: string): Now => ({ unavailable: why, outcomes: {}, findings: [], gone: new Set() });
 
 /** Everyone on a call polls the same incident. */
-const cached = snapshotCache<IncidentNow>();
+const cached = snapshotCache<Now>();
 
 /** How an incident's findings and nodes stand today. */
-export async function incidentNow(fleet: Fleet, then: Baseline): Promise<IncidentNow> {
+export async function incidentNow(fleet: Fleet, then: Baseline): Promise<Now> {
   if (then.clusterKey.startsWith(IMPORT_PREFIX))
     return unavailable('It was made from an import, which has no present.');
   const cluster = fleet.clusters().find(({ key }) => key === then.clusterKey);
@@ -43,19 +45,24 @@ export async function incidentNow(fleet: Fleet, then: Baseline): Promise<Inciden
     await nextTurn();
     const openIds = new Set(findings.map(({ id }) => id));
 
+    function isGone(node: string) {
+      const [view, uid] = [views.get(node), then.uids.get(node)];
+      return !view || Boolean(uid && view.node?.uid && uid !== view.node.uid);
+    }
+    const gone = new Set([...then.names].filter(isGone));
+
     function outcome({ id, node }: Member): Outcome {
       if (node === null) return openIds.has(id) ? 'open' : 'cleared';
-      const view = views.get(node);
-      const uid = then.uids.get(node);
-      if (!view || (uid && view.node?.uid && uid !== view.node.uid)) return 'node-gone';
+      if (gone.has(node)) return 'node-gone';
       if (openIds.has(id)) return 'open';
-      return view.sight === 'live' ? 'cleared' : 'unknown';
+      return views.get(node)?.sight === 'live' ? 'cleared' : 'unknown';
     }
 
     return {
       cluster: cluster.name,
       outcomes: Object.fromEntries(then.members.map((member) => [member.id, outcome(member)])),
       findings,
+      gone,
       matrix: await matrixOf(snapshot, then.names, findings, fleet.settings.catalog),
     };
   });

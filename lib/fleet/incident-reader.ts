@@ -1,15 +1,17 @@
 import { LRUCache } from 'lru-cache';
 import ms from 'ms';
 import type { StoredIncident } from '@/lib/history/history';
-import type { Outcome } from '@/lib/model/incident';
-import type { FrozenNode, Grid, NowSummary, ThenSummary } from '@/lib/model/incident-summary';
+import { lastSeenOf, type Outcome } from '@/lib/model/incident';
+import type { FrozenNode, Grid, Member, NodeNow, NowSummary, ThenSummary } from '@/lib/model/incident-summary';
 import type { Matrix } from '@/lib/model/matrix';
 import { Refusal } from '@/lib/model/refusal';
+import { untilItsEnd } from '@/lib/model/timeline-until';
 import type { Unfolding } from '@/lib/model/unfolding';
 import { digest } from '@/lib/views/digest';
 import { listGroups } from '@/lib/views/finding-groups';
 import { summarizeRow } from '@/lib/views/summaries';
 import type { Fleet } from './fleet';
+import { IncidentFaults } from './incident-faults';
 import { incidentNow, type Baseline } from './incident-now';
 
 export function found<T>(result: T | false | undefined): T {
@@ -29,7 +31,13 @@ function indexOf({ clusterKey, findings, nodes, timelines, matrix, ...about }: S
     names: new Set(matrix.rows.flatMap((row) => row.nodes)),
     uids: new Map(nodes.map(({ name, node }) => [name, node?.uid])),
   };
-  const summary = { ...about, groups: listGroups(findings), nodes: nodes.map(({ name }) => name) };
+  const summary = {
+    ...about,
+    unwatchedSince: lastSeenOf(about),
+    fleetTimeline: about.fleetTimeline && untilItsEnd(about.fleetTimeline),
+    groups: listGroups(findings),
+    nodes: nodes.map(({ name }) => name),
+  };
   return { baseline, summary, matrix: { columns: matrix.columns, rows: matrix.rows } };
 }
 
@@ -56,7 +64,11 @@ export class IncidentReader {
     fetchMethod: async (id) => indexOf(found(await this.copies.fetch(id))),
   });
 
-  constructor(private readonly fleet: Fleet) {}
+  private readonly faults: IncidentFaults;
+
+  constructor(private readonly fleet: Fleet) {
+    this.faults = new IncidentFaults(fleet, (id) => this.copies.fetch(id));
+  }
 
   async whole(id: string) {
     const written = found(await this.fleet.history.incidents.titleAndNotes(id));
@@ -74,34 +86,67 @@ export class IncidentReader {
     const report = incident.nodes.find((node) => node.name === name);
     const findings = report?.findings ?? incident.findings.filter(({ node }) => node === name);
     if (!report && findings.length === 0) throw new Refusal('not-found', `This incident has no node named "${name}".`);
-    return { name, findings, report, timeline: incident.timelines.find(({ node }) => node === name) };
+    const timeline = incident.timelines.find(({ node }) => node === name);
+    return { name, findings, report, timeline: timeline && untilItsEnd(timeline) };
+  }
+
+  async times(id: string) {
+    return found(await this.faults.times(id));
   }
 
   async now(id: string) {
-    const { baseline, written } = await this.index(id);
-    return { ...(await incidentNow(this.fleet, baseline)), ...written };
+    const { now, members, outcomeOf } = await this.present(id);
+    const known = now.unavailable ? [] : members;
+    return { ...now, outcomes: Object.fromEntries(known.map((member) => [member.id, outcomeOf(member)])) };
   }
 
-  /** A finding of which nothing is known today is `unknown`, never `cleared`. */
+  /** `timesOf` is for those on the page that is asked for. */
   async members(id: string) {
-    const { baseline } = await this.index(id);
-    const { outcomes } = await incidentNow(this.fleet, baseline);
-    return baseline.members.map((member) => ({ ...member, outcome: outcomes[member.id] ?? 'unknown' }));
+    const { members, outcomeOf, times } = await this.present(id);
+    return {
+      members: members.map((member) => ({ ...member, outcome: outcomeOf(member) })),
+      timesOf: (member: Member) => times.ofFinding(member.id),
+    };
   }
 
   async nowSummary(id: string, unfolding: Unfolding): Promise<NowSummary> {
-    const { outcomes, findings, matrix, ...now } = await this.now(id);
+    const {
+      now: { outcomes, findings, matrix, ...now },
+      members,
+      outcomeOf,
+      times,
+    } = await this.present(id);
     const counts: Record<string, Partial<Record<Outcome, number>>> = {};
-    for (const { id: finding, group } of found(await this.indexes.fetch(id)).baseline.members) {
-      const outcome = outcomes[finding] ?? 'unknown';
-      counts[group] = { ...counts[group], [outcome]: (counts[group]?.[outcome] ?? 0) + 1 };
+    for (const member of members) {
+      const [count, outcome] = [(counts[member.group] ??= {}), outcomeOf(member)];
+      count[outcome] = (count[outcome] ?? 0) + 1;
     }
     const groups = listGroups(findings.filter((finding) => !(finding.id in outcomes)));
-    return { ...now, outcomes: counts, groups, matrixVersion: matrix && digest(gridOf(matrix, unfolding)) };
+    const matrixVersion = matrix && digest(gridOf(matrix, unfolding));
+    return { ...now, outcomes: counts, times: times.ofGroups(), groups, matrixVersion };
+  }
+
+  async nowOfNode(id: string, node: string): Promise<NodeNow> {
+    const { gone, times } = await this.present(id);
+    const deletedAt = times.deletedAt(node);
+    return { gone: gone.has(node) || deletedAt !== undefined, deletedAt };
   }
 
   async nowMatrix(id: string, unfolding: Unfolding): Promise<Grid> {
-    return gridOf((await this.now(id)).matrix ?? { columns: [], rows: [] }, unfolding);
+    const { matrix } = await incidentNow(this.fleet, (await this.index(id)).baseline);
+    return gridOf(matrix ?? { columns: [], rows: [] }, unfolding);
+  }
+
+  private async present(id: string) {
+    const { baseline, written } = await this.index(id);
+    const [{ gone, ...now }, times] = await Promise.all([incidentNow(this.fleet, baseline), this.times(id)]);
+    /** A finding of which nothing is known today is `unknown`, never `cleared`. */
+    function outcomeOf(member: Member): Outcome {
+      if (times.deletedAt(member.node)) return 'node-gone';
+      const outcome = now.outcomes[member.id] ?? 'unknown';
+      return outcome === 'cleared' && times.isStillHeld(member) ? 'open' : outcome;
+    }
+    return { now: { ...now, ...written }, gone, members: baseline.members, outcomeOf, times };
   }
 
   private async index(id: string) {

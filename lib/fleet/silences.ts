@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import ms, { type StringValue } from 'ms';
-import type { Authored, History } from '@/lib/history/history';
+import type { Authored, History, Repeatable } from '@/lib/history/history';
 import type { Finding } from '@/lib/model/finding';
 import { InputError } from '@/lib/model/input-error';
 import { toTime } from '@/lib/model/primitives';
@@ -75,9 +75,12 @@ export class Silences {
       .map((silence) => ({ ...silence, covers: coverageOf(covered.get(silence.id) ?? []) }));
   }
 
-  async create(target: Cluster, request: NewSilence & Authored): Promise<Silence> {
+  async create(target: Cluster, request: NewSilence & Authored & Repeatable): Promise<Silence> {
     const { cluster, key } = watched(target);
-    const { reason, author, matchers } = request;
+    const { id, reason, author, matchers } = request;
+    // Before the checks, since what a repeated request silenced may have cleared by now.
+    const stored = id && (await this.load(cluster, key)).find((silence) => silence.id === id);
+    if (stored) return stored;
     const expiresAt = expiryOf(request);
     if (matchers) {
       checkMatchers(matchers);
@@ -85,7 +88,7 @@ export class Silences {
         throw new InputError(`A cluster has at most ${MAX_MATCHER_SILENCES} silences with matchers. Lift one first.`);
     }
     const scope = scopeOf(request, cluster.state.findings());
-    const created = await this.store.create(key, { ...scope, reason, author, expiresAt });
+    const created = await this.store.create(key, { ...scope, id, reason, author, expiresAt });
     await this.load(cluster, key);
     return created;
   }

@@ -9,6 +9,8 @@ import type { ClusterFacts, NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
 import type { Silence } from '@/lib/model/silence';
 import type { FleetTimeline, NodeTimeline } from '@/lib/model/timeline';
+import type { StoredFaults } from './database/stored-faults';
+import type { Endings, Search } from './reading/endings';
 
 // Times are epoch milliseconds by the server's clock. A cluster is named by its key, not its name.
 
@@ -45,6 +47,8 @@ export interface Recorder {
 export type PastState = { rows: NodeRow[]; findings: Finding[]; services: Service[]; unwatchedSince?: number };
 
 export type Authored = { author?: string };
+/** A record is stored once under this id, however often it is given. Without one, it gets a random id. */
+export type Repeatable = { id?: string };
 export type StoredIncident = Incident & { clusterKey: string };
 export type ImportRecord = Authored & { id: string; title: string; createdAt: number };
 export type ImportContent = { facts: ClusterFacts; findings: Finding[]; report: CaptureReport };
@@ -52,6 +56,8 @@ export type ImportContent = { facts: ClusterFacts; findings: Finding[]; report: 
 /** A write is durable once its promise resolves. Where the database cannot be used, a call rejects with `HistoryUnavailable`. */
 export interface History {
   status(): HistoryStatus;
+  /** Whether this is the one replica that writes history. It may be so while a damaged table keeps the state `paused`. */
+  isWriter(): boolean;
   track(cluster: string, live: LiveState): Recorder;
   /** Resolves once all that was recorded so far, or all of it up to a moment, is written or has failed. */
   flush(upTo?: number): Promise<void>;
@@ -68,10 +74,21 @@ export interface History {
   viewsAt(cluster: string, at: number, nodes?: string[]): Promise<NodeView[]>;
   nodeTimeline(cluster: string, node: string, from: number, to: number): Promise<NodeTimeline>;
   fleetTimeline(cluster: string, from: number, to: number): Promise<FleetTimeline>;
+  endings(cluster: string, nodes: string[], from: number, to: number): Promise<Endings>;
+  firstMoments(cluster: string, searches: Search[]): Promise<(number | undefined)[]>;
+  deletedAt(cluster: string, node: string): Promise<number | undefined>;
 
   incidents: {
     create(
-      incident: Authored & { title: string; cluster: string; clusterKey: string; frozen: Frozen; note?: string },
+      incident: Authored &
+        Repeatable & {
+          title: string;
+          cluster: string;
+          clusterKey: string;
+          frozen: Frozen;
+          faults?: StoredFaults;
+          note?: string;
+        },
     ): Promise<string>;
     /** Newest first. `search` is a part of the title. */
     list(options?: { search?: string; limit?: number; offset?: number }): Promise<IncidentSummary[]>;
@@ -79,11 +96,16 @@ export interface History {
     /** What can change in an incident, without reading its frozen copy. */
     titleAndNotes(id: string): Promise<Pick<Incident, 'title' | 'notes'> | undefined>;
     rename(id: string, title: string): Promise<boolean>;
-    addNote(id: string, note: Authored & { text: string }): Promise<Note | undefined>;
+    addNote(id: string, note: Authored & Repeatable & { text: string }): Promise<Note | undefined>;
+    /** Undefined for an incident of release 0.1, until they are set. */
+    faults(id: string): Promise<StoredFaults | undefined>;
+    setFaults(id: string, faults: StoredFaults): Promise<void>;
+    /** Those whose faults may yet end or come back. */
+    unsettled(): Promise<{ id: string; clusterKey: string }[]>;
     delete(id: string): Promise<boolean>;
   };
   silences: {
-    create(cluster: string, silence: Omit<Silence, 'id' | 'createdAt'>): Promise<Silence>;
+    create(cluster: string, silence: Repeatable & Omit<Silence, 'id' | 'createdAt'>): Promise<Silence>;
     /** Those that have not expired. */
     list(cluster: string): Promise<Silence[]>;
     /** Deletes the silence if `change` gives nothing. False if there is no such silence. */

@@ -44,6 +44,7 @@ export async function openHistory(options: HistoryOptions): Promise<History> {
 
   return {
     status: () => ({ ...writer.status(), retentionMs }),
+    isWriter: () => writer.holdsLease,
     track: (cluster, live) => writer.track(cluster, live),
     flush: (upTo) => writer.flush(upTo),
     close: () => (closing ??= writer.close().then(() => engine.close())),

@@ -4,8 +4,10 @@ import { pageSchema } from './api';
 import { findingSchema } from './finding';
 import { groupSchema } from './group';
 import { incidentNowSchema, incidentSchema, outcomeSchema } from './incident';
+import { groupTimesSchema, memberTimesSchema } from './incident-times';
 import { matrixSummarySchema } from './matrix';
 import { nodeReportSchema } from './node-report';
+import { timeSchema } from './primitives';
 import { nodeTimelineSchema } from './timeline';
 
 export const gridSchema = matrixSummarySchema.pick({ columns: true, rows: true });
@@ -24,6 +26,8 @@ export const nowSummarySchema = z.object({
   ...incidentNowSchema.pick({ unavailable: true, cluster: true }).shape,
   /** For each of the incident's groups, how many of its findings have each outcome. */
   outcomes: z.record(z.string(), z.partialRecord(outcomeSchema, z.int())),
+  /** When each of the incident's groups began and ended. */
+  times: z.record(z.string(), groupTimesSchema),
   /** Of the findings on its nodes that the incident does not hold. */
   groups: z.array(groupSchema),
   /** Changes with the answer of `/now/matrix`, which is too large to poll. */
@@ -43,7 +47,7 @@ export const memberSchema = findingSchema.pick({
 export type Member = z.infer<typeof memberSchema>;
 
 export const memberPageSchema = pageSchema.extend({
-  members: z.array(memberSchema.extend({ outcome: outcomeSchema })),
+  members: z.array(memberSchema.extend({ outcome: outcomeSchema, times: memberTimesSchema })),
 });
 export type MemberPage = z.infer<typeof memberPageSchema>;
 
@@ -55,3 +59,7 @@ export const frozenNodeSchema = z.object({
   timeline: nodeTimelineSchema.optional(),
 });
 export type FrozenNode = z.infer<typeof frozenNodeSchema>;
+
+/** `gone` is also true of a node that was replaced under its name. */
+export const nodeNowSchema = z.object({ gone: z.boolean(), deletedAt: timeSchema.optional() });
+export type NodeNow = z.infer<typeof nodeNowSchema>;

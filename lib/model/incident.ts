@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { findingSchema } from './finding';
 import { MAX_NOTE_LENGTH, MAX_TITLE_LENGTH } from './limits';
-import { matrixSchema } from './matrix';
+import { matrixSchema, nodeFilterSchema } from './matrix';
 import { nodeReportSchema } from './node-report';
 import { timeSchema } from './primitives';
 import { fleetTimelineSchema, nodeTimelineSchema } from './timeline';
@@ -20,6 +20,8 @@ export const newIncidentSchema = z.object({
   groups: z.array(z.string()).max(10_000).optional(),
   /** Finding ids. */
   findings: z.array(z.string()).max(10_000).optional(),
+  /** The Fleet screen's filters: only findings that pass them are frozen. */
+  filter: nodeFilterSchema.optional(),
   /** A past moment to freeze instead of now. */
   at: timeSchema.optional(),
   note: noteTextSchema.optional(),
@@ -36,6 +38,10 @@ export type Note = z.infer<typeof noteSchema>;
 
 export const frozenSchema = z.object({
   asOf: timeSchema,
+  /** The cluster could not be seen at `asOf`: what was frozen was last seen at this time. */
+  unwatchedSince: timeSchema.optional(),
+  /** What the nodes of each of the first groups had in common, by group id. */
+  leads: z.record(z.string(), z.array(z.string())).optional(),
   findings: z.array(findingSchema),
   nodes: z.array(nodeReportSchema),
   /** Nodes with findings whose details were left out, past MAX_INCIDENT_NODES. */
@@ -45,6 +51,14 @@ export const frozenSchema = z.object({
   fleetTimeline: fleetTimelineSchema.optional(),
 });
 export type Frozen = z.infer<typeof frozenSchema>;
+
+/** An incident of release 0.1 tells only by a gap in its timeline that its cluster could not be seen. */
+export const lastSeenOf = ({
+  asOf,
+  unwatchedSince,
+  fleetTimeline,
+}: Pick<Frozen, 'asOf' | 'unwatchedSince' | 'fleetTimeline'>) =>
+  unwatchedSince ?? fleetTimeline?.gaps.find(({ from, to }) => from < asOf && (to === null || to > asOf))?.from;
 
 export const incidentSummarySchema = z.object({
   id: z.string(),
@@ -60,7 +74,7 @@ export type IncidentSummary = z.infer<typeof incidentSummarySchema>;
 export const incidentSchema = incidentSummarySchema.extend({ ...frozenSchema.shape, notes: z.array(noteSchema) });
 export type Incident = z.infer<typeof incidentSchema>;
 
-/** `unknown` where the node's sockets cannot be seen, which is not the same as `cleared`. */
+/** `unknown` where the node's sockets cannot be seen. A conflict stays `open` while its port is taken, though its victim has exited. */
 export const outcomeSchema = z.enum(['open', 'cleared', 'node-gone', 'unknown']);
 export type Outcome = z.infer<typeof outcomeSchema>;
 

@@ -4,6 +4,7 @@ import { getRequestListener } from '@hono/node-server';
 import { createSignIn, type AuthFlags } from '@/lib/auth/auth';
 import { followCatalog, loadCatalog } from '@/lib/catalog/catalog-file';
 import { Fleet } from '@/lib/fleet/fleet';
+import { keepFollowingIncidents } from '@/lib/fleet/incident-faults';
 import { openHistory } from '@/lib/history/open';
 import { InputError } from '@/lib/model/input-error';
 import { createWorkers } from '@/lib/workers/pool';
@@ -67,6 +68,7 @@ export async function serve(flags: ServeFlags, packageRoot: string, scanFirst?: 
   const settings = { catalog, poolLabel: flags.poolLabel, graceMs: flags.grace, silentAfterMs: flags.silentAfter };
   const workers = createWorkers(flags.workerMemory, (err) => log.error({ err }, 'worker failed'));
   const fleet = new Fleet(history, settings, workers, (err) => log.error({ err }, 'fleet update failed'));
+  keepFollowingIncidents(fleet, (err) => log.error({ err }, 'incidents could not be brought up to date'));
   followCatalog(flags.catalog, catalog, {
     changed(next) {
       fleet.settings.catalog = next;

@@ -4,43 +4,91 @@ import { formatCount, plural } from '@/lib/model/count';
 import { withoutFix, type Finding } from '@/lib/model/finding';
 import type { Group } from '@/lib/model/group';
 import { groupBy } from '@/lib/model/group-by';
-import type { Incident } from '@/lib/model/incident';
+import { lastSeenOf, type Incident } from '@/lib/model/incident';
+import {
+  DATED_BY,
+  formatLasted,
+  STILL_HELD,
+  type FaultTimes,
+  type GroupTimes,
+  type IncidentTimes,
+} from '@/lib/model/incident-times';
 import { FIRST_NODES } from '@/lib/model/limits';
-import { ownerName, qualifiedName } from '@/lib/model/names';
+import { compareNames, compareText, ownerName, qualifiedName } from '@/lib/model/names';
 import type { NodeReport } from '@/lib/model/node-report';
-import { portKey, samePort } from '@/lib/model/port';
-import type { NodeTimeline } from '@/lib/model/timeline';
+import { samePort } from '@/lib/model/port';
 import { listGroups } from './finding-groups';
+import { incidentMoments, toSecond } from './incident-moments';
+import { fenced, table, text } from './markdown';
 
-/** One line in which nothing can open a link, tag, list, table cell or emphasis. */
-const text = (value: string) =>
-  value
-    .replace(/\s+/g, ' ')
-    .trim()
-    .replace(/[\\`*_[\]<>|&~#!$]/g, '\\$&')
-    .replace(/^[-+=]/, '\\$&')
-    .replace(/^(\d+)([.)])/, '$1\\$2');
+const beganText = ({ began, atLeast, datedBy }: FaultTimes) =>
+  `${atLeast ? 'at least since ' : ''}${toSecond(began)}${datedBy ? ` (${DATED_BY[datedBy]})` : ''}`;
+const endedText = ({ ended, atLatest }: FaultTimes) => ended && `${atLatest ? 'by ' : ''}${toSecond(ended)}`;
 
-function fenced(code: string, language: string) {
-  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${code}\n${fence}`;
+function groupLine(times: GroupTimes, nodeCount: number, asOf: string) {
+  const { atLeast, breaks, stillHeld, deletedNodes, deletedAt = '' } = times;
+  const ended = endedText(times);
+  return [
+    atLeast ? `Present ${beganText(times)}; Portlight did not see it begin.` : `Began ${beganText(times)}.`,
+    ended ? `Ended ${ended}.` : `No end seen as of ${toSecond(asOf)}.`,
+    `Lasted ${formatLasted(times)}${breaks ? `, without ${plural(breaks.length, 'break')}` : ''}.`,
+    stillHeld > 0 && `${STILL_HELD}${nodeCount > 1 ? ` on ${plural(stillHeld, 'node')}` : ''}.`,
+    deletedNodes === 1 && `${nodeCount > 1 ? 'One' : 'The'} node was deleted at ${toSecond(deletedAt)}.`,
+    deletedNodes > 1 && `${formatCount(deletedNodes)} nodes were deleted, the last at ${toSecond(deletedAt)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
-function table(header: string[], rows: string[][]) {
-  const line = (cells: string[]) => `| ${cells.join(' | ')} |`;
-  return [line(header), line(header.map(() => '---')), ...rows.map((row) => line(row.map(text)))].join('\n');
+/** Every node of a group. Those with the same times share a row. */
+function timesTable(members: Finding[], times: IncidentTimes) {
+  const rows = members.map(({ id, node, subject }) => {
+    const its = times.findings[id]!;
+    const notes = [
+      its.breaks && `came back ${plural(its.breaks.length, 'time')}`,
+      its.stillHeld && 'port still taken',
+      its.deletedAt && `node deleted ${toSecond(its.deletedAt)}`,
+    ];
+    const cells = [
+      beganText(its),
+      endedText(its) ?? 'no end seen',
+      formatLasted(its),
+      notes.filter(Boolean).join('; '),
+    ];
+    return { name: node ?? subject, began: its.began, cells };
+  });
+  const alike = groupBy(
+    rows.sort((a, b) => compareText(a.began, b.began)),
+    ({ cells }) => cells.join('|'),
+  );
+  return table(
+    ['Nodes', 'Began', 'Ended', 'Lasted', 'Note'],
+    Array.from(alike.values(), (same) => [
+      same
+        .map(({ name }) => name)
+        .sort(compareNames)
+        .join(', '),
+      ...same[0].cells,
+    ]),
+  );
 }
 
-/** The first finding in full, a line for each of the next few, and the names of all other nodes. */
-function groupSection({ id, nodeCount, since, example }: Group, members: Finding[]) {
+/** When it began and ended on each node, the first finding in full, and a line for each of the next few. */
+function groupSection(
+  { id, nodeCount, example }: Group,
+  members: Finding[],
+  times: IncidentTimes,
+  leads: string[] = [],
+) {
   const { title, node, severity, kind, summary, evidence, fix, policyRule, command } = example;
   const others = members.filter((member) => member !== example);
-  const rows = others.slice(0, FIRST_NODES).map((it) => [it.node ?? '', it.since ?? '', it.summary]);
-  const rest = others.slice(FIRST_NODES).map((it) => it.node ?? it.subject);
+  const rows = others.slice(0, FIRST_NODES).map((it) => [it.node ?? '', it.summary]);
   return [
     `### ${text(node ? `${title} on ${nodeCount > 1 ? plural(nodeCount, 'node') : node}` : title)}`,
-    `${severity}, \`${kind}\`, group \`${id}\`${since ? `, since ${since}` : ''}`,
+    `${severity}, \`${kind}\`, group \`${id}\``,
+    groupLine(times.groups[id]!, nodeCount, times.asOf),
+    members.length > 1 && timesTable(members, times),
+    ...leads.map((lead) => `**Lead.** ${text(lead)}`),
     node && nodeCount > 1 && `On ${text(node)}:`,
     text(summary),
     evidence.map((item) => `- ${text(item.text)}${(item.count ?? 1) > 1 ? ` (${item.count} times)` : ''}`).join('\n'),
@@ -48,12 +96,11 @@ function groupSection({ id, nodeCount, since, example }: Group, members: Finding
     fix && fenced(fix, 'sh'),
     policyRule && fenced(policyRule, 'yaml'),
     command && fenced(command, 'sh'),
-    rows.length > 0 && table(['Also on', 'Since', 'What is wrong'], rows),
-    rest.length > 0 && `And ${formatCount(rest.length)} more: ${text(rest.join(', '))}`,
+    rows.length > 0 && table(['Also on', 'What is wrong'], rows),
   ];
 }
 
-function nodeSection({ name, sight, listeners, cells }: NodeReport) {
+function nodeSection({ name, sight, heardAt, listeners, cells }: NodeReport, unwatchedSince?: string) {
   const rows = listeners.map(({ owners, kernel, ...socket }) => [
     `${socket.protocol} ${formatEndpoint(socket.address, socket.port)}`,
     cells.find((cell) => samePort(cell, socket))?.state ?? '',
@@ -61,57 +108,32 @@ function nodeSection({ name, sight, listeners, cells }: NodeReport) {
       (kernel ? (socket.device ?? 'kernel') : 'unknown'),
     [...new Set(owners.flatMap(({ pod, unit }) => (pod ? qualifiedName(pod) : (unit ?? []))))].join(', '),
   ]);
+  const lastSeen = heardAt ?? (sight === 'live' ? unwatchedSince : undefined);
   return [
-    `### ${text(name)} (${sight})`,
+    `### ${text(name)} (${lastSeen ? `not current, last seen ${toSecond(lastSeen)}` : sight})`,
     rows.length ? table(['Socket', 'State', 'Owner', 'Runs in'], rows) : 'No sockets were seen.',
   ];
 }
 
-function timelineRows({ node, from, findings, events, intervals, gaps, lives }: NodeTimeline): string[][] {
-  const starts = new Set([from, ...lives.map((life) => life.from)]);
-  const held = intervals
-    .filter(({ random }) => !random)
-    .flatMap((interval) => {
-      const who =
-        interval.owners.map(({ name, pid }) => (pid ? `${name} (${pid})` : name)).join(', ') || 'an unknown owner';
-      const what = `${portKey(interval)} by ${who}${interval.probe ? `, probe ${interval.probe}` : ''}`;
-      // What was there from the start is in the node's table.
-      return [
-        [starts.has(interval.from) ? null : interval.from, `Held: ${what}`],
-        [interval.to, `No longer held: ${what}`],
-      ];
-    });
-  return [
-    ...findings.flatMap((finding) => [
-      [finding.from, `Found: ${finding.title}`],
-      [finding.to, `Cleared: ${finding.title}`],
-    ]),
-    ...events.map(({ at, reason, message, count }) => [
-      at,
-      `Event ${reason}: ${message}${count > 1 ? ` (${count} times)` : ''}`,
-    ]),
-    ...gaps.flatMap((gap) => [
-      [gap.from, `The ${gap.cause} stopped watching`],
-      [gap.to, `The ${gap.cause} watched again`],
-    ]),
-    ...held,
-  ].flatMap(([at, what]) => (at && what && at >= from ? [[at, node, what]] : []));
-}
-
 /** An incident as the start of a postmortem. */
-export async function incidentMarkdown(incident: Incident, url: string): Promise<string> {
-  const { title, cluster, asOf, author, notes, findings, nodes, omittedNodes, timelines } = incident;
-  const moments = timelines.flatMap(timelineRows).sort((a, b) => a[0]!.localeCompare(b[0]!));
+export async function incidentMarkdown(incident: Incident, times: IncidentTimes, url: string): Promise<string> {
+  const { title, cluster, asOf, author, notes, findings, nodes, omittedNodes, leads } = incident;
+  const unwatchedSince = lastSeenOf(incident);
+  const moments = incidentMoments(incident, times);
   const members = groupBy(findings, ({ group }) => group);
-  const groups = listGroups(findings).flatMap((group) => groupSection(group, members.get(group.id)!));
+  const groups = listGroups(findings).flatMap((group) =>
+    groupSection(group, members.get(group.id)!, times, leads?.[group.id]),
+  );
   const sockets = [];
   for (const node of nodes) {
-    sockets.push(...nodeSection(node));
+    sockets.push(...nodeSection(node, unwatchedSince));
     await nextTurn();
   }
   const blocks = [
     `# ${text(title)}`,
     `Cluster ${text(cluster)} as of ${asOf}${author ? `, frozen by ${text(author)}` : ''}. <${url}>`,
+    unwatchedSince &&
+      `**Not current.** Portlight could not see the cluster then. This is what it last saw, at ${unwatchedSince}.`,
     notes.length > 0 && '## Notes',
     ...notes.flatMap((note) => [
       `${note.createdAt}${note.author ? `, ${text(note.author)}` : ''}:`,

@@ -9,9 +9,11 @@ import {
   frozenNodeSchema,
   gridSchema,
   memberPageSchema,
+  nodeNowSchema,
   nowSummarySchema,
   thenSummarySchema,
 } from '@/lib/model/incident-summary';
+import { incidentTimesSchema } from '@/lib/model/incident-times';
 import { nodeFilterSchema } from '@/lib/model/matrix';
 import { byNode } from '@/lib/views/finding-groups';
 import { incidentMarkdown } from '@/lib/views/incident-markdown';
@@ -60,18 +62,19 @@ export function incidentContentRoutes(api: Api, fleet: Fleet, urlOf: (id: string
     {
       method: 'get',
       path: `${path}/members`,
-      summary: "An incident's findings by node, each with its outcome today",
+      summary: "An incident's findings by node, each with its outcome today and when it began and ended",
       request: { params, query: memberQuery },
       responses: ok(memberPageSchema),
     },
     async (c) => {
       const { group, node, outcome, ...paging } = c.req.valid('query');
       const named = nameMatcher(node);
-      const members = (await reader.members(c.req.valid('param').id)).filter(
+      const { members: all, timesOf } = await reader.members(c.req.valid('param').id);
+      const members = all.filter(
         (it) => (group ?? it.group) === it.group && (outcome ?? it.outcome) === it.outcome && named(it.node ?? ''),
       );
       const { page, next } = pageOf(members, byNode, paging);
-      return c.json({ total: members.length, next, members: page }, 200);
+      return c.json({ total: members.length, next, members: page.map((it) => ({ ...it, times: timesOf(it) })) }, 200);
     },
   );
 
@@ -126,16 +129,29 @@ export function incidentContentRoutes(api: Api, fleet: Fleet, urlOf: (id: string
   api.openapi(
     {
       method: 'get',
+      path: `${path}/now/nodes/{node}`,
+      summary: "Whether one of an incident's nodes still exists",
+      request: { params: params.extend({ node: z.string() }) },
+      responses: ok(nodeNowSchema),
+    },
+    async (c) => c.json(await reader.nowOfNode(c.req.valid('param').id, c.req.valid('param').node), 200),
+  );
+
+  api.openapi(
+    {
+      method: 'get',
       path: `${path}/export`,
       summary: 'An incident as a file',
       request: { params, query: exportQuery },
-      responses: okOrFile(incidentSchema, 'text/markdown'),
+      responses: okOrFile(incidentSchema.extend({ times: incidentTimesSchema }), 'text/markdown'),
     },
     async (c) => {
       const incident = await reader.whole(c.req.valid('param').id);
+      const times = (await reader.times(incident.id)).whole();
       const name = `incident-${incident.title}`;
-      if (c.req.valid('query').format === 'json') return jsonDownload(c, incident, attachment(name, 'json'));
-      const markdown = await incidentMarkdown(incident, urlOf(incident.id, c.req.url));
+      if (c.req.valid('query').format === 'json')
+        return jsonDownload(c, { ...incident, times }, attachment(name, 'json'));
+      const markdown = await incidentMarkdown(incident, times, urlOf(incident.id, c.req.url));
       return c.body(markdown, 200, { 'Content-Type': 'text/markdown; charset=utf-8', ...attachment(name, 'md') });
     },
   );

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { repeatableHeaders, repeatableId } from '@/lib/api/repeatable';
 import { created, done, idParams, jsonBody, ok, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
 import { freeze } from '@/lib/fleet/incident-freeze';
+import { findOnsets } from '@/lib/fleet/incident-onset';
 import { found } from '@/lib/fleet/incident-reader';
 import {
   incidentSummarySchema,
@@ -9,6 +11,7 @@ import {
   newIncidentSchema,
   noteSchema,
   noteTextSchema,
+  type NewIncident,
 } from '@/lib/model/incident';
 import { incidentPath } from '@/lib/model/paths';
 import { incidentContentRoutes } from './incident-contents';
@@ -25,6 +28,15 @@ export function incidentRoutes(api: Api, fleet: Fleet, externalUrl: string | und
   const request = { params: idParams };
   const urlOf = (id: string, requestUrl: string) => new URL(incidentPath(id), externalUrl ?? requestUrl).href;
 
+  async function create(wanted: NewIncident, id?: string, author?: string) {
+    const { title, note } = wanted;
+    const cluster = await fleet.cluster(wanted.cluster);
+    const clusterKey = cluster.key ?? cluster.name;
+    const frozen = await freeze(cluster, wanted, fleet.settings.catalog);
+    const faults = await findOnsets(frozen, clusterKey, cluster.timelines);
+    return incidents.create({ id, title, note, frozen, faults, cluster: cluster.name, clusterKey, author });
+  }
+
   incidentContentRoutes(api, fleet, urlOf);
 
   api.openapi(
@@ -32,22 +44,14 @@ export function incidentRoutes(api: Api, fleet: Fleet, externalUrl: string | und
       method: 'post',
       path: '/incidents',
       summary: 'Freeze findings, nodes and timelines under a permanent link',
-      request: { body: jsonBody(newIncidentSchema) },
+      request: { headers: repeatableHeaders, body: jsonBody(newIncidentSchema) },
       responses: created(z.object({ id: z.string(), url: z.url() })),
     },
     async (c) => {
       const wanted = c.req.valid('json');
-      const cluster = await fleet.cluster(wanted.cluster);
-      const frozen = await freeze(cluster, wanted, fleet.settings.catalog);
-      const { title, note } = wanted;
-      const id = await incidents.create({
-        title,
-        note,
-        frozen,
-        cluster: cluster.name,
-        clusterKey: cluster.key ?? cluster.name,
-        author: c.var.user,
-      });
+      const given = repeatableId(c, wanted);
+      // What a repeated request froze may have cleared by now.
+      const id = given && (await incidents.titleAndNotes(given)) ? given : await create(wanted, given, c.var.user);
       return c.json({ id, url: urlOf(id, c.req.url) }, 201);
     },
   );
@@ -87,13 +91,12 @@ export function incidentRoutes(api: Api, fleet: Fleet, externalUrl: string | und
       method: 'post',
       path: `${path}/notes`,
       summary: 'Add a note',
-      request: { ...request, body: jsonBody(z.object({ text: noteTextSchema })) },
+      request: { ...request, headers: repeatableHeaders, body: jsonBody(z.object({ text: noteTextSchema })) },
       responses: created(noteSchema),
     },
-    async (c) =>
-      c.json(
-        found(await incidents.addNote(c.req.valid('param').id, { ...c.req.valid('json'), author: c.var.user })),
-        201,
-      ),
+    async (c) => {
+      const note = { ...c.req.valid('json'), id: repeatableId(c, c.req.valid('json')), author: c.var.user };
+      return c.json(found(await incidents.addNote(c.req.valid('param').id, note)), 201);
+    },
   );
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { repeatableHeaders, repeatableId } from '@/lib/api/repeatable';
 import { clusterParams, created, done, idParams, jsonBody, ok, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
 import { listedSilenceSchema, newSilenceSchema, silenceSchema } from '@/lib/model/silence';
@@ -30,12 +31,16 @@ export function silenceRoutes(api: Api, fleet: Fleet) {
       method: 'post',
       path,
       summary: 'Silence findings, a group, or whatever matches',
-      request: { params: clusterParams, body: jsonBody(newSilenceSchema) },
+      request: { params: clusterParams, headers: repeatableHeaders, body: jsonBody(newSilenceSchema) },
       responses: created(silenceSchema),
     },
     async (c) => {
       const cluster = await fleet.cluster(c.req.valid('param').cluster);
-      return c.json(await fleet.silences.create(cluster, { ...c.req.valid('json'), author: c.var.user }), 201);
+      const wanted = c.req.valid('json');
+      return c.json(
+        await fleet.silences.create(cluster, { ...wanted, id: repeatableId(c, wanted), author: c.var.user }),
+        201,
+      );
     },
   );
 

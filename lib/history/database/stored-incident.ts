@@ -74,6 +74,8 @@ type StoredTimeline = Range & {
 
 type StoredFrozen = {
   asOf: string;
+  unwatchedSince?: string;
+  leads?: Record<string, string[]>;
   findings: StoredFinding[];
   nodes: StoredNode[];
   omittedNodes: number;

@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import { sql, type RawBuilder } from 'kysely';
 import { canonicalJson, digestOf } from './encoding';
 import { slices } from './slices';
 import { OPEN, type Queries, type VersionTables } from './tables';
@@ -69,7 +69,7 @@ export function valueAt<Table extends keyof VersionTables>(
   table: Table,
   clusterId: number,
   subject: unknown,
-  at: number,
+  at: number | RawBuilder<number>,
 ) {
   return sql<VersionTables[Table]['value'] | null>`(
     select case when began_at <= ${at} then value end from ${sql.table(table)}

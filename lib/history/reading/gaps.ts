@@ -10,7 +10,7 @@ const MAX_GAPS = 1000;
 export const toSpan = (from: number, to: number) => ({ from: toTime(from), to: to === OPEN ? null : toTime(to) });
 
 /** The spans that overlap a range and lie between watches, or after the last. */
-async function unwatched({ queries, id, liveTerm }: StoredCluster, from: number, to: number) {
+export async function unwatched({ queries, id, liveTerm }: StoredCluster, from: number, to: number) {
   const watches = await queries
     .selectFrom('watches')
     .select(['ended_at', 'term'])

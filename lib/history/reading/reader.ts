@@ -1,6 +1,7 @@
 import type { StoredCluster } from './gaps';
 import type { Database } from '@/lib/history/database/database';
 import { escapeText } from '@/lib/history/database/encoding';
+import { deletedAt, endings, firstMoments } from './endings';
 import { fleetTimeline } from './fleet-timeline';
 import type { History } from '@/lib/history/history';
 import type { Lease } from '@/lib/history/database/lease';
@@ -10,7 +11,17 @@ import { OPEN } from '@/lib/history/database/tables';
 
 type Reader = Pick<
   History,
-  'lastFindings' | 'earliest' | 'stateAt' | 'labelsAt' | 'factsAt' | 'viewsAt' | 'nodeTimeline' | 'fleetTimeline'
+  | 'lastFindings'
+  | 'earliest'
+  | 'stateAt'
+  | 'labelsAt'
+  | 'factsAt'
+  | 'viewsAt'
+  | 'nodeTimeline'
+  | 'fleetTimeline'
+  | 'endings'
+  | 'firstMoments'
+  | 'deletedAt'
 >;
 
 /** No stored cluster has this id, so every query for it comes back empty. */
@@ -44,5 +55,8 @@ export function historyReader(database: Database, lease: Lease, windowStart: () 
     viewsAt: (key, at, nodes) => read(key, (cluster) => viewsAt(cluster, floor(at), nodes)),
     nodeTimeline: (key, node, from, to) => read(key, (cluster) => nodeTimeline(cluster, node, floor(from), floor(to))),
     fleetTimeline: (key, from, to) => read(key, (cluster) => fleetTimeline(cluster, floor(from), floor(to))),
+    endings: (key, nodes, from, to) => read(key, (cluster) => endings(cluster, nodes, floor(from), floor(to))),
+    firstMoments: (key, searches) => read(key, (cluster) => firstMoments(cluster, searches)),
+    deletedAt: (key, node) => read(key, (cluster) => deletedAt(cluster, node)),
   };
 }

@@ -71,7 +71,7 @@ export class Writer {
     if (this.holdsLease) await this.lease.release().catch(this.onError);
   }
 
-  private get holdsLease() {
+  get holdsLease() {
     return this.lease.term !== undefined;
   }
 

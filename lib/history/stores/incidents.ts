@@ -5,8 +5,9 @@ import { toTime } from '@/lib/model/primitives';
 import type { Database } from '@/lib/history/database/database';
 import { escapeText, randomId, unescapeText } from '@/lib/history/database/encoding';
 import { packFrozen, unpackFrozen } from '@/lib/history/database/stored-incident';
-import type { Authored, History } from '@/lib/history/history';
+import type { Authored, History, Repeatable } from '@/lib/history/history';
 import type { Queries, Tables } from '@/lib/history/database/tables';
+import { faultRow, incidentFaultStore } from './incident-faults';
 
 export const MAX_NOTES = 1000;
 const DEFAULT_PAGE = 100;
@@ -32,35 +33,40 @@ async function notesOn(queries: Queries, id: string): Promise<Note[]> {
 }
 
 export function incidentStore(database: Database, now: () => number): History['incidents'] {
-  /** Raising the count locks the incident's row, so notes from several replicas get one order. */
-  async function appendNote(queries: Queries, id: string, { text, author }: Authored & { text: string }) {
-    const incident = await queries
-      .updateTable('incidents')
-      .set((row) => ({ note_count: row('note_count', '+', 1) }))
-      .where('id', '=', id)
-      .returning('note_count')
-      .executeTakeFirst();
-    if (!incident) return undefined;
-    if (incident.note_count > MAX_NOTES) return 'full';
-    const note: Note = { id: randomId(), text, author, createdAt: toTime(now()) };
+  async function appendNote(queries: Queries, id: string, given: Authored & Repeatable & { text: string }) {
+    const incident = queries.updateTable('incidents').where('id', '=', id);
+    // Reading through an update locks the incident's row, so notes from several replicas get one order.
+    const counted = await incident.set({ id }).returning('note_count').executeTakeFirst();
+    if (!counted) return undefined;
+    const stored = given.id && (await notesOn(queries, id)).find((note) => note.id === given.id);
+    if (stored) return stored;
+    const position = counted.note_count + 1;
+    if (position > MAX_NOTES) return 'full';
+    const note: Note = { id: given.id ?? randomId(), text: given.text, author: given.author, createdAt: toTime(now()) };
+    await incident.set({ note_count: position }).execute();
     await queries
       .insertInto('notes')
-      .values({ incident_id: id, position: incident.note_count, value: JSON.stringify(note) })
+      .values({ incident_id: id, position, value: JSON.stringify(note) })
       .execute();
     return note;
   }
 
   return {
-    async create({ title, cluster, clusterKey, author, frozen, note }) {
-      const id = randomId();
+    ...incidentFaultStore(database),
+
+    async create({ id = randomId(), title, cluster, clusterKey, author, frozen, faults, note }) {
       const nodeCount = frozen.nodes.length + frozen.omittedNodes;
       const about: About = { cluster, clusterKey, author, findingCount: frozen.findings.length, nodeCount };
       const value = await packFrozen(frozen);
+      const times = faults && (await faultRow(id, faults));
       await database.write(async (queries) => {
-        await queries
+        const { numInsertedOrUpdatedRows: isNew } = await queries
           .insertInto('incidents')
           .values({ id, created_at: now(), ...titleColumns(title), note_count: 0, about: JSON.stringify(about) })
-          .execute();
+          .onConflict((conflict) => conflict.doNothing())
+          .executeTakeFirstOrThrow();
+        if (!isNew) return;
+        if (times) await queries.insertInto('incident_faults').values(times).execute();
         await queries.insertInto('incident_contents').values({ incident_id: id, value }).execute();
         if (note) await appendNote(queries, id, { text: note, author });
       });

@@ -17,12 +17,19 @@ export function silenceStore(database: Database, now: () => number): History['si
   }
 
   return {
-    async create(cluster, content) {
-      const [id, created_at, expires_at] = [randomId(), now(), Date.parse(content.expiresAt)];
+    async create(cluster, { id = randomId(), ...content }) {
+      const [created_at, expires_at] = [now(), Date.parse(content.expiresAt)];
       const silence = { id, ...content, createdAt: toTime(created_at), expiresAt: toTime(expires_at) };
       const row = { id, cluster_key: escapeText(cluster), created_at, expires_at, value: JSON.stringify(silence) };
-      await database.write((queries) => queries.insertInto('silences').values(row).execute());
-      return silence;
+      const { value } = await database.write((queries) =>
+        queries
+          .insertInto('silences')
+          .values(row)
+          .onConflict((conflict) => conflict.column('id').doUpdateSet({ id }))
+          .returning('value')
+          .executeTakeFirstOrThrow(),
+      );
+      return JSON.parse(value) as Silence;
     },
 
     async list(cluster) {
