@@ -26,6 +26,11 @@ export function ServerBanners() {
           The last good one stays in use, but Portlight would not start with this one. {data.catalogProblem}
         </Banner>
       )}
+      {data?.policyProblem && (
+        <Banner tone="warning" icon={FileWarning} title="The policy file is broken.">
+          The last good one stays in use, but Portlight would not start with this one. {data.policyProblem}
+        </Banner>
+      )}
     </BannerStack>
   );
 }

@@ -12,6 +12,7 @@ import { importRoutes } from './routes/imports';
 import { incidentRoutes } from './routes/incidents';
 import { inventoryRoutes } from './routes/inventory';
 import { nodeRoutes } from './routes/nodes';
+import { policyRoutes } from './routes/policy';
 import { portRoutes } from './routes/port';
 import { scanRoutes, type Scans } from './routes/scan';
 import { silenceRoutes } from './routes/silences';
@@ -39,6 +40,7 @@ export function createApi(
   portRoutes(api, fleet);
   compareRoutes(api, fleet);
   checkRoutes(api, fleet);
+  policyRoutes(api, fleet);
   silenceRoutes(api, fleet);
   importRoutes(api, fleet);
   if (scans) scanRoutes(api, fleet, scans);

@@ -12,6 +12,8 @@ import type { NodeView } from '@/lib/model/node-view';
 import type { CheckRequest, CheckResult } from '@/lib/model/preflight';
 import { toTime } from '@/lib/model/primitives';
 import { isFullySeen } from '@/lib/model/sight';
+import type { Policy } from '@/lib/policy/policy';
+import { loadPolicy } from '@/lib/policy/policy-file';
 import { check } from '@/lib/preflight/check';
 import { csvHeader, csvRows } from '@/lib/views/csv';
 import { byNode, listGroups, worstFirst } from '@/lib/views/finding-groups';
@@ -22,7 +24,7 @@ import { labelsByNode, type Snapshot } from '@/lib/views/snapshot';
 import type { z } from 'zod';
 import { readCaptureFiles } from './capture-files';
 
-export type FromFlags = { from?: string[]; catalog?: string; poolLabel?: string };
+export type FromFlags = { from?: string[]; catalog?: string; policy?: string; poolLabel?: string };
 type NodeChoice = { selector?: string; node?: string };
 type Query = Record<string, string | undefined>;
 
@@ -39,13 +41,14 @@ export class CapturedCluster {
     readonly snapshot: Snapshot,
     private readonly nodes: NodeView[],
     private readonly report: CaptureReport,
-    private readonly catalog: Catalog,
+    readonly catalog: Catalog,
   ) {}
 
   static async open({ from = [], poolLabel, ...flags }: FromFlags) {
     const catalog = await loadCatalog(flags.catalog);
+    const policy = await loadPolicy(flags.policy);
     const capture = await readCaptureFiles(from, { catalog });
-    const { findings, report } = diagnoseCapture('capture', capture, { catalog, poolLabel });
+    const { findings, report } = diagnoseCapture('capture', capture, { catalog, poolLabel, policy });
     const { nodes, services } = capture.facts;
     const snapshot: Snapshot = {
       moment: { asOf: toTime(Date.now()), past: false },
@@ -85,8 +88,8 @@ export class CapturedCluster {
     return [this.problem, partial].flatMap((warning) => warning || []);
   }
 
-  check(request: CheckRequest): CheckResult {
-    const result = check(request, { views: this.nodes, services: this.snapshot.services }, this.catalog);
+  check(request: CheckRequest, policy?: Policy): CheckResult {
+    const result = check(request, { views: this.nodes, services: this.snapshot.services }, this.catalog, policy);
     return { ...result, problem: result.checked.length ? this.problem : undefined };
   }
 

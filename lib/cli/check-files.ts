@@ -2,16 +2,20 @@ import { loadCatalog } from '@/lib/catalog/catalog-file';
 import { formatCount, plural, someOf } from '@/lib/model/count';
 import { groupBy } from '@/lib/model/group-by';
 import { InputError } from '@/lib/model/input-error';
+import type { PolicyReview } from '@/lib/model/policy';
 import { portKey, type PortRange } from '@/lib/model/port';
 import type { CheckRequest, CheckResult } from '@/lib/model/preflight';
+import { loadPolicy } from '@/lib/policy/policy-file';
 import { BINDS } from '@/lib/preflight/manifests/annotations';
 import { readManifests } from '@/lib/preflight/manifests/read-manifests';
+import { reviewPolicy } from '@/lib/views/policy';
 import type { FromFlags } from './captured-cluster';
 import { readInputFiles } from './input-files';
 import { COULD_NOT_SEE, Remote, ServerUnseen, type RemoteFlags } from './remote';
 import { toSarif } from './sarif';
 import { printFindings } from './terminal/findings';
 import { Page } from './terminal/page';
+import { policyNotes, printPolicyNotes, type PolicyNotes } from './terminal/policy';
 import { safeJson, safeText } from './terminal/safe-text';
 
 export type CheckFlags = RemoteFlags &
@@ -26,13 +30,17 @@ function exitCodeOf({ findings, unchecked, problem }: CheckResult) {
   return unchecked.length || problem ? COULD_NOT_SEE : 0;
 }
 
-function allClear({ checked, accepted, declaredOnly }: CheckResult): string {
+type Result = CheckResult & { policy?: Partial<PolicyNotes> };
+
+function allClear({ checked, accepted, declaredOnly, policy }: CheckResult): string {
+  const allowed = policy ? ', and the policy allows every port' : '';
   const other = accepted?.length ? 'other ' : '';
-  if (declaredOnly?.length) return `No ${other}collisions on the ports that were checked.`;
-  return checked.length ? `No ${other}collisions.` : 'These manifests take no fixed port on a node.';
+  if (declaredOnly?.length)
+    return `No ${other}collisions on the ports that were checked${allowed && ', and the policy allows them'}.`;
+  return checked.length ? `No ${other}collisions${allowed}.` : 'These manifests take no fixed port on a node.';
 }
 
-function printResult(result: CheckResult): string {
+function printResult(result: Result): string {
   const { findings, unchecked, uncheckedBecause, checked, omitted = 0, accepted = [], declaredOnly = [] } = result;
   const page = new Page();
   if (checked.length) {
@@ -42,9 +50,10 @@ function printResult(result: CheckResult): string {
       String(nodes),
       String(collisions ?? ''),
     ]);
-    page.table(['MANIFEST', 'PORTS', 'NODES', 'COLLISIONS'], rows);
+    page.table(['MANIFEST', 'PORTS', 'NODES', result.policy ? 'FINDINGS' : 'COLLISIONS'], rows);
   }
   printFindings(page, findings);
+  printPolicyNotes(page, result.policy);
   if (accepted.length) page.heading('Accepted by annotation');
   for (const { manifest, ports, nodes } of accepted) {
     page.paragraph(`${manifest}: ${someOf(ports.map(portKey), 6)}${nodes ? ` on ${plural(nodes, 'node')}` : ''}.`, {
@@ -58,7 +67,10 @@ function printResult(result: CheckResult): string {
   page.blank();
   const code = exitCodeOf(result);
   const listed = omitted ? `, of which ${formatCount(findings.length)} are shown` : '';
-  if (code === 1) page.paragraph(`${plural(findings.length + omitted, 'collision')}${listed}.`, { style: 'critical' });
+  if (code === 1)
+    page.paragraph(`${plural(findings.length + omitted, result.policy ? 'finding' : 'collision')}${listed}.`, {
+      style: 'critical',
+    });
   else if (code) page.paragraph('No collision was found, but not everything could be checked.', { style: 'warning' });
   else page.paragraph(allClear(result), { style: declaredOnly.length ? undefined : 'ok' });
   if (declaredOnly.length) {
@@ -70,10 +82,33 @@ function printResult(result: CheckResult): string {
   return String(page);
 }
 
-async function ask(request: CheckRequest, flags: CheckFlags): Promise<CheckResult> {
-  if (flags.from) return (await (await import('./captured-cluster')).CapturedCluster.open(flags)).check(request);
+/** Adds the rules that neither the cluster nor the manifests use, and those that have expired. */
+function withRules(result: CheckResult, review: PolicyReview | undefined): Result {
+  if (!review || !result.policy) return result;
+  const { usedLines } = result.policy;
+  const { unusedRules, expiredRules, unseenCount } = policyNotes(review);
+  const unused = unusedRules.filter(({ line }) => !usedLines.includes(line));
+  return { ...result, policy: { usedLines, unusedRules: unused, expiredRules, unseenCount } };
+}
+
+async function ask(request: CheckRequest, flags: CheckFlags): Promise<Result> {
+  const policy = await loadPolicy(flags.policy);
+  if (flags.from) {
+    const capture = await (await import('./captured-cluster')).CapturedCluster.open({ ...flags, policy: undefined });
+    return withRules(
+      capture.check(request, policy),
+      policy && (await reviewPolicy(capture.snapshot, policy, capture.catalog)),
+    );
+  }
   try {
-    return await (await Remote.open(flags)).json<CheckResult>('/check', {}, request);
+    const remote = await Remote.open(flags);
+    const result = await remote.json<CheckResult>('/check', {}, { ...request, policy: policy?.file });
+    if (policy && !result.policy)
+      throw new InputError('This server is too old to check a policy. Upgrade it, or use --from.');
+    return withRules(
+      result,
+      policy && (await remote.json<PolicyReview>('/policy/review', {}, { policy: policy.file })),
+    );
   } catch (error) {
     if (!(error instanceof ServerUnseen)) throw error;
     return { findings: [], unchecked: [], uncheckedBecause: {}, checked: [], problem: error.message };

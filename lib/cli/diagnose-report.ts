@@ -5,8 +5,9 @@ import { describeReplaced, describeSkipped, setAsideSource, type CaptureReport }
 import type { NodeView } from '@/lib/model/node-view';
 import { printFindings } from './terminal/findings';
 import type { Page } from './terminal/page';
+import { printPolicyNotes, type PolicyNotes } from './terminal/policy';
 
-export type Diagnosis = { nodes: NodeView[]; findings: Finding[]; report: CaptureReport };
+export type Diagnosis = { nodes: NodeView[]; findings: Finding[]; report: CaptureReport; policy?: PolicyNotes };
 
 const MAX_ROWS = 30;
 
@@ -90,6 +91,7 @@ export function printDiagnosis(page: Page, diagnosis: Diagnosis): string {
   for (const replaced of report.replaced?.slice(0, MAX_ROWS) ?? [])
     page.paragraph(describeReplaced(replaced), { style: 'warning' });
   printFindings(page, findings, nodes.length);
+  printPolicyNotes(page, diagnosis.policy);
 
   printUnseen(
     page,

@@ -31,6 +31,8 @@ export const outputOption = (...formats: [string, ...string[]]) =>
 
 export const catalogOption = () => new Option('--catalog <file>', 'YAML file that adds or overrides components');
 
+export const policyOption = () => new Option('--policy <file>', 'YAML file of the ports that may be open');
+
 export const integerOption = (flags: string, description: string, fallback: number, least: number, most: number) =>
   new Option(flags, description).default(fallback).argParser((text) => {
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);

@@ -7,6 +7,7 @@ import { diagnoseCommand } from './diagnose';
 import { diffCommand } from './diff';
 import { findingsCommand } from './findings';
 import { pluginArguments } from './kubectl-plugin';
+import { policyCommand } from './policy';
 import { portsCommand } from './ports';
 import { run } from './program';
 import { scanCommand } from './scan';
@@ -19,6 +20,7 @@ const commands = [
   agentCommand,
   diagnoseCommand,
   checkCommand,
+  policyCommand,
   diffCommand,
   portsCommand,
   findingsCommand,

@@ -8,11 +8,12 @@ const fromOption = () =>
   );
 
 /** A pipeline often sets PORTLIGHT_SERVER for all its steps, so a flag that is typed wins over a variable. */
-function chooseSource(command: Command) {
+function chooseSource(command: Command, source: 'required' | 'optional') {
   const isTyped = (name: string) => command.getOptionValueSource(name) === 'cli';
   if (isTyped('server') && !isTyped('from')) command.setOptionValue('from', undefined);
   const { from, server, at } = command.opts();
-  if (!from && !server) command.error("error: give either '--server <url>' or '--from <capture>'");
+  if (!from && !server && source === 'required')
+    command.error("error: give either '--server <url>' or '--from <capture>'");
   if (from && (isTyped('server') || at)) command.error(`error: --from cannot be used with --${at ? 'at' : 'server'}`);
 }
 
@@ -28,11 +29,12 @@ export const remoteCommand = (
   name: string,
   description: string,
   server = new Option('--server <url>', 'the dashboard').default('http://127.0.0.1:3000'),
+  source: 'required' | 'optional' = 'required',
 ) =>
   serverOptions(new Command(name), server)
     .description(description)
     .addOption(fromOption())
-    .hook('preAction', chooseSource);
+    .hook('preAction', (command) => chooseSource(command, source));
 
 export const listingCommand = (name: string, description: string) =>
   remoteCommand(name, description)

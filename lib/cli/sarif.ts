@@ -12,6 +12,7 @@ import type { InputFile } from './input-files';
 const RULES = {
   'port-conflict': 'The port is taken, so the bind would fail or the pod would stay Pending',
   'shadowed-port': "The port's traffic would go to another user of it",
+  'unexpected-listener': 'No rule of the policy allows the port',
 };
 
 /** Code scanning matches a relative path against the repository's root. */
@@ -54,7 +55,9 @@ export function toSarif(result: CheckResult, manifests: Manifest[], files: Input
       properties: { nodes, ports, suggestions },
     };
   });
-  const rules = Object.entries(RULES).map(([id, text]) => ({ id, shortDescription: { text } }));
+  const rules = Object.entries(RULES)
+    .filter(([id]) => result.policy || id !== 'unexpected-listener')
+    .map(([id, text]) => ({ id, shortDescription: { text } }));
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',

@@ -8,6 +8,7 @@ import { isFault, type Finding } from '@/lib/model/finding';
 import { groupBy } from '@/lib/model/group-by';
 import { InputError, messageOf } from '@/lib/model/input-error';
 import type { NodeView } from '@/lib/model/node-view';
+import { loadPolicy } from '@/lib/policy/policy-file';
 import { unseenAmong } from '@/lib/scan/outcome';
 import { scanScript } from '@/lib/scan/script';
 import { sshScan } from '@/lib/scan/ssh-scan';
@@ -16,6 +17,7 @@ import { kubeSettingsOf, type KubectlFlags } from './kubectl-flags';
 import { interruptible, say, scanWithPods } from './scan-terminal';
 import { printFindings } from './terminal/findings';
 import { Page } from './terminal/page';
+import { policyNotesOf, printPolicyNotes, type PolicyNotes } from './terminal/policy';
 import { safeJson } from './terminal/safe-text';
 
 export type ScanFlags = KubectlFlags & {
@@ -31,11 +33,12 @@ export type ScanFlags = KubectlFlags & {
   save?: string;
   poolLabel?: string;
   catalog?: string;
+  policy?: string;
   output: string;
 };
-type Result = { nodes: NodeView[]; findings: Finding[]; unseen: ReturnType<typeof unseenAmong> };
+type Result = { nodes: NodeView[]; findings: Finding[]; unseen: ReturnType<typeof unseenAmong>; policy?: PolicyNotes };
 
-function printResult({ nodes, findings, unseen }: Result, whole: boolean): string {
+function printResult({ nodes, findings, unseen, policy }: Result, whole: boolean): string {
   const page = new Page();
   const count = nodes.length - unseen.length;
   const seen = unseen.length
@@ -45,6 +48,7 @@ function printResult({ nodes, findings, unseen }: Result, whole: boolean): strin
   else if (whole) page.paragraph(`No faults in ${seen}.`, { style: 'ok' });
   else page.paragraph(`No finding in ${seen}. That is no proof of health.`, { style: 'bold' });
   printFindings(page, findings, nodes.length);
+  printPolicyNotes(page, policy);
   printUnseen(page, unseen);
 
   const unread = nodes.flatMap(({ name, unread = [] }) =>
@@ -77,6 +81,7 @@ export async function scan(flags: ScanFlags) {
   const { ssh: hosts, save, concurrency, timeout: timeoutMs, poolLabel } = flags;
   const catalog = await loadCatalog(flags.catalog);
   if (flags.printScript) return void process.stdout.write(scanScript(catalog));
+  const policy = await loadPolicy(flags.policy);
   if (save) await checkWritable(save);
 
   const kube = kubeSettingsOf(flags);
@@ -104,8 +109,9 @@ export async function scan(flags: ScanFlags) {
 
   const capture = readScan(scan, catalog);
   const { nodes } = capture.facts;
-  const { findings } = diagnoseCapture('capture', capture, { catalog, poolLabel });
-  const result = { nodes, findings, unseen: unseenAmong(nodes) };
+  const { findings } = diagnoseCapture('capture', capture, { catalog, poolLabel, policy });
+  const notes = policy && policyNotesOf(capture.facts, policy, catalog);
+  const result = { nodes, findings, unseen: unseenAmong(nodes), policy: notes };
   const whole = result.unseen.length + warnings.length === 0;
   process.exitCode = findings.some(isFault) ? 1 : whole ? 0 : 3;
   process.stdout.write(flags.output === 'json' ? safeJson(result) : printResult(result, whole));

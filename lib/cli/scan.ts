@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { SCAN_DEFAULTS } from '@/lib/scan/defaults';
-import { catalogOption, durationOption, integerOption, listOption, outputOption } from './flags';
+import { catalogOption, durationOption, integerOption, listOption, outputOption, policyOption } from './flags';
 import type { ScanFlags } from './scan-run';
 
 export const scanCommand = new Command('scan')
@@ -27,6 +27,7 @@ export const scanCommand = new Command('scan')
   .option('--save <file>', 'keep the scan, for diagnose or Import')
   .option('--pool-label <label>', 'node label whose value makes nodes peers')
   .addOption(catalogOption())
+  .addOption(policyOption())
   .addOption(outputOption('text', 'json'))
 
   .optionsGroup('As in kubectl:')

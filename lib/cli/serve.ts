@@ -6,7 +6,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { SCAN_DEFAULTS } from '@/lib/scan/defaults';
 import type { RunScan } from '@/lib/server/scans';
 import type { ServeFlags } from '@/lib/server/serve';
-import { catalogOption, durationOption, integerOption, listOption, parseUrl } from './flags';
+import { catalogOption, durationOption, integerOption, listOption, parseUrl, policyOption } from './flags';
 
 const DEFAULT_DATA_DIR = join(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'portlight');
 
@@ -43,6 +43,7 @@ export const serveCommand = new Command('serve')
   .addOption(durationOption('--silent-after <duration>', 'how long an agent may go unheard', '90s', '1s'))
   .option('--pool-label <key>', 'the node label that makes nodes peers')
   .addOption(catalogOption())
+  .addOption(policyOption())
 
   .optionsGroup('History:')
   .addOption(

@@ -1,3 +1,4 @@
+import type { Labels } from '@/lib/model/names';
 import type { Listener, NodeView, Owner } from '@/lib/model/node-view';
 
 const POOL_LABELS = [
@@ -13,6 +14,7 @@ const POOL_LABELS = [
 /** EKS gives these nodes another pod network than the EC2 nodes of their cluster. */
 const COMPUTE_TYPE = 'eks.amazonaws.com/compute-type';
 const ROLE_PREFIX = 'node-role.kubernetes.io/';
+const ROLE_LABEL = 'kubernetes.io/role';
 const ROLE_ALIASES = new Map([
   ['master', 'control-plane'],
   ['controlplane', 'control-plane'],
@@ -35,11 +37,18 @@ export function poolOf(view: NodeView, poolLabel?: string): string {
   return pool ?? `${hybrid || labelledRole(labels) || apparentRole(view)}/${view.node?.platform ?? 'linux'}`;
 }
 
+/** Those of a node's labels that decide its pool. Undefined without a Node object. */
+export function poolLabelsOf({ node }: NodeView, poolLabel?: string): Labels | undefined {
+  const keys = [poolLabel, ...POOL_LABELS, COMPUTE_TYPE, ROLE_LABEL];
+  const decides = (key: string) => keys.includes(key) || key.startsWith(ROLE_PREFIX);
+  return node && Object.fromEntries(Object.entries(node.labels).filter(([key]) => decides(key)));
+}
+
 function labelledRole(labels: Map<string, string>): string {
   const roles = [...labels.keys()]
     .filter((key) => key.startsWith(ROLE_PREFIX))
     .map((key) => key.slice(ROLE_PREFIX.length));
-  const named = [...roles, labels.get('kubernetes.io/role') ?? ''].filter(Boolean);
+  const named = [...roles, labels.get(ROLE_LABEL) ?? ''].filter(Boolean);
   return [...new Set(named.map((role) => ROLE_ALIASES.get(role) ?? role))].sort().join('+');
 }
 

@@ -75,7 +75,7 @@ export class AlertTracker {
   private judge(timed: Timed, circumstances: Circumstances, now: number) {
     const { finding } = timed;
     const { view, pending } = circumstances;
-    if (isDownOrLeaving(circumstances) || !(view || pending)) {
+    if (isDownOrLeaving(circumstances) || (finding.node && !view)) {
       Object.assign(timed, { since: now, firstSince: now, appearances: 1, due: false });
       return;
     }

@@ -1,4 +1,5 @@
 import { diagnosePending } from '@/lib/diagnosis/diagnose';
+import { unexpectedServicePorts } from '@/lib/diagnosis/rules/unexpected-service-port';
 import type { LiveState, StateChange } from '@/lib/history/history';
 import type { Change } from '@/lib/model/change';
 import type { Finding, Verdict } from '@/lib/model/finding';
@@ -32,8 +33,9 @@ export class ClusterState implements LiveState {
   private unread: Unread = { leases: false, tables: false, pods: false, services: false };
   private tablesUnreadSince?: number;
   private periodicAt = -Infinity;
-  private pendingPodsOutdated = false;
-  /** A copy, so that a new catalog takes effect between two updates and never within one. */
+  /** The findings without a node, of pending pods and of Services, need a new diagnosis. */
+  private clusterOutdated = false;
+  /** A copy, so that a new catalog or policy takes effect between two updates and never within one. */
   private readonly settings: LiveSettings;
 
   constructor(private readonly latestSettings: LiveSettings) {
@@ -65,13 +67,17 @@ export class ClusterState implements LiveState {
     if (periodic) heartbeats.expire(now(), !unread.leases);
 
     if (this.latestSettings.catalog !== this.settings.catalog) this.takeNewCatalog();
+    const policy = this.latestSettings.policy?.at(now());
+    const hasNewPolicy = policy !== this.settings.policy;
+    this.settings.policy = policy;
+    if (hasNewPolicy) records.affectAll();
     this.takeUnread(unread, now());
     const changed = objects.takeChanged();
     if (changed.services) records.stageServices(changed.services);
     if (changed.daemonSets) records.stageDaemonSets(changed.daemonSets);
-    this.pendingPodsOutdated ||= changed.nodes.size > 0 || changed.pendingPods;
-    const pendingPods = periodic && this.pendingPodsOutdated ? objects.pendingPods() : undefined;
-    if (pendingPods) this.pendingPodsOutdated = false;
+    this.clusterOutdated ||= changed.nodes.size > 0 || changed.pendingPods || hasNewPolicy || !!changed.services;
+    const pendingPods = periodic && this.clusterOutdated ? objects.pendingPods() : undefined;
+    if (pendingPods) this.clusterOutdated = false;
     yield* this.stageNodes(changed.nodes);
 
     const diagnosed = new Map<string | null, Map<string, Verdict>>();
@@ -80,9 +86,12 @@ export class ClusterState implements LiveState {
       yield;
     }
     if (pendingPods) {
-      const verdicts = pendingPods.length
-        ? diagnosePending(pendingPods, records.stagedViews(), this.settings.catalog)
-        : [];
+      const services = policy ? (changed.services ?? records.services) : [];
+      const views = pendingPods.length + services.length > 0 ? records.stagedViews() : [];
+      const verdicts = [
+        ...diagnosePending(pendingPods, views, this.settings.catalog),
+        ...unexpectedServicePorts(services, views, policy),
+      ];
       diagnosed.set(null, tracker.identify(clusterKey, verdicts));
       yield;
     }
@@ -125,6 +134,11 @@ export class ClusterState implements LiveState {
     });
   }
 
+  /** The policy by which the latest update judged. */
+  get policy() {
+    return this.settings.policy;
+  }
+
   services() {
     return this.records.services;
   }
@@ -138,8 +152,9 @@ export class ClusterState implements LiveState {
     const promised = pendingPods.size ? objects.podsAwaitingNodes() : new Set();
     this.alerts.update(
       this.tracker.findings(),
-      ({ node, subject }) => {
+      ({ node, kind, subject }) => {
         if (node) return { view: records.get(node)?.view, agentOverdue: seesLeases && heartbeats.isOverdue(node, now) };
+        if (kind === 'unexpected-listener') return { agentOverdue: false };
         const pods = pendingPods.get(subject) ?? [];
         return {
           agentOverdue: false,

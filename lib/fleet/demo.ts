@@ -1,9 +1,11 @@
 import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import ms from 'ms';
 import { Catalog } from '@/lib/catalog/catalog';
 import { openHistory } from '@/lib/history/open';
 import type { Change } from '@/lib/model/change';
+import { loadPolicy } from '@/lib/policy/policy-file';
 import { WatchedCluster } from './watched-cluster';
 
 export const DEMO = 'demo';
@@ -16,12 +18,14 @@ const STEP_MS = 1000;
  * Replays a recording through the same pipeline as a live cluster, into a history of its own. Its clock then stands
  * still at the recording's end, so a link into the demo shows the same thing on every machine and every day.
  */
-export async function replayDemo(file: string, onError: (error: unknown) => void): Promise<WatchedCluster> {
+export async function replayDemo(folder: string, onError: (error: unknown) => void): Promise<WatchedCluster> {
+  const file = join(folder, 'recording.json.gz');
   const { startedAt, endedAt, changes } = JSON.parse(gunzipSync(await readFile(file)).toString()) as Recording;
   let clock = Date.parse(startedAt);
   const now = () => clock;
   const history = await openHistory({ retentionMs: ms('100y'), now, onError });
-  const settings = { catalog: new Catalog(), graceMs: ms('30s'), silentAfterMs: ms('90s') };
+  const policy = await loadPolicy(join(folder, 'policy.yaml'));
+  const settings = { catalog: new Catalog(), policy, graceMs: ms('30s'), silentAfterMs: ms('90s') };
   const cluster = new WatchedCluster({
     name: DEMO,
     title: DEMO,

@@ -22,6 +22,8 @@ export class Fleet {
   readonly silences: Silences;
   /** Why the catalog file, as it is now, is not in use. */
   catalogProblem?: string;
+  /** The same for the policy file. */
+  policyProblem?: string;
   private readonly watched = new Map<string, WatchedCluster>();
   private readonly sources: ChangeSource[] = [];
   private readonly recordedKeys = new Set<string>();
@@ -76,6 +78,11 @@ export class Fleet {
         `There is no cluster named "${name}". There are: ${[...this.watched.keys()].join(', ')}.`,
       );
     return cluster;
+  }
+
+  /** The policy in force. The demo has its own, and an import is judged by the server's. */
+  policyOf({ name }: Cluster) {
+    return this.watched.get(name)?.state.policy ?? this.settings.policy?.at(Date.now());
   }
 
   async snapshot(name: string, at?: number) {

@@ -51,6 +51,7 @@ export class Imports {
         contentType: headers.get('content-type') ?? '',
         node: about.node,
         ports: about.ports,
+        policy: this.settings.policy?.file,
       },
       { signal, answer: async () => (await reader?.read())?.value },
     );

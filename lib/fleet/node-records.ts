@@ -11,11 +11,12 @@ import { compareNames } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
 import type { DaemonSet } from '@/lib/model/placement';
+import type { Policy } from '@/lib/policy/policy';
 import { withDoubts, type Doubts } from '@/lib/views/currency';
 import { nodeRow } from '@/lib/views/node-row';
 import { PoolMemory } from './pool-memory';
 
-export type DiagnosisSettings = { catalog: Catalog; poolLabel?: string };
+export type DiagnosisSettings = { catalog: Catalog; poolLabel?: string; policy?: Policy };
 
 /** A change to one Service affects every node. It reaches this many in each update, so that a node's own change need not wait for all. */
 export const AFFECTED_PER_UPDATE = 200;
@@ -81,6 +82,11 @@ export class NodeRecords {
   stageServices(services: Service[]) {
     this.stagedServices = services;
     this.serviceUses = new ServiceUses(services);
+    this.affectAll();
+  }
+
+  /** Has every node diagnosed again, over the next updates. */
+  affectAll() {
     for (const name of this.records.keys()) this.affected.add(name);
   }
 
@@ -91,7 +97,7 @@ export class NodeRecords {
     if (isDeepStrictEqual(relevant, this.daemonSets)) return;
     this.daemonSets = relevant;
     for (const pool of this.pools.values()) this.changedPools.add(pool);
-    for (const name of this.records.keys()) this.affected.add(name);
+    this.affectAll();
   }
 
   /** A component that was missing before a restart is still expected after it. A DaemonSet speaks for itself. */
@@ -153,7 +159,13 @@ export class NodeRecords {
     const { settings, daemonSets, serviceUses: services } = this;
     const declared = fromDaemonSets(record.view, daemonSets, settings.catalog);
     for (const component of declared.keys()) memory.noteDaemonSet(component, daemonSets);
-    return diagnoseNode(record.view, { catalog: settings.catalog, peers, services, daemonSets });
+    return diagnoseNode(record.view, {
+      catalog: settings.catalog,
+      policy: settings.policy,
+      peers,
+      services,
+      daemonSets,
+    });
   }
 
   private poolToChange(name: string): Pool {

@@ -48,6 +48,8 @@ export const clusterListSchema = z.object({
   history: historyStatusSchema,
   /** Why the changed catalog file was not taken. The last good one stays in use. */
   catalogProblem: z.string().optional(),
+  /** The same for the policy file. */
+  policyProblem: z.string().optional(),
 });
 export type ClusterList = z.infer<typeof clusterListSchema>;
 

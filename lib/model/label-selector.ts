@@ -24,12 +24,36 @@ function parseRequirement(text: string): (labels: Labels) => boolean {
   return (labels) => values.has(labels[key]) === wanted;
 }
 
-/** A label selector as `kubectl -l` takes it. */
-export function parseLabelSelector(text: string): (labels: Labels) => boolean {
-  const requirements = text
+const requirementsOf = (text: string) =>
+  text
     .split(/,(?![^(]*\))/)
     .map((part) => part.trim())
-    .filter(Boolean)
-    .map(parseRequirement);
+    .filter(Boolean);
+
+/** A label selector as `kubectl -l` takes it. */
+export function parseLabelSelector(text: string): (labels: Labels) => boolean {
+  const requirements = requirementsOf(text).map(parseRequirement);
   return (labels) => requirements.every((requirement) => requirement(labels));
+}
+
+const MOST_LABEL_SETS = 1000;
+
+/** The smallest sets of labels that a selector matches: one for each choice among the values of its `in`. */
+export function labelsSelectedBy(text: string): Labels[] {
+  const matches = parseLabelSelector(text);
+  let sets: Labels[] = [{}];
+  for (const requirement of requirementsOf(text)) {
+    const [, negated, name] = EXISTS.exec(requirement) ?? [];
+    const [, key = name!, operator, operand = ''] = COMPARISON.exec(requirement) ?? SET.exec(requirement) ?? [];
+    if (negated || operator === '!=' || operator === 'notin') continue;
+    const values = operand.split(',').map((value) => value.trim());
+    sets = sets.flatMap((labels) =>
+      values.map((value) => (name ? { [key]: '', ...labels } : { ...labels, [key]: value })),
+    );
+    if (sets.length > MOST_LABEL_SETS) break;
+  }
+  const selected = sets.filter(matches);
+  if (!selected.length || sets.length > MOST_LABEL_SETS)
+    throw new InputError(`"${text}" does not spell out a node's labels. Write key=value or key in (a,b).`);
+  return selected;
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { findingSchema } from './finding';
 import { podPortSchema, servicePortSchema } from './objects';
-import { labelsSchema, portRangeSchema, portSchema } from './primitives';
+import { policyFileSchema } from './policy';
+import { labelsSchema, portRangeSchema, portSchema, protocolSchema } from './primitives';
 
 export const MAX_MANIFESTS = 5000;
 export const MAX_MANIFEST_PORTS = 1000;
@@ -65,6 +66,8 @@ export const manifestSchema = z.object({
   namespace: z.string().optional(),
   name: z.string(),
   claims: z.array(manifestPortSchema).max(MAX_MANIFEST_PORTS),
+  /** Of a Service: the protocols for which it leaves a node port to the API server. */
+  unallocated: z.array(protocolSchema).max(3).optional(),
   /** A Service has none, and is on every node. */
   placement: placementSchema.optional(),
   /** It runs a program on the host's network that may bind other ports than these. */
@@ -80,6 +83,8 @@ export type Manifest = z.infer<typeof manifestSchema>;
 export const checkRequestSchema = z.object({
   manifests: z.array(manifestSchema).max(MAX_MANIFESTS),
   nodePortRange: portRangeSchema.optional(),
+  /** In place of the server's own. */
+  policy: policyFileSchema.optional(),
 });
 export type CheckRequest = z.infer<typeof checkRequestSchema>;
 
@@ -100,6 +105,8 @@ export const checkResultSchema = z.object({
   /** Target nodes without fresh data, and for each the reason. */
   unchecked: z.array(z.string()),
   uncheckedBecause: z.record(z.string(), z.string()),
+  /** Present if a policy was applied. `usedLines` are those of the rules that the manifests would use. */
+  policy: z.object({ usedLines: z.array(z.int()) }).optional(),
   /** Why the answer as a whole may be incomplete. */
   problem: z.string().optional(),
   /** The manifests that take a port on nodes, on how many, and how many findings each has, listed or not. */

@@ -9,7 +9,7 @@ import type { ForwardingRule } from '@/lib/model/forwarding';
 import { ownerName, qualifiedName } from '@/lib/model/names';
 import type { Owner } from '@/lib/model/node-view';
 import type { Pod } from '@/lib/model/objects';
-import { DEFAULT_NODE_PORT_RANGE, inRange } from '@/lib/model/port';
+import { DEFAULT_EPHEMERAL_RANGE, DEFAULT_NODE_PORT_RANGE, inRange } from '@/lib/model/port';
 import { isPasted } from '@/lib/model/sight';
 import { workloadKey } from '@/lib/model/workload';
 
@@ -48,12 +48,18 @@ function isProcess(name: string, owner: Owner, ledger: Ledger): boolean | undefi
   return mayBeInPod ? undefined : false;
 }
 
+/** The kernel holds a tunnel's socket for whichever program made the device, and does not say which. */
+function isKernelOwner(name: string, held: Held, { catalog }: Ledger): boolean | undefined {
+  if (name === KERNEL || name === held.socket.device) return true;
+  const makers = catalog.entriesOn(held).filter((entry) => defaultPort(entry, held)?.kernel);
+  if (makers.some((maker) => maker.name === name || maker.processes.includes(name))) return true;
+  // In the ephemeral range, another owner's rule for its random ports would hide the tunnel.
+  return makers.length && (held.port < DEFAULT_EPHEMERAL_RANGE.from || name.includes('/')) ? undefined : false;
+}
+
 export function isHolder(name: string, held: Held, ledger: Ledger): boolean | undefined {
   const { socket, owners, likelyPod } = held;
-  if (socket.kernel)
-    return (
-      name === KERNEL || name === socket.device || defaultPort(ledger.catalog.entryNamed(name), held)?.kernel === true
-    );
+  if (socket.kernel) return isKernelOwner(name, held, ledger);
   if (likelyPod && name === workloadOf(likelyPod)) return true;
   const answers = owners.map((owner) => isProcess(name, owner, ledger));
   if (answers.includes(true)) return true;

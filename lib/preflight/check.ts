@@ -8,12 +8,15 @@ import type { Service } from '@/lib/model/objects';
 import { once } from '@/lib/model/once';
 import { DEFAULT_NODE_PORT_RANGE, type Port } from '@/lib/model/port';
 import type { CheckRequest, CheckResult, Manifest } from '@/lib/model/preflight';
+import type { Policy } from '@/lib/policy/policy';
 import { againstNode } from './against-node';
+import { PolicyCheck } from './against-policy';
 import { amongServices, amongWorkloads, nodeKey } from './among-manifests';
 import { collision } from './collision';
 import { record, type Found } from './found';
 import { isServiceOf } from './installed';
 import { manifestName, plannedUses, type PlannedUse } from './planned';
+import { policyFinding } from './policy-finding';
 import { portSuggester, type CheckedNode } from './suggestions';
 import { targetFinder } from './targets';
 
@@ -33,15 +36,16 @@ export const cutView = (view: NodeView, numbers: Set<number>): CheckedNode => ({
   otherPorts: view.listeners.map(({ port }) => port),
 });
 
-/** Adds the manifests' uses of ports to each of their nodes, and asks what they collide with. */
+/** Adds the manifests' uses of ports to each of their nodes, and asks what they collide with, and whether the policy allows them. */
 export function check(
   { manifests, nodePortRange = DEFAULT_NODE_PORT_RANGE }: CheckRequest,
   { views, services, problem }: ClusterNow,
   catalog: Catalog,
+  policy?: Policy,
 ): CheckResult {
   const targetsOf = targetFinder(views, problem);
   const plans = manifests
-    .filter(({ claims }) => claims.length > 0)
+    .filter(({ claims, unallocated }) => claims.length > 0 || (policy && unallocated))
     .map((manifest) => ({
       manifest,
       uses: plannedUses(manifest, catalog),
@@ -98,10 +102,22 @@ export function check(
     });
   });
 
-  const unchecked = new Map(distinctTargets.flatMap((targets) => [...targets.unchecked]));
+  const policyCheck = policy && new PolicyCheck(policy, { views, services, nodePortRange }, catalog);
+  const counts = plans.map((plan) => {
+    const breaches = policyCheck?.breachesOf(plan) ?? [];
+    const listed = breaches.slice(0, Math.ceil(MOST_LISTED / plans.length / (sizeOf(plan) || 1)));
+    for (const each of listed) findings.push(policyFinding(plan.manifest, each));
+    return plan.found.length + breaches.length;
+  });
+
+  const unchecked = new Map([
+    ...Array.from(policyCheck?.unlabelled ?? [], (node) => [node, 'its labels are not known'] as const),
+    ...distinctTargets.flatMap((targets) => [...targets.unchecked]),
+  ]);
   return {
     findings,
-    omitted: colliding.reduce((sum, { found }) => sum + found.length, -findings.length) || undefined,
+    omitted: counts.reduce((sum, count) => sum + count, -findings.length) || undefined,
+    policy: policyCheck && { usedLines: [...policyCheck.used].map(({ line }) => line) },
     accepted: plans
       .filter(({ accepted }) => accepted.length)
       .map(({ manifest, accepted }) => ({
@@ -113,11 +129,11 @@ export function check(
     unchecked: [...unchecked.keys()].sort(),
     uncheckedBecause: Object.fromEntries(unchecked),
     problem: plans.length ? problem : undefined,
-    checked: plans.map(({ manifest, uses, targets, found }) => ({
+    checked: plans.map(({ manifest, uses, targets }, index) => ({
       manifest: manifestName(manifest),
       ports: distinctPorts(uses),
       nodes: targets.count,
-      collisions: found.length,
+      collisions: counts[index]!,
     })),
   };
 }

@@ -56,9 +56,10 @@ export function targetFinder<View extends NodeView>(
 
   return ({ kind, placement, claims }) => {
     const protocols = [...new Set(claims.map(({ protocol }) => protocol))];
-    const onlyAddresses = claims.every(({ via }) => via === 'external-ip')
-      ? claims.map(({ address = '' }) => address)
-      : undefined;
+    const onlyAddresses =
+      claims.length && claims.every(({ via }) => via === 'external-ip')
+        ? claims.map(({ address = '' }) => address)
+        : undefined;
     return find(JSON.stringify({ kind, placement, protocols, onlyAddresses } satisfies Scope));
   };
 }

@@ -7,6 +7,7 @@ import { Fleet } from '@/lib/fleet/fleet';
 import { keepFollowingIncidents } from '@/lib/fleet/incident-faults';
 import { openHistory } from '@/lib/history/open';
 import { InputError } from '@/lib/model/input-error';
+import { followPolicy, loadPolicy } from '@/lib/policy/policy-file';
 import { createWorkers } from '@/lib/workers/pool';
 import { chooseContexts, type ContextFlags } from './contexts';
 import { createHttpApp, type HttpFlags } from './http-app';
@@ -29,6 +30,7 @@ export type ServeFlags = AuthFlags &
     grace: number;
     silentAfter: number;
     catalog?: string;
+    policy?: string;
     poolLabel?: string;
     workerMemory: number;
   };
@@ -44,6 +46,7 @@ const MAX_HEADER_BYTES = 64 * 1024;
 export async function serve(flags: ServeFlags, packageRoot: string, scanFirst?: RunScan) {
   const log = createLog(flags);
   const catalog = await loadCatalog(flags.catalog);
+  const policy = await loadPolicy(flags.policy);
   const contexts = chooseContexts(flags);
   if (scanFirst && contexts.length !== 1) throw new InputError('--scan takes a kubeconfig, and one context of it.');
 
@@ -65,7 +68,13 @@ export async function serve(flags: ServeFlags, packageRoot: string, scanFirst?: 
     retentionMs: flags.retention,
     onError: (err) => log.error({ err }, 'history failed'),
   });
-  const settings = { catalog, poolLabel: flags.poolLabel, graceMs: flags.grace, silentAfterMs: flags.silentAfter };
+  const settings = {
+    catalog,
+    policy,
+    poolLabel: flags.poolLabel,
+    graceMs: flags.grace,
+    silentAfterMs: flags.silentAfter,
+  };
   const workers = createWorkers(flags.workerMemory, (err) => log.error({ err }, 'worker failed'));
   const fleet = new Fleet(history, settings, workers, (err) => log.error({ err }, 'fleet update failed'));
   keepFollowingIncidents(fleet, (err) => log.error({ err }, 'incidents could not be brought up to date'));
@@ -78,6 +87,17 @@ export async function serve(flags: ServeFlags, packageRoot: string, scanFirst?: 
     failed(reason) {
       fleet.catalogProblem = reason;
       log.warn({ reason }, 'the catalog file is broken, so the last good one stays in use');
+    },
+  });
+  followPolicy(flags.policy, policy, {
+    changed(next) {
+      fleet.settings.policy = next;
+      fleet.policyProblem = undefined;
+      log.info('policy reloaded');
+    },
+    failed(reason) {
+      fleet.policyProblem = reason;
+      log.warn({ reason }, 'the policy file is broken, so the last good one stays in use');
     },
   });
 

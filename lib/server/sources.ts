@@ -58,6 +58,5 @@ export async function startSources(
       localSource({ catalog: () => fleet.settings.catalog, intervalMs: LOCAL_INTERVAL_MS }),
     );
   }
-  if (flags.demo ?? contexts.length === 0)
-    fleet.add(await replayDemo(join(packageRoot, 'demo', 'recording.json.gz'), onError));
+  if (flags.demo ?? contexts.length === 0) fleet.add(await replayDemo(join(packageRoot, 'demo'), onError));
 }

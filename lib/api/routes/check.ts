@@ -33,7 +33,13 @@ export function checkRoutes(api: Api, fleet: Fleet) {
       const problem = problemOf(cluster.summary().connection);
       const result = await fleet.workers.queries.run(
         'checkManifests',
-        { body, services, problem, components: fleet.settings.catalog.components },
+        {
+          body,
+          services,
+          problem,
+          components: fleet.settings.catalog.components,
+          policy: fleet.policyOf(cluster)?.file,
+        },
         {
           signal: clientGone(c),
           async answer(ports) {

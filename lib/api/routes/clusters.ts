@@ -33,6 +33,7 @@ export function clusterRoutes(api: Api, fleet: Fleet) {
           clusters: fleet.clusters().map((cluster) => cluster.summary()),
           history: fleet.history.status(),
           catalogProblem: fleet.catalogProblem,
+          policyProblem: fleet.policyProblem,
         },
         200,
       ),

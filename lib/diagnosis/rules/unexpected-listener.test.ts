@@ -62,6 +62,12 @@ describe.each([
   ['another pool', 'ports: 8080, nodes: pool=edge', 'new-port', [socket(8080, PYTHON)], labelled({ pool: 'core' })],
   ['an unknown owner', 'ports: 22', 'new-port', [socket(8080)]],
   ['a tunnel', 'ports: 22', 'new-port', [{ ...socket('udp 8472'), kernel: true }]],
+  [
+    "a tunnel among another's random ports",
+    'owner: rpc.statd, ports: ephemeral',
+    'new-port',
+    [{ ...socket('udp 51820'), kernel: true }],
+  ],
   ['a hostPort', 'ports: 22', 'new-port', [], { pods: [pod('web', [8080], { hostNetwork: false })] }],
   [
     "Docker's forward",
@@ -88,6 +94,11 @@ it.each([
   ['a component', 'owner: node-problem-detector, ports: 8080', live([socket(8080, DETECTOR)])],
   ['a unit', 'owner: debug.service, ports: 8000-9000', live([socket(8080, PYTHON)])],
   ['a workload', 'owner: apps/web, ports: 80', live([socket(80, proc('java', 7, inPod(WEB)))], { pods: [WEB] })],
+  [
+    "a network's tunnel",
+    'owner: kube-system/flannel, ports: 8472/udp',
+    live([{ ...socket('udp 8472'), kernel: true }]),
+  ],
   ['a cut name', 'owner: metrics-shipper-agent, ports: 80', pasted([socket(80, LONG)])],
   ['kubelet inside k3s', 'owner: kubelet, ports: 10250', pasted([socket(10250, proc('k3s-agent', 7))])],
   ["the node's own range", 'ports: ephemeral', live([socket(20001, PYTHON), socket('udp 20002', PYTHON)], RANGE)],

@@ -56,5 +56,8 @@ export const podSpecSchema = z.object({
 export const serviceSpecSchema = z.object({
   ports: list(z.object({ port, nodePort: port.nullish(), protocol })),
   healthCheckNodePort: port.nullish(),
+  type: z.unknown().optional(),
+  allocateLoadBalancerNodePorts: z.unknown().optional(),
+  externalTrafficPolicy: z.unknown().optional(),
   externalIPs: z.array(z.string()).max(100).nullish(),
 });

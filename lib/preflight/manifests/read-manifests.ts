@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Catalog } from '@/lib/catalog/catalog';
 import { InputError } from '@/lib/model/input-error';
+import { PROTOCOLS } from '@/lib/model/port';
 import { MAX_MANIFEST_PORTS, MAX_MANIFESTS, type Manifest } from '@/lib/model/preflight';
 import { metadataOf, record, text, type Raw } from '@/lib/objects/raw';
 import { trimService } from '@/lib/objects/service';
@@ -42,6 +43,22 @@ function workloadParts(raw: Raw, path: string[], surroundings: Surroundings) {
   };
 }
 
+function serviceParts(name: string, spec: z.infer<typeof serviceSpecSchema>) {
+  const isBalanced = spec.type === 'LoadBalancer';
+  const allocates = spec.type === 'NodePort' || (isBalanced && spec.allocateLoadBalancerNodePorts !== false);
+  const lacking = (allocates && spec.ports?.filter(({ nodePort }) => !nodePort)) || [];
+  const lacksHealthCheck = isBalanced && spec.externalTrafficPolicy === 'Local' && !spec.healthCheckNodePort;
+  const unallocated = PROTOCOLS.filter(
+    (each) =>
+      (each === 'tcp' && lacksHealthCheck) ||
+      lacking.some(({ protocol }) => (protocol || 'tcp').toLowerCase() === each),
+  );
+  return {
+    claims: trimService({ metadata: { name }, spec })?.ports ?? [],
+    ...(unallocated.length > 0 && { unallocated }),
+  };
+}
+
 type Input = Pick<Surroundings, 'catalog' | 'configMaps'> & { namespace?: string };
 
 /** Undefined for a kind that takes no port. A custom kind counts as a workload if it has a pod template. */
@@ -64,9 +81,7 @@ function manifestOf(raw: Raw, place: string, { namespace, ...input }: Input): Ma
   const annotations = { ...record(template), ...record(metadata.annotations) };
   const parts = path
     ? workloadParts(raw, path, { ...input, annotations, where })
-    : {
-        claims: trimService({ metadata: { name }, spec: parsed(serviceSpecSchema, raw, ['spec'], where) })?.ports ?? [],
-      };
+    : serviceParts(name, parsed(serviceSpecSchema, raw, ['spec'], where));
   if (parts.claims.length > MAX_MANIFEST_PORTS)
     throw new InputError(`${where} takes over ${MAX_MANIFEST_PORTS} ports, which is the limit.`);
   return {

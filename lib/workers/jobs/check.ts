@@ -1,11 +1,13 @@
 import { Catalog } from '@/lib/catalog/catalog';
 import type { Component } from '@/lib/catalog/component';
 import { InputError, invalid } from '@/lib/model/input-error';
+import type { PolicyFile } from '@/lib/model/policy';
 import { checkRequestSchema } from '@/lib/model/preflight';
 import { decodeText } from '@/lib/model/text';
+import { Policy } from '@/lib/policy/policy';
 import { check, portNumbersOf, type ClusterNow } from '@/lib/preflight/check';
 
-type Input = Omit<ClusterNow, 'views'> & { body: Uint8Array; components: Component[] };
+type Input = Omit<ClusterNow, 'views'> & { body: Uint8Array; components: Component[]; policy?: PolicyFile };
 /** Gives the cluster's nodes, a slice at a time, with only the sockets on some port numbers. */
 type NextViews = (ports: Set<number>) => Promise<ClusterNow['views'] | undefined>;
 
@@ -22,10 +24,12 @@ function parseRequest(body: Uint8Array) {
 }
 
 /** Takes the request's body and gives the response's. */
-export async function checkManifests({ body, components, ...cluster }: Input, nextViews: NextViews) {
+export async function checkManifests({ body, components, policy: own, ...cluster }: Input, nextViews: NextViews) {
   const request = parseRequest(body);
   const ports = portNumbersOf(request.manifests);
   const views: ClusterNow['views'] = [];
   for (let slice; (slice = await nextViews(ports));) views.push(...slice);
-  return new TextEncoder().encode(JSON.stringify(check(request, { ...cluster, views }, new Catalog(components))));
+  const file = request.policy ?? own;
+  const result = check(request, { ...cluster, views }, new Catalog(components), file && new Policy(file, Date.now()));
+  return new TextEncoder().encode(JSON.stringify(result));
 }

@@ -4,7 +4,9 @@ import type { Component } from '@/lib/catalog/component';
 import { diagnoseCapture } from '@/lib/diagnosis/diagnose-capture';
 import { packImport } from '@/lib/history/stores/imports';
 import { someOf } from '@/lib/model/count';
+import type { PolicyFile } from '@/lib/model/policy';
 import type { PortChoice } from '@/lib/model/port';
+import { Policy } from '@/lib/policy/policy';
 import { uploadedFiles, type NextChunk } from './uploaded-files';
 
 type Input = {
@@ -14,18 +16,20 @@ type Input = {
   ports?: PortChoice[];
   components: Component[];
   poolLabel?: string;
+  policy?: PolicyFile;
 };
 
 /** Parses and diagnoses an upload, and encodes it as history stores it. */
 export async function createImport(
-  { cluster, contentType, node, ports, components, poolLabel }: Input,
+  { cluster, contentType, node, ports, components, poolLabel, policy: policyFile }: Input,
   nextChunk: NextChunk,
 ) {
   const catalog = new Catalog(components);
   const chosen = new Map<string, string>();
   const capture = await readInputs(uploadedFiles(contentType, nextChunk, chosen), { catalog, node, ports, chosen });
   const { facts } = capture;
-  const { findings, report } = diagnoseCapture(cluster, capture, { catalog, poolLabel, ports });
+  const policy = policyFile && new Policy(policyFile, Date.now());
+  const { findings, report } = diagnoseCapture(cluster, capture, { catalog, poolLabel, policy, ports });
   const names = (facts.nodes.length ? facts.nodes.map(({ name }) => name) : capture.names).map((name) =>
     name.slice(0, 150),
   );
