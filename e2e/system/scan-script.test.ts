@@ -64,6 +64,10 @@ describe.skipIf(lacks('nodes', 'portmap', 'busybox', 'ssh', 'ssh-keygen', 'sshd'
           ],
         }),
         bindWithoutListening(node.namespaces, 10250),
+        startPerl(
+          node,
+          `@s = map { IO::Socket::INET->new(Proto => 'udp', LocalPort => $_, PeerAddr => '127.0.0.1:9') or die $! } 5140, 0`,
+        ),
         // A name, and an open file, that would forge lines if they could.
         startPerl(
           node,
@@ -92,6 +96,7 @@ describe.skipIf(lacks('nodes', 'portmap', 'busybox', 'ssh', 'ssh-keygen', 'sshd'
         HOSTILE,
         HOSTILE,
       ]);
+      expect(view.outbound).toMatchObject([{ protocol: 'udp', port: 5140, owners: [{ name: 'perl' }] }]);
       expect(tunnel.output).not.toContain('asked');
     });
 

@@ -304,6 +304,17 @@ describe('outbound sockets', () => {
     expect(await outbound()).toEqual([[50051, 'established', 'curl']]);
   });
 
+  test('include a connected UDP socket that lasts on a fixed port', async () => {
+    await scan();
+    const connected = (port, inode) => ({ port, inode, state: '01' });
+    proc.start(30, { name: 'syslogd', sockets: [31, 32, 33, 34] });
+    proc.table('udp', [connected(5140, 31), connected(40000, 32), connected(4433, 33), { port: 4433, inode: 34 }]);
+    expect([await outbound(), await outbound()]).toEqual([[], []]);
+    expect(await outbound()).toEqual([[5140, 'established', 'syslogd']]);
+    proc.table('udp', []);
+    expect(await outbound()).toEqual([]);
+  });
+
   test('are not read again at once', async () => {
     proc.start(10, { name: 'kube-proxy' });
     await outbound();

@@ -44,7 +44,7 @@ export const socketSchema = portSchema.extend({
 });
 export type Socket = z.infer<typeof socketSchema>;
 
-/** An outbound socket whose source port is one that a component needs. */
+/** An outbound socket whose source port is one that a component needs, or a connected UDP socket outside the ephemeral range. */
 export const outboundSchema = socketSchema.extend({
   /** `established`, `time-wait`, … */
   state: z.string(),

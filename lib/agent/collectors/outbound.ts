@@ -3,8 +3,9 @@ import { SocketOwners } from '@/lib/agent/processes/socket-owners';
 import { readSocketTables } from '@/lib/agent/read';
 import type { Component, ComponentPort } from '@/lib/catalog/component';
 import { parseConnections, type ConnectionRow } from '@/lib/linux/proc/net-tcp';
-import { DEFAULT_EPHEMERAL_RANGE, inRange, portKey, type Port } from '@/lib/model/port';
+import { DEFAULT_EPHEMERAL_RANGE, inRange, portKey, samePort, type Port } from '@/lib/model/port';
 import type { Collector, Scan } from './collector';
+import { connectedUdp } from './connected-udp';
 import { compareSockets } from './socket-tables';
 
 /** Longer than kubelet's longest wait before it restarts a container. */
@@ -15,10 +16,11 @@ const TIME_WAIT_MS = 130_000;
 const REST_FACTOR = 200;
 const MAX_PER_PORT = 4;
 
-/** Connections whose source port a component needs and lacks. They block its bind, and no listing shows them. */
+/** Connections whose source port a component needs and lacks, and connected UDP sockets on fixed ports. They block a bind, and no listing shows them. */
 export const outbound: Collector<'outbound'> = (host) => {
   const { root, catalog } = host;
   const owners = new SocketOwners(host);
+  const readConnectedUdp = connectedUdp(root);
   const ranAt = new Map<Component, number>();
   const listenedAt = new Map<string, number>();
   let rows: ConnectionRow[] = [];
@@ -71,7 +73,10 @@ export const outbound: Collector<'outbound'> = (host) => {
     }
     const keys = new Set(lacking.map(portKey));
     rows = rows.filter((row) => keys.has(portKey(row)) && !owners.released(row.inode));
-    await owners.update(new Set(rows.map(({ inode }) => inode).filter(Boolean)));
-    return rows.map((row) => ({ ...row, inode: row.inode || undefined, owners: owners.describe(row.inode) }));
+    const udp = scan.unread.reasonFor('udp') ? [] : readConnectedUdp(scan.spec);
+    const others = udp.filter((row) => !rows.some((known) => samePort(known, row)) && !owners.released(row.inode));
+    const all = [...rows, ...others].sort(compareSockets);
+    await owners.update(new Set(all.map(({ inode }) => inode).filter(Boolean)));
+    return all.map((row) => ({ ...row, inode: row.inode || undefined, owners: owners.describe(row.inode) }));
   };
 };

@@ -21,7 +21,7 @@ function looksAccepted(connection: Connection, catalog: Catalog, range = DEFAULT
   return (peer ?? 0) >= DEFAULT_EPHEMERAL_RANGE.from && !inRange(connection.port, range);
 }
 
-/** The connections that took, as their source, a port that something needs. */
+/** The connections that took, as their source, a port that something needs, and connected UDP sockets on fixed ports. */
 export function outboundHolders(
   connections: Connection[],
   {
@@ -37,8 +37,11 @@ export function outboundHolders(
   const holders = new Map<string, Outbound>();
   for (const connection of connections) {
     const port = portKey(connection);
-    if (listening.has(port) || !(needed.has(port) || catalog.onPort(connection).length)) continue;
-    if (looksAccepted(connection, catalog, range)) continue;
+    const matters =
+      needed.has(port) || catalog.onPort(connection).length
+        ? !looksAccepted(connection, catalog, range)
+        : connection.protocol === 'udp' && !inRange(connection.port, range ?? DEFAULT_EPHEMERAL_RANGE);
+    if (listening.has(port) || !matters) continue;
     const { remote: peer, ...socket } = connection;
     const remote = peer?.port === undefined ? peer?.address : formatEndpoint(peer.address, peer.port);
     const key = `${port} ${remote}`;

@@ -1,12 +1,13 @@
+import { onFixedPorts } from '@/lib/agent/collectors/connected-udp';
 import { NEEDS_HOST_PID } from '@/lib/agent/collectors/instances';
 import { markMasters, NEEDS_PRIVILEGE } from '@/lib/agent/collectors/listeners';
 import { byImportance } from '@/lib/agent/collectors/socket-tables';
 import type { UnreadParts } from '@/lib/agent/unread';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { parseSctpListeners } from '@/lib/linux/proc/net-sctp-eps';
-import { parseConnections, parseListeners, type SocketRow } from '@/lib/linux/proc/net-tcp';
+import { parseConnectedUdp, parseConnections, parseListeners, type SocketRow } from '@/lib/linux/proc/net-tcp';
 import { isQueueFull, parseSsRow } from '@/lib/linux/ss';
-import { DEFAULT_EPHEMERAL_RANGE, inRange, PROTOCOLS, type Port, type Protocol } from '@/lib/model/port';
+import { DEFAULT_EPHEMERAL_RANGE, inRange, PROTOCOLS, samePort, type Port, type Protocol } from '@/lib/model/port';
 import type { Socket, SocketTableSpec } from '@/lib/model/socket-table';
 import type { ReportedProcesses } from './processes';
 import type { ScanReport } from './report';
@@ -80,19 +81,22 @@ export function listenersOf(reading: Reading): Socket[] {
   return sockets;
 }
 
-/** Connections whose source port is one of these. */
-export function connectionsFrom(ports: Port[], { report, processes, spec }: Reading) {
-  // Without a process, one on a port that the kernel never picks is what a closed listener left, and blocks no bind.
-  const mayBlock = ({ inode, port }: SocketRow) =>
-    inode > 0 || inRange(port, spec.ephemeralRange ?? DEFAULT_EPHEMERAL_RANGE);
-  return ports.flatMap(({ protocol, port }) =>
+/** Connections whose source port is one of these, and connected UDP sockets on fixed ports. */
+export function connectionsFrom(ports: Port[], { report, processes, spec, unread }: Reading) {
+  const order = orderOf(report);
+  const needed = ports.flatMap(({ protocol, port }) =>
     protocol === 'sctp'
       ? []
-      : [...parseConnections(tableOf(report, protocol), protocol, [port], orderOf(report))]
-          .filter(mayBlock)
-          .slice(0, MAX_PER_PORT)
-          .map((row) => ({ ...row, inode: row.inode || undefined, owners: processes.ownersOf(row.inode) ?? [] })),
+      : [...parseConnections(tableOf(report, protocol), protocol, [port], order)].slice(0, MAX_PER_PORT),
   );
+  const seenAgain = new Set(report.all('again').map(Number));
+  const udp = unread.reasonFor('udp') ? [] : [...parseConnectedUdp(tableOf(report, 'udp'), order)];
+  const others = udp.filter((row) => seenAgain.has(row.inode) && !needed.some((known) => samePort(known, row)));
+  return [...needed, ...onFixedPorts(others, spec)].map((row) => ({
+    ...row,
+    inode: row.inode || undefined,
+    owners: processes.ownersOf(row.inode) ?? [],
+  }));
 }
 
 /** TCP sockets that hold a port without listening or connecting. */

@@ -136,6 +136,12 @@ test('a later listing replaces an earlier one, and the report says so', () => {
   expect(report.unknowns.map(({ question }) => question)).toContainEqual(expect.stringContaining('the later one'));
 });
 
+test('a connected UDP socket holds a fixed port', () => {
+  const { outbound } = viewOf(`udp ESTAB 0 0 10.0.0.4:5140 10.0.0.9:51400 users:(("rsyslogd",pid=5,fd=3))
+udp ESTAB 0 0 10.0.0.4:42000 10.0.0.9:53 users:(("dig",pid=6,fd=3))`);
+  expect(outbound).toMatchObject([{ protocol: 'udp', port: 5140 }]);
+});
+
 test('only a connection that the node opened holds a port', () => {
   const { outbound } = viewOf(`ESTAB 0 0 10.0.0.4:10250 10.0.0.9:15000 users:(("kubelet",pid=5,fd=3))
 TIME-WAIT 0 0 10.0.0.4:10256 10.0.0.9:51000

@@ -55,17 +55,14 @@ export function* parseListeners(
   }
 }
 
-/** Connections from the given local ports. This reads the whole table. */
-export function* parseConnections(
+function* connectionsIn(
   lines: Iterable<string>,
   protocol: 'tcp' | 'udp',
-  ports: number[],
-  order: ByteOrder = 'LE',
+  wanted: RegExp,
+  order: ByteOrder,
 ): Generator<ConnectionRow> {
-  const hexPorts = ports.map((port) => port.toString(16).toUpperCase().padStart(4, '0'));
-  const fromPorts = new RegExp(`^ *\\d+: \\w+:(?:${hexPorts.join('|')}) `);
   for (const line of lines) {
-    if (!fromPorts.test(line)) continue;
+    if (!wanted.test(line)) continue;
     const [, address, port, remoteAddress, remotePort, state, , inode] = parseRow(line);
     if (state === LISTENING[protocol]) continue;
     yield {
@@ -78,3 +75,17 @@ export function* parseConnections(
     };
   }
 }
+
+/** Connections from the given local ports. This reads the whole table. */
+export function parseConnections(
+  lines: Iterable<string>,
+  protocol: 'tcp' | 'udp',
+  ports: number[],
+  order: ByteOrder = 'LE',
+) {
+  const hexPorts = ports.map((port) => port.toString(16).toUpperCase().padStart(4, '0'));
+  return connectionsIn(lines, protocol, new RegExp(`^ *\\d+: \\w+:(?:${hexPorts.join('|')}) `), order);
+}
+
+export const parseConnectedUdp = (lines: Iterable<string>, order: ByteOrder = 'LE') =>
+  connectionsIn(lines, 'udp', /^ *\d+: \S+ \S+ 01 /, order);

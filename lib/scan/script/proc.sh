@@ -1,15 +1,18 @@
-# sockets TAG [PORTS]: the listeners, and a few connections from each of the ports.
+# sockets TAG [PORTS]: the listeners, a few connections from each of the ports, and connected UDP sockets on fixed ports.
 sockets() {
+  range=$(cat sys/net/ipv4/ip_local_port_range) || range='32768 60999'
   for table in tcp tcp6 udp udp6; do
     case $table in *6) [ -e "net/$table" ] || continue ;; esac
-    awk -v tag="$1" -v table="$table" -v ports="$2" '
+    awk -v tag="$1" -v table="$table" -v ports="$2" -v range="$range" '
       BEGIN { tcp = table ~ /tcp/; listening = tcp ? "0A" : "07"; for (n = split(ports, list, " "); n; n--) room[list[n]] = 8 }
+      BEGIN { split(range, ends); low = sprintf("%04X", ends[1]); high = sprintf("%04X", ends[2]) }
       NR == 1 { next }
       $4 != listening {
         # Listeners come first, and a busy node has 100,000 connections after them.
         if (tcp && ports == "") exit
         port = substr($2, length($2) - 3)
-        if (!(port in room) || room[port]-- <= 0) next
+        fixed = !tcp && (port < low || port > high) && !taken[port]++ && ++count <= 200
+        if (!fixed && (!(port in room) || room[port]-- <= 0)) next
       }
       { print tag, table, $1, $2, $3, $4, $5, $6, $7, $8, $9, $10 }' "net/$table" || echo "failed $table"
   done
