@@ -21,6 +21,12 @@ import { FleetPorts } from './fleet-ports';
 import { headlineOf } from './headline';
 import { useFiltered } from './use-filtered';
 
+/** While Portlight itself does not answer, its last answer is only what was last seen. */
+const asUnconfirmed = (matrix: MatrixSummaryResponse): MatrixSummaryResponse => ({
+  ...matrix,
+  rows: matrix.rows.map((row) => (row.sight === 'live' ? { ...row, sight: 'unconfirmed', heardAt: matrix.asOf } : row)),
+});
+
 export function FleetScreen({ cluster }: { cluster: string }) {
   const [at] = useAt();
   const [filters] = useFilters();
@@ -39,9 +45,10 @@ export function FleetScreen({ cluster }: { cluster: string }) {
   return (
     <Page>
       <Loaded query={query} skeleton={<PageSkeleton />}>
-        {(matrix) => {
+        {(answer) => {
           // The headline depends on the connection, so wait for that rather than show one that changes at once.
           if (!isFetched) return <PageSkeleton />;
+          const matrix = query.isError && !answer.past && !summary?.frozenAt ? asUnconfirmed(answer) : answer;
           const current = matrix.past ? !matrix.unwatchedSince : connected;
           return (
             <>

@@ -94,14 +94,15 @@ export function Grid({ label, lines, columns, asOf, links, corner, onToggle }: P
           style={{ width: view.width, height: view.height, '--cell-width': `${view.widths.cell}px` } as CSSProperties}
         >
           <HeaderRow {...shared} corner={corner} activeColumn={activeIn(0)} />
-          {view.rows.map(({ index, start, size }) => (
+          {view.rows.map(({ index, start }) => (
             <LineRow
-              key={keys.get(index)}
+              // An element that is measured has to stay with its line.
+              key={view.measure ? lines[index]!.key : keys.get(index)}
               {...shared}
               line={lines[index]!}
               row={index + 1}
               top={start}
-              height={size}
+              measure={view.measure}
               activeColumn={activeIn(index + 1)}
               pointedColumn={tip?.position.row === index + 1 ? tip.position.column : undefined}
               // Only a stale row shows an age, so the others need not be drawn again on each poll.

@@ -5,6 +5,7 @@ import type { Column } from '@/lib/model/matrix';
 import { cellAt } from '@/lib/model/matrix-cell';
 import { isSeen, listsAll } from '@/lib/model/sight';
 import { describeCell, lineName, randomCount } from './describe';
+import { lineHeight } from './geometry';
 import { GridLink } from './grid-link';
 import type { Line } from './lines';
 import type { Links } from './links';
@@ -17,7 +18,7 @@ type Props = {
   /** Its row in the grid, where the headers are row 0. */
   row: number;
   top: number;
-  height: number;
+  measure?: (element: Element | null) => void;
   columns: Column[];
   visible: VirtualItem[];
   namesWidth: number;
@@ -29,16 +30,19 @@ type Props = {
 };
 
 export const LineRow = memo(function LineRow(props: Props) {
-  const { line, row, top, height, columns, visible, namesWidth, activeColumn, pointedColumn, links, asOf, onToggle } =
+  const { line, row, top, measure, columns, visible, namesWidth, activeColumn, pointedColumn, links, asOf, onToggle } =
     props;
   const seen = isSeen(line.row);
   return (
     <div
       role="row"
       aria-rowindex={row + 1}
-      style={{ top, height }}
+      ref={measure}
+      data-index={row - 1}
+      style={{ top, [measure ? 'minHeight' : 'height']: lineHeight(line) }}
       className={clsx(
-        'absolute inset-x-0 flex border-b contain-strict hover:bg-subtle',
+        'absolute inset-x-0 flex border-b hover:bg-subtle',
+        !measure && 'contain-strict',
         line.unfolded ? 'bg-subtle' : 'bg-surface',
       )}
     >
@@ -48,7 +52,7 @@ export const LineRow = memo(function LineRow(props: Props) {
         style={{ width: namesWidth }}
         className="sticky left-0 z-10 shrink-0 border-r bg-inherit -outline-offset-2"
       >
-        <RowHeader line={line} height={height} href={links?.node(line.node)} asOf={asOf} onToggle={onToggle} />
+        <RowHeader line={line} wraps={!!measure} href={links?.node(line.node)} asOf={asOf} onToggle={onToggle} />
       </div>
       {visible.map(({ index, start }, place) => {
         const column = columns[index];

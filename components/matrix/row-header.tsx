@@ -6,13 +6,12 @@ import { formatAge } from '@/components/time/format';
 import { LongName } from '@/components/ui/long-name';
 import { TONE_TEXT } from '@/components/ui/tone';
 import { lineName, remarksOn, sightStyleOf } from './describe';
-import { noteLinesIn } from './geometry';
 import { GridLink } from './grid-link';
 import type { Line } from './lines';
 
-type Props = { line: Line; height: number; href?: string; asOf?: string; onToggle: (key: string) => void };
+type Props = { line: Line; wraps: boolean; href?: string; asOf?: string; onToggle: (key: string) => void };
 
-export function RowHeader({ line, height, href, asOf, onToggle }: Props) {
+export function RowHeader({ line, wraps, href, asOf, onToggle }: Props) {
   const { kind, row, node, unfolded } = line;
   if (kind === 'member') {
     return (
@@ -28,7 +27,6 @@ export function RowHeader({ line, height, href, asOf, onToggle }: Props) {
     row.sight === 'stale' && row.heardAt && asOf ? `Stale for ${formatAge(row.heardAt, asOf)}` : sight?.label;
   const pools = row.pools.join(', ');
   const notes = [sightNote, ...row.faults, ...remarksOn(row)].filter(Boolean).join(' · ');
-  const noteLines = noteLinesIn(height);
   const content = (
     <>
       <span className="grid w-4 shrink-0 place-items-center">
@@ -40,10 +38,9 @@ export function RowHeader({ line, height, href, asOf, onToggle }: Props) {
           {kind === 'fold' && notes && <span className="truncate text-2xs font-normal text-muted">{pools}</span>}
         </span>
         <span
-          style={{ WebkitLineClamp: noteLines }}
           className={clsx(
             'text-2xs',
-            noteLines > 1 ? 'line-clamp-2' : 'truncate',
+            wraps && notes ? 'wrap-anywhere' : 'truncate',
             TONE_TEXT[status?.tone ?? 'neutral'],
           )}
         >
@@ -52,7 +49,7 @@ export function RowHeader({ line, height, href, asOf, onToggle }: Props) {
       </span>
     </>
   );
-  const layout = 'flex items-center gap-1.5 pr-1 pl-2 text-left sm:gap-2 sm:pr-2 sm:pl-3';
+  const layout = 'flex items-center gap-1.5 py-1 pr-1 pl-2 text-left sm:gap-2 sm:pr-2 sm:pl-3';
   if (kind === 'node') {
     return (
       <GridLink href={href} className={layout}>

@@ -35,7 +35,7 @@ export function useVirtualGrid(scroller: HTMLElement | null, lines: Line[], colu
   const rows = useVirtualizer({
     count: lines.length,
     getScrollElement: () => scroller,
-    estimateSize: (index) => lineHeight(lines[index]!, narrow),
+    estimateSize: (index) => lineHeight(lines[index]!),
     // A new key function is what makes the virtualizer measure again.
     getItemKey: useCallback((index: number) => `${lines[index]!.key}:${narrow}`, [lines, narrow]),
     rangeExtractor: useRangeWith(active.row - 1),
@@ -57,6 +57,8 @@ export function useVirtualGrid(scroller: HTMLElement | null, lines: Line[], colu
 
   return {
     widths,
+    /** Set where rows grow with their text, for each to report its height. */
+    measure: narrow ? rows.measureElement : undefined,
     width: Math.max(available, columns.getTotalSize()),
     height: rows.getTotalSize(),
     rows: available ? rows.getVirtualItems() : [],

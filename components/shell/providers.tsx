@@ -1,20 +1,20 @@
 'use client';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { ThemeProvider } from 'next-themes';
-import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { Tooltip } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import { createQueryClient } from '@/components/api/query';
+import { UrlState } from './url-state';
 
 export function Providers({ nonce, children }: { nonce?: string; children: ReactNode }) {
   const [client] = useState(createQueryClient);
   return (
     <ThemeProvider attribute="class" storageKey="portlight.theme" nonce={nonce}>
-      <NuqsAdapter>
+      <UrlState>
         <QueryClientProvider client={client}>
           <Tooltip.Provider delayDuration={250}>{children}</Tooltip.Provider>
         </QueryClientProvider>
-      </NuqsAdapter>
+      </UrlState>
     </ThemeProvider>
   );
 }

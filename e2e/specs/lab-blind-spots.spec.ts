@@ -71,7 +71,15 @@ test('a lost connection is a banner with the age of the data, and heals by itsel
     await expect(banner).toContainText(/What you see is .* old/);
     await expect(page.getByText('All 2 nodes are healthy')).toBeHidden();
     expect(await state()).toBe('lost');
+    await expect(page.getByText('2 not current')).toBeVisible();
     await node.startKubeProxy();
+
+    await server.restart();
+    await eventually(async () => expect((await scene.report('stays')).sight).toBe('unconfirmed'));
+    expect((await server.api('/clusters/lab/matrix?state=healthy')).rows).toEqual([]);
+    await page.keyboard.press('/');
+    await expect(page.getByRole('dialog').getByRole('note')).toContainText('lab is not current');
+    await page.keyboard.press('Escape');
 
     relay.restore();
     await expect(banner).toBeHidden();

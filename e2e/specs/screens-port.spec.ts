@@ -15,6 +15,16 @@ test('holders are grouped, odd ones first, and an unseen node is never free', as
   await expect(page.getByRole('region', { name: 'Free on' }).getByRole('link')).toHaveText(['web-1']);
   await expect(page.getByRole('region', { name: 'Unknown on' }).getByRole('link')).toHaveText(['dark-1']);
 
+  await page.getByRole('button', { name: 'Export' }).click();
+  const csv = await page.getByRole('menuitem', { name: 'Ports as CSV' }).getAttribute('href');
+  const lines = (await (await request.get(demo.url + csv)).text()).trim().split('\n').slice(1);
+  expect(lines).toHaveLength(FLEET.length);
+  expect([lines[0], lines.at(-1)]).toEqual([
+    expect.stringMatching(/dark-1.*unknown/),
+    expect.stringMatching(/web-1.*free/),
+  ]);
+  await page.keyboard.press('Escape');
+
   await page.getByRole('button', { name: 'Show 8 more' }).click();
   await expect(page).toHaveURL(/more=/);
   await page.getByRole('link', { name: 'db-19' }).click();

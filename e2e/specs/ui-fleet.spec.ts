@@ -62,6 +62,17 @@ test('typing after Back adds an entry, and overwrites none', async ({ page }) =>
   await expect(page).toHaveURL(fleet);
 });
 
+test('a change to the URL outlasts the router’s late write of the one before', async ({ page }) => {
+  const state = page.getByRole('combobox', { name: 'State' });
+  await page.goto(`${fleet}?node=web`);
+  await state.selectOption('faulty');
+  await expect(page).toHaveURL(/state=faulty/);
+  // What Next.js does when it finishes drawing the earlier URL only now.
+  await page.evaluate(() => history.replaceState(history.state, '', '?node=web'));
+  await field(page, 'Port').fill('10256');
+  await expect(page).toHaveURL(`${fleet}?node=web&state=faulty&port=10256`);
+});
+
 for (const query of ['selector=pool%3Ddb', 'port=5432', 'owner=postgres']) {
   test(`?${query} finds the database, and counts the fault that it hides`, async ({ page }) => {
     await page.goto(`${fleet}?${query}`);
@@ -121,6 +132,8 @@ test('the keyboard reaches every cell of a matrix too large to draw', async ({ p
 test('a node without data is never drawn as free or called healthy', async ({ page, request, demo }) => {
   await page.goto(await importFleet(request, demo.url, [{ name: 'seen' }, { name: 'dark', agent: false }]));
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('No faults found, but 1 of 2 nodes cannot be seen');
+  await field(page, 'Port').fill('22');
+  await expect(page.getByRole('grid')).toHaveAttribute('aria-colcount', '3');
   await page.getByRole('gridcell', { name: 'tcp/22 on dark: No data' }).click();
   await expect(page.getByText('Nothing is known of tcp/22 on this node.')).toBeVisible();
 });
@@ -131,8 +144,14 @@ test("a phone shows each row's faults whole, and the timeline's peaks", async ({
   for (const fault of [/runs twice/, /holds kube-proxy's port/, /localhost resolves/]) {
     const notes = rows(page).getByText(fault);
     await expect
-      .poll(() => notes.evaluate((text) => text.scrollHeight - text.clientHeight + text.scrollWidth - text.clientWidth))
-      .toBe(0);
+      .poll(() =>
+        notes.evaluate((text) => {
+          const next = text.closest('[role=row]').nextElementSibling.getBoundingClientRect();
+          const overflow = text.scrollHeight - text.clientHeight + text.scrollWidth - text.clientWidth;
+          return overflow === 0 && text.getBoundingClientRect().bottom <= next.top;
+        }),
+      )
+      .toBe(true);
   }
   await expect(page.getByRole('list', { name: 'Lanes' }).getByText('peak 4')).toBeVisible();
 });

@@ -28,6 +28,7 @@ test('a duplicate is shown with the instance that holds no socket, and its comma
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await page.goto(`${fleet}/nodes/web-1`);
   await expect(page.getByRole('table', { name: 'Processes without a socket' })).toContainText('20417');
+  await expect(page.getByRole('table', { name: 'Differences from the peer' })).toContainText('Duplicate');
 
   const finding = page.getByRole('article', { name: 'kube-proxy runs twice' });
   await expect(finding.getByRole('link', { name: 'About' })).toHaveAttribute('href', '/help/findings#duplicate-owner');
@@ -66,6 +67,15 @@ test('among thousands of listeners the selected one is in view, and any other ca
   await page.getByRole('textbox', { name: 'Find' }).fill('game-2999');
   await expect(portRow(page, /^tcp/)).toHaveText([/tcp\/14999/]);
   await expect(page).toHaveURL(/14321&find=game-2999$/);
+});
+
+test('a phone shows the first ports and the selected one, and the rest when asked', async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.goto(`${fleet}/nodes/busy?port=tcp/12020`);
+  await expect(portRow(page, /^tcp/)).toHaveCount(6);
+  await expect(portRow(page, 'tcp/12020')).toBeVisible();
+  await page.getByRole('button', { name: 'Show more of the 3,005 ports' }).click();
+  await expect(portRow(page, /^tcp/)).toHaveCount(50);
 });
 
 test('a node, a cluster or a page that does not exist says so', async ({ page, demo }) => {

@@ -118,6 +118,16 @@ describe.skipIf(lacks('control-plane'))("the server on the cluster's bad day", (
     await view.expectRecovery(plane);
   });
 
+  it("calls no dead agent's node live, nor its ports free, without Leases", async () => {
+    const rules = VIEWER_RULES.filter(({ resources }) => !resources.includes('leases'));
+    const { token } = await plane.serviceAccount('no-leases', rules);
+    const view = observe(await serve(plane.writeKubeconfig({ token }), '--silent-after', '1s'));
+    await view.until('degraded', 'forbidden');
+    await expect.poll(async () => (await view.get('/ports/tcp/7')).free, { timeout: 60_000 }).toEqual([]);
+    expect((await view.nodes()).a.sight).toBe('unconfirmed');
+    expect((await view.get('/findings?state=all')).findings).toEqual([]);
+  });
+
   it('follows a node that is deleted and recreated', async () => {
     const view = await watching(plane.kubeconfig);
     const nodeB = () => view.get('/nodes/b');
