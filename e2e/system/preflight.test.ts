@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { dump, load } from 'js-yaml';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { startLab } from '@/e2e/lab/lab';
 import { lacks } from '@/e2e/lab/needs';
 import { hostNetworkPod, podCgroup } from '@/e2e/lab/objects';
@@ -135,6 +135,43 @@ describe.skipIf(lacks('nodes'))('against a lab', () => {
     expect(await probed()).toBeDefined();
     await writeFile(catalogFile, 'components: []');
     await waitFor('the built-in catalog', async () => !(await problem()) && !(await probed()));
+  });
+
+  test('a generated policy reports what it left out, gates a manifest, and is read again when it changes', async () => {
+    const file = join(folder.path, 'policy.yaml');
+    const { code, stdout: draft } = await ask('policy', 'generate');
+    expect(code).toBe(0);
+    expect(draft).toContain('#  - { owner: backupd, ports: [8400] }');
+    await writeFile(file, draft);
+
+    const manifest = { input: daemonSet('free', 8600, { role: 'web' }) };
+    const gate = await portlight(['check', '-', '--server', server.url, '--policy', file, '-o', 'sarif'], manifest);
+    expect(gate.code).toBe(1);
+    expect(JSON.parse(gate.stdout).runs[0].results).toMatchObject([
+      { ruleId: 'unexpected-listener', properties: { nodes: ['web-1', 'web-2'] } },
+    ]);
+    const ruleset = await ask('policy', 'export', file, '--format', 'nftables', '-l', 'role=db');
+    expect(ruleset.stdout).toMatch(/WARNING: Open now, and allowed by no rule: backupd on tcp\/8400 \(1 node\)\./);
+
+    const judging = await startServer({
+      kubeconfig: lab.plane.kubeconfig,
+      flags: ['--silent-after', '90s', '--policy', file],
+    });
+    onTestFinished(() => judging.stop());
+    const strays = async (count) => {
+      const { findings } = await judging.api('/clusters/lab/findings?kind=unexpected-listener');
+      return findings.length === count && findings;
+    };
+    const [backups, shipper] = await waitFor('both strays', () => strays(2));
+    expect([backups.node, shipper.node]).toEqual(['db-1', 'web-1']);
+    await writeFile(file, `${draft}  ${backups.policyRule}\n  - ports: [1]\n`);
+    expect(await waitFor('the new rule', () => strays(1))).toMatchObject([{ id: shipper.id, since: shipper.since }]);
+    expect((await judging.api('/clusters/lab/policy')).rules.map(({ nodesUsing }) => nodesUsing)).toEqual([3, 1, 0]);
+    await writeFile(file, 'rules:\n  - port: 1');
+    expect(await waitFor('the fault', async () => (await judging.api('/clusters')).policyProblem)).toContain(
+      'policy.yaml:2',
+    );
+    expect(await strays(1)).toBeTruthy();
   });
 
   test('nothing is clear while the cluster cannot be seen', async () => {
