@@ -23,6 +23,7 @@ import {
   LogOut,
   OctagonAlert,
   Radio,
+  ShieldAlert,
   TriangleAlert,
   Unplug,
   UserX,
@@ -55,6 +56,7 @@ export const CELL_STYLES: Record<CellState, StatusStyle> = {
   'stale-rule': style('Stale rule', Ghost, 'warning', 'A rule forwards the port to a pod that is gone.'),
   'no-rule': style('No rule', Unplug, 'warning', 'A pod has this hostPort, and no rule forwards it.'),
   stalled: style('Stalled', CirclePause, 'warning', 'The listener has stopped accepting connections.'),
+  unexpected: style('Unexpected', ShieldAlert, 'warning', 'No rule of the policy allows it.'),
   'no-data': style('No data', CircleHelp, 'neutral', 'Portlight cannot see whether the port is in use.'),
   declared: style(
     'Declared',

@@ -115,3 +115,20 @@ test("SARIF points at the port's line, or at the template that Helm names", asyn
     [1, [resultAt('chart/templates/meter.yaml', 1)]],
   ]);
 });
+
+test('diagnose, findings and check judge a capture by a policy, and list the rules that match nothing', async () => {
+  const policy = join(folder.path, 'policy.yaml');
+  const { stdout: draft } = await portlight(['policy', 'generate', '--from', archive]);
+  writeFileSync(policy, `${draft.replace('owner: backupd', 'owner: restic')}  - { owner: meter, ports: [8600] }\n`);
+  const [diagnosed, listed, checked, broken] = await Promise.all([
+    portlight(['diagnose', archive, '--policy', policy]),
+    portlight(['findings', '--from', archive, '--policy', policy, '--kind', 'unexpected-listener', '-o', 'json']),
+    portlight(['check', '-', '--from', archive, '--policy', policy, '-o', 'json'], { input: manifest(8600, 'web') }),
+    portlight(['diagnose', archive, '--policy', join(folder.path, 'bundle', 'nodes.json')]),
+  ]);
+  expect(diagnosed.code).toBe(1);
+  expect(diagnosed.stdout).toMatch(/gives that port\s+to\s+restic.*match nothing\n.*restic on 8400\n.*meter on 8600/s);
+  expect(JSON.parse(listed.stdout).findings).toMatchObject([{ node: 'web-1', cause: 'wrong-owner' }]);
+  expect(JSON.parse(checked.stdout)).toMatchObject({ findings: [], policy: { unusedRules: [{ owner: 'restic' }] } });
+  expect(broken).toMatchObject({ code: 2, stderr: expect.stringMatching(/nodes\.json:\d+:\d+: /) });
+});

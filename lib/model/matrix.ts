@@ -16,6 +16,7 @@ export const CELL_STATES = [
   'stale-rule',
   'no-rule',
   'stalled',
+  'unexpected',
   'no-data',
   'declared',
   'forwarded',

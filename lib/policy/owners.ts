@@ -36,9 +36,9 @@ function mayBeCutFrom(name: string, owner: Owner, { catalog, view }: Ledger): bo
 
 function isProcess(name: string, owner: Owner, ledger: Ledger): boolean | undefined {
   if (name === owner.component || name === owner.name || name === owner.unit) return true;
+  if ((owner.exe?.includes(name) && name === fileOf(owner)) || embeds(ledger.componentOf(owner), name)) return true;
   // netstat shows the start of a rewritten command line: "nginx: master".
-  if (owner.name.startsWith(`${name}:`) || name === fileOf(owner) || embeds(ledger.componentOf(owner), name))
-    return true;
+  if (owner.name[name.length] === ':' && owner.name.startsWith(name)) return true;
   if (name.startsWith(owner.name) && mayBeCutFrom(name, owner, ledger)) return true;
   if (UNIT.test(name)) return owner.cgroup ? false : undefined;
   if (!name.includes('/')) return false;

@@ -4,7 +4,7 @@ import { parseLabelSelector } from '@/lib/model/label-selector';
 import type { NodeView } from '@/lib/model/node-view';
 import { once } from '@/lib/model/once';
 import type { PolicyFile, PolicyPort, PolicyRule } from '@/lib/model/policy';
-import { inRange } from '@/lib/model/port';
+import { inRange, type PortRange } from '@/lib/model/port';
 import type { OpenPort } from './open-ports';
 import { ephemeralRangeOf } from './policy-port';
 
@@ -26,6 +26,8 @@ type Entry = { rule: PolicyRule; port: PolicyPort };
 
 const BEST_FIRST = ['allowed', 'unverified', 'expired', 'wider-address', 'wrong-owner', 'new-port'];
 const DAY_MS = 86_400_000;
+/** Ranges are looked up by blocks of this many port numbers. */
+const BLOCK = 32;
 const NONE: Entry[] = [];
 
 /** A rule that names a day holds to the end of it. */
@@ -35,7 +37,11 @@ const endOf = ({ expires }: PolicyRule) =>
 /** A policy at one moment. It has no clock: `at` gives it for a later one. */
 export class Policy {
   private readonly byNumber = new Map<number, Entry[]>();
-  private readonly ranges: Entry[] = [];
+  private readonly ranges: (Entry & PortRange)[] = [];
+  private readonly ephemeral: Entry[] = [];
+  private readonly rangesInBlock = once((block: number) =>
+    this.ranges.filter(({ from, to }) => from < (block + 1) * BLOCK && to >= block * BLOCK),
+  );
   private readonly selectorOf = once(parseLabelSelector);
   private readonly expired: Set<PolicyRule>;
   private readonly nextExpiry: number;
@@ -47,8 +53,9 @@ export class Policy {
   ) {
     for (const rule of file.rules) {
       for (const port of rule.ports) {
-        if ('from' in port && port.from === port.to) addTo(this.byNumber, port.from, { rule, port });
-        else this.ranges.push({ rule, port });
+        if ('ephemeral' in port) this.ephemeral.push({ rule, port });
+        else if (port.from === port.to) addTo(this.byNumber, port.from, { rule, port });
+        else this.ranges.push({ rule, port, from: port.from, to: port.to });
       }
     }
     this.expired = new Set(file.rules.filter((rule) => endOf(rule) <= now));
@@ -72,7 +79,12 @@ export class Policy {
   /** The rules that list this port on this node, for whichever owner. */
   rulesOn(open: OpenPort<unknown>, node: PolicyNode): PolicyRule[] {
     const rules: PolicyRule[] = [];
-    for (const entries of [this.byNumber.get(open.port) ?? NONE, this.ranges]) {
+    const candidates = [
+      this.byNumber.get(open.port) ?? NONE,
+      this.rangesInBlock(Math.floor(open.port / BLOCK)),
+      inRange(open.port, ephemeralRangeOf(node)) ? this.ephemeral : NONE,
+    ];
+    for (const entries of candidates) {
       for (const { rule, port } of entries) {
         const range = 'from' in port ? port : ephemeralRangeOf(node);
         if (!inRange(open.port, range) || !inRange(open.lastPort ?? open.port, range)) continue;

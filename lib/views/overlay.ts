@@ -1,6 +1,6 @@
 import { isFault, type Finding, type FindingKind } from '@/lib/model/finding';
 import { CELL_STATES, type Cell, type CellState } from '@/lib/model/matrix';
-import { comparePorts, portKey } from '@/lib/model/port';
+import { comparePorts, DEFAULT_EPHEMERAL_RANGE, portKey } from '@/lib/model/port';
 import type { Cells } from './implied-cells';
 import { cellSharing } from './shared-cells';
 
@@ -15,6 +15,7 @@ const STATE_OF_KIND: Partial<Record<FindingKind, CellState>> = {
   'stale-forward': 'stale-rule',
   'missing-forward': 'no-rule',
   'listener-stalled': 'stalled',
+  'unexpected-listener': 'unexpected',
 };
 
 export const isOpenFault = (finding: Finding) => finding.state === 'open' && isFault(finding);
@@ -31,7 +32,11 @@ function cellFaultsOf(finding: Finding): CellFault[] {
   const state = isFault(finding) && STATE_OF_KIND[finding.kind];
   if (!state) return [];
   const muted = finding.state !== 'open' || undefined;
-  return finding.ports.filter(({ port }) => port > 0).map(({ protocol, port }) => ({ protocol, port, state, muted }));
+  // An unexpected random port is another on each node, and a column for each would flood the matrix.
+  const limit = state === 'unexpected' ? DEFAULT_EPHEMERAL_RANGE.from : Infinity;
+  return finding.ports
+    .filter(({ port }) => port > 0 && port < limit)
+    .map(({ protocol, port }) => ({ protocol, port, state, muted }));
 }
 
 function withFaults(plain: Cell[], faults: CellFault[]): Cell[] {

@@ -20,7 +20,8 @@ type FaultState =
   | 'shadowed'
   | 'stale-rule'
   | 'no-rule'
-  | 'stalled';
+  | 'stalled'
+  | 'unexpected';
 
 export type StoredCell = Port & {
   state: FaultState | 'no-data' | 'declared' | 'forwarded' | 'owned';
