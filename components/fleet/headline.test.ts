@@ -25,6 +25,24 @@ test('a silent agent is not called a fault of its node', () => {
   expect(say(matrix)).toBe('warning: 1 of 3 nodes stopped reporting');
 });
 
+test('what is not current is neither healthy nor said to have a fault now', () => {
+  const [old, faulty] = [
+    aRow(['a'], { sight: 'unconfirmed' }),
+    aRow(['c'], { sight: 'unconfirmed', severity: 'critical' }),
+  ];
+  expect(tallyNodes([old])).toMatchObject({ clear: 0, unconfirmed: 1 });
+  expect(say(aMatrix([old]))).toBe('unknown: No faults when last seen, but nothing is current');
+  expect(say(aMatrix([faulty, old], { groups: [aGroup({ node: 'c' })] }))).toBe(
+    'critical: 1 of 2 nodes had a fault when last seen',
+  );
+});
+
+test('a NotReady node is not called healthy', () => {
+  expect(say(aMatrix([aRow(['c'], { notReady: true }), fine]))).toBe(
+    'unknown: No faults found, but 1 of 3 nodes is NotReady',
+  );
+});
+
 test('a node whose fault is silenced or pending is not without a fault', () => {
   const rows = [aRow(['c'], { muted: 'silenced' }), aRow(['d'], { muted: 'pending' })];
   expect(tallyNodes([fine, ...rows])).toMatchObject({ clear: 2, silenced: 1, pending: 1, faulty: 0 });

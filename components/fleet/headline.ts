@@ -51,6 +51,8 @@ export function headlineOf(matrix: MatrixSummary, { filtered, current }: Context
   const which = (count: number) => (totalNodes === 1 ? 'The node' : ofShown(count));
   const unknown = (text: string): Headline => ({ health: 'unknown', text });
 
+  if (faulty && !rows.some(isSeen) && rows.some(({ sight }) => sight === 'unconfirmed'))
+    return { health: worst, text: `${which(faulty)} had ${faulty === 1 ? 'a fault' : 'faults'} when last seen` };
   if (faulty) return { health: worst, text: `${which(faulty)} ${faulty === 1 ? 'has a fault' : 'have faults'}` };
   if (stale) return { health: worst, text: `${which(stale)} stopped reporting` };
   if (open.length) return { health: worst, text: open[0]!.title };

@@ -33,11 +33,11 @@ type Props = {
 };
 
 export function NodePorts({ report, asOf, cluster, selected, lastSeenAt, search, onSearch, onSkip }: Props) {
-  const { cells, listeners, outbound, probes, pods, servicePorts, bound, forwards } = report;
+  const { cells, listeners, outbound, probes, pods, servicePorts, bound, forwards, forwarding } = report;
   // Each poll gives a new report object but reuses its unchanged fields, so the memo depends on those.
   const entries = useMemo(
-    () => portEntriesOf({ cells, listeners, outbound, probes, pods, servicePorts, bound, forwards }),
-    [cells, listeners, outbound, probes, pods, servicePorts, bound, forwards],
+    () => portEntriesOf({ cells, listeners, outbound, probes, pods, servicePorts, bound, forwards, forwarding }),
+    [cells, listeners, outbound, probes, pods, servicePorts, bound, forwards, forwarding],
   );
   const matching = useMemo(
     () => (search ? entries.filter((entry) => matchesSearch(entry, search)) : entries),
@@ -67,7 +67,8 @@ export function NodePorts({ report, asOf, cluster, selected, lastSeenAt, search,
         hint={
           search
             ? `${formatCount(held.length)} of ${formatCount(total)} match`
-            : total > 0 && `${plural(total, 'port')}, ${plural(listeners.length, 'socket')}`
+            : total > 0 &&
+              `${plural(total, 'port')}, ${plural(listeners.length + outbound.length + (bound?.length ?? 0), 'socket')}`
         }
         actions={
           entries.length > 0 && (

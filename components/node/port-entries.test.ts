@@ -17,6 +17,17 @@ const entries = portEntriesOf({
 });
 const ports = (list) => list.map(({ port }) => port);
 
+test.each([
+  [[tcp(8080, { pod: 'shop/web', to: '10.0.0.9:80' })], {}, 'forwarded to 10.0.0.9:80'],
+  [[], {}, 'no rule forwards it'],
+  [[], { partial: true }, 'its rule was not read'],
+  [undefined, undefined, 'its rule was not read'],
+])('a hostPort with the rules %j and %j: %s', (forwards, forwarding, route) => {
+  const pods = [{ namespace: 'shop', name: 'web', ports: [tcp(8080, { via: 'host-port' })] }];
+  const parts = { cells: [], listeners: [], outbound: [], probes: [], servicePorts: [], pods, forwards, forwarding };
+  expect(portEntriesOf(parts)[0].declarations).toMatchObject([{ route }]);
+});
+
 test('faults come first, then ports by number', () => {
   expect(ports(entries)).toEqual([30080, 22, 9100, 9101]);
 });

@@ -11,8 +11,8 @@ export type Declaration = {
   by: string;
   container?: string;
   address?: string;
-  /** Of a forward: whether its rule was read. */
-  source?: string;
+  /** Of a hostPort or a rule: where the traffic goes, as far as the node's rules were read. */
+  route?: string;
 };
 
 /** All that a node's report says of one port. */
@@ -35,26 +35,27 @@ const HOW = {
   'external-ip': 'External IP',
 };
 
-const DECLARED = 'declared; rule not read';
+const RULE = 'Rule';
+
+/** In a line: `hostPort of Pod shop/web`, or for a rule its description alone. */
+export const leadIn = ({ how }: Declaration) => (how === RULE ? '' : `${how} of `);
+
+function routeOf(pod: string, port: Port, { forwards, forwarding }: Parts): string {
+  const targets = forwards?.flatMap((rule) => (rule.pod === pod && samePort(rule, port) ? rule.to : []));
+  if (targets?.length) return `forwarded to ${targets.join(', ')}`;
+  return targets && !forwarding?.partial ? 'no rule forwards it' : 'its rule was not read';
+}
 
 export const hasFault = ({ cell }: PortEntry) => cell !== undefined && CELL_STYLES[cell.state].tone !== 'neutral';
 
 type Parts = Pick<
   NodeReport,
-  'cells' | 'listeners' | 'outbound' | 'probes' | 'pods' | 'servicePorts' | 'bound' | 'forwards'
+  'cells' | 'listeners' | 'outbound' | 'probes' | 'pods' | 'servicePorts' | 'bound' | 'forwards' | 'forwarding'
 >;
 
 /** Ports with a fault first, then by number. */
-export function portEntriesOf({
-  cells,
-  listeners,
-  outbound,
-  probes,
-  pods,
-  servicePorts,
-  bound = [],
-  forwards,
-}: Parts): PortEntry[] {
+export function portEntriesOf(parts: Parts): PortEntry[] {
+  const { cells, listeners, outbound, probes, pods, servicePorts, bound = [], forwards } = parts;
   const entries = new Map<string, PortEntry>();
   const entryOf = ({ protocol, port }: Port) => {
     const key = portKey({ protocol, port });
@@ -74,37 +75,18 @@ export function portEntriesOf({
       const holdsIt = entry.listeners.some(({ owners }) =>
         owners.some((owner) => owner.pod && qualifiedName(owner.pod) === qualifiedName(pod)),
       );
-      const targets = forwards?.flatMap((rule) =>
-        rule.pod === qualifiedName(pod) && samePort(rule, port) ? rule.to : [],
-      );
-      const source =
-        via !== 'host-port'
-          ? undefined
-          : targets?.length
-            ? `read: to ${targets.join(', ')}`
-            : targets
-              ? 'declared; no rule found'
-              : DECLARED;
+      const route = via === 'host-port' ? routeOf(qualifiedName(pod), port, parts) : undefined;
       if (!holdsIt)
-        entry.declarations.push({ how: HOW[via], by: `Pod ${qualifiedName(pod)}`, container, address: hostIP, source });
+        entry.declarations.push({ how: HOW[via], by: `Pod ${qualifiedName(pod)}`, container, address: hostIP, route });
     }
   }
-  for (const { rule, to, pod, address, lastPort, ...port } of forwards ?? [])
-    if (!pod)
-      entryOf(port).declarations.push({
-        how: lastPort ? `Forward of ${port.port}–${lastPort}` : 'Forward',
-        by: rule,
-        address,
-        source: `read: to ${to}`,
-      });
+  for (const { rule, to, pod, address, lastPort, ...port } of forwards ?? []) {
+    const route = `forwards ${lastPort ? `${port.port}–${lastPort} ` : ''}to ${to}`;
+    if (!pod) entryOf(port).declarations.push({ how: RULE, by: rule.replace(/^a /, 'A '), address, route });
+  }
   for (const { via, service, address, ...port } of servicePorts) {
     const entry = entryOf(port);
-    entry.declarations.push({
-      how: HOW[via],
-      by: `Service ${service}`,
-      address,
-      source: via === 'health-check' ? undefined : DECLARED,
-    });
+    entry.declarations.push({ how: HOW[via], by: `Service ${service}`, address });
     // A Service's port has a cell only if a socket or a pod uses that port too.
     entry.cell ??= { ...port, state: 'forwarded', owners: [service] };
   }

@@ -9,7 +9,7 @@ import type { Listener } from '@/lib/model/node-view';
 import { holdersOf, type Holder } from './holders';
 import { OWNER_HEAD, OwnerCells } from './owner-cells';
 import { PORT_HEAD, PortCells } from './port-cells';
-import type { PortEntry } from './port-entries';
+import { leadIn, type PortEntry } from './port-entries';
 
 const SHOWN_LINES = 12;
 const SHOWN_ADDRESSES = 4;
@@ -107,12 +107,13 @@ export function SocketRows({ entry, asOf, stale, cluster }: Props) {
         />
       )),
     ),
-    ...entry.declarations.map(({ how, by, address, source }) => (
+    ...entry.declarations.map((declaration) => (
       <>
         <Remark>
-          {how} of <span className="text-ink">{by}</span> {source && `(${source})`}
+          {leadIn(declaration)}
+          <span className="text-ink">{declaration.by}</span> {declaration.route && `(${declaration.route})`}
         </Remark>
-        <Addresses addresses={address ? [address] : []} />
+        <Addresses addresses={declaration.address ? [declaration.address] : []} />
       </>
     )),
   ];

@@ -27,8 +27,11 @@ export const MAKERS_REMEDIES = new Map([
 /** The same on every node: "a Docker rule". */
 export const ruleName = ({ madeBy }: ForwardingRule) => `a ${MAKERS.get(madeBy) ?? 'NAT'} rule`;
 
-export const ruleTarget = ({ toAddress, toPort, port }: ForwardingRule) =>
-  toAddress ? formatEndpoint(toAddress, toPort ?? port) : `this node's port ${toPort ?? port}`;
+export const ruleTarget = ({ toAddress, toPort, port, lastPort }: ForwardingRule) => {
+  // Each port of a range keeps its number.
+  if (toAddress && lastPort && !toPort) return toAddress;
+  return toAddress ? formatEndpoint(toAddress, toPort ?? port) : `this node's port ${toPort ?? port}`;
+};
 
 export const describeRule = (rule: ForwardingRule) =>
   `${ruleName(rule)} in chain ${rule.chain} (${rule.backend}, table ${rule.table})`;
