@@ -24,8 +24,22 @@ const LAYERS = {
   views: ['catalog', 'policy', 'ledger', 'diagnosis'],
   workers: ['catalog', 'policy', 'capture', 'bundle', 'ledger', 'diagnosis', 'preflight', 'views', 'history'],
   fleet: ['catalog', 'policy', 'objects', 'ledger', 'diagnosis', 'views', 'history', 'workers'],
+  notify: ['kube', 'views', 'history', 'fleet'],
   api: ['catalog', 'policy', 'preflight', 'views', 'history', 'workers', 'fleet', 'auth'],
-  server: ['catalog', 'policy', 'kube', 'agent', 'cluster', 'scan', 'history', 'workers', 'fleet', 'auth', 'api'],
+  server: [
+    'catalog',
+    'policy',
+    'kube',
+    'agent',
+    'cluster',
+    'scan',
+    'history',
+    'workers',
+    'fleet',
+    'notify',
+    'auth',
+    'api',
+  ],
 };
 const TESTS = ['**/*.test.*', '**/*.fixture.*'];
 

@@ -1,8 +1,9 @@
 'use client';
-import { DatabaseZap, FileWarning, Unplug } from 'lucide-react';
+import { BellOff, DatabaseZap, FileWarning, Unplug } from 'lucide-react';
 import { useClusters } from '@/components/api/query';
 import { Age, Time } from '@/components/time/time';
 import { Banner } from '@/components/ui/banner';
+import { plural } from '@/lib/model/count';
 import { BannerStack } from './banner-stack';
 
 /** Trouble with Portlight itself, on every page. */
@@ -20,6 +21,16 @@ export function ServerBanners() {
         <Banner tone="warning" icon={DatabaseZap} title="History is paused.">
           The live view goes on, but nothing is being recorded. {data.history.reason}
         </Banner>
+      )}
+      {data?.receivers?.map(
+        ({ name, failure, waiting }) =>
+          failure && (
+            <Banner key={name} tone="warning" icon={BellOff} title={`Notifications do not reach ${name}.`}>
+              Since <Time value={failure.since} />, {failure.reason}.{' '}
+              {waiting > 0 && `Portlight keeps trying, with ${plural(waiting, 'notification')} waiting. `}
+              Check it with <code>portlight notify test</code>.
+            </Banner>
+          ),
       )}
       {data?.catalogProblem && (
         <Banner tone="warning" icon={FileWarning} title="The catalog file is broken.">

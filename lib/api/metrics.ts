@@ -1,38 +1,31 @@
-import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
+import { collectDefaultMetrics, Counter, Gauge, Registry } from 'prom-client';
 import type { Fleet } from '@/lib/fleet/fleet';
+import { isUnseen } from '@/lib/fleet/routine-work';
 import type { WatchedCluster } from '@/lib/fleet/watched-cluster';
-import { connectionSchema, historyStatusSchema } from '@/lib/model/cluster';
-import { compareSeverity, type Finding } from '@/lib/model/finding';
-import { listGroups } from '@/lib/views/finding-groups';
+import { connectionSchema, historyStatusSchema, type ReceiverStatus } from '@/lib/model/cluster';
+import type { Finding } from '@/lib/model/finding';
+import { AlertLabels, labelledGroups } from './alert-metrics';
 
 type Sample = [labels: Record<string, string>, value: number];
+type Samples = Sample[] | Promise<Sample[]>;
 
 const FINDING_LABELS = ['kind', 'component', 'severity'];
-/** Any process on any node can make a new group, so only this many of a cluster's get a series of their own. */
-const MAX_LABELLED_GROUPS = 50;
 
-/** The worst, and of those the oldest. If size decided, a growing group could push another out and resolve its alert. */
-function labelledGroups(findings: Finding[]): Set<string> {
-  const groups = listGroups(findings).sort(
-    (a, b) => compareSeverity(a, b) || (a.since ?? '').localeCompare(b.since ?? '') || a.id.localeCompare(b.id),
-  );
-  return new Set(groups.slice(0, MAX_LABELLED_GROUPS).map(({ id }) => id));
-}
-
-/** Every label is a group's id, or comes from the configuration, the catalog or a fixed list: never from a node or a process. */
-export function createMetrics(fleet: Fleet): Registry {
+/** No label comes from a node or a process, except with `details`. */
+export function createMetrics(fleet: Fleet, details = false, now = Date.now): Registry {
   const registry = new Registry();
   collectDefaultMetrics({ register: registry });
 
-  function gauge(name: string, help: string, labelNames: string[], samples: () => Sample[]) {
-    new Gauge({
+  function gauge(name: string, help: string, labelNames: string[], samples: () => Samples) {
+    new (name.endsWith('_total') ? Counter : Gauge)({
       name: `portlight_${name}`,
       help,
       labelNames,
       registers: [registry],
-      collect() {
+      async collect(this: Counter) {
+        const collected = await samples();
         this.reset();
-        for (const [labels, value] of samples()) this.inc(labels, value);
+        for (const [labels, value] of collected) this.inc(labels, value);
       },
     });
   }
@@ -42,16 +35,14 @@ export function createMetrics(fleet: Fleet): Registry {
     name: string,
     help: string,
     labelNames: string[],
-    samples: (cluster: WatchedCluster) => Sample[],
+    samples: (cluster: WatchedCluster) => Samples,
   ) =>
-    gauge(name, help, ['cluster', ...labelNames], () =>
-      fleet
-        .clusters()
-        .filter((cluster) => cluster.summary().source !== 'demo')
-        .flatMap((cluster) =>
-          samples(cluster).map(([labels, value]): Sample => [{ cluster: cluster.name, ...labels }, value]),
-        ),
-    );
+    gauge(name, help, ['cluster', ...labelNames], async () => {
+      const all: Sample[] = [];
+      for (const cluster of fleet.clusters().filter((each) => each.summary().source !== 'demo'))
+        for (const [labels, value] of await samples(cluster)) all.push([{ cluster: cluster.name, ...labels }, value]);
+      return all;
+    });
 
   const findingsIn = (cluster: WatchedCluster, state: Finding['state']) =>
     cluster.state.findings().filter((finding) => finding.state === state);
@@ -71,9 +62,41 @@ export function createMetrics(fleet: Fleet): Registry {
   findingGauge('findings_silenced', 'silenced');
   clusterGauge('group_findings', 'Open findings, by group.', ['group', ...FINDING_LABELS], (cluster) => {
     const open = findingsIn(cluster, 'open');
-    const labelled = labelledGroups(open);
+    const labelled = new Set(labelledGroups(open).map(({ id }) => id));
     return open.map((found) => [{ group: labelled.has(found.group) ? found.group : '', ...labelsOf(found) }, 1]);
   });
+
+  const alertLabels = new WeakMap<WatchedCluster, AlertLabels>();
+  async function alertsOf(cluster: WatchedCluster) {
+    const labels = alertLabels.get(cluster) ?? new AlertLabels(cluster);
+    alertLabels.set(cluster, labels);
+    const findings = cluster.state.alerting();
+    return { findings, groups: await labels.of(findings, fleet.settings.catalog, details) };
+  }
+  const alertingLabels = ['group', ...FINDING_LABELS, 'owner_namespace'];
+  clusterGauge('group_alerting', 'Findings that are worth a page, by group.', alertingLabels, async (cluster) => {
+    const { findings, groups } = await alertsOf(cluster);
+    return findings.map((found) => {
+      const labels = groups.get(found.group);
+      return [{ group: labels ? found.group : '', ...labelsOf(found), owner_namespace: labels?.namespace ?? '' }, 1];
+    });
+  });
+  clusterGauge(
+    'group_info',
+    "1, with the text of a group's alert.",
+    ['group', 'title', 'description'],
+    async (cluster) =>
+      Array.from((await alertsOf(cluster)).groups, ([group, { title, description }]) => [
+        { group, title, description },
+        1,
+      ]),
+  );
+  clusterGauge(
+    'nodes_unseen',
+    'Nodes that should have a readable socket table by now, and have none.',
+    [],
+    (cluster) => [[{}, [...cluster.state.nodes()].filter(({ view }) => isUnseen(view, now())).length]],
+  );
   clusterGauge('nodes', 'Nodes, by where their sockets come from.', ['sight'], (cluster) =>
     Object.entries(cluster.summary().sight).map(([sight, count]) => [{ sight }, count]),
   );
@@ -86,5 +109,16 @@ export function createMetrics(fleet: Fleet): Registry {
   gauge('history_state', "1 for the state of this replica's history.", ['state'], () =>
     oneOf(historyStatusSchema.shape.state.options, fleet.history.status().state),
   );
+
+  const receiverGauge = (name: string, help: string, valueOf: (receiver: ReceiverStatus) => number) =>
+    gauge(name, help, ['receiver'], () =>
+      (fleet.receivers?.() ?? []).map((each) => [{ receiver: each.name }, valueOf(each)]),
+    );
+  receiverGauge('receiver_failing', '1 while the last attempt to notify a receiver has failed.', ({ failure }) =>
+    Number(Boolean(failure)),
+  );
+  receiverGauge('notifications_waiting', 'Notifications that a receiver has yet to take.', ({ waiting }) => waiting);
+  receiverGauge('notifications_sent_total', 'Notifications that a receiver took.', ({ sent }) => sent);
+  receiverGauge('notifications_dropped_total', 'Notifications that were given up.', ({ dropped }) => dropped);
   return registry;
 }

@@ -7,6 +7,7 @@ import { diagnoseCommand } from './diagnose';
 import { diffCommand } from './diff';
 import { findingsCommand } from './findings';
 import { pluginArguments } from './kubectl-plugin';
+import { notifyCommand } from './notify';
 import { policyCommand } from './policy';
 import { portsCommand } from './ports';
 import { run } from './program';
@@ -24,6 +25,7 @@ const commands = [
   diffCommand,
   portsCommand,
   findingsCommand,
+  notifyCommand,
   copyHistoryCommand,
 ];
 for (const command of commands) program.addCommand(command);

@@ -7,6 +7,7 @@ import { SCAN_DEFAULTS } from '@/lib/scan/defaults';
 import type { RunScan } from '@/lib/server/scans';
 import type { ServeFlags } from '@/lib/server/serve';
 import { catalogOption, durationOption, integerOption, listOption, parseUrl, policyOption } from './flags';
+import { addReceiverOptions } from './notify-flags';
 
 const DEFAULT_DATA_DIR = join(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'portlight');
 
@@ -93,3 +94,7 @@ export const serveCommand = new Command('serve')
     // This file runs from dist/.
     await serve(flags, fileURLToPath(new URL('..', import.meta.url)), flags.scan ? scan : undefined);
   });
+
+addReceiverOptions(serveCommand)
+  .addOption(durationOption('--notify-after <duration>', 'how long a finding is open before it alerts', '1m'))
+  .option('--metrics-details', "put nodes, processes and remedies into /metrics, for Prometheus's alerts");

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { History } from '@/lib/history/history';
 import type { ChangeSource } from '@/lib/model/change';
+import type { ReceiverStatus } from '@/lib/model/cluster';
 import { IMPORT_PREFIX } from '@/lib/model/paths';
 import { InputError } from '@/lib/model/input-error';
 import { Refusal } from '@/lib/model/refusal';
@@ -24,6 +25,8 @@ export class Fleet {
   catalogProblem?: string;
   /** The same for the policy file. */
   policyProblem?: string;
+  /** Set once notifications have started. */
+  receivers?: () => ReceiverStatus[];
   private readonly watched = new Map<string, WatchedCluster>();
   private readonly sources: ChangeSource[] = [];
   private readonly recordedKeys = new Set<string>();

@@ -119,6 +119,12 @@ export interface History {
     packedContent(id: string): Promise<Buffer | undefined>;
     delete(id: string): Promise<boolean>;
   };
+  /** What the replica that sends notifications leaves for the next, as JSON. */
+  notifications: {
+    load(): Promise<string | undefined>;
+    /** False, and nothing is stored, if this replica is not the one that writes history. */
+    save(value: string): Promise<boolean>;
+  };
   /** A random secret, made once for each name and shared by every replica. */
   secret(name: string): Promise<string>;
   /** So that a cluster's past can be read by its name while its API server, which holds the key, is down. */

@@ -6,6 +6,7 @@ import { importStore } from './stores/imports';
 import { incidentStore } from './stores/incidents';
 import { Lease } from './database/lease';
 import { namedValues } from './stores/named-values';
+import { notificationStore } from './stores/notifications';
 import { PostgresEngine } from './database/postgres';
 import { historyReader } from './reading/reader';
 import { Retention } from './recording/retention';
@@ -52,6 +53,7 @@ export async function openHistory(options: HistoryOptions): Promise<History> {
     ...namedValues(database),
     incidents: incidentStore(database, now),
     silences: silenceStore(database, now),
+    notifications: notificationStore(database, lease),
     imports: importStore(database, windowStart),
   };
 }

@@ -25,7 +25,7 @@ export function serverVerification({ server, cluster, inCluster }: Access): Conn
 }
 
 /** Proxy libraries load only where they are used, since the agent on every node has 64 MiB. */
-export async function createAgent({ server, proxy }: Access): Promise<http.Agent> {
+export async function createAgent({ server, proxy }: Pick<Access, 'server' | 'proxy'>): Promise<http.Agent> {
   const options = { keepAlive: true };
   if (!proxy) return new (server.startsWith('https:') ? https : http).Agent(options);
   const { HttpsProxyAgent, SocksProxyAgent } = await import('./proxy-agents');

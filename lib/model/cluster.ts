@@ -43,6 +43,19 @@ export const historyStatusSchema = z.object({
 });
 export type HistoryStatus = z.infer<typeof historyStatusSchema>;
 
+export const receiverStatusSchema = z.object({
+  /** `webhook`, `slack-2`, … Never its URL. */
+  name: z.string(),
+  /** Notifications that it has yet to take. */
+  waiting: z.int(),
+  /** By this replica, since it started. */
+  sent: z.int(),
+  dropped: z.int(),
+  /** While the last attempt has failed. */
+  failure: z.object({ reason: z.string(), since: timeSchema }).optional(),
+});
+export type ReceiverStatus = z.infer<typeof receiverStatusSchema>;
+
 export const clusterListSchema = z.object({
   clusters: z.array(clusterSummarySchema),
   history: historyStatusSchema,
@@ -50,6 +63,8 @@ export const clusterListSchema = z.object({
   catalogProblem: z.string().optional(),
   /** The same for the policy file. */
   policyProblem: z.string().optional(),
+  /** Where notifications go. */
+  receivers: z.array(receiverStatusSchema).optional(),
 });
 export type ClusterList = z.infer<typeof clusterListSchema>;
 

@@ -18,6 +18,7 @@ import { boundedBody, boundedWrites, knownHost, sameOriginWrites, securityHeader
 export type HttpFlags = Pick<AuthFlags, 'auth' | 'host' | 'externalUrl'> & {
   allowedHost?: string[];
   writeLimit: number;
+  metricsDetails?: boolean;
 };
 type Parts = { fleet: Fleet; scans: Scans; home?: string; signIn: SignIn | undefined; pages: Hono<Env>; log: Logger };
 
@@ -47,7 +48,7 @@ function homePath(fleet: Fleet) {
 export function createHttpApp(flags: HttpFlags, { fleet, scans, home, signIn, pages, log }: Parts): Hono<Env> {
   const { auth = 'none', externalUrl } = flags;
   const app = new Hono<Env>();
-  const metrics = createMetrics(fleet);
+  const metrics = createMetrics(fleet, flags.metricsDetails);
   const limitWrites = boundedWrites(flags.writeLimit);
 
   app.onError((error, c) => {

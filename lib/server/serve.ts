@@ -8,11 +8,14 @@ import { keepFollowingIncidents } from '@/lib/fleet/incident-faults';
 import { openHistory } from '@/lib/history/open';
 import { InputError } from '@/lib/model/input-error';
 import { followPolicy, loadPolicy } from '@/lib/policy/policy-file';
+import type { Notifier } from '@/lib/notify/notifier';
+import { chooseReceivers } from '@/lib/notify/receivers/receivers';
 import { createWorkers } from '@/lib/workers/pool';
 import { chooseContexts, type ContextFlags } from './contexts';
 import { createHttpApp, type HttpFlags } from './http-app';
 import { listen } from './listen';
 import { createLog, type LogFlags } from './log';
+import { startNotifier, type NotifyFlags } from './notifications';
 import { loadPages } from './pages';
 import { ServerScans, type RunScan, type ScanFlags } from './scans';
 import { startSources, type SourceFlags } from './sources';
@@ -21,6 +24,7 @@ export type ServeFlags = AuthFlags &
   ContextFlags &
   HttpFlags &
   LogFlags &
+  NotifyFlags &
   ScanFlags &
   SourceFlags & {
     port: number;
@@ -48,6 +52,7 @@ export async function serve(flags: ServeFlags, packageRoot: string, scanFirst?: 
   const catalog = await loadCatalog(flags.catalog);
   const policy = await loadPolicy(flags.policy);
   const contexts = chooseContexts(flags);
+  const receivers = chooseReceivers(flags, contexts);
   if (scanFirst && contexts.length !== 1) throw new InputError('--scan takes a kubeconfig, and one context of it.');
 
   // Flags and the port are checked before the database is touched. Requests that come early wait for the app.
@@ -74,6 +79,7 @@ export async function serve(flags: ServeFlags, packageRoot: string, scanFirst?: 
     poolLabel: flags.poolLabel,
     graceMs: flags.grace,
     silentAfterMs: flags.silentAfter,
+    notifyAfterMs: flags.notifyAfter,
   };
   const workers = createWorkers(flags.workerMemory, (err) => log.error({ err }, 'worker failed'));
   const fleet = new Fleet(history, settings, workers, (err) => log.error({ err }, 'fleet update failed'));
@@ -105,9 +111,11 @@ export async function serve(flags: ServeFlags, packageRoot: string, scanFirst?: 
   // Before the signals are taken, since a scan has its own use for them.
   const home = scanFirst && (await scans.scan(contexts[0]!, scanFirst));
 
+  let notifier: Notifier | undefined = undefined;
   async function shutDown(signal: string) {
     log.info({ signal }, 'stopping');
-    await Promise.race([new Promise((resolve) => server.close(resolve)), setTimeout(DRAIN_MS)]);
+    const closed = new Promise((resolve) => server.close(resolve));
+    await Promise.race([Promise.all([closed, notifier?.stop()]), setTimeout(DRAIN_MS)]);
     fleet.stop();
     await Promise.race([
       Promise.all([history.close(), workers.uploads.stop(), workers.queries.stop()]),
@@ -119,6 +127,7 @@ export async function serve(flags: ServeFlags, packageRoot: string, scanFirst?: 
   process.once('SIGTERM', shutDown).once('SIGINT', shutDown);
 
   const [pages] = await Promise.all([loadPages(packageRoot), startSources(fleet, contexts, flags, packageRoot, log)]);
+  notifier = startNotifier(fleet, receivers, flags, url, log);
   const app = createHttpApp(flags, { fleet, scans, home, signIn, pages, log });
   // Next.js has its own use for the global Request and Response.
   start(getRequestListener(app.fetch, { overrideGlobalObjects: false }));

@@ -34,6 +34,7 @@ export function clusterRoutes(api: Api, fleet: Fleet) {
           history: fleet.history.status(),
           catalogProblem: fleet.catalogProblem,
           policyProblem: fleet.policyProblem,
+          receivers: fleet.receivers?.(),
         },
         200,
       ),
