@@ -169,5 +169,31 @@ serviceMonitor:
   labels: {}
 
 prometheusRule:
+  # Its alerts have links only with externalUrl.
   enabled: false
   labels: {}
+  # On every alert, such as {team: platform}.
+  ruleLabels: {}
+  # Put nodes, processes and remedies into the alerts. They pass through /metrics, which has no sign-in.
+  details: false
+
+# Notifications from the server itself. They have links only with externalUrl.
+notify:
+  # How long a finding is open before it alerts, here and in Prometheus. By default, 1m.
+  after: ''
+  # Each of these three is an existing Secret.
+  webhook:
+    name: ''
+    key: url
+  slackWebhook:
+    name: ''
+    key: url
+  pagerdutyKey:
+    name: ''
+    key: key
+  # For another region, such as https://events.eu.pagerduty.com/v2/enqueue.
+  pagerdutyUrl: ''
+  # The address of each replica, such as http://alertmanager-main-0.alertmanager-operated.monitoring:9093.
+  alertmanagers: []
+  # Write Events on the nodes. The server may then create Events in the namespace `default`.
+  nodeEvents: false

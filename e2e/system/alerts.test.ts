@@ -26,9 +26,15 @@ const oneOf =
 const watch = oneOf('watch_state', ['connecting', 'connected', 'degraded', 'lost']);
 const history = oneOf('history_state', ['recording', 'standby', 'paused']);
 
-const alert = (labels, summary, path, runbook?) => ({
+const SEE_DASHBOARD = 'The dashboard has the nodes, what they have in common, and the remedy.';
+const alert = (labels, summary, path, runbook?, description = labels.kind && SEE_DASHBOARD) => ({
   exp_labels: labels,
-  exp_annotations: { summary, dashboard_url: URL + path, runbook_url: runbook && `${URL}/help/findings#${runbook}` },
+  exp_annotations: {
+    summary,
+    description,
+    dashboard_url: URL + path,
+    runbook_url: runbook && `${URL}/help/findings#${runbook}`,
+  },
 });
 
 const DUPLICATE = { kind: 'duplicate-owner', component: 'kube-proxy', severity: 'critical' };
@@ -88,7 +94,73 @@ describe.skipIf(lacks('helm', 'promtool'))('the alert rules', () => {
       {},
     ));
 
-  test('count what two replicas report once', () =>
+  const current = [...healthy, ...replicas('nodes_unseen', {}, '0x90', '0x90')];
+
+  test('are quiet about findings and unseen nodes that the server does not count as alerting', () =>
+    expectAlerts(
+      80,
+      [
+        current,
+        replicas('findings', DUPLICATE, '6x90', '6x90'),
+        replicas('findings', SILENT, '2x90', '2x90'),
+        replicas('nodes', { sight: 'no-agent' }, '2x90', '2x90'),
+      ],
+      {},
+    ));
+
+  test('tell of silent agents, unseen nodes and a failing receiver', () =>
+    expectAlerts(
+      80,
+      [
+        healthy,
+        replicas('group_alerting', { ...SILENT, group: 'c3' }, '2x90', '2x90'),
+        replicas('nodes_unseen', {}, '3x90', '3x90'),
+        replicas('receiver_failing', { receiver: 'slack' }, '1x90', '0x90'),
+      ],
+      {
+        PortlightAgentsSilent: alert(WARNING, 'Silent agents in prod: 2', '/clusters/prod?state=stale', 'agent-silent'),
+        PortlightNodesUnseen: alert(
+          WARNING,
+          'Nodes without a readable socket table in prod: 3',
+          '/clusters/prod?state=no-data',
+        ),
+        PortlightReceiverFailing: alert(
+          { ...WARNING, receiver: 'slack' },
+          'Notifications do not reach slack',
+          '/clusters',
+        ),
+      },
+    ));
+
+  test("take a group's text and namespace from the server", () => {
+    const labels = { ...DUPLICATE, group: 'a1', owner_namespace: 'kube-system' };
+    const text = { group: 'a1', title: 'kube-proxy runs twice', description: 'Nodes: a, b' };
+    const series = [
+      current,
+      replicas('group_alerting', labels, '2x90', '2x90'),
+      replicas('group_info', text, '1x90', '1x90'),
+    ];
+    const summary = 'kube-proxy runs twice in prod: 2 open';
+    return expectAlerts(1, series, {
+      PortlightFinding: alert(
+        { ...PROD, ...labels },
+        summary,
+        '/clusters/prod/groups/a1',
+        'duplicate-owner',
+        text.description,
+      ),
+    });
+  });
+
+  test('have no links without externalUrl, and take labels', async () => {
+    const values = { 'prometheusRule.enabled': true, 'prometheusRule.ruleLabels': { team: 'net' } };
+    const { objects, find } = await render(values);
+    expect(JSON.stringify(objects)).not.toMatch(/localhost|_url/);
+    const rules = find('PrometheusRule').spec.groups.flatMap((group) => group.rules);
+    expect(rules.map(({ labels }) => labels.team)).toEqual(rules.map(() => 'net'));
+  });
+
+  test('count once what two replicas of an older server report', () =>
     expectAlerts(
       80,
       [
@@ -112,7 +184,7 @@ describe.skipIf(lacks('helm', 'promtool'))('the alert rules', () => {
   test('give each group one alert that links to it, and the groups past the limit one between them', () => {
     const counts = { a1: 3, b2: 2, '': 1 };
     const series = Object.entries(counts).map(([group, count]) =>
-      replicas('group_findings', { ...DUPLICATE, ...(group && { group }) }, `${count}x90`, `${count}x90`),
+      replicas('group_alerting', { ...DUPLICATE, ...(group && { group }) }, `${count}x90`, `${count}x90`),
     );
     const expected = Object.entries(counts).map(([group, count]) =>
       alert(
@@ -123,7 +195,7 @@ describe.skipIf(lacks('helm', 'promtool'))('the alert rules', () => {
       ),
     );
     const totals = replicas('findings', DUPLICATE, '6x90', '6x90');
-    return expectAlerts(20, [healthy, totals, ...series], { PortlightFinding: expected });
+    return expectAlerts(20, [current, totals, ...series], { PortlightFinding: expected });
   });
 
   test('keep firing through a restart, and end after the fix', async () => {

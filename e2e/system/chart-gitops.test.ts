@@ -44,7 +44,7 @@ describe.skipIf(lacks('helm'))('the chart under GitOps', () => {
   );
 
   test('renders without the newer values, as after `helm upgrade --reuse-values`', async () => {
-    const top = ['global', 'commonLabels', 'extraObjects', 'service', 'httpRoute'];
+    const top = ['global', 'commonLabels', 'extraObjects', 'service', 'httpRoute', 'notify', 'prometheusRule.details'];
     const agent = ['tolerations', 'affinity', 'updateStrategy', 'serviceAccount', 'extraContainers'];
     const server = ['serviceAccount', 'podDisruptionBudget', 'extraContainers'];
     const paths = [...top, ...agent.map((key) => `agent.${key}`), ...server.map((key) => `server.${key}`)];

@@ -52,6 +52,20 @@ describe.skipIf(lacks('helm'))('the rendered chart', () => {
     ]);
   });
 
+  test('gives the receivers as variables, and the right to write Events only when asked', async () => {
+    const alertmanagers = ['http://am-0:9093', 'http://am-1:9093'];
+    const notify = { slackWebhook: { name: 'chat' }, alertmanagers, after: '2m', nodeEvents: true };
+    const [without, { server, find }] = await Promise.all([render(), render({ notify })]);
+    expect(server.spec.containers[0].env).toEqual([
+      { name: 'PORTLIGHT_SLACK_WEBHOOK', valueFrom: { secretKeyRef: { name: 'chat', key: 'url' } } },
+      { name: 'PORTLIGHT_ALERTMANAGER', value: alertmanagers.join() },
+      { name: 'PORTLIGHT_NODE_EVENTS', value: 'true' },
+      { name: 'PORTLIGHT_NOTIFY_AFTER', value: '2m' },
+    ]);
+    expect(find('Role', 'portlight-events').metadata.namespace).toBe('default');
+    expect(without.find('Role', 'portlight-events')).toBeUndefined();
+  });
+
   test('delivers the catalog to both, and restarts neither when it changes', async () => {
     const [without, withCatalog] = await Promise.all([render(), render({ catalog: CATALOG })]);
     for (const part of ['agent', 'server']) {

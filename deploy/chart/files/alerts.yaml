@@ -2,27 +2,37 @@
 # Every replica reports the whole fleet, so the rules take the maximum or minimum across replicas, never the sum.
 groups:
   - name: portlight-findings
+    interval: 15s
     rules:
-      # One alert for each group. The second half serves a server that is older than these rules, and has no groups.
+      # One alert for each group. There is no `for`, since the server has timed each finding by itself.
+      # In this rule and the next two, the part after `or` serves a server that is older than the rules.
       - alert: PortlightFinding
         expr: >-
-          max by (namespace, cluster, group, kind, component, severity)
-          (portlight_group_findings{severity=~"critical|warning", kind!="agent-silent"}) > 0
-          or on (namespace, cluster, kind, component, severity)
-          max by (namespace, cluster, kind, component, severity)
-          (portlight_findings{severity=~"critical|warning", kind!="agent-silent"}) > 0
-        for: 1m
+          max by (namespace, cluster, group, kind, component, severity, owner_namespace)
+          (portlight_group_alerting{kind!="agent-silent"}) > 0
+          or max by (namespace, cluster, kind, component, severity)
+          (portlight_findings{severity=~"critical|warning", kind!="agent-silent"} > 0 and portlight_findings offset 1m)
+          unless on (namespace, cluster) portlight_nodes_unseen
         # Outlasts a restart of the server.
         keep_firing_for: 3m
         annotations:
-          summary: '{{ $labels.kind }} ({{ $labels.component }}) in {{ $labels.cluster }}: {{ $value }} open'
+          summary: >-
+            {{ with printf "portlight_group_info{cluster=%q, group=%q}" $labels.cluster $labels.group | query }}
+            {{- . | first | label "title" }}{{ else }}{{ $labels.kind }} ({{ $labels.component }}){{ end }}
+            in {{ $labels.cluster }}: {{ $value }} open
+          description: >-
+            {{ with printf "portlight_group_info{cluster=%q, group=%q, description!=''}" $labels.cluster $labels.group | query }}
+            {{- . | first | label "description" }}
+            {{- else }}The dashboard has the nodes, what they have in common, and the remedy.{{ end }}
           dashboard_url: http://localhost:3000/clusters/{{ $labels.cluster }}{{ with $labels.group }}/groups/{{ . }}{{ else }}?state=faulty{{ end }}
           runbook_url: http://localhost:3000/help/findings#{{ $labels.kind }}
 
-      # Unlike portlight_agents_stale, the finding leaves out silenced nodes and those that are being removed.
+      # Unlike portlight_agents_stale, this leaves out nodes that are silenced, down or being removed.
       - alert: PortlightAgentsSilent
-        expr: max by (namespace, cluster) (portlight_findings{kind="agent-silent"}) > 0
-        for: 10m
+        expr: >-
+          max by (namespace, cluster) (portlight_group_alerting{kind="agent-silent"}) > 0
+          or max by (namespace, cluster) (portlight_findings{kind="agent-silent"} > 0 and portlight_findings offset 10m)
+          unless on (namespace, cluster) portlight_nodes_unseen
         keep_firing_for: 3m
         labels:
           severity: warning
@@ -35,8 +45,10 @@ groups:
     rules:
       - alert: PortlightNodesUnseen
         expr: >-
-          sum by (namespace, cluster)
+          min by (namespace, cluster) (portlight_nodes_unseen) > 0
+          or sum by (namespace, cluster)
           (min by (namespace, cluster, sight) (portlight_nodes{sight=~"no-agent|malformed"})) > 0
+          unless on (namespace, cluster) portlight_nodes_unseen
         for: 1h
         labels:
           severity: warning
@@ -72,6 +84,15 @@ groups:
           severity: warning
         annotations:
           summary: No replica is recording history
+          dashboard_url: http://localhost:3000/clusters
+
+      - alert: PortlightReceiverFailing
+        expr: max by (namespace, cluster, receiver) (portlight_receiver_failing) == 1
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: Notifications do not reach {{ $labels.receiver }}
           dashboard_url: http://localhost:3000/clusters
 
       - alert: PortlightDown

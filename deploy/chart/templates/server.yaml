@@ -51,6 +51,9 @@ spec:
               {{- $env = append $env (dict "name" $name "valueFrom" (dict "secretKeyRef" $secret)) }}
             {{- end }}
           {{- end }}
+          {{- range include "portlight.notifyEnv" . | fromYamlArray }}
+            {{- $env = append $env . }}
+          {{- end }}
           {{- with $env }}
           env: {{- toYaml . | nindent 12 }}
           {{- end }}
