@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startLab } from '@/e2e/lab/lab';
@@ -163,12 +163,14 @@ describe.skipIf(lacks('nodes', 'portmap', 'busybox', 'ssh', 'ssh-keygen', 'sshd'
     it('runs through a real sshd, and joins a cluster only if one is given', async () => {
       const env = { PATH: await sshTo([node], lab.plane.folder) };
       const saved = join(lab.plane.folder, 'ssh.json');
+      const policy = join(lab.plane.folder, 'policy.yaml');
+      writeFileSync(policy, 'rules:\n  - ports: [1]');
       const [joined, guest] = await Promise.all([
         portlight(
           ['scan', '--ssh', 'worker-1', 'down', '--kubeconfig', lab.plane.kubeconfig, '--save', saved, '-o', 'json'],
           { env },
         ),
-        portlight(['scan', '--ssh', 'guest@worker-1', '-o', 'json'], { env }),
+        portlight(['scan', '--ssh', 'guest@worker-1', '--policy', policy, '-o', 'json'], { env }),
       ]);
       const { nodes, findings, unseen } = JSON.parse(joined.stdout);
       expect(unseen).toEqual([{ node: 'down', reason: expect.stringMatching(/^ssh failed: /) }]);
@@ -177,6 +179,8 @@ describe.skipIf(lacks('nodes', 'portmap', 'busybox', 'ssh', 'ssh-keygen', 'sshd'
       expect(read(readFileSync(saved)).facts.nodes).toEqual(nodes);
 
       const partial = JSON.parse(guest.stdout);
+      expect(partial.findings.map(({ kind }) => kind)).toContain('unexpected-listener');
+      expect(partial.policy.unusedRules).toMatchObject([{ line: 2 }]);
       expect(partial.nodes[0].pods).toEqual([]);
       expect(partial.nodes[0].listeners.filter(({ kernel }) => kernel)).toEqual([]);
       expect(partial.unseen).toEqual([

@@ -1,7 +1,7 @@
 import type { Exposure } from '@/lib/model/address-exposure';
 import type { PolicyRule } from '@/lib/model/policy';
+import { joinPorts, portNumbers, protocolsOf } from '@/lib/model/policy-port';
 import { PROTOCOLS, type PortRange } from '@/lib/model/port';
-import { joinPorts, portNumbers, protocolsOf } from './policy-port';
 import { commentText, describePolicyRule } from './policy-text';
 
 const TABLE = 'inet portlight';

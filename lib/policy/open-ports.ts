@@ -3,9 +3,9 @@ import { isListener, isPodUse, isRuleUse } from '@/lib/ledger/port-use';
 import type { Held, PodUse, RuleUse, ServiceUse } from '@/lib/ledger/port-use';
 import { exposureOf, type Exposure } from '@/lib/model/address-exposure';
 import type { PolicyPort } from '@/lib/model/policy';
+import { ephemeralRangeOf } from '@/lib/model/policy-port';
 import { DEFAULT_EPHEMERAL_RANGE, inRange, type Port } from '@/lib/model/port';
 import { isHolder, isPodOwner, isServiceOwner, namesOfRule, type IsOwner } from './owners';
-import { ephemeralRangeOf } from './policy-port';
 
 /** A listener or a forward: what a policy judges. */
 export type OpenPort<Use = Held | PodUse | RuleUse> = Port & {

@@ -7,8 +7,8 @@ import { formatCount } from '@/lib/model/count';
 import { InputError, messageOf } from '@/lib/model/input-error';
 import { parseLabelSelector } from '@/lib/model/label-selector';
 import { MAX_POLICY_RULES, MAX_RULE_PORTS, policyRuleSchema, type PolicyFile } from '@/lib/model/policy';
+import { parsePolicyPort } from '@/lib/model/policy-port';
 import { Policy } from './policy';
-import { parsePolicyPort } from './policy-port';
 
 const PORT_HELP = 'Write 10250, 8472/udp, 30000-32767 or ephemeral, between 1 and 65535';
 const OWNER_HELP = 'expected one component, process, systemd unit or namespace/workload. Leave it out for any owner';

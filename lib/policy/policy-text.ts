@@ -1,7 +1,7 @@
 // Rules as YAML. Names come from processes, so whatever is not a plain word is quoted and escaped.
 import type { Exposure } from '@/lib/model/address-exposure';
 import type { PolicyRule } from '@/lib/model/policy';
-import { formatPolicyPort } from './policy-port';
+import { formatPolicyPort } from '@/lib/model/policy-port';
 
 export type NewRule = Pick<PolicyRule, 'owner' | 'ports' | 'exposure' | 'nodes'>;
 

@@ -4,9 +4,9 @@ import { parseLabelSelector } from '@/lib/model/label-selector';
 import type { NodeView } from '@/lib/model/node-view';
 import { once } from '@/lib/model/once';
 import type { PolicyFile, PolicyPort, PolicyRule } from '@/lib/model/policy';
+import { ephemeralRangeOf } from '@/lib/model/policy-port';
 import { inRange, type PortRange } from '@/lib/model/port';
 import type { OpenPort } from './open-ports';
-import { ephemeralRangeOf } from './policy-port';
 
 export type Breach = 'new-port' | 'wrong-owner' | 'wider-address' | 'expired';
 

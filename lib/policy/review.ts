@@ -4,12 +4,12 @@ import type { ServiceUses } from '@/lib/ledger/service-uses';
 import { compareText } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import type { OwnerPorts, PolicyReview, PolicyRule } from '@/lib/model/policy';
+import { ephemeralRangeOf } from '@/lib/model/policy-port';
 import type { PortRange } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
 import { looksRandom, openPortsOf, openServicePort, type OpenPort } from './open-ports';
 import { ownerOfUse } from './owners';
 import { isBreach, type Policy, type PolicyNode } from './policy';
-import { ephemeralRangeOf } from './policy-port';
 
 const MOST_LISTED = 100;
 

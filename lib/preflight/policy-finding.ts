@@ -5,10 +5,10 @@ import { distinctPorts, paragraph, portsPhrase, VIA_WORDS } from '@/lib/diagnosi
 import { widest } from '@/lib/model/address-exposure';
 import { groupId } from '@/lib/model/group-id';
 import { qualifiedName } from '@/lib/model/names';
+import { joinPorts } from '@/lib/model/policy-port';
 import { portKey } from '@/lib/model/port';
 import type { Collision, Manifest } from '@/lib/model/preflight';
 import { exactPort } from '@/lib/policy/open-ports';
-import { joinPorts } from '@/lib/policy/policy-port';
 import type { Breaches, PlannedBreach } from './against-policy';
 import { BINDS } from './manifests/annotations';
 import { manifestName } from './planned';

@@ -1,7 +1,7 @@
 // A policy for auditors.
 import { formatCount } from '@/lib/model/count';
 import type { RuleUsage } from '@/lib/model/policy';
-import { formatPolicyPort, portNumbers, protocolsOf } from '@/lib/policy/policy-port';
+import { formatPolicyPort, portNumbers, protocolsOf } from '@/lib/model/policy-port';
 import { csvHeader, csvRows, type Columns } from './csv';
 import { table, text } from './markdown';
 

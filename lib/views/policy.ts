@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { poolLabelsOf, poolOf } from '@/lib/diagnosis/pool';
 import { ServiceUses } from '@/lib/ledger/service-uses';
@@ -5,18 +6,21 @@ import { parseLabelSelector } from '@/lib/model/label-selector';
 import { labelsOf } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import type { PolicyDraft, PolicyReview } from '@/lib/model/policy';
+import { forEachYielding } from '@/lib/model/yielding';
 import { generatePolicy } from '@/lib/policy/generate/generate';
 import type { Policy } from '@/lib/policy/policy';
 import { PolicyReviewer } from '@/lib/policy/review';
-import { forEachView } from './each-view';
 import type { Snapshot } from './snapshot';
 
-const visitAll = (snapshot: Snapshot, visit: (view: NodeView) => void) =>
-  forEachView(
-    snapshot,
-    snapshot.rows.map(({ name }) => name),
-    visit,
-  );
+const VIEWS_AT_ONCE = 50;
+
+/** Judging a node takes longer than most views of one, so requests get their turn more often than `forEachView` gives it. */
+async function visitAll({ rows, views }: Snapshot, visit: (view: NodeView) => void) {
+  for (let start = 0; start < rows.length; start += VIEWS_AT_ONCE) {
+    await setImmediate();
+    await forEachYielding(await views(rows.slice(start, start + VIEWS_AT_ONCE).map(({ name }) => name)), visit);
+  }
+}
 
 export const draftPolicy = (snapshot: Snapshot, catalog: Catalog, poolLabel?: string): Promise<PolicyDraft> =>
   generatePolicy({

@@ -1,12 +1,32 @@
 import { z } from 'zod';
 import { clusterParams, jsonBody, ok, type Api } from '@/lib/api/route';
+import type { Cluster } from '@/lib/fleet/cluster';
 import type { Fleet } from '@/lib/fleet/fleet';
-import { policyDraftSchema, policyFileSchema, policyReviewSchema } from '@/lib/model/policy';
+import { policyDraftSchema, policyFileSchema, policyReviewSchema, type PolicyReview } from '@/lib/model/policy';
 import { Refusal } from '@/lib/model/refusal';
 import { Policy } from '@/lib/policy/policy';
 import { draftPolicy, reviewPolicy } from '@/lib/views/policy';
 
+/** A review is a pass over every node. It is reused for this many times as long as it took, however many ask. */
+const REUSE_FACTOR = 20;
+
 export function policyRoutes(api: Api, fleet: Fleet) {
+  const reviews = new WeakMap<Cluster, { policy: Policy; review: Promise<PolicyReview>; until: number }>();
+
+  function recentReview(cluster: Cluster, policy: Policy) {
+    const recent = reviews.get(cluster);
+    if (recent?.policy === policy && performance.now() < recent.until) return recent.review;
+    const startedAt = performance.now();
+    const review = cluster.snapshot().then((snapshot) => reviewPolicy(snapshot, policy, fleet.settings.catalog));
+    const entry = { policy, review, until: Infinity };
+    reviews.set(cluster, entry);
+    review.then(
+      () => (entry.until = startedAt + REUSE_FACTOR * (performance.now() - startedAt)),
+      () => (entry.until = 0),
+    );
+    return review;
+  }
+
   api.openapi(
     {
       method: 'get',
@@ -19,7 +39,7 @@ export function policyRoutes(api: Api, fleet: Fleet) {
       const cluster = await fleet.cluster(c.req.valid('param').cluster);
       const policy = fleet.policyOf(cluster);
       if (!policy) throw new Refusal('not-found', 'This server has no policy. Start it with --policy.');
-      return c.json(await reviewPolicy(await cluster.snapshot(), policy, fleet.settings.catalog), 200);
+      return c.json(await recentReview(cluster, policy), 200);
     },
   );
 

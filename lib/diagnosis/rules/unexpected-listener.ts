@@ -9,10 +9,10 @@ import { isHeld } from '@/lib/ledger/port-use';
 import { widest } from '@/lib/model/address-exposure';
 import { plural } from '@/lib/model/count';
 import { groupsOf, type NonEmpty } from '@/lib/model/group-by';
+import { joinPorts } from '@/lib/model/policy-port';
 import { exactPort, looksRandom, openPortsOf, type OpenPort } from '@/lib/policy/open-ports';
 import { ownerOfUse } from '@/lib/policy/owners';
 import { isBreach, type Breached } from '@/lib/policy/policy';
-import { joinPorts } from '@/lib/policy/policy-port';
 import { EXPOSURE_WORDS } from '@/lib/policy/policy-text';
 
 /** Past these, findings are folded, so that neither one program nor a policy meant for another cluster floods a fleet. */

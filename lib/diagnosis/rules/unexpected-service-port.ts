@@ -11,8 +11,8 @@ import { groupId } from '@/lib/model/group-id';
 import { qualifiedName } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
+import { joinPorts } from '@/lib/model/policy-port';
 import type { Policy } from '@/lib/policy/policy';
-import { joinPorts } from '@/lib/policy/policy-port';
 import { serviceBreaches, servicePolicyPort } from '@/lib/policy/service-ports';
 
 /** A NodePort is open on every node for one cause, so it is one finding of the cluster. */

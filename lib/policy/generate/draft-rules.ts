@@ -4,7 +4,7 @@ import { exposureOf } from '@/lib/model/address-exposure';
 import { someOf } from '@/lib/model/count';
 import { groupsOf } from '@/lib/model/group-by';
 import { compareNames, compareText, qualifiedName } from '@/lib/model/names';
-import { joinPorts } from '@/lib/policy/policy-port';
+import { joinPorts } from '@/lib/model/policy-port';
 import type { NewRule } from '@/lib/policy/policy-text';
 import { servicePolicyPort } from '@/lib/policy/service-ports';
 import { MAX_RULE_PORTS } from '@/lib/model/policy';

@@ -4,11 +4,11 @@ import { EXPOSURES, isWider, widest, type Exposure } from '@/lib/model/address-e
 import { groupsOf } from '@/lib/model/group-by';
 import type { Labels } from '@/lib/model/names';
 import type { PolicyPort } from '@/lib/model/policy';
+import { formatPolicyPort } from '@/lib/model/policy-port';
 import { DEFAULT_NODE_PORT_RANGE, inRange, PROTOCOLS, type Protocol } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
 import { exactPort, looksRandom, mayBeRandom, openPortsOf, type OpenPort } from '@/lib/policy/open-ports';
 import { ownerOfUse } from '@/lib/policy/owners';
-import { formatPolicyPort } from '@/lib/policy/policy-port';
 
 /** One owner's port, with the widest exposure on each node that has it. */
 export type OwnedPort = {

@@ -1,6 +1,6 @@
-import type { NodeView } from '@/lib/model/node-view';
-import type { PolicyPort } from '@/lib/model/policy';
-import { DEFAULT_EPHEMERAL_RANGE, PROTOCOLS, type Protocol } from '@/lib/model/port';
+import type { NodeView } from './node-view';
+import type { PolicyPort } from './policy';
+import { DEFAULT_EPHEMERAL_RANGE, PROTOCOLS, type Protocol } from './port';
 
 const PORT_TEXT = /^(?:(tcp|udp|sctp) ?\/ ?)?(?:(ephemeral)|(\d+)(?: ?[-–] ?(\d+))?)(?: ?\/ ?(tcp|udp|sctp))?$/;
 
