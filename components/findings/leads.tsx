@@ -17,8 +17,8 @@ export function useLeads(cluster: string, group: string): Lead[] | undefined {
   return error?.status === 404 ? undefined : data?.common;
 }
 
-/** With a `cluster`, each lead links to all the nodes that have its value. */
-export function Leads({ leads, cluster }: { leads: Lead[]; cluster?: string }) {
+/** Each lead links to all the nodes that have its value. */
+export function Leads({ leads, cluster }: { leads: Lead[]; cluster: string }) {
   return (
     <ul aria-label="Leads" className="flex flex-col gap-1">
       {leads.map((lead) => (
@@ -27,7 +27,7 @@ export function Leads({ leads, cluster }: { leads: Lead[]; cluster?: string }) {
           <p className="min-w-0 wrap-anywhere">
             <span className="font-semibold">Lead:</span> {lead.text}
             {lead.among === 'pool' && <span className="text-muted"> (in the same pool)</span>}.{' '}
-            {cluster && filterOfLead(lead) && (
+            {filterOfLead(lead) && (
               <MomentLink
                 href={filteredFleetPath(cluster, filterOfLead(lead)!)}
                 title={lead.value}
@@ -43,7 +43,6 @@ export function Leads({ leads, cluster }: { leads: Lead[]; cluster?: string }) {
   );
 }
 
-/** For a place that has no room to say that there is no lead. */
 export function GroupLeads({ cluster, group }: { cluster: string; group: string }) {
   const leads = useLeads(cluster, group);
   return leads?.length ? <Leads leads={leads} cluster={cluster} /> : null;

@@ -7,6 +7,8 @@ export type NodeDescription = {
   pool?: string;
   ready?: boolean;
   kubeletVersion?: string;
+  /** More fields of `status.nodeInfo`. */
+  nodeInfo?: Record<string, string>;
 };
 
 const readyCondition = (ready: boolean) => ({
@@ -25,7 +27,7 @@ export function nodeObject(name: string, address: string, description: NodeDescr
     status: {
       addresses: [{ type: 'InternalIP', address }],
       conditions: [readyCondition(ready)],
-      nodeInfo: { operatingSystem: 'linux', kubeletVersion },
+      nodeInfo: { operatingSystem: 'linux', kubeletVersion, ...description.nodeInfo },
     },
   };
 }
@@ -35,6 +37,7 @@ export type PodDescription = {
   namespace?: string;
   node: string;
   container: string;
+  image?: string;
   ports?: number[];
   /** Each restart gives the container a new id. */
   restarts?: number;
@@ -49,7 +52,7 @@ const containerId = ({ node, name, restarts = 0 }: PodDescription) =>
 export function hostNetworkPod(pod: PodDescription): KubeObject {
   const { name, namespace = 'kube-system', node, container, ports = [], restarts = 0 } = pod;
   const owner = pod.owner ?? { kind: 'DaemonSet', name: container };
-  const image = `${container}:lab`;
+  const image = pod.image ?? `${container}:lab`;
   return {
     apiVersion: 'v1',
     kind: 'Pod',

@@ -1,3 +1,4 @@
+import { rolloutDump } from '@/e2e/lab/bad-rollout';
 import { expect, test } from '@/e2e/lab/fixtures';
 import { importFleet } from './ui-fleet.fixture';
 
@@ -57,4 +58,25 @@ test("a link to a cleared group says so, and one with a group's key opens its ro
   const [{ key, example }] = (await demo.api('/clusters/demo/matrix')).groups;
   await page.goto(`${demo.url}/clusters/demo?finding=${key}`);
   await expect(page.getByRole('region', { name: 'Findings' })).toContainText(example.remedy);
+});
+
+test('a lead says what the faulty nodes have in common, and opens all nodes that have it', async ({
+  page,
+  demo,
+  request,
+}) => {
+  const files = { name: 'dump.json', mimeType: 'application/json', buffer: Buffer.from(rolloutDump()) };
+  const { cluster } = await (await request.post(`${demo.url}/api/v1/imports`, { multipart: { files } })).json();
+  await page.goto(`${demo.url}/clusters/${cluster}`);
+  const findings = page.getByRole('region', { name: 'Findings' });
+  await findings.getByRole('button', { name: 'node-problem-detector holds' }).click();
+  await expect(findings).toContainText('4 of 4 run node-problem-detector v0.8.21; 0 of 10 healthy nodes do');
+  await page.getByRole('link', { name: 'Open the group' }).click();
+
+  const leads = page.getByRole('region', { name: 'What these nodes have in common' }).getByRole('listitem');
+  await expect(leads).toContainText(['v0.8.21', 'OS image Ubuntu 24.04.1 LTS', 'kernel 6.8.0-1021-aws']);
+  await leads.last().getByRole('link').click();
+  await expect(page.getByRole('search', { name: 'Filter nodes' })).toContainText('Only nodes with 6.8.0-1021-aws');
+  await expect(page.getByRole('grid')).toContainText('4 nodes');
+  await expect(page.getByRole('grid')).not.toContainText('10 nodes');
 });

@@ -3,29 +3,29 @@ import { filterFindings, findingColumns, filterQuery } from '@/lib/api/routes/fi
 import type { Catalog } from '@/lib/catalog/catalog';
 import { loadCatalog } from '@/lib/catalog/catalog-file';
 import { diagnoseCapture } from '@/lib/diagnosis/diagnose-capture';
-import { poolOf } from '@/lib/diagnosis/pool';
 import { plural, someOf } from '@/lib/model/count';
 import type { CaptureReport } from '@/lib/model/import';
 import { invalid } from '@/lib/model/input-error';
 import { nodeFilterSchema } from '@/lib/model/matrix';
 import type { NodeView } from '@/lib/model/node-view';
 import type { CheckRequest, CheckResult } from '@/lib/model/preflight';
-import { toTime } from '@/lib/model/primitives';
 import { isFullySeen } from '@/lib/model/sight';
 import type { Policy } from '@/lib/policy/policy';
 import { loadPolicy } from '@/lib/policy/policy-file';
 import { check } from '@/lib/preflight/check';
+import { chosenNodes } from '@/lib/views/chosen-nodes';
 import { csvHeader, csvRows } from '@/lib/views/csv';
 import { byNode, listGroups, worstFirst } from '@/lib/views/finding-groups';
 import { inventory, INVENTORY_COLUMNS, unseenNodes } from '@/lib/views/inventory';
-import { nodeRow } from '@/lib/views/node-row';
+import { commonOf } from '@/lib/views/leads/common';
 import { select } from '@/lib/views/selection';
-import { labelsByNode, type Snapshot } from '@/lib/views/snapshot';
+import type { Snapshot } from '@/lib/views/snapshot';
 import type { z } from 'zod';
 import { readCaptureFiles } from './capture-files';
+import { captureSnapshot } from './capture-snapshot';
 
 export type FromFlags = { from?: string[]; catalog?: string; policy?: string; poolLabel?: string };
-type NodeChoice = { selector?: string; node?: string };
+type NodeChoice = { selector?: string; node?: string; fact?: string };
 type Query = Record<string, string | undefined>;
 
 function parsed<T>(schema: z.ZodType<T>, query: Query): T {
@@ -49,18 +49,8 @@ export class CapturedCluster {
     const policy = await loadPolicy(flags.policy);
     const capture = await readCaptureFiles(from, { catalog });
     const { findings, report } = diagnoseCapture('capture', capture, { catalog, poolLabel, policy });
-    const { nodes, services } = capture.facts;
-    const snapshot: Snapshot = {
-      moment: { asOf: toTime(Date.now()), past: false },
-      rows: nodes.map((view) => nodeRow(view, poolOf(view, poolLabel), catalog)),
-      findings,
-      services,
-      labels: async () => labelsByNode(nodes),
-      async views(names) {
-        const wanted = names && new Set(names);
-        return nodes.filter(({ name }) => wanted?.has(name) ?? true);
-      },
-    };
+    const { nodes } = capture.facts;
+    const snapshot = captureSnapshot(capture.facts, findings, { catalog, poolLabel });
     return new CapturedCluster(someOf(capture.names), snapshot, nodes, report, catalog);
   }
 
@@ -76,8 +66,8 @@ export class CapturedCluster {
   }
 
   /** The chosen nodes that it does not show whole. */
-  async unseen({ selector, node }: NodeChoice): Promise<string[]> {
-    const { rows } = await select(this.snapshot, parsed(nodeFilterSchema, { selector, node }));
+  async unseen({ selector, node, fact }: NodeChoice): Promise<string[]> {
+    const { rows } = await select(this.snapshot, parsed(nodeFilterSchema, { selector, node, fact }));
     return rows.flatMap((row) => (isFullySeen(row) || row.sight === 'not-covered' ? [] : row.name));
   }
 
@@ -93,8 +83,13 @@ export class CapturedCluster {
     return { ...result, problem: result.checked.length ? this.problem : undefined };
   }
 
+  leads(group: string) {
+    return commonOf(this.snapshot, group);
+  }
+
   async json<T>(route: string, query: Query): Promise<T> {
     const { moment } = this.snapshot;
+    if (route === '/nodes') return (await chosenNodes(this.snapshot, parsed(nodeFilterSchema, query))) as T;
     if (route === '/ports') return { ...moment, ...(await this.ports(query)) } as T;
     const findings = await this.findings(query);
     if (route === '/groups') return { ...moment, groups: listGroups(findings) } as T;

@@ -4,6 +4,7 @@ import { isFault } from '@/lib/model/finding';
 import { parsePortChoices } from '@/lib/model/port';
 import { loadPolicy } from '@/lib/policy/policy-file';
 import { readCaptureFiles } from './capture-files';
+import { captureLeads } from './capture-snapshot';
 import { printDiagnosis } from './diagnose-report';
 import { Page } from './terminal/page';
 import { policyNotesOf } from './terminal/policy';
@@ -31,5 +32,7 @@ export async function diagnoseFiles(paths: string[], { node, poolLabel, ...optio
     policy: policy && policyNotesOf(capture.facts, policy, catalog),
   };
   process.exitCode = findings.some(isFault) ? 1 : 0;
-  process.stdout.write(options.output === 'json' ? safeJson(diagnosis) : printDiagnosis(new Page(), diagnosis));
+  if (options.output === 'json') return void process.stdout.write(safeJson(diagnosis));
+  const leads = await captureLeads(capture.facts, findings, { catalog, poolLabel });
+  process.stdout.write(printDiagnosis(new Page(), diagnosis, leads));
 }

@@ -2,6 +2,7 @@ import { formatCount, plural, someOf } from '@/lib/model/count';
 import { isFault, SEVERITIES, type Finding } from '@/lib/model/finding';
 import { groupBy } from '@/lib/model/group-by';
 import { describeReplaced, describeSkipped, setAsideSource, type CaptureReport } from '@/lib/model/import';
+import type { Lead } from '@/lib/model/lead';
 import type { NodeView } from '@/lib/model/node-view';
 import { printFindings } from './terminal/findings';
 import type { Page } from './terminal/page';
@@ -85,12 +86,12 @@ function sharedFolder(files: string[]): string {
   return folder.length > 30 ? folder : '';
 }
 
-export function printDiagnosis(page: Page, diagnosis: Diagnosis): string {
+export function printDiagnosis(page: Page, diagnosis: Diagnosis, leads?: Map<string, Lead[]>): string {
   const { nodes, findings, report } = diagnosis;
   printHeadline(page, diagnosis);
   for (const replaced of report.replaced?.slice(0, MAX_ROWS) ?? [])
     page.paragraph(describeReplaced(replaced), { style: 'warning' });
-  printFindings(page, findings, nodes.length);
+  printFindings(page, findings, nodes.length, { leads });
   printPolicyNotes(page, diagnosis.policy);
 
   printUnseen(

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import manifest from '@/package.json';
 import { agentCommand } from './agent';
 import { checkCommand } from './check';
+import { completeCommand, completionCommand } from './completion';
 import { copyHistoryCommand } from './copy-history';
 import { diagnoseCommand } from './diagnose';
 import { diffCommand } from './diff';
@@ -13,6 +14,7 @@ import { portsCommand } from './ports';
 import { run } from './program';
 import { scanCommand } from './scan';
 import { serveCommand } from './serve';
+import { silenceCommand } from './silence';
 
 const program = new Command('portlight').description(manifest.description).version(manifest.version);
 const commands = [
@@ -26,7 +28,10 @@ const commands = [
   portsCommand,
   findingsCommand,
   notifyCommand,
+  silenceCommand,
   copyHistoryCommand,
+  completionCommand,
 ];
 for (const command of commands) program.addCommand(command);
+program.addCommand(completeCommand, { hidden: true });
 await run(program, pluginArguments(program, process.argv));

@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { catalogOption, durationOption, outputOption, parseUrl } from './flags';
+import { durationOption, parseUrl } from './flags';
 
 /** Unlike most lists, it is not split at commas, which a file's name may hold. */
 const fromOption = () =>
@@ -17,6 +17,8 @@ function chooseSource(command: Command, source: 'required' | 'optional') {
   if (from && (isTyped('server') || at)) command.error(`error: --from cannot be used with --${at ? 'at' : 'server'}`);
 }
 
+export const localServer = () => new Option('--server <url>', 'the dashboard').default('http://127.0.0.1:3000');
+
 export const serverOptions = (command: Command, server: Option) =>
   command
     .addOption(server.argParser(parseUrl))
@@ -28,22 +30,10 @@ export const serverOptions = (command: Command, server: Option) =>
 export const remoteCommand = (
   name: string,
   description: string,
-  server = new Option('--server <url>', 'the dashboard').default('http://127.0.0.1:3000'),
+  server = localServer(),
   source: 'required' | 'optional' = 'required',
 ) =>
   serverOptions(new Command(name), server)
     .description(description)
     .addOption(fromOption())
     .hook('preAction', (command) => chooseSource(command, source));
-
-export const listingCommand = (name: string, description: string) =>
-  remoteCommand(name, description)
-    .argument('[port]', 'ports to show, such as 10256, udp/53 or 30000-32767')
-    .option('-l, --selector <selector>', 'only nodes with these labels')
-    .option('--node <name>', 'only nodes whose name holds this')
-    .option('--owner <name>', 'only this process, pod or unit')
-    .option('--at <time>', 'a past moment, in RFC 3339')
-    .option('--pool-label <label>', 'with --from: node label whose value makes nodes peers')
-    .addOption(catalogOption())
-    .option('--no-headers', 'leave out the header row')
-    .addOption(outputOption('table', 'wide', 'json', 'yaml', 'csv'));

@@ -7,12 +7,14 @@ import { formatCount, plural, someOf } from '@/lib/model/count';
 import { isFault, type Finding } from '@/lib/model/finding';
 import { groupBy } from '@/lib/model/group-by';
 import { InputError, messageOf } from '@/lib/model/input-error';
+import type { Lead } from '@/lib/model/lead';
 import type { NodeView } from '@/lib/model/node-view';
 import { loadPolicy } from '@/lib/policy/policy-file';
 import { unseenAmong } from '@/lib/scan/outcome';
 import { scanScript } from '@/lib/scan/script';
 import { sshScan } from '@/lib/scan/ssh-scan';
 import { printFaultCount, printUnseen } from './diagnose-report';
+import { captureLeads } from './capture-snapshot';
 import { kubeSettingsOf, type KubectlFlags } from './kubectl-flags';
 import { interruptible, say, scanWithPods } from './scan-terminal';
 import { printFindings } from './terminal/findings';
@@ -38,7 +40,7 @@ export type ScanFlags = KubectlFlags & {
 };
 type Result = { nodes: NodeView[]; findings: Finding[]; unseen: ReturnType<typeof unseenAmong>; policy?: PolicyNotes };
 
-function printResult({ nodes, findings, unseen, policy }: Result, whole: boolean): string {
+function printResult({ nodes, findings, unseen, policy }: Result, whole: boolean, leads: Map<string, Lead[]>): string {
   const page = new Page();
   const count = nodes.length - unseen.length;
   const seen = unseen.length
@@ -47,7 +49,7 @@ function printResult({ nodes, findings, unseen, policy }: Result, whole: boolean
   if (findings.some(isFault)) printFaultCount(page, findings, seen);
   else if (whole) page.paragraph(`No faults in ${seen}.`, { style: 'ok' });
   else page.paragraph(`No finding in ${seen}. That is no proof of health.`, { style: 'bold' });
-  printFindings(page, findings, nodes.length);
+  printFindings(page, findings, nodes.length, { leads });
   printPolicyNotes(page, policy);
   printUnseen(page, unseen);
 
@@ -114,7 +116,8 @@ export async function scan(flags: ScanFlags) {
   const result = { nodes, findings, unseen: unseenAmong(nodes), policy: notes };
   const whole = result.unseen.length + warnings.length === 0;
   process.exitCode = findings.some(isFault) ? 1 : whole ? 0 : 3;
-  process.stdout.write(flags.output === 'json' ? safeJson(result) : printResult(result, whole));
+  const leads = () => captureLeads(capture.facts, findings, { catalog, poolLabel });
+  process.stdout.write(flags.output === 'json' ? safeJson(result) : printResult(result, whole, await leads()));
   warnings.forEach(say);
   if (!save) return;
   await writeFile(save, `${JSON.stringify(scan)}\n`).catch((error) => {

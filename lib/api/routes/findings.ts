@@ -21,6 +21,7 @@ export const filterQuery = nodeFilterSchema.extend({
   kind: findingKindSchema.optional(),
   severity: severitySchema.optional(),
   group: z.string().max(100).optional().meta({ description: "A group's id" }),
+  id: z.string().max(100).optional().meta({ description: "A finding's id, or a group's" }),
 });
 
 const FIELDS = ['id', 'state', 'severity', 'kind', 'node', 'since', 'title', 'summary', 'remedy', 'command'] as const;
@@ -36,13 +37,14 @@ export function findingColumns({ rows, moment }: Snapshot) {
 }
 
 export async function filterFindings(snapshot: Snapshot, query: z.infer<typeof filterQuery>) {
-  const { at, state, cell, kind, severity, group, ...filter } = query;
+  const { at, state, cell, kind, severity, group, id, ...filter } = query;
   return (await selectFindings(snapshot, { ...filter, state: cell })).filter(
     (found) =>
       [found.state, 'all'].includes(state) &&
       (kind ?? found.kind) === found.kind &&
       (severity ?? found.severity) === found.severity &&
-      (group ?? found.group) === found.group,
+      (group ?? found.group) === found.group &&
+      [undefined, found.id, found.group].includes(id),
   );
 }
 
@@ -73,7 +75,7 @@ export function findingRoutes(api: Api, fleet: Fleet) {
       summary: 'One group, whatever the state of its findings, with what its nodes have in common',
       request: {
         params: clusterParams.extend({ id: z.string().max(100) }),
-        query: filterQuery.omit({ group: true }).extend({ state: stateParam.default('all') }),
+        query: filterQuery.omit({ group: true, id: true }).extend({ state: stateParam.default('all') }),
       },
       responses: ok(groupResponseSchema),
     },

@@ -178,3 +178,29 @@ describe('dumps', () => {
     expect(read(pods + logs).facts.nodes).toMatchObject([{ name: 'n3', bindErrors: [{ pod: { name: 'host' } }] }]);
   });
 });
+
+describe('what a node runs', () => {
+  const versions = {
+    osImage: 'Ubuntu 22.04.5 LTS',
+    kernelVersion: '5.15.0-1051-aws',
+    containerRuntimeVersion: 'containerd://1.7.24',
+  };
+
+  test.each([
+    'n1   Ready   <none>   9d   v1.34.3   10.0.0.1   <none>   Ubuntu 22.04.5 LTS   5.15.0-1051-aws   containerd://1.7.24',
+    'n1   Ready   <none>   9d   v1.34.3   10.0.0.1   192.0.2.1   Ubuntu 22.04.5 LTS   5.15.0-1051-aws (amd64)   containerd://1.7.24',
+  ])('is read from %s', (row) => {
+    expect(viewOf(row).node).toMatchObject({ ...versions, kubeletVersion: 'v1.34.3' });
+  });
+
+  test('is read from descriptions', () => {
+    const node = `Name:  n1\nRoles:  <none>\nSystem Info:\n  Boot ID:  b-1\n  Kernel Version:  5.15.0-1051-aws\n  OS Image:  Ubuntu 22.04.5 LTS
+  Container Runtime Version:  containerd://1.7.24\nProviderID:  aws:///eu-west-1a/i-1\n`;
+    const pod = `Name:  npd-x\nNamespace:  ops\nNode:  n1/10.0.0.1\nLabels:  controller-revision-hash=7c9d\nStatus:  Running\nIP:  10.0.0.1
+Containers:\n  npd:\n    Image:  k8s.io/npd:v1\n    Image ID:  k8s.io/npd@sha256:1\n`;
+    expect(viewOf({ 'node.txt': node, 'pod.txt': pod })).toMatchObject({
+      node: { ...versions, bootId: 'b-1', providerId: 'aws:///eu-west-1a/i-1' },
+      pods: [{ revision: '7c9d', containers: [{ image: 'k8s.io/npd:v1' }] }],
+    });
+  });
+});

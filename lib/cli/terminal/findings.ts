@@ -1,6 +1,7 @@
 import { formatCount, plural, someOf } from '@/lib/model/count';
 import { compareSeverity, withoutFix, type Evidence, type Finding } from '@/lib/model/finding';
 import { groupBy } from '@/lib/model/group-by';
+import type { Lead } from '@/lib/model/lead';
 import { portKey } from '@/lib/model/port';
 import type { Page } from './page';
 
@@ -20,10 +21,17 @@ export type Printable = Pick<
   | 'evidence'
 > & {
   kind: string;
-  state?: Finding['state'];
+} & Partial<Pick<Finding, 'id' | 'state' | 'since' | 'silence'>>;
+
+type Extras = {
+  leads?: Map<string, Lead[]>;
+  /** The address of a group's screen. With it, findings are a server's, and their ids and ages are given too. */
+  link?(group: string): string;
 };
 
 const IN_FULL = 3;
+/** Leads take a request or a pass over the fleet for each group. */
+const GROUPS_WITH_LEADS = 10;
 const FIELD = { indent: 4, labelWidth: 10 };
 
 function evidenceText({ text, count, at }: Evidence): string {
@@ -49,11 +57,25 @@ function printFinding(page: Page, { node, ports, summary, evidence, remedy, fix,
   if (command) page.command(command, { ...FIELD, label: 'Confirm' });
 }
 
+function printRecord(page: Page, { id, state, since, silence }: Printable) {
+  page.paragraph(`${id}, ${state}${since ? `, since ${since}` : ''}`, { ...FIELD, label: 'Finding' });
+  if (!silence) return;
+  const by = silence.author ? ` by ${silence.author}` : '';
+  page.paragraph(`${silence.reason} (${silence.id}${by}, until ${silence.expiresAt})`, { ...FIELD, label: 'Silence' });
+}
+
+/** The leads of the first few of these groups. */
+export async function leadsOfWorst(groups: string[], read: (group: string) => Promise<Lead[]>) {
+  const leads = new Map<string, Lead[]>();
+  for (const group of [...new Set(groups)].slice(0, GROUPS_WITH_LEADS)) leads.set(group, await read(group));
+  return leads;
+}
+
 /** Groups, worst first. The first few findings of each are given in full, and the rest by node. */
-export function printFindings(page: Page, findings: Printable[], totalNodes?: number) {
+export function printFindings(page: Page, findings: Printable[], totalNodes?: number, { leads, link }: Extras = {}) {
   const groups = groupBy(findings.toSorted(compareSeverity), ({ group, state }) => `${group} ${state}`);
   for (const members of groups.values()) {
-    const { severity, state = 'open', title, kind } = members[0];
+    const { severity, state = 'open', title, kind, group } = members[0];
     const nodes = new Set(members.flatMap(({ node }) => node ?? [])).size;
     const among =
       totalNodes && totalNodes > 1 ? `${formatCount(nodes)} of ${plural(totalNodes, 'node')}` : plural(nodes, 'node');
@@ -64,7 +86,12 @@ export function printFindings(page: Page, findings: Printable[], totalNodes?: nu
       labelStyle: severity,
       style: 'bold',
     });
-    for (const finding of members.slice(0, IN_FULL)) printFinding(page, finding);
+    for (const { text } of leads?.get(group) ?? []) page.paragraph(`${text}.`, { indent: 2, label: 'Lead:' });
+    if (link) page.command(link(group), { indent: 2, label: 'Link:' });
+    for (const finding of members.slice(0, IN_FULL)) {
+      printFinding(page, finding);
+      if (link) printRecord(page, finding);
+    }
     const others = members.slice(IN_FULL).map(({ node, summary }) => node ?? summary);
     if (others.length) {
       page.blank();

@@ -7,5 +7,5 @@ export const safeText = (text: string) =>
   text.replace(UNSAFE, (character) => (/[\t\n]/.test(character) ? ' ' : escaped(character)));
 
 /** JSON.stringify escapes only the first 32 controls. */
-export const safeJson = (value: unknown) =>
-  `${JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, escaped)}\n`;
+export const safeJson = (value: unknown, indent = 2) =>
+  `${JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, escaped)}\n`;

@@ -12,6 +12,9 @@ export const toStoredLabels = (view: NodeView) => ({
 });
 
 export function fromStoredLabels(json: string): NodeFacts {
-  const { [FACTS]: facts, ...labels } = JSON.parse(json) as Labels & { [FACTS]?: NodeFacts };
-  return { ...facts, labels };
+  const labels = JSON.parse(json) as Labels & { [FACTS]?: NodeFacts };
+  const facts = { ...labels[FACTS], labels };
+  // Copying the other labels instead would take as long as parsing them.
+  delete labels[FACTS];
+  return facts;
 }
