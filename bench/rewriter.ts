@@ -7,7 +7,7 @@ type Stored = KubeObject & { metadata: { generation?: number; managedFields: { t
 export type Rewrite = (object: KubeObject) => Promise<void>;
 
 /**
- * Gives a resource's objects new specs, by writing to etcd what the API server would. The API server still lists and
+ * Gives a resource's objects new contents, by writing to etcd what the API server would. The API server still lists and
  * streams them to Portlight. Its own work on each write, which in a real cluster falls on other machines, would take
  * more than two cores at the benchmark's rates.
  */
@@ -19,6 +19,7 @@ export async function rewriterOf(plane: ControlPlane, apiPath: string, etcdPrefi
     const { name } = object.metadata;
     const metadata = stored.get(name)!;
     delete metadata.resourceVersion;
+    metadata.labels = object.metadata.labels;
     if (metadata.generation) metadata.generation++;
     metadata.managedFields.at(-1)!.time = new Date().toISOString().replace(/\.\d+/, '');
     return etcd.put(`${etcdPrefix}/${name}`, JSON.stringify({ ...object, metadata }));

@@ -4,6 +4,7 @@ import type { ClusterSummary } from '@/lib/model/cluster';
 import type { BenchCluster } from '../cluster';
 import { faultOf, widespreadFaultOf } from '../fleet-table';
 import { count, duration, times, type Measurement } from '../measurement';
+import { leadsMs, plantCause } from '../outage-leads';
 import {
   checkRivals,
   createIncident,
@@ -75,6 +76,10 @@ async function measure(server: PortlightServer, ready: Promise<void>, cluster: B
   const view = atMost("Bytes for the Fleet screen's first view, against 1% faulty", viewBytes / usualBytes, 2, times);
   rows.push({ ...view, value: `${view.value} (${kilobytes(viewBytes)} against ${kilobytes(usualBytes)})` });
   await during(`the fault's onset on ${count(faulty)} nodes`, () => changeFaults(widespreadFaultOf));
+  await during('a change to every Node', () => plantCause(server, cluster));
+  const { live, past } = await during("the search for the fault's cause", () => leadsMs(server, cluster, run));
+  rows.push(atMost('What the faulty nodes have in common (p95)', live, 500, duration));
+  rows.push(atMost('The same with `?at=` (p95)', past, 500, duration));
   await during('every agent going silent', async () => {
     await cluster.stopAgents();
     const allSilent = async () => (await server.api<ClusterSummary>(CLUSTER)).sight.stale === cluster.size;
