@@ -39,7 +39,7 @@ export function GroupTimesLine({ times, nodeCount }: { times: GroupTimes; nodeCo
           </>
         )}
         Lasted <span className="font-medium text-ink">{formatLasted(times)}</span>
-        {breaks && `, without ${plural(breaks.length, 'break')}`}.
+        {breaks && `, not counting ${plural(breaks.length, 'break')}`}.
       </p>
       {stillHeld > 0 && (
         <p>

@@ -18,8 +18,12 @@ export function ServerBanners() {
         </Banner>
       )}
       {data?.history.state === 'paused' && (
-        <Banner tone="warning" icon={DatabaseZap} title="History is paused.">
-          The live view goes on, but nothing is being recorded. {data.history.reason}
+        <Banner
+          tone="warning"
+          icon={DatabaseZap}
+          title={data.history.partly ? 'History is not working fully.' : 'History is paused.'}
+        >
+          The live view goes on{!data.history.partly && ', but nothing is being recorded'}. {data.history.reason}
         </Banner>
       )}
       {data?.receivers?.map(

@@ -174,7 +174,7 @@ test.describe('on a live node', () => {
     await expect(row).toContainText('Still open');
     await node.remove();
     await expect(row).toContainText('Node gone');
-    await expect(row).toContainText(/Began .* Ended .* without 1 break.*The node was deleted at/);
+    await expect(row).toContainText(/Ended .* not counting 1 break.*The node was deleted at/);
     await expect(card(page)).toContainText(`pid ${second.pid}`);
     await expect(page.getByText(/^Deleted at/)).toBeVisible();
     await expect(page.getByRole('link', { name: 'Open it now' })).toHaveCount(0);

@@ -121,3 +121,30 @@ test.skipIf(lacks('nodes'))(
     expect((await createIncident(url, 'local')).status).toBe(201);
   },
 );
+
+/** Each SIGUSR2 puts this one process's clock 8 h ahead, or back again. */
+const JUMPING_CLOCK = `const { now } = Date; let jump = 0;
+  Date.now = () => now() + jump;
+  process.on('SIGUSR2', () => (jump = jump ? 0 : 8 * 3600 * 1000));`;
+
+test('changes during and after a jump of the clock are in the past and the timeline', async () => {
+  const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(JUMPING_CLOCK)}` };
+  const server = await startServer({ env });
+  onTestFinished(() => server.stop());
+  const name = await waitFor('the node', async () => (await server.api('/clusters/local/matrix')).rows[0]?.nodes[0]);
+  const path = `/clusters/local/nodes/${name}`;
+
+  for (const logged of [/clock jumped 8 hours ahead/, /clock is right again/]) {
+    server.program.child.kill('SIGUSR2');
+    await server.program.untilOutput(logged);
+    const listener = createServer().listen(0, '127.0.0.1');
+    onTestFinished(() => void listener.close());
+    const isNew = ({ port }) => port === listener.address().port;
+    const { from } = await waitFor('the port', async () =>
+      (await server.api(`${path}/timeline`)).intervals.find(isNew),
+    );
+    expect(Date.parse(from)).toBeLessThanOrEqual(Date.now() + 1000);
+    expect((await server.api(`${path}?at=${from}`)).listeners.some(isNew)).toBe(true);
+  }
+  expect(await status(server.url)).toMatchObject({ state: 'recording' });
+});

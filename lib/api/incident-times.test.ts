@@ -64,6 +64,9 @@ test('it says when the fault began and ended on each node, and that a node was d
     { gone: true, deletedAt: deleted },
   ]);
 
+  await expect(api.json('/clusters/prod/nodes/b')).rejects.toThrow(`It was deleted at ${deleted}.`);
+  await expect(api.json('/clusters/prod/nodes/never')).rejects.toThrow(/named "never"\.$/);
+
   const text = await markdown();
   expect(text).toContain(`Began ${second(began[0])}. Ended ${second(deleted)}. Lasted 2m. One node was deleted at`);
   expect(text).toContain(`| a | ${second(began[0])} | ${second(fixed)} | 1m 20s |`);
@@ -91,7 +94,9 @@ test.each([
   ['Portlight saw it, if the node dates it before it was last seen healthy', () => START - 5000, undefined],
 ])('a fault that began while the server was down is there at least since %s', async (_, startOf, datedBy) => {
   const started = startOf(c.now());
-  await c.restart(100, () => c.publish('a', twiceSince(started)));
+  await c.stop();
+  await publish('a', twiceSince(started), 100);
+  await c.restart();
   const seen = c.now();
   await c.pass(40);
   const { times, markdown } = await incident();
@@ -193,7 +198,9 @@ test('the end is kept with the incident, though nobody opened it, and a fault da
   await new IncidentFaults(fleet).followAll();
   expect((await c.history.incidents.faults(id)).faults[0].periods).toMatchObject([{ to: Date.parse(ended) }]);
 
-  await c.restart(DAY_S + 60);
+  await c.stop();
+  await c.pass(DAY_S + 60);
+  await c.restart();
   await new IncidentFaults(fleet).followAll();
   expect(await c.history.incidents.unsettled()).toEqual([]);
   await publish('a', TABLES.twice);

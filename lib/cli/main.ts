@@ -12,6 +12,7 @@ import { notifyCommand } from './notify';
 import { policyCommand } from './policy';
 import { portsCommand } from './ports';
 import { run } from './program';
+import { rewindHistoryCommand } from './rewind-history';
 import { scanCommand } from './scan';
 import { serveCommand } from './serve';
 import { silenceCommand } from './silence';
@@ -30,6 +31,7 @@ const commands = [
   notifyCommand,
   silenceCommand,
   copyHistoryCommand,
+  rewindHistoryCommand,
   completionCommand,
 ];
 for (const command of commands) program.addCommand(command);

@@ -40,7 +40,7 @@ export class Fleet {
     private readonly onError: (error: unknown) => void,
   ) {
     this.imports = new Imports(history, settings, workers);
-    this.silences = new Silences(history.silences);
+    this.silences = new Silences(history.silences, history.now);
     this.silencePoll = setInterval(
       () => this.watched.forEach((cluster) => this.silences.poll(cluster)),
       SILENCE_POLL_MS,
@@ -52,7 +52,7 @@ export class Fleet {
     makeSource: (cluster: WatchedCluster) => ChangeSource,
   ) {
     const { history, settings, onError, recordedKeys } = this;
-    const cluster = new WatchedCluster({ ...about, history, settings, onError, recordedKeys, now: Date.now });
+    const cluster = new WatchedCluster({ ...about, history, settings, onError, recordedKeys, now: history.now });
     this.add(cluster);
     const source = makeSource(cluster);
     this.sources.push(source);
@@ -85,7 +85,7 @@ export class Fleet {
 
   /** The policy in force. The demo has its own, and an import is judged by the server's. */
   policyOf({ name }: Cluster) {
-    return this.watched.get(name)?.state.policy ?? this.settings.policy?.at(Date.now());
+    return this.watched.get(name)?.state.policy ?? this.settings.policy?.at(this.history.now());
   }
 
   async snapshot(name: string, at?: number) {

@@ -55,7 +55,7 @@ export class Imports {
       },
       { signal, answer: async () => (await reader?.read())?.value },
     );
-    const record = { title: about.title ?? defaultTitle, author: about.author, id, createdAt: Date.now() };
+    const record = { title: about.title ?? defaultTitle, author: about.author, id, createdAt: this.history.now() };
     await this.history.imports.create(record, packed);
     return this.detail(record, report);
   }
@@ -77,7 +77,7 @@ export class Imports {
   async get(id: string): Promise<Opened> {
     // Read each time, since another replica may delete an import.
     const record = await this.history.imports.get(id);
-    if (record && Date.parse(this.summarize(record).expiresAt) < Date.now())
+    if (record && Date.parse(this.summarize(record).expiresAt) < this.history.now())
       throw new Refusal('expired', 'This import has expired.');
     const options = { allowStaleOnFetchAbort: true, ignoreFetchAbort: true };
     const opened = record && (await this.opened.fetch(id, { ...options, context: record }));

@@ -76,11 +76,19 @@ export async function followEndings(before: StoredFaults, timelines: Timelines, 
   searches.forEach(({ fault, period }, index) => close(fault, period, moments[index]));
   for (const { fault } of searches) fault.periods = joined(fault.periods);
 
+  // After a restore or a rewind, what history holds now has not been read.
+  const rewound = endings.writtenUntil < readUntil;
   const isLongOver = ({ periods }: StoredFault) =>
     periods.length > 0 &&
     periods.every((period) => hasEnded(period) && period.to + LONGEST_BREAK_MS < endings.writtenUntil);
   const settled =
     frozenAt + LONGEST_BREAK_MS < endings.writtenUntil &&
     faults.every((fault) => isLongOver(fault) && !now.openSince.has(fault.id));
-  return { ...before, faults, deleted: [...deleted], settled, readUntil: Math.max(frozenAt, endings.writtenUntil) };
+  return {
+    ...before,
+    faults,
+    deleted: [...deleted],
+    settled,
+    readUntil: rewound ? frozenAt : Math.max(frozenAt, endings.writtenUntil),
+  };
 }

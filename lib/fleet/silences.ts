@@ -14,12 +14,12 @@ import { WatchedCluster } from './watched-cluster';
 /** Every finding is tested against each of them. */
 export const MAX_MATCHER_SILENCES = 200;
 
-function expiryOf({ duration, expiresAt }: NewSilence): string {
+function expiryOf({ duration, expiresAt }: NewSilence, now: number): string {
   const parts = duration?.match(/\d+\D/g) ?? [];
   const length = parts.reduce((sum, part) => sum + ms(part as StringValue), 0);
   if (length > ms('366d')) throw new InputError('A duration is at most 366d. Give `expiresAt` for a longer silence.');
-  const end = expiresAt ? Date.parse(expiresAt) : Date.now() + length;
-  if (end <= Date.now()) throw new InputError('A silence must expire in the future.');
+  const end = expiresAt ? Date.parse(expiresAt) : now + length;
+  if (end <= now) throw new InputError('A silence must expire in the future.');
   return toTime(end);
 }
 
@@ -62,7 +62,10 @@ function watched(cluster: Cluster) {
 export class Silences {
   private readonly polling = new Set<WatchedCluster>();
 
-  constructor(private readonly store: History['silences']) {}
+  constructor(
+    private readonly store: History['silences'],
+    private readonly now = () => Date.now(),
+  ) {}
 
   /** With a finding's or a group's id, only those that cover it now. */
   async list(cluster: Cluster, only: { finding?: string; group?: string } = {}): Promise<ListedSilence[]> {
@@ -81,7 +84,7 @@ export class Silences {
     // Before the checks, since what a repeated request silenced may have cleared by now.
     const stored = id && (await this.load(cluster, key)).find((silence) => silence.id === id);
     if (stored) return stored;
-    const expiresAt = expiryOf(request);
+    const expiresAt = expiryOf(request, this.now());
     if (matchers) {
       checkMatchers(matchers);
       if ((await this.store.list(key)).filter((silence) => silence.matchers).length >= MAX_MATCHER_SILENCES)
@@ -110,7 +113,7 @@ export class Silences {
     this.polling.add(cluster);
     this.load(cluster, cluster.key)
       // The history's status already tells of its outage. Meanwhile, silences still end on time.
-      .catch(() => cluster.expireSilences(Date.now()))
+      .catch(() => cluster.expireSilences(this.now()))
       .finally(() => this.polling.delete(cluster));
   }
 

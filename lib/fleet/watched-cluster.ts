@@ -107,7 +107,7 @@ export class WatchedCluster implements Cluster, ChangeSink {
     if (canSee(connection)) return;
     this.shown = connection;
     if (connection.state === 'lost' && !this.everUpdated) this.recalling ??= this.recall();
-    this.stopWatching(connection.dataAt ? Date.parse(connection.dataAt) : now);
+    this.stopWatching(connection.dataAt ? Math.min(Date.parse(connection.dataAt), now) : now);
   }
 
   /** Applies the changes that have collected. The caller may do other work between the steps, but no other update. */

@@ -55,6 +55,8 @@ export type ImportContent = { facts: ClusterFacts; findings: Finding[]; report: 
 
 /** A write is durable once its promise resolves. Where the database cannot be used, a call rejects with `HistoryUnavailable`. */
 export interface History {
+  /** The server's time, by which everything that is recorded must be dated. See `steadyClock`. */
+  now(): number;
   status(): HistoryStatus;
   /** Whether this is the one replica that writes history. It may be so while a damaged table keeps the state `paused`. */
   isWriter(): boolean;

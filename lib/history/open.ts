@@ -1,6 +1,8 @@
+import type { HistoryStatus } from '@/lib/model/cluster';
 import { InputError } from '@/lib/model/input-error';
 import { prepareDataDir } from './database/data-dir';
 import { Database, unavailable } from './database/database';
+import { HealthCheck } from './health-check';
 import type { History } from './history';
 import { importStore } from './stores/imports';
 import { incidentStore } from './stores/incidents';
@@ -12,6 +14,7 @@ import { historyReader } from './reading/reader';
 import { Retention } from './recording/retention';
 import { silenceStore } from './stores/silences';
 import { SqliteEngine } from './database/sqlite';
+import { steadyClock } from './steady-clock';
 import { Writer } from './recording/writer';
 
 export type HistoryOptions = {
@@ -20,17 +23,22 @@ export type HistoryOptions = {
   databaseUrl?: string;
   retentionMs: number;
   now?: () => number;
+  /** How often the database's health is checked. */
+  checkMs?: number;
   onError?(error: unknown): void;
+  onWarning?(message: string): void;
 };
 
 /** Throws an InputError where only the user can help. A database that is merely down or locked gives a paused History. */
 export async function openHistory(options: HistoryOptions): Promise<History> {
-  const { dataDir, databaseUrl, retentionMs, now: clock = Date.now, onError = () => {} } = options;
+  const { dataDir, databaseUrl, retentionMs, checkMs, onError = () => {}, onWarning = () => {} } = options;
+  const systemClock = steadyClock(onWarning);
+  const clock = options.now ?? systemClock;
   const now = () => Math.floor(clock());
   const windowStart = () => Math.floor(now() - retentionMs);
   const engine = databaseUrl
     ? new PostgresEngine(databaseUrl)
-    : new SqliteEngine(dataDir === undefined ? undefined : prepareDataDir(dataDir));
+    : new SqliteEngine(dataDir === undefined ? undefined : prepareDataDir(dataDir), systemClock);
   const database = new Database(engine);
   const failure = await database.prepare().catch(async (error: unknown) => {
     if (!(error instanceof InputError)) return unavailable(engine, error);
@@ -39,16 +47,28 @@ export async function openHistory(options: HistoryOptions): Promise<History> {
   });
 
   const lease = new Lease(database);
-  const writer = new Writer(lease, new Retention(lease, engine, retentionMs, now), now, onError);
+  const tellResumed = () => status().state !== 'paused' && onWarning('History is recording again.');
+  const health = new HealthCheck(database, now, (problem) => (problem ? onError(problem) : tellResumed()), checkMs);
+  const writer = new Writer(lease, new Retention(lease, engine, retentionMs, now), now, onError, tellResumed);
+
+  function status(): HistoryStatus {
+    const { reason } = health;
+    const writing = writer.status();
+    if (!reason) return { ...writing, retentionMs };
+    return { state: 'paused', reason, partly: writing.state !== 'paused' || undefined, retentionMs };
+  }
+
   await writer.start(failure);
+  health.start();
   let closing: Promise<void> | undefined;
 
   return {
-    status: () => ({ ...writer.status(), retentionMs }),
+    now,
+    status,
     isWriter: () => writer.holdsLease,
     track: (cluster, live) => writer.track(cluster, live),
     flush: (upTo) => writer.flush(upTo),
-    close: () => (closing ??= writer.close().then(() => engine.close())),
+    close: () => (closing ??= Promise.all([health.stop(), writer.close()]).then(() => engine.close())),
     ...historyReader(database, lease, windowStart),
     ...namedValues(database),
     incidents: incidentStore(database, now),

@@ -39,6 +39,8 @@ export const historyStatusSchema = z.object({
   /** `standby`: another replica writes. */
   state: z.enum(['recording', 'standby', 'paused']),
   reason: z.string().optional(),
+  /** Beside `paused`: changes are still written, but some records cannot be stored or shown. */
+  partly: z.boolean().optional(),
   retentionMs: z.number(),
 });
 export type HistoryStatus = z.infer<typeof historyStatusSchema>;

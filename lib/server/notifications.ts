@@ -27,7 +27,7 @@ export function startNotifier(
     receivers,
     notifyAfterMs: flags.notifyAfter,
     baseUrl,
-    now: Date.now,
+    now: fleet.history.now,
     log,
   });
   fleet.receivers = () => notifier.receivers();

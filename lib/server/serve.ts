@@ -72,6 +72,7 @@ export async function serve(flags: ServeFlags, packageRoot: string, scanFirst?: 
     ...(flags.databaseUrl ? { databaseUrl: flags.databaseUrl } : { dataDir: flags.dataDir }),
     retentionMs: flags.retention,
     onError: (err) => log.error({ err }, 'history failed'),
+    onWarning: (message) => log.warn(message),
   });
   const settings = {
     catalog,

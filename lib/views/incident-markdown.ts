@@ -31,7 +31,7 @@ function groupLine(times: GroupTimes, nodeCount: number, asOf: string) {
   return [
     atLeast ? `Present ${beganText(times)}; Portlight did not see it begin.` : `Began ${beganText(times)}.`,
     ended ? `Ended ${ended}.` : `No end seen as of ${toSecond(asOf)}.`,
-    `Lasted ${formatLasted(times)}${breaks ? `, without ${plural(breaks.length, 'break')}` : ''}.`,
+    `Lasted ${formatLasted(times)}${breaks ? `, not counting ${plural(breaks.length, 'break')}` : ''}.`,
     stillHeld > 0 && `${STILL_HELD}${nodeCount > 1 ? ` on ${plural(stillHeld, 'node')}` : ''}.`,
     deletedNodes === 1 && `${nodeCount > 1 ? 'One' : 'The'} node was deleted at ${toSecond(deletedAt)}.`,
     deletedNodes > 1 && `${formatCount(deletedNodes)} nodes were deleted, the last at ${toSecond(deletedAt)}.`,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { atQuery, clusterParams, nodeParams, ok, timeParam, type Api } from '@/lib/api/route';
+import { absentNode } from '@/lib/fleet/absent-node';
 import type { Fleet } from '@/lib/fleet/fleet';
 import { matrixResponseSchema, matrixSummaryResponseSchema, nodeResponseSchema } from '@/lib/model/api';
 import { clusterListSchema, clusterSummarySchema } from '@/lib/model/cluster';
@@ -88,15 +89,7 @@ export function clusterRoutes(api: Api, fleet: Fleet) {
       const { cluster, node } = c.req.valid('param');
       const snapshot = await fleet.snapshot(cluster, c.req.valid('query').at);
       const [report] = await nodeReports(snapshot, [node], fleet.settings.catalog);
-      const { past, asOf } = snapshot.moment;
-      const { state } = (await fleet.cluster(cluster)).summary().connection;
-      if (!report && !past && (state === 'lost' || state === 'connecting'))
-        throw new Refusal('unavailable', `${cluster} cannot be seen at the moment, so nothing is known of "${node}".`);
-      if (!report)
-        throw new Refusal(
-          'not-found',
-          `${cluster} ${past ? 'had' : 'has'} no node named "${node}"${past ? ` at ${asOf}` : ''}.`,
-        );
+      if (!report) throw await absentNode(await fleet.cluster(cluster), node, snapshot.moment);
       return c.json({ ...snapshot.moment, ...report }, 200);
     },
   );

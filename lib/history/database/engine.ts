@@ -1,4 +1,5 @@
 import type { RawBuilder } from 'kysely';
+import { HistoryUnavailable } from '@/lib/history/history';
 import type { Queries } from './tables';
 
 /** All that differs between SQLite and PostgreSQL. */
@@ -18,9 +19,21 @@ export interface Engine {
   prepare(): Promise<void>;
   /** Durable once it resolves. `work` may run more than once. */
   transaction<T>(work: (queries: Queries) => Promise<T>): Promise<T>;
+  /** Throws `HistoryDamaged` if what is written now would not be there after a restart. */
+  checkFiles(): void;
   /** Whether this process may take the lease, given that it is, or is not, free by the database's clock. */
   mayTakeLease(leaseIsFree: boolean): Promise<boolean>;
   close(): Promise<void>;
 }
 
 export const errorCode = (error: unknown) => String((error as { code?: unknown } | undefined)?.code ?? '');
+
+/** Unlike an outage, this does not pass by itself. `lasts`: not even a repair from outside ends it without a restart. */
+export class HistoryDamaged extends HistoryUnavailable {
+  constructor(
+    message: string,
+    readonly lasts = false,
+  ) {
+    super(message);
+  }
+}

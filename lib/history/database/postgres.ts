@@ -53,6 +53,8 @@ export class PostgresEngine implements Engine {
     });
   }
 
+  checkFiles() {}
+
   /** A writer frozen half-way through sending a statement is not idle, so no timeout would free its lock on the lease. */
   async mayTakeLease(leaseIsFree: boolean) {
     if (!leaseIsFree) return false;

@@ -1,8 +1,9 @@
+import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { Kysely, sql, SqliteDialect } from 'kysely';
 import { InputError, messageOf } from '@/lib/model/input-error';
-import { errorCode, type Engine } from './engine';
+import { errorCode, HistoryDamaged, type Engine } from './engine';
 import { knownFormat, migrate } from './format';
 import type { Queries, Tables } from './tables';
 
@@ -11,6 +12,8 @@ const BUSY_TIMEOUT_MS = 5;
 const LOCK_TIMEOUT_MS = 2000;
 
 const isBusy = (error: unknown) => errorCode(error).startsWith('SQLITE_BUSY');
+
+const inodeOf = (file: string) => statSync(file, { bigint: true, throwIfNoEntry: false })?.ino;
 
 function connect(file: string, options?: Sqlite.Options): Queries {
   const database = async () => new Sqlite(file, { timeout: BUSY_TIMEOUT_MS, ...options });
@@ -35,15 +38,20 @@ export class SqliteEngine implements Engine {
   /** It runs out only if the process is suspended, which then shows as a gap. */
   readonly leaseMs = 30_000;
   private lock?: Sqlite.Database;
+  /** The files that are open, by path. */
+  private readonly inodes = new Map<string, bigint | undefined>();
 
   /** Without files, the database is in memory. */
-  constructor(private readonly files?: { database: string; lock: string }) {
+  constructor(
+    private readonly files?: { database: string; lock: string },
+    private readonly now = Date.now,
+  ) {
     this.place = files?.database ?? ':memory:';
     this.queries = connect(this.place);
   }
 
   get clock() {
-    return sql.val(Date.now());
+    return sql.val(this.now());
   }
 
   async prepare() {
@@ -58,6 +66,7 @@ export class SqliteEngine implements Engine {
         await retryWhileLocked(() => sql.raw(`pragma ${pragma}`).execute(this.queries));
       }
       await this.transaction(async (queries) => migrate(queries, this, await this.storedFormat(queries)));
+      for (const file of this.files ? [this.place, `${this.place}-wal`] : []) this.inodes.set(file, inodeOf(file));
     } catch (error) {
       if (!/^SQLITE_(NOTADB|CORRUPT|CANTOPEN|READONLY$)/.test(errorCode(error))) throw error;
       throw new InputError(
@@ -66,8 +75,21 @@ export class SqliteEngine implements Engine {
     }
   }
 
-  transaction<T>(work: (queries: Queries) => Promise<T>) {
-    return retryWhileLocked(() => this.queries.transaction().execute(work));
+  async transaction<T>(work: (queries: Queries) => Promise<T>) {
+    this.checkFiles();
+    const result = await retryWhileLocked(() => this.queries.transaction().execute(work));
+    this.checkFiles();
+    return result;
+  }
+
+  /** SQLite goes on writing to a file that was deleted, and reports success. */
+  checkFiles() {
+    for (const [file, inode] of this.inodes) {
+      if (inodeOf(file) === inode) continue;
+      throw new HistoryDamaged(
+        `${file} was removed or replaced while Portlight was running. Move it back, or export the incidents that you need and then restart Portlight.`,
+      );
+    }
   }
 
   /** The kernel frees a file lock when its holder dies, so a restart need not wait for the lease to run out. */

@@ -5,7 +5,7 @@ import { OPEN, type Queries } from '@/lib/history/database/tables';
 /** A stored cluster, as a reader sees it. */
 export type StoredCluster = { queries: Queries; id: number; earliest?: number; liveTerm?: number };
 
-const MAX_GAPS = 1000;
+export const MAX_GAPS = 1000;
 
 export const toSpan = (from: number, to: number) => ({ from: toTime(from), to: to === OPEN ? null : toTime(to) });
 
@@ -13,7 +13,7 @@ export const toSpan = (from: number, to: number) => ({ from: toTime(from), to: t
 export async function unwatched({ queries, id, liveTerm }: StoredCluster, from: number, to: number) {
   const watches = await queries
     .selectFrom('watches')
-    .select(['ended_at', 'term'])
+    .select(['began_at', 'ended_at', 'term'])
     .select((outer) =>
       outer
         .selectFrom('watches as later')
@@ -27,11 +27,14 @@ export async function unwatched({ queries, id, liveTerm }: StoredCluster, from: 
     .orderBy('began_at', 'desc')
     .limit(from === to ? 1 : MAX_GAPS)
     .execute();
-  return watches
+  const gaps = watches
     .filter(({ term, resumed_at }) => resumed_at !== null || term !== liveTerm)
     .map(({ ended_at, resumed_at }) => ({ from: ended_at, to: resumed_at ?? OPEN }))
     .filter((gap) => gap.from < gap.to && gap.from <= to && gap.to > from)
     .reverse();
+  // The time before the watches that were read holds more gaps, so all of it is unknown.
+  const oldest = watches[MAX_GAPS - 1]?.began_at ?? from;
+  return oldest > from ? [{ from, to: oldest }, ...gaps] : gaps;
 }
 
 export const unwatchedSince = async (cluster: StoredCluster, at: number) => (await unwatched(cluster, at, at))[0]?.from;

@@ -31,6 +31,7 @@ export class Writer {
     private readonly retention: Retention,
     private readonly now: () => number,
     private readonly onError: (error: unknown) => void,
+    private readonly onResume: () => void = () => {},
   ) {}
 
   /** With a failure, it starts paused and does not wait for the database. */
@@ -108,7 +109,9 @@ export class Writer {
       await this.drain();
       this.retention.sweepIfDue().catch((error: unknown) => error instanceof LeaseLost || this.onError(error));
     }
+    const wasPaused = this.failure !== undefined;
     this.failure = undefined;
+    if (wasPaused) this.onResume();
   }
 
   private async takeOver(): Promise<boolean> {

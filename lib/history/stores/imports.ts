@@ -18,18 +18,17 @@ export function importStore(database: Database, windowStart: () => number): Hist
       await database.write((queries) => queries.insertInto('imports').values(row).execute());
     },
 
-    async list() {
-      const rows = await database.read((queries) =>
-        queries
+    list: () =>
+      database.read(async (queries) => {
+        const rows = await queries
           .selectFrom('imports')
           .select('about')
           .where('created_at', '>', windowStart())
           .orderBy('created_at', 'desc')
           .orderBy('id')
-          .execute(),
-      );
-      return rows.map(({ about }) => JSON.parse(about) as ImportRecord);
-    },
+          .execute();
+        return rows.map(({ about }) => JSON.parse(about) as ImportRecord);
+      }),
 
     async get(id) {
       const row = await database.read((queries) =>

@@ -73,9 +73,9 @@ export function incidentStore(database: Database, now: () => number): History['i
       return id;
     },
 
-    async list({ search, limit = DEFAULT_PAGE, offset = 0 } = {}) {
-      const rows = await database.read((queries) =>
-        queries
+    list({ search, limit = DEFAULT_PAGE, offset = 0 } = {}) {
+      return database.read(async (queries) => {
+        const rows = await queries
           .selectFrom('incidents')
           .selectAll()
           // Unlike LIKE, this gives no character a special meaning.
@@ -84,9 +84,9 @@ export function incidentStore(database: Database, now: () => number): History['i
           .orderBy('id')
           .limit(limit)
           .offset(offset)
-          .execute(),
-      );
-      return rows.map(describe).map(({ clusterKey, ...summary }) => summary);
+          .execute();
+        return rows.map(describe).map(({ clusterKey, ...summary }) => summary);
+      });
     },
 
     get: (id) =>

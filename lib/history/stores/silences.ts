@@ -32,19 +32,18 @@ export function silenceStore(database: Database, now: () => number): History['si
       return JSON.parse(value) as Silence;
     },
 
-    async list(cluster) {
-      const rows = await database.read((queries) =>
-        queries
+    list: (cluster) =>
+      database.read(async (queries) => {
+        const rows = await queries
           .selectFrom('silences')
           .select('value')
           .where('cluster_key', '=', escapeText(cluster))
           .where('expires_at', '>', now())
           .orderBy('created_at')
           .orderBy('id')
-          .execute(),
-      );
-      return rows.map(({ value }) => JSON.parse(value) as Silence);
-    },
+          .execute();
+        return rows.map(({ value }) => JSON.parse(value) as Silence);
+      }),
 
     update: (cluster, id, change) =>
       database.write(async (queries) => {
