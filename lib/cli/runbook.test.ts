@@ -45,6 +45,8 @@ test.each([
   ['findings --from ', []],
   ['findings --from capture --node ', []],
   ['silence li', ['list', 'lift']],
+  ['silence --cluster a li', ['list', 'lift']],
+  ['silence lift --clu', ['--cluster']],
   ['silence --rea', ['--reason']],
   ['silence lift --rea', []],
 ])('"%s" completes to %j', async (line, candidates) => {

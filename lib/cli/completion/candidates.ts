@@ -11,8 +11,13 @@ const TIMEOUT = '2s';
 /** Names come from the cluster, and the shell puts a candidate on the command line. */
 const PLAIN_WORD = /^[\w.:@/=-]+$/;
 
-const optionNamed = ({ options }: Command, flag?: string) =>
-  options.find(({ long, short }) => flag !== undefined && (long === flag || short === flag));
+/** Those of `silence` count for its subcommands too, unlike those of `portlight` itself. */
+const optionsOf = (command: Command) => [
+  ...command.createHelp().visibleOptions(command),
+  ...(command.parent?.parent ? command.parent.options : []),
+];
+const optionNamed = (command: Command, flag?: string) =>
+  optionsOf(command).find(({ long, short }) => flag !== undefined && (long === flag || short === flag));
 
 /** The command that the words lead to, and the values that they give its flags. */
 function readWords(program: Command, words: string[]) {
@@ -25,10 +30,10 @@ function readWords(program: Command, words: string[]) {
       waiting = undefined;
       continue;
     }
-    const named = command.commands.find((each) => each.name() === word);
-    // `silence` stands for `silence add`.
-    command = named ?? command.commands.find((each) => each.name() === 'add') ?? command;
     const [flag, ...value] = word.split('=');
+    const subcommand = (name: string) => command.commands.find((each) => each.name() === name);
+    // `silence` stands for `silence add`, once a word is neither a subcommand nor one of its own flags.
+    if (!optionNamed(command, flag)) command = subcommand(word) ?? subcommand('add') ?? command;
     const option = optionNamed(command, flag);
     if (option && value.length) values.set(option.name(), value.join('='));
     else if (option?.required) waiting = option;
@@ -92,7 +97,7 @@ export async function candidatesFor(program: Command, words: string[]): Promise<
   const all = waiting
     ? (await valuesOf(waiting)).map((value) => prefix + value)
     : isFlag
-      ? help.visibleOptions(command).flatMap(({ long }) => long ?? [])
+      ? optionsOf(command).flatMap(({ long }) => long ?? [])
       : [
           ...help.visibleCommands(command).map((each) => each.name()),
           ...(await valuesOf(command.registeredArguments[0])),
