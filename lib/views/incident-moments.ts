@@ -4,6 +4,7 @@ import type { Incident } from '@/lib/model/incident';
 import type { IncidentTimes } from '@/lib/model/incident-times';
 import { FIRST_NODES } from '@/lib/model/limits';
 import { compareNames, compareText } from '@/lib/model/names';
+import { describeChange } from '@/lib/model/node-change';
 import { portKey } from '@/lib/model/port';
 import type { NodeTimeline } from '@/lib/model/timeline';
 import { untilItsEnd } from '@/lib/model/timeline-until';
@@ -14,7 +15,7 @@ export const toSecond = (time: string) => time.replace(/\.\d+Z$/, 'Z');
 
 /** What led up to the incident on one node. The incident's own findings come from its times instead. */
 function leadUp(timeline: NodeTimeline, frozen: IncidentTimes['findings']): Moment[] {
-  const { node, from, findings, events, intervals, gaps, lives } = untilItsEnd(timeline);
+  const { node, from, findings, events, intervals, gaps, lives, changes = [] } = untilItsEnd(timeline);
   const starts = new Set([from, ...lives.map((life) => life.from)]);
   const held = intervals
     .filter(({ random }) => !random)
@@ -40,6 +41,7 @@ function leadUp(timeline: NodeTimeline, frozen: IncidentTimes['findings']): Mome
       node,
       `Event ${reason}: ${message}${count > 1 ? ` (${count} times)` : ''}`,
     ]),
+    ...changes.map((change): Moment => [change.at, node, describeChange(change)]),
     ...gaps.flatMap(({ from, to, cause }): Moment[] => [
       [from, node, `The ${cause} stopped watching`],
       [to, node, `The ${cause} watched again`],
