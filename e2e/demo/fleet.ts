@@ -1,7 +1,7 @@
 import type { Lab } from '@/e2e/lab/lab';
 import { nodePortService } from '@/e2e/lab/objects';
 import { Machine, type Pool } from './machine';
-import { CONTROL_PLANE, INGRESS, KUBERNETES } from './stand-ins';
+import { CONTROL_PLANE, INGRESS, KUBERNETES, withReadOnlyPort } from './stand-ins';
 
 export const POOLS = {
   controlPlane: {
@@ -16,6 +16,9 @@ export const POOLS = {
   burst: { name: 'burst', proxy: '1.34', runs: KUBERNETES },
 } satisfies Record<string, Pool>;
 
+/** The one node whose kubelet still has its read-only port. */
+const OLD_KUBELET_CONFIG = 'general-05';
+
 export type Fleet = Record<keyof typeof POOLS, Machine[]>;
 
 export async function exposeService(lab: Lab, name: string, nodePort: number) {
@@ -28,7 +31,7 @@ function startPool(lab: Lab, pool: Pool, size: number): Promise<Machine[]> {
   return Promise.all(
     Array.from({ length: size }, async (_, index) => {
       const machine = await Machine.boot(lab, pool, index + 1);
-      await machine.run(pool.runs);
+      await machine.run(machine.node.name === OLD_KUBELET_CONFIG ? pool.runs.map(withReadOnlyPort) : pool.runs);
       await machine.startProxy();
       await machine.startAgent();
       return machine;

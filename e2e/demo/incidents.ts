@@ -3,7 +3,7 @@ import type { Lab } from '@/e2e/lab/lab';
 import { bindWithoutListening } from '@/e2e/lab/stranger';
 import { exposeService, POOLS, type Fleet } from './fleet';
 import { Machine } from './machine';
-import { problemDetector } from './stand-ins';
+import { DEBUGGER, problemDetector } from './stand-ins';
 
 const SECOND = 1000;
 
@@ -61,6 +61,7 @@ export async function unfoldIncidents(lab: Lab, { general, legacy, burst }: Flee
     at(130, () => collideOnDefaultPort(general[8]!)),
     at(150, () => joinWithoutIPv6(lab, general.length + 1)),
     at(200, () => leaveReadyButUnbound(legacy[3]!)),
+    at(240, () => general[9]!.run([DEBUGGER])),
     sleep(360 * SECOND),
   ]);
 }

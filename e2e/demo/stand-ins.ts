@@ -16,8 +16,10 @@ export const SYSTEM: StandIn[] = [
   { name: 'containerd', unit: 'containerd', listen: [loopback(0)] },
 ];
 
+const KUBELET: StandIn = { name: 'kubelet', unit: 'kubelet', listen: [everywhere(10250), loopback(10248)] };
+
 export const KUBERNETES: StandIn[] = [
-  { name: 'kubelet', unit: 'kubelet', listen: [everywhere(10250), loopback(10248)] },
+  KUBELET,
   { name: 'calico-node', pod: 'calico-node', listen: [loopback(9099, { status: 204, body: '' })] },
   { name: 'node_exporter', pod: 'node-exporter', namespace: 'monitoring', declares: [9100], listen: [everywhere(9100)] },
 ];
@@ -46,3 +48,8 @@ export const problemDetector = (port: number): StandIn => ({
   pod: 'node-problem-detector',
   listen: [loopback(port)],
 });
+
+export const withReadOnlyPort = (standIn: StandIn): StandIn =>
+  standIn === KUBELET ? { ...KUBELET, listen: [...KUBELET.listen, everywhere(10255)] } : standIn;
+
+export const DEBUGGER: StandIn = { name: 'dlv', unit: 'debug-checkout', listen: [everywhere(2345)] };
