@@ -59,10 +59,10 @@ export class Machine {
 
   private async cgroupFor(standIn: StandIn): Promise<string> {
     if ('unit' in standIn) return `/system.slice/${standIn.unit}.service`;
-    const { pod, namespace, declares } = standIn;
+    const { pod, namespace, declares, image } = standIn;
     const identity = standIn.static
       ? { name: `${pod}-${this.node.name}`, owner: { kind: 'Node', name: this.node.name } }
       : { name: this.podName(pod) };
-    return this.node.applyPod({ ...identity, namespace, container: pod, ports: declares });
+    return this.node.applyPod({ ...identity, namespace, container: pod, ports: declares, image });
   }
 }

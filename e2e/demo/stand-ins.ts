@@ -3,7 +3,7 @@ import type { Listen } from '@/e2e/lab/stranger';
 /** A program that holds a component's ports and answers its probes. It runs in a pod or under a systemd unit. */
 export type StandIn = { name: string; listen: Listen[] } & (
   | { unit: string }
-  | { pod: string; namespace?: string; static?: boolean; declares?: number[] }
+  | { pod: string; namespace?: string; static?: boolean; declares?: number[]; image?: string }
 );
 
 const everywhere = (port: number, rest?: Partial<Listen>): Listen => ({ port, address: '0.0.0.0', ...rest });
@@ -46,6 +46,7 @@ export const INGRESS: StandIn[] = [
 export const problemDetector = (port: number): StandIn => ({
   name: 'node-problem-detector',
   pod: 'node-problem-detector',
+  image: `node-problem-detector:${port === 10256 ? 'v0.4.0' : 'v0.8.20'}`,
   listen: [loopback(port)],
 });
 

@@ -20,8 +20,9 @@ const STEP_MS = 1000;
  */
 export async function replayDemo(folder: string, onError: (error: unknown) => void): Promise<WatchedCluster> {
   const file = join(folder, 'recording.json.gz');
-  const { startedAt, endedAt, changes } = JSON.parse(gunzipSync(await readFile(file)).toString()) as Recording;
-  let clock = Date.parse(startedAt);
+  const { endedAt, changes } = JSON.parse(gunzipSync(await readFile(file)).toString()) as Recording;
+  // History begins once the first lists are in, as a live cluster's does.
+  let clock = changes.find(({ kind }) => kind === 'table')!.at;
   const now = () => clock;
   const history = await openHistory({ retentionMs: ms('100y'), now, onError });
   const policy = await loadPolicy(join(folder, 'policy.yaml'));
