@@ -5,7 +5,7 @@ import type { Progress } from './measurement';
 
 /** The tables that grow with changes, and those whose rows only have to begin earlier. */
 const REPEATED = ['node_views', 'node_rows', 'node_spans', 'findings', 'fault_counts'];
-const STRETCHED = ['nodes', 'node_labels', 'services', 'watches'];
+const STRETCHED = ['nodes', 'node_labels', 'services', 'exposures', 'watches'];
 const ROWS_A_TURN = 2000;
 
 export type Period = { from: number; to: number };

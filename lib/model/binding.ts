@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isLoopback, isWildcard } from './address';
+import { isIPv6, isLoopback, isWildcard } from './address';
 import type { Port } from './port';
 import { portNumberSchema } from './primitives';
 
@@ -28,8 +28,10 @@ export type Binding = z.infer<typeof bindingSchema>;
 
 export const isBeyondLoopback = ({ address }: Pick<Binding, 'address'>) => !isLoopback(address);
 
-export const describeAddress = (address: string) =>
-  isWildcard(address) || isLoopback(address) ? address : `${address} address`;
+export function describeAddress(address: string): string {
+  if (!isWildcard(address) && !isLoopback(address)) return `${address} address`;
+  return isIPv6(address) ? `[${address}]` : address;
+}
 
 /** Stands for all of an owner's random ports. No socket listens on it. */
 export const RANDOM_PORT = 0;
@@ -37,3 +39,7 @@ export const RANDOM_PORT = 0;
 /** `tcp/10250`, `udp/7000-7100` or `tcp/random`. */
 export const describePorts = ({ protocol, port, lastPort }: Port & { lastPort?: number }) =>
   `${protocol}/${port === RANDOM_PORT ? 'random' : port}${lastPort ? `-${lastPort}` : ''}`;
+
+/** What Exposure lists, and history dates: a port, or RANDOM_PORT, with its owner. */
+export const exposureKey = ({ protocol, port }: Port, owner: string | undefined) =>
+  `${protocol}/${port} ${owner ?? ''}`;

@@ -22,6 +22,7 @@ const PAGE_ROWS: Record<Exclude<keyof Tables, 'portlight_format' | 'writer_lease
   findings: 500,
   services: 100,
   fault_counts: 1000,
+  exposures: 1000,
   incidents: 1000,
   incident_contents: 1,
   notes: 200,

@@ -13,6 +13,12 @@ export async function format2(queries: Queries, { blobType: blob }: Engine) {
       settled integer not null,
       value ${blob} not null
     )`,
+    `create table exposures (
+      cluster_id integer not null, began_at bigint not null, ended_at bigint not null,
+      subject text not null, digest text not null, value text not null,
+      primary key (cluster_id, subject, ended_at)
+    )`,
+    'create index exposures_expiry on exposures (ended_at) where ended_at < 9007199254740991',
   ];
   for (const statement of statements) await sql.raw(statement).execute(queries);
 }

@@ -23,6 +23,8 @@ export type VersionTables = {
   findings: Version<Buffer>;
   services: Version<Buffer>;
   fault_counts: Version<string>;
+  /** The subject is an `exposureKey`, which was open on some node for this period. */
+  exposures: Version<string>;
 };
 
 export type Tables = VersionTables & {
@@ -61,4 +63,5 @@ export const VERSION_TABLES = [
   'findings',
   'services',
   'fault_counts',
+  'exposures',
 ] as const satisfies (keyof VersionTables)[];

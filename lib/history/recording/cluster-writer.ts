@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promises';
 import { escapeText, unescapeText } from '@/lib/history/database/encoding';
+import { ExposureWriter } from './exposure-writer';
 import type { Entry, StateEntry } from './journal';
 import type { Lease } from '@/lib/history/database/lease';
 import type { NodeState, NodeStep } from './node-states';
@@ -38,6 +39,8 @@ async function findOrAddCluster(queries: Queries, key: string): Promise<Tables['
 export class ClusterWriter {
   private batch = emptyBatch();
   private watch?: Tables['watches'];
+  /** Made anew with each snapshot, which comes before any change. */
+  private exposures?: ExposureWriter;
 
   private constructor(
     private readonly lease: Lease,
@@ -80,6 +83,7 @@ export class ClusterWriter {
         .where('ended_at', '=', OPEN)
         .execute(),
     );
+    this.exposures = await this.lease.write((queries) => ExposureWriter.open(queries, this.id));
     const departed = stored
       .map(({ subject }): NodeState => ({ name: unescapeText(subject), findings: [] }))
       .filter(({ name }) => !present.has(name));
@@ -93,12 +97,15 @@ export class ClusterWriter {
     const at = (this.latest = wanted < this.latest ? this.latest + 1 : wanted);
     for (const node of nodes) {
       this.batch.nodes.push({ ...node, at, sameRecord: node.sameRecord && type === 'change' });
+      this.exposures!.setNode(node.name, node.record?.row);
       await this.growBatch(NODE_SIZE + (node.record?.view.listeners.length ?? 0));
       if (this.batch.size === 0) await pause(FULL_BATCH_PAUSE_MS);
     }
     if (nodes.length === 0) await this.growBatch(NODE_SIZE);
     if (services) this.batch.services.push({ subject: WHOLE_CLUSTER, at, value: services });
     this.batch.counts.push({ subject: WHOLE_CLUSTER, at, value: counts });
+    if (services) this.exposures!.setServices(services);
+    this.exposures!.endMoment(at);
     return at;
   }
 
@@ -124,6 +131,7 @@ export class ClusterWriter {
       await writeNodes(queries, id, batch.nodes);
       await writeVersions(queries, 'services', id, batch.services, packed);
       await writeVersions(queries, 'fault_counts', id, batch.counts, plain);
+      await this.exposures?.write(queries, id);
       await queries
         .updateTable('clusters')
         .set({ changed_at: latest })
