@@ -7,6 +7,7 @@ const LISTENERS = 60;
 const PORTS_PER_DAEMON = 5;
 const FAULTS = ['duplicate', 'conflict', 'probe'] as const;
 const BOOTED_AT = Date.parse('2026-01-01T00:00:00Z');
+export const RESERVED_PORTS = { from: 51820, to: 51871 };
 const LOOPBACK = '127.0.0.1';
 
 /** One node in a hundred has a fault. Which ones do shifts every 20 revisions, so that a long history has many. */
@@ -105,7 +106,7 @@ function specOf(index: number, revision: number, fault: ReturnType<typeof faultO
       probe(9099, '/readiness', { status: fault === 'probe' ? 503 : 200 }),
     ],
     ephemeralRange: DEFAULT_EPHEMERAL_RANGE,
-    reservedPorts: [{ from: 51820, to: 51871 }],
+    reservedPorts: [RESERVED_PORTS],
     addresses: [LOOPBACK, '::1', addressOf(index)],
     localhost: [LOOPBACK, '::1'],
   };

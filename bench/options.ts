@@ -13,6 +13,7 @@ export const PARTS = [
   'bundle',
   'quiet',
   'history',
+  'exposure',
   'outage',
 ] as const;
 export type PartName = (typeof PARTS)[number];

@@ -15,6 +15,7 @@ import { parseOptions, PARTS, type PartName } from './options';
 import type { Comparison, Part, Run } from './part';
 import { api } from './parts/api';
 import { change } from './parts/change';
+import { exposure } from './parts/exposure';
 import { history } from './parts/history';
 import { latency } from './parts/latency';
 import { memory } from './parts/memory';
@@ -36,7 +37,7 @@ const NEEDS: Partial<Record<PartName, Need[]>> = {
   quiet: ['nodes'],
 };
 const comparisons: Partial<Record<PartName, Comparison>> = { screen, change };
-const parts: Partial<Record<PartName, Part>> = { api, start, latency, memory, quiet, history, outage };
+const parts: Partial<Record<PartName, Part>> = { api, start, latency, memory, quiet, history, exposure, outage };
 
 // The control plane's garbage collector would take a core for seconds at a time, from a machine that Portlight has to share.
 process.env.GOGC ??= '400';

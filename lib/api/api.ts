@@ -7,6 +7,7 @@ import { ok, type Api, type Env } from './route';
 import { checkRoutes } from './routes/check';
 import { clusterRoutes } from './routes/clusters';
 import { compareRoutes } from './routes/compare';
+import { exposureRoutes } from './routes/exposure';
 import { findingRoutes } from './routes/findings';
 import { importRoutes } from './routes/imports';
 import { incidentRoutes } from './routes/incidents';
@@ -38,6 +39,7 @@ export function createApi(
   findingRoutes(api, fleet);
   inventoryRoutes(api, fleet);
   portRoutes(api, fleet);
+  exposureRoutes(api, fleet);
   compareRoutes(api, fleet);
   checkRoutes(api, fleet);
   policyRoutes(api, fleet);

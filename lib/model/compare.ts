@@ -57,7 +57,7 @@ export const comparisonSchema = z.object({
   joined: nodeListSchema,
   left: nodeListSchema,
   /** Nodes that may have a change which is not listed. */
-  unseen: z.array(nodeListSchema.extend({ reason: z.string() })),
+  unseen: z.array(nodeListSchema.extend({ reason: z.string(), onBeforeSide: z.boolean().optional() })),
   /** What was not compared on any node. */
   notes: z.array(z.string()),
 });
@@ -71,4 +71,4 @@ export const describeOwners = ({ owners, runsIn }: HeldAs) =>
   (owners.join(', ') || 'an unknown owner') + (runsIn ? ` in ${runsIn}` : '');
 
 export const describeAddresses = ({ addresses, forwarded }: HeldAs) =>
-  `${forwarded ? 'forwarded from' : 'on'} ${addresses.map(describeAddress).join(', ')}`;
+  `${forwarded ? 'forwarded on' : 'on'} ${addresses.map(describeAddress).join(', ')}`;

@@ -8,6 +8,8 @@ export const nodePath = (cluster: string, node: string) => `${clusterPath(cluste
 export const portPath = (cluster: string, { protocol, port }: Port) =>
   `${clusterPath(cluster)}/ports/${protocol}/${port}`;
 export const groupPath = (cluster: string, id: string) => `${clusterPath(cluster)}/groups/${encodeURIComponent(id)}`;
+export const exposurePath = (cluster: string) => `${clusterPath(cluster)}/exposure`;
+export const comparePath = (cluster: string) => `${clusterPath(cluster)}/compare`;
 export const silencesPath = (cluster: string) => `${clusterPath(cluster)}/silences`;
 export const incidentPath = (id: string) => `/incidents/${encodeURIComponent(id)}`;
 

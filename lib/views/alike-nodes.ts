@@ -2,6 +2,7 @@ import type { Catalog } from '@/lib/catalog/catalog';
 import { isBeyondLoopback, RANDOM_PORT, type Binding, type ForwardSource } from '@/lib/model/binding';
 import { addTo } from '@/lib/model/group-by';
 import type { Cell, NodeRow, PortUsers } from '@/lib/model/matrix';
+import { once } from '@/lib/model/once';
 import { portKey, type Port, type Protocol } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
 import { forEachYielding } from '@/lib/model/yielding';
@@ -57,6 +58,23 @@ function splitPattern({ cells, users }: NodeRow) {
   return { key: digest(fixed), fixed, ephemeral: open.filter(({ binding }) => binding.ephemeral) };
 }
 
+/** Numbers the ports that differ by node, with one number for random ports that are alike. */
+function numbering(random: RandomPorts) {
+  let last = 0;
+  const exact = once((_json: string) => ++last);
+  const ofOwner = once((_owner?: string): (BoundPort & { number: number })[] => []);
+  return (open: BoundPort): number => {
+    if (!random.isRandom(open)) return exact(JSON.stringify(open));
+    const { protocol, binding, runsIn } = open;
+    const known = ofOwner(binding.owner);
+    const alike = known.find(
+      (it) => it.protocol === protocol && it.binding.address === binding.address && it.runsIn === runsIn,
+    );
+    if (!alike) known.push({ ...open, number: ++last });
+    return alike?.number ?? last;
+  };
+}
+
 function firstOfItsKind({ pool, users }: NodeRow, open: BoundPort[], random: RandomPorts): AlikeNodes {
   const { unlisted, sources = [] } = users!;
   const alike: AlikeNodes = { nodes: [], pool, ports: new Map(), ephemeral: new Map(), unlisted, sources };
@@ -82,13 +100,12 @@ export async function alikeNodes(snapshot: Snapshot, rows: NodeRow[], catalog: C
     nodes.push({ row, own });
   });
 
-  const describe = (open: BoundPort) =>
-    random.isRandom(open) ? `${protocolAndOwner(open)} ${open.binding.address} ${open.runsIn}` : JSON.stringify(open);
+  const numberOf = numbering(random);
   const groups = new Map<string, AlikeNodes>();
   await forEachYielding(nodes, ({ row, own }) => {
     const { pattern, unlisted, sources } = row.users!;
     const { key: fixedKey, fixed } = patterns.get(pattern)!;
-    const key = [row.pool, fixedKey, unlisted, sources, ...own.map(describe).sort()].join('\n');
+    const key = `${fixedKey} ${own.map(numberOf).sort((a, b) => a - b)} ${unlisted} ${sources} ${row.pool}`;
     if (!groups.has(key)) groups.set(key, firstOfItsKind(row, [...fixed, ...own], random));
     groups.get(key)!.nodes.push(row.name);
   });

@@ -37,7 +37,7 @@ function listenerBinding(listener: Held, ledger: Ledger): Binding {
   return binding;
 }
 
-function bindingOf(use: PortUse, ledger: Ledger): Binding | undefined {
+export function bindingOf(use: PortUse, ledger: Ledger): Binding | undefined {
   if (isListener(use)) return listenerBinding(use, ledger);
   if (use.how !== 'forwarded') return undefined;
   const address = forwardedAddress(use.address);

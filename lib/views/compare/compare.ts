@@ -3,19 +3,15 @@ import { CHANGE_KINDS, type Comparison, type Difference, type PortChange } from 
 import { addTo, groupBy } from '@/lib/model/group-by';
 import { comparePorts } from '@/lib/model/port';
 import { forEachYielding } from '@/lib/model/yielding';
-import { alikeNodes, type AlikeNodes } from '@/lib/views/alike-nodes';
+import type { AlikeNodes } from '@/lib/views/alike-nodes';
 import { nodeLister } from '@/lib/views/node-list';
-import { openNodePorts, withoutProxySockets } from '@/lib/views/node-ports';
 import { againstPool, type Report } from './against-pool';
 import { diffNodes } from './port-diff';
+import { readSides, type ReadSide } from './read-sides';
 import { chooseSide, withoutOverlap, type CompareOptions, type Side, type SideChoice } from './side';
 import { NO_POOL_BEFORE, NOT_IN_CAPTURE, notesOn, whyPartial, whyUnseen } from './unseen';
 
-type ReadSide = Side & { groups: AlikeNodes[]; names: Set<string> };
-type Findings = { report: Report; unseen(reason: string | undefined, nodes: string[]): void };
-
-const knowsServices = ({ snapshot }: Side, groups: AlikeNodes[]) =>
-  snapshot.services.length > 0 || groups.some(({ sources }) => sources.includes('services'));
+type Results = { report: Report; unseen(reason: string | undefined, nodes: string[]): void };
 
 const byNode = (groups: AlikeNodes[]) => new Map(groups.flatMap((group) => group.nodes.map((node) => [node, group])));
 
@@ -24,7 +20,7 @@ async function comparePaired(
   before: ReadSide,
   after: ReadSide,
   { catalog }: CompareOptions,
-  { report, unseen }: Findings,
+  { report, unseen }: Results,
 ) {
   const earlier = byNode(before.groups);
   const pairs = after.groups.flatMap((group) =>
@@ -48,7 +44,7 @@ async function compareJoined(
   before: ReadSide,
   after: ReadSide,
   { catalog }: CompareOptions,
-  { report, unseen }: Findings,
+  { report, unseen }: Results,
 ) {
   const poolsOf = ({ rows }: Side) => new Set(rows.map(({ pool }) => pool));
   const [poolsBefore, poolsAfter] = [poolsOf(before), poolsOf(after)];
@@ -76,31 +72,6 @@ const inOrder = (a: PortChange, b: PortChange) =>
   comparePorts(a, b) ||
   b.nodeCount - a.nodeCount;
 
-async function readSides(sides: [Side, Side], { catalog }: CompareOptions) {
-  const groups: AlikeNodes[][] = [];
-  for (const { snapshot, rows } of sides) groups.push(await alikeNodes(snapshot, rows, catalog));
-  const known = sides.map((side, index) => knowsServices(side, groups[index]!));
-  const nodePorts = sides.map(({ snapshot }) => openNodePorts(snapshot.services));
-  const anyNodePort = new Map(nodePorts.flatMap((ports) => [...ports]));
-  const [before, after] = sides.map((side, index) => ({
-    ...side,
-    groups: groups[index]!.map((group) => withoutProxySockets(group, anyNodePort, catalog)),
-    names: new Set(side.rows.map(({ name }) => name)),
-    /** The same on every node, so they are compared once, as if they were one node's. */
-    nodePorts: {
-      nodes: [],
-      pool: '',
-      ports: nodePorts[index]!,
-      ephemeral: new Map(),
-      unlisted: [],
-      sources: known[index] ? ['services'] : [],
-    } as AlikeNodes,
-  }));
-  const lacking = anyNodePort.size > 0 && known.includes(false) && (known[0] ? 'after' : 'before');
-  const notes = lacking ? [`The ${lacking} side does not show Services, so NodePorts were not compared.`] : [];
-  return { before: before!, after: after!, notes: [...notesOn(before!.groups, after!.groups), ...notes] };
-}
-
 /** What differs between two sides, folded across nodes. */
 export async function compare(
   beforeChoice: SideChoice,
@@ -108,27 +79,25 @@ export async function compare(
   options: CompareOptions,
 ): Promise<Comparison> {
   const sides = withoutOverlap(await chooseSide(beforeChoice, options), await chooseSide(afterChoice, options));
-  const { before, after, notes } = await readSides(sides, options);
+  const [before, after] = await readSides(sides, options.catalog);
 
   const changes = new Map<string, string[][]>();
   const unseen = new Map<string, string[][]>();
-  const findings: Findings = {
+  const results: Results = {
     report: (difference, nodes) => addTo(changes, JSON.stringify(difference), nodes),
     unseen: (reason, nodes) => reason && addTo(unseen, reason, nodes),
   };
-  await comparePaired(before, after, options, findings);
-  const replaced = await compareJoined(before, after, options, findings);
-  const seenAfter = new Set(after.groups.flatMap(({ nodes }) => nodes));
-  const seenBefore = new Set(before.groups.flatMap(({ nodes }) => nodes));
-  const everyNode = [...after.names].filter((name) => seenAfter.has(name));
-  for (const difference of seenAfter.size ? diffNodes(before.nodePorts, after.nodePorts, options.catalog) : [])
-    findings.report(difference, everyNode);
+  await comparePaired(before, after, options, results);
+  const replaced = await compareJoined(before, after, options, results);
+  const everyNode = [...after.names].filter((name) => after.seen.has(name));
+  for (const difference of after.seen.size ? diffNodes(before.nodePorts, after.nodePorts, options.catalog) : [])
+    results.report(difference, everyNode);
 
-  for (const row of after.rows) if (!seenAfter.has(row.name)) findings.unseen(whyUnseen(row, 'after'), [row.name]);
+  for (const row of after.rows) if (!after.seen.has(row.name)) results.unseen(whyUnseen(row, 'after'), [row.name]);
   for (const row of before.rows) {
-    if (seenAfter.has(row.name) && !seenBefore.has(row.name)) findings.unseen(whyUnseen(row, 'before'), [row.name]);
+    if (after.seen.has(row.name) && !before.seen.has(row.name)) results.unseen(whyUnseen(row, 'before'), [row.name]);
     if (after.captured && !after.node && !after.pool && !after.names.has(row.name) && !replaced.has(row.pool))
-      findings.unseen(NOT_IN_CAPTURE, [row.name]);
+      results.unseen(NOT_IN_CAPTURE, [row.name]);
   }
 
   const list = nodeLister([...after.names, ...before.names], options.names);
@@ -144,7 +113,11 @@ export async function compare(
     paired: after.names.size - joined.length,
     joined: list([joined]),
     left: list([[...before.names].filter((name) => !after.names.has(name))]),
-    unseen: Array.from(unseen, ([reason, nodes]) => ({ reason, ...list(nodes) })),
-    notes,
+    unseen: Array.from(unseen, ([reason, nodes]) => ({
+      reason,
+      onBeforeSide: reason === NOT_IN_CAPTURE || undefined,
+      ...list(nodes),
+    })),
+    notes: notesOn(before, after),
   };
 }

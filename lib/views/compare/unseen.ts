@@ -1,5 +1,6 @@
 import type { NodeRow } from '@/lib/model/matrix';
 import type { AlikeNodes, BoundPort } from '@/lib/views/alike-nodes';
+import type { ReadSide } from './read-sides';
 
 export type SideName = 'before' | 'after';
 
@@ -19,21 +20,22 @@ export function whyPartial(before: AlikeNodes, after: AlikeNodes): string | unde
   return side ? `On the ${side} side, not all of their sockets are listed.` : undefined;
 }
 
-const SOURCES = { pods: 'hostPorts', rules: 'NAT rules' };
+const SOURCES = { pods: 'hostPorts', rules: 'NAT rules', services: 'NodePorts' };
 
 /** What one side or both do not show, and so was not compared. */
-export function notesOn(before: AlikeNodes[], after: AlikeNodes[]): string[] {
-  if (before.length === 0 || after.length === 0) return [];
+export function notesOn(beforeSide: ReadSide, afterSide: ReadSide): string[] {
+  if (beforeSide.seen.size === 0 || afterSide.seen.size === 0) return [];
+  const [before, after] = [beforeSide.groups, afterSide.groups];
   const sides = [
-    ['before', before, after],
-    ['after', after, before],
+    ['before', beforeSide, afterSide],
+    ['after', afterSide, beforeSide],
   ] as const;
   const has = (groups: AlikeNodes[], test: (open: BoundPort) => unknown) =>
     groups.some(({ ports }) => [...ports.values()].some((open) => open.some(test)));
   const notes: string[] = [];
   if ([...before, ...after].every(({ unlisted }) => unlisted.includes('udp')))
     notes.push('Neither side lists every UDP socket, so a UDP port that opened or closed does not show.');
-  for (const [name, side, other] of sides) {
+  for (const [name, { groups: side, nodePorts }, { groups: other, nodePorts: otherNodePorts }] of sides) {
     const lacks = (what: string) => notes.push(`The ${name} side does not show ${what}, so they were not compared.`);
     if (side.every(({ unlisted }) => unlisted.includes('sctp')) && has(other, ({ protocol }) => protocol === 'sctp'))
       lacks('SCTP sockets');
@@ -41,6 +43,7 @@ export function notesOn(before: AlikeNodes[], after: AlikeNodes[]): string[] {
       const isRead = side.some(({ sources }) => sources.includes(source));
       if (!isRead && has(other, ({ binding }) => binding.knownFrom?.[0] === source)) lacks(SOURCES[source]);
     }
+    if (nodePorts.sources.length === 0 && otherNodePorts.ports.size > 0) lacks(SOURCES.services);
     if (!has(side, ({ binding }) => binding.owner) && has(side, () => true)) lacks("the ports' owners");
   }
   return notes;
