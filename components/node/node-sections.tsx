@@ -31,7 +31,14 @@ export function NodeSections({ findings, timeline, ...props }: Props) {
       )}
       <NodeEvents report={report} asOf={asOf} />
       <div className="grid items-start gap-5 empty:hidden lg:auto-cols-fr lg:grid-flow-col">
-        {report.peer && <PeerDifference peer={report.peer} faulty={report.findings.some(isFault)} cluster={cluster} />}
+        {report.peer && (
+          <PeerDifference
+            node={report.name}
+            peer={report.peer}
+            faulty={report.findings.some(isFault)}
+            cluster={cluster}
+          />
+        )}
         <NodeSettings report={report} />
       </div>
     </>

@@ -1,6 +1,7 @@
+import { CompareLink } from '@/components/compare/compare-link';
 import { CELL_STYLES } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
-import { MomentLink } from '@/components/time/at';
+import { MomentLink, useAt } from '@/components/time/at';
 import { Card, Section } from '@/components/ui/section';
 import { Table, Td } from '@/components/ui/table';
 import { formatCount } from '@/lib/model/count';
@@ -17,9 +18,10 @@ function Owners({ names, loopback }: { names: string[] | null; loopback: boolean
   return <span className="text-muted">{names ? 'an unknown owner' : 'unused'}</span>;
 }
 
-type Props = { peer: Peer; faulty: boolean; cluster?: string };
+type Props = { node: string; peer: Peer; faulty: boolean; cluster?: string };
 
-export function PeerDifference({ peer, faulty, cluster }: Props) {
+export function PeerDifference({ node, peer, faulty, cluster }: Props) {
+  const [at] = useAt();
   const { name, differences } = peer;
   const peerName = cluster ? (
     <MomentLink href={nodePath(cluster, name)} className="link">
@@ -28,8 +30,13 @@ export function PeerDifference({ peer, faulty, cluster }: Props) {
   ) : (
     name
   );
+  const compare = cluster && (
+    <CompareLink cluster={cluster} sides={{ beforeNode: name, afterNode: node, at }}>
+      Compare in full
+    </CompareLink>
+  );
   return (
-    <Section title="Against a healthy peer" hint={peerName}>
+    <Section title="Against a healthy peer" hint={peerName} actions={compare}>
       <Card>
         {differences.length === 0 ? (
           <p className="px-3 py-2 text-muted">

@@ -26,11 +26,11 @@ export function SearchBox() {
       <Dialog.Trigger
         aria-label="Search"
         aria-keyshortcuts="/ Control+K Meta+K"
-        className="flex h-8 shrink-0 items-center gap-2 rounded-md px-2 text-muted hover:text-ink lg:w-64 lg:border lg:bg-canvas lg:hover:border-line-strong"
+        className="flex h-8 shrink-0 items-center gap-2 rounded-md px-2 text-muted hover:text-ink xl:w-64 xl:border xl:bg-canvas xl:hover:border-line-strong"
       >
         <Search aria-hidden className="size-4" />
-        <span className="max-lg:hidden">Search ports, nodes, pods</span>
-        <kbd className="ml-auto rounded border bg-surface px-1.5 text-2xs max-lg:hidden">/</kbd>
+        <span className="max-xl:hidden">Search ports, nodes, pods</span>
+        <kbd className="ml-auto rounded border bg-surface px-1.5 text-2xs max-xl:hidden">/</kbd>
       </Dialog.Trigger>
       <Dialog.Portal>
         <Dialog.Overlay className="fixed inset-0 z-50 bg-scrim p-3 sm:pt-[12vh]">

@@ -7,7 +7,7 @@ import { isImport } from '@/components/api/query';
 import { withParams } from '@/components/api/url';
 import { SearchBox } from '@/components/search/search-box';
 import { useAt } from '@/components/time/at';
-import { clusterPath, silencesPath } from '@/lib/model/paths';
+import { clusterPath, comparePath, exposurePath, silencesPath } from '@/lib/model/paths';
 import { ClusterSwitcher } from './cluster-switcher';
 import { Logo } from './logo';
 import { AccountMenu, ThemeToggle, ZoneToggle } from './preferences';
@@ -26,8 +26,10 @@ export function TopBar() {
   const cluster = useCurrentCluster();
   const [at] = useAt();
   const silences = cluster && !isImport(cluster) ? silencesPath(cluster) : undefined;
+  const tab = (label: string, under: string) => ({ label, under, href: withParams(under, { at }) });
   const sections = [
     { label: 'Fleet', under: '/clusters', href: cluster ? withParams(clusterPath(cluster), { at }) : '/' },
+    ...(cluster ? [tab('Exposure', exposurePath(cluster)), tab('Compare', comparePath(cluster))] : []),
     ...(silences ? [{ label: 'Silences', under: silences, href: silences }] : []),
     { label: 'Incidents', under: '/incidents', href: '/incidents' },
     { label: 'Import', under: '/import', href: '/import' },
@@ -38,7 +40,7 @@ export function TopBar() {
       <a href="#content" className="link sr-only focus:not-sr-only">
         Skip to the content
       </a>
-      <div className="mx-auto grid max-w-[112rem] grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 px-4 sm:px-6 md:flex">
+      <div className="mx-auto grid max-w-[112rem] grid-cols-[minmax(0,1fr)_auto_auto] items-center px-4 sm:px-6 lg:flex lg:gap-x-4">
         <div className="flex h-12 min-w-0 items-center gap-4 max-md:gap-2.5">
           <Link prefetch={false} href="/" className="flex items-center gap-2 text-base font-semibold tracking-tight">
             <Logo />
@@ -46,7 +48,10 @@ export function TopBar() {
           </Link>
           <ClusterSwitcher current={cluster} />
         </div>
-        <nav aria-label="Main" className="row-start-2 -mb-px flex h-10 gap-4 md:ml-2 lg:gap-5 md:h-12">
+        <nav
+          aria-label="Main"
+          className="col-span-3 row-start-2 -mb-px flex h-10 shrink-0 gap-2 overflow-x-auto [scrollbar-width:none] max-sm:justify-between sm:gap-5 lg:ml-2 lg:h-12"
+        >
           {sections.map(({ label, href }) => (
             <Link
               key={label}
@@ -62,7 +67,7 @@ export function TopBar() {
             </Link>
           ))}
         </nav>
-        <div className="row-start-2 ml-auto max-md:-mr-2">
+        <div className="ml-auto">
           <SearchBox />
         </div>
         <div className="-mr-2 flex items-center justify-end gap-0.5">

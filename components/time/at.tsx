@@ -1,7 +1,7 @@
 'use client';
 import Link from 'next/link';
 import { parseAsString, useQueryState } from 'nuqs';
-import type { ComponentProps } from 'react';
+import { createContext, use, type ComponentProps } from 'react';
 import { withParams } from '@/components/api/url';
 
 // Not parsed here: the server validates it, and says what is wrong with it.
@@ -14,8 +14,13 @@ export function useAt() {
   return [at ? at.replace(/ (?=\d\d:\d\d$)/, '+') : null, setAt] as const;
 }
 
+/** The moment for the links inside it, on a screen that shows more than one. Null is the present. */
+export const LinkMoment = createContext<string | null | undefined>(undefined);
+
 /** A link that stays at the moment being viewed. */
 export function MomentLink({ href, ...props }: Omit<ComponentProps<typeof Link>, 'href'> & { href: string }) {
-  const [at] = useAt();
+  const [viewed] = useAt();
+  const given = use(LinkMoment);
+  const at = given === undefined ? viewed : given;
   return <Link prefetch={false} href={at ? withParams(href, { at }) : href} {...props} />;
 }

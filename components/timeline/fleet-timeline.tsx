@@ -11,6 +11,7 @@ export const FleetTimeline = memo(function FleetTimeline({ cluster }: { cluster:
   return (
     <LiveTimeline
       path={`${clusterPath(cluster)}/timeline`}
+      of={{ cluster }}
       title="Timeline"
       hint="Nodes with open faults, in the whole cluster"
       empty={NO_FAULTS}

@@ -2,6 +2,7 @@
 import clsx from 'clsx';
 import { Loaded } from '@/components/api/loaded';
 import { useApi } from '@/components/api/query';
+import { TimelineCompare } from '@/components/compare/timeline-compare';
 import { useAt } from '@/components/time/at';
 import { Card, Section } from '@/components/ui/section';
 import { Skeleton } from '@/components/ui/skeleton';
@@ -22,13 +23,14 @@ type Props<T> = {
   /** Said when there is nothing to draw. */
   empty: string;
   path: string;
+  of: { cluster: string; node?: string };
   chartOf: (timeline: T, range: Span, unfolded: boolean) => Chart;
 };
 
 const iso = (time: number) => new Date(time).toISOString();
 
 /** A timeline read from history, on which selecting a moment takes the whole screen there. */
-export function LiveTimeline<T extends Recorded>({ title, hint, empty, path, chartOf }: Props<T>) {
+export function LiveTimeline<T extends Recorded>({ title, hint, empty, path, of, chartOf }: Props<T>) {
   const [atText, setAt] = useAt();
   const at = Date.parse(atText ?? '') || undefined;
   const { preset, zoom, unfolded } = useTimelineView();
@@ -71,6 +73,9 @@ export function LiveTimeline<T extends Recorded>({ title, hint, empty, path, cha
       hint={hint}
       actions={
         <ViewControls>
+          {shown.data && (
+            <TimelineCompare {...of} timeline={shown.data} at={at} zoomEnd={zoom && Date.parse(shown.data.to)} />
+          )}
           <RangePresets
             drawn={shown.data && rangeOf(shown.data)}
             usual={latest.data && !latest.data.truncated ? toSpan(latest.data) : undefined}

@@ -10,6 +10,7 @@ export const NodeTimeline = memo(function NodeTimeline({ cluster, node }: { clus
   return (
     <LiveTimeline
       path={`${nodePath(cluster, node)}/timeline`}
+      of={{ cluster, node }}
       title="Timeline"
       hint="Who held each port"
       empty={NO_RECORD}

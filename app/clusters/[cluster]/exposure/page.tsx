@@ -1,0 +1,11 @@
+import { ExposureScreen } from '@/components/exposure/exposure-screen';
+
+type Props = { params: Promise<{ cluster: string }> };
+
+export async function generateMetadata({ params }: Props) {
+  return { title: `Exposure · ${decodeURIComponent((await params).cluster)}` };
+}
+
+export default async function ExposurePage({ params }: Props) {
+  return <ExposureScreen cluster={decodeURIComponent((await params).cluster)} />;
+}
