@@ -1,15 +1,15 @@
 import clsx from 'clsx';
-import { CELL_STYLES, PROBE_STYLES } from '@/components/status/styles';
+import { cellStyle, PROBE_STYLES } from '@/components/status/styles';
 import { TONE_TEXT } from '@/components/ui/tone';
 import type { Cell } from '@/lib/model/matrix';
 
-type Props = Pick<Cell, 'state' | 'loopback' | 'muted'> & { small?: boolean };
+type Props = Pick<Cell, 'state' | 'loopback' | 'muted' | 'critical'> & { small?: boolean };
 
 export const dotClass = ({ loopback }: Pick<Cell, 'loopback'>) => (loopback ? 'dot-hollow' : 'dot');
 
 /** Only faults get a coloured chip, so that they are all that stands out of a field of dots. */
-export function CellGlyph({ state, loopback, muted, small }: Props) {
-  const { icon: Icon, tone } = CELL_STYLES[state];
+export function CellGlyph({ state, loopback, muted, critical, small }: Props) {
+  const { icon: Icon, tone } = cellStyle({ state, critical });
   if (state === 'owned') return <span className={`size-2.5 shrink-0 ${dotClass({ loopback })}`} />;
   if (tone === 'neutral') return <Icon aria-hidden className="size-3.5 shrink-0 text-faint" />;
   return (

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { CELL_STYLES, forwardSource, PROBE_STYLES } from '@/components/status/styles';
+import { CELL_STYLES, cellStyle, forwardSource, PROBE_STYLES } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
 import { Time } from '@/components/time/time';
 import { FLOATING } from '@/components/ui/tooltip';
@@ -51,7 +51,7 @@ function AboutCell({ line, column, linked }: { line: Line; column: Column; linke
       {cell ? (
         <>
           <p className="flex flex-wrap items-center gap-1.5">
-            <StatusBadge status={CELL_STYLES[cell.state]} />
+            <StatusBadge status={cellStyle(cell)} />
             {cell.state === 'no-data' && cell.owners.length > 0 && (cell.read ? 'last forwarded by ' : 'last held by ')}
             {cell.owners.join(', ')}
             {cell.loopback && ' (loopback only)'}

@@ -1,4 +1,4 @@
-import { CELL_STYLES } from '@/components/status/styles';
+import { cellStyle } from '@/components/status/styles';
 import { TONE_FILL } from '@/components/ui/tone';
 import type { Cell } from '@/lib/model/matrix';
 import { CellGlyph, dotClass, ProbeGlyph } from './cell-glyph';
@@ -7,7 +7,7 @@ import { CellGlyph, dotClass, ProbeGlyph } from './cell-glyph';
 export function fillOf(cell: Cell | undefined, fullySeen: boolean) {
   if (cell?.state === 'owned') return dotClass(cell);
   if (!cell || cell.muted) return undefined;
-  const { tone } = CELL_STYLES[cell.state];
+  const { tone } = cellStyle(cell);
   if (tone !== 'neutral') return TONE_FILL[tone];
   // Unless every socket is in sight, a declared port may have a socket as well.
   return cell.state === 'no-data' || !fullySeen ? 'hatched' : undefined;
@@ -22,7 +22,7 @@ export function cellGlyphs(cell: Cell | undefined, seen: boolean) {
   if (owned && !probe) return null;
   return (
     <div className="flex h-full items-center justify-center">
-      {!owned && <CellGlyph state={cell.state} muted={cell.muted} />}
+      {!owned && <CellGlyph state={cell.state} muted={cell.muted} critical={cell.critical} />}
       {probe && <ProbeGlyph verdict={probe} className={owned ? 'ml-7' : '-mr-4 ml-1'} />}
     </div>
   );

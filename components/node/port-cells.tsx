@@ -1,5 +1,5 @@
 import { CellGlyph } from '@/components/matrix/cell-glyph';
-import { CELL_STYLES } from '@/components/status/styles';
+import { CELL_STYLES, cellStyle } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
 import { MomentLink } from '@/components/time/at';
 import { Td } from '@/components/ui/table';
@@ -33,9 +33,7 @@ export function PortCells({ entry, span, cluster }: { entry: PortEntry; span: nu
       <Td rowSpan={span} className="w-32 basis-[calc(100%-6rem)] self-center whitespace-nowrap">
         {cell && hasFault(entry) && (
           <span className="flex items-center gap-1.5 text-xs text-muted">
-            <StatusBadge
-              status={cell.muted ? { ...CELL_STYLES[cell.state], tone: 'neutral' } : CELL_STYLES[cell.state]}
-            />
+            <StatusBadge status={cell.muted ? { ...CELL_STYLES[cell.state], tone: 'neutral' } : cellStyle(cell)} />
             {cell.muted && 'not open'}
           </span>
         )}

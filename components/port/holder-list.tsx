@@ -2,7 +2,7 @@
 import { CircleDashed, EyeOff, Globe, Repeat } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { NodeLinks } from '@/components/findings/node-links';
-import { CELL_STYLES } from '@/components/status/styles';
+import { cellStyle } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/section';
@@ -47,10 +47,10 @@ function Fact({ name, children }: { name: string; children: ReactNode }) {
 }
 
 function Holder({ cluster, port, holder }: Props & { holder: PortSummary['holders'][number] }) {
-  const { owner, runsIn, unseen, state, declaredBy, forwardedBy, odd, nodes, nodeCount } = holder;
+  const { owner, runsIn, unseen, declaredBy, forwardedBy, odd, nodes, nodeCount } = holder;
   const binding = unseen && holder.binding === 'unbound' ? 'unseen' : holder.binding;
   const { label, icon: Icon, nobody } = BINDINGS[binding];
-  const status = CELL_STYLES[state];
+  const status = cellStyle(holder);
   return (
     <li className="grid gap-x-8 gap-y-2.5 px-4 py-3 lg:grid-cols-2">
       <dl className="grid grid-cols-[1fr_auto] content-start gap-x-4 gap-y-2 sm:grid-cols-[3fr_2fr_3fr]">

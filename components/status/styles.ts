@@ -73,6 +73,9 @@ export const CELL_STYLES: Record<CellState, StatusStyle> = {
   owned: style('Owned', CircleDot, 'neutral', 'A socket holds the port, and nothing contests it.'),
 };
 
+export const cellStyle = ({ state, critical }: Pick<Cell, 'state' | 'critical'>): StatusStyle =>
+  critical ? { ...CELL_STYLES[state], tone: 'critical' } : CELL_STYLES[state];
+
 /** How a cell's forward is known, if it has one. */
 export function forwardSource({ state, read }: Pick<Cell, 'state' | 'read'>): string | undefined {
   if (read) return 'read from the node’s rules';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { findingGroupSchema } from './finding';
 import { groupInStateSchema } from './group';
-import { cellStateSchema } from './matrix';
+import { cellSchema, cellStateSchema } from './matrix';
 import { sightSchema } from './node-view';
 import { portSchema, timeSchema } from './primitives';
 
@@ -40,6 +40,7 @@ export const holderGroupSchema = z.object({
   /** The nodes' sockets are stale or out of sight, so `binding` is only what was last seen, if anything was. */
   unseen: z.boolean().optional(),
   state: cellStateSchema,
+  critical: cellSchema.shape.critical,
   /** Workloads and Services that declare the port. */
   declaredBy: z.array(z.string()),
   /** The kind of rule that takes the port, where there is neither a socket nor a pod behind it. */

@@ -41,6 +41,8 @@ export const cellSchema = portSchema.extend({
   probe: probeVerdictSchema.optional(),
   /** The finding behind the state is pending or silenced. */
   muted: z.boolean().optional(),
+  /** Of a state that is usually a warning: its finding is critical. */
+  critical: z.boolean().optional(),
 });
 export type Cell = z.infer<typeof cellSchema>;
 

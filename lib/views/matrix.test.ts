@@ -54,6 +54,15 @@ test('a NodePort gets a column, and a shadowed high port leaves the random ones'
   expect(rows[0].randomPorts).toEqual([0]);
 });
 
+test('a stalled listener is drawn as critical only where its finding is', async () => {
+  const stalled = (listener) => ({ ...listener, fullQueue: { length: 129, limit: 128 } });
+  const node = live([socket(8400, proc('backupd', 9)), HEALTHY[0]].map(stalled));
+  expect((await matrixOf(snapshotOf([node]), { state: 'stalled' })).rows[0].cells).toMatchObject([
+    { port: 8400, state: 'stalled', critical: undefined },
+    { port: 10250, state: 'stalled', critical: true },
+  ]);
+});
+
 test('a node with thousands of listeners does not flood the columns', async () => {
   const many = Array.from({ length: 9000 }, (_, index) => socket(1100 + index, proc('media', 9)));
   const { columns } = await matrixOf(snapshotOf([live([...many, ...HEALTHY])]));

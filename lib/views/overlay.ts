@@ -26,17 +26,21 @@ function rank({ state, muted }: Pick<Cell, 'state' | 'muted'>) {
   return muted || index >= CELL_STATES.indexOf('no-data') ? CELL_STATES.length + index : index;
 }
 
-type CellFault = Pick<Cell, 'protocol' | 'port' | 'state' | 'muted'>;
+type CellFault = Pick<Cell, 'protocol' | 'port' | 'state' | 'muted' | 'critical'>;
+
+/** Drawn as warnings, unless their finding is critical. */
+const MAY_BE_CRITICAL: CellState[] = ['stale-rule', 'stalled'];
 
 function cellFaultsOf(finding: Finding): CellFault[] {
   const state = isFault(finding) && STATE_OF_KIND[finding.kind];
   if (!state) return [];
   const muted = finding.state !== 'open' || undefined;
+  const critical = (finding.severity === 'critical' && MAY_BE_CRITICAL.includes(state)) || undefined;
   // An unexpected random port is another on each node, and a column for each would flood the matrix.
   const limit = state === 'unexpected' ? DEFAULT_EPHEMERAL_RANGE.from : Infinity;
   return finding.ports
     .filter(({ port }) => port > 0 && port < limit)
-    .map(({ protocol, port }) => ({ protocol, port, state, muted }));
+    .map(({ protocol, port }) => ({ protocol, port, state, muted, critical }));
 }
 
 function withFaults(plain: Cell[], faults: CellFault[]): Cell[] {

@@ -29,6 +29,7 @@ function holdingOn(row: NodeRow, cell: Cell | undefined, here: PortOnNode): Omit
     binding: !hasSocket ? 'unbound' : cell?.loopback ? 'loopback' : 'exposed',
     unseen: !seen || undefined,
     state: cell?.state ?? 'forwarded',
+    critical: cell?.critical,
     declaredBy: [...new Set([...declaredBy, ...services.map(describeUser)])].sort(),
     forwardedBy: (!hasSocket && cell?.read && declaredBy.length === 0 && cell.owners.join(', ')) || undefined,
   };

@@ -30,6 +30,7 @@ export type StoredCell = Port & {
   read?: boolean;
   probe?: StoredProbeResult;
   muted?: boolean;
+  critical?: boolean;
 };
 
 type StoredSource = 'pods' | 'rules' | 'services';
