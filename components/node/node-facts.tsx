@@ -35,7 +35,6 @@ export function NodeFacts({ report: { sight, node, pool, asOf }, live }: { repor
       <Fact name="kubelet">{node?.kubeletVersion}</Fact>
       <Fact name="OS">{node?.osImage}</Fact>
       <Fact name="Kernel">{node?.kernelVersion}</Fact>
-      <Fact name="Runtime">{node?.containerRuntimeVersion}</Fact>
       <Fact name="Age">{node?.createdAt && <Age since={node.createdAt} asOf={asOf} />}</Fact>
     </>
   );

@@ -13,6 +13,7 @@ export function NodeSettings({ report }: { report: NodeReport }) {
     'Ephemeral ports': ephemeralRange && [formatRange(ephemeralRange)],
     'Reserved ports': listOrNone(reservedPorts?.map(formatRange)),
     Agent: agentVersion ? [agentVersion] : undefined,
+    Runtime: node?.containerRuntimeVersion ? [node.containerRuntimeVersion] : undefined,
     'Provider id': node?.providerId ? [node.providerId] : undefined,
     'Boot id': node?.bootId ? [node.bootId] : undefined,
     'Pod images': [...new Set(report.pods.flatMap(({ containers }) => containers.flatMap(({ image }) => image ?? [])))],
