@@ -13,7 +13,7 @@ import type { Announced } from './notification-state';
 import type { Outbox } from './outbox';
 
 /** Of the groups that open together, this many get a message, and the last of them counts the rest. */
-export const MAX_OPENED_AT_ONCE = 10;
+const MAX_OPENED_AT_ONCE = 10;
 /** A mass fault must not flood the API server with Events. */
 const MAX_EVENT_NODES = 100;
 
@@ -41,8 +41,21 @@ export class Announcer {
   async announce() {
     const { outbox } = this;
     const now = this.options.now();
-    const own = Object.values(outbox.state.announced).filter(({ last }) => last.key === this.keyOf(last.group.id));
-    const announced = new Map(own.map((each) => [each.last.group.id, each]));
+    const stamp = () => ({ id: randomUUID(), at: toTime(now) });
+    const ending = ({ last }: Announced, reason: Notification['reason']): Notification => ({
+      ...last,
+      ...stamp(),
+      event: 'ended',
+      reason,
+      alsoOpened: undefined,
+    });
+    const announced = new Map<string, Announced>();
+    for (const each of Object.values(outbox.state.announced)) {
+      const { key, group, cluster } = each.last;
+      if (key === this.keyOf(group.id)) announced.set(group.id, each);
+      // The cluster was built anew under its old name.
+      else if (cluster === this.cluster.name) this.tell(ending(each, 'unseen'), each.countedIn);
+    }
     const changes = this.changes.next(announced, now);
     const opening = changes.filter(({ event }) => event === 'opened');
     const counted = new Set(opening.slice(MAX_OPENED_AT_ONCE));
@@ -55,20 +68,23 @@ export class Announcer {
         continue;
       }
       const countedIn = counted.has(change) ? this.keyOf(countsThem!.id) : before?.countedIn;
-      const stamp = { id: randomUUID(), event: change.event, at: toTime(now) };
       const notification: Notification =
         change.event === 'ended'
-          ? { ...before!.last, ...stamp, reason: change.reason, alsoOpened: undefined }
-          : { ...(await this.describe(change.findings, !countedIn, before)), ...stamp };
+          ? ending(before!, change.reason)
+          : { ...(await this.describe(change.findings, !countedIn, before)), ...stamp(), event: change.event };
       if (change === countsThem) notification.alsoOpened = counted.size;
-      outbox.announce(notification, countedIn);
-      this.options.onChange(notification);
+      this.tell(notification, countedIn);
     }
     for (const [id, { last, countedIn }] of announced) {
       if (!this.changes.isAlerting(id, now)) continue;
-      if (!countedIn) outbox.tellNewReceivers(last.key);
+      if (!countedIn) outbox.tellNewReceivers(last.key, stamp());
       else if (!outbox.state.announced[countedIn]) outbox.forget(last.key);
     }
+  }
+
+  private tell(notification: Notification, countedIn?: string) {
+    this.outbox.announce(notification, countedIn);
+    this.options.onChange(notification);
   }
 
   private keyOf(group: string) {

@@ -38,5 +38,5 @@ export function resume(stored: NotificationState, own: NotificationState, receiv
   const failures = Object.entries({ ...stored.failures, ...own.failures }).filter(([name]) =>
     queue.some(({ to }) => to.includes(name)),
   );
-  return { queue, announced: Object.fromEntries(announced), failures: Object.fromEntries(failures) };
+  return { announced: Object.fromEntries(announced), queue, failures: Object.fromEntries(failures) };
 }

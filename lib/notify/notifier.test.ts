@@ -123,6 +123,16 @@ describe('what is sent', () => {
     expect(events()).toEqual(['opened 1', 'ended unseen']);
   });
 
+  test('the groups of a cluster that was built anew end', async () => {
+    publish(1, TABLES.twice);
+    await pass(95);
+    c.cluster.identify('another uid');
+    await c.cluster.restoring;
+    publish(1, TABLES.healthy);
+    await pass(5);
+    expect(events()).toEqual(['opened 1', 'ended unseen']);
+  });
+
   test('nothing ends while the cluster cannot be seen', async () => {
     publish(1, TABLES.twice);
     await pass(95);
@@ -192,6 +202,8 @@ describe('delivery', () => {
     const added = receiver('slack');
     await restart([hook, added]);
     await pass(10);
+    // It is not as old as the group, or it would be dropped after a day.
+    expect(Date.parse(added.got[0].at)).toBeGreaterThan(c.now() - 10_000);
     expect([events(), events(added)]).toEqual([['opened 1'], ['opened 1']]);
   });
 

@@ -3,7 +3,7 @@ import { emptyState, type Failure } from './notification-state';
 import type { Receiver } from './receivers/receiver';
 
 /** Past this, the oldest message is dropped. */
-export const MAX_QUEUED = 500;
+const MAX_QUEUED = 500;
 /** Alertmanager asks to be told of an end for this long, in case it has restarted meanwhile. */
 const REPEAT_ENDED_MS = 5 * 60_000;
 
@@ -33,12 +33,12 @@ export class Outbox {
   }
 
   /** A receiver that was added, or whose key was corrected, learns of a group that is already open. */
-  tellNewReceivers(key: string) {
+  tellNewReceivers(key: string, stamp: Pick<Notification, 'id' | 'at'>) {
     const group = this.state.announced[key];
     const to = group ? this.receiversOf(group.last).filter((name) => !group.receivers.includes(name)) : [];
     if (!group || to.length === 0) return;
     group.receivers = [...group.receivers, ...to];
-    this.enqueue({ ...group.last, event: 'opened' }, to);
+    this.enqueue({ ...group.last, ...stamp, event: 'opened' }, to);
   }
 
   forget(key: string) {
