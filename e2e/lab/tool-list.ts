@@ -46,6 +46,7 @@ export const TOOLS = {
   'ssh-keygen': { apt: 'openssh-client' },
   openssl: { apt: 'openssl' },
   promtool: { deb: 'prometheus' },
+  alertmanager: { programs: ['prometheus-alertmanager', 'alertmanager'], deb: 'prometheus-alertmanager' },
   initdb: { conda: 'postgresql' },
   postgres: { conda: 'postgresql' },
   pgbouncer: { deb: 'pgbouncer', libraries: ['libc-ares2', 'libevent-2.1-7'] },
