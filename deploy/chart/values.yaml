@@ -21,6 +21,8 @@ clusterName: ''
 externalUrl: ''
 # The content of a catalog file, such as {components: [...]}. Both agent and server get it.
 catalog: {}
+# The ports that may be open: a policy file's text, as from --set-file policy=policy.yaml, or its content, such as {rules: [...]}.
+policy:
 # Namespaces in which the server may read pod logs, to find bind errors.
 readLogs: []
 # auto, true or false. On OpenShift the agent gets SecurityContextConstraints, and the server no fixed user id.

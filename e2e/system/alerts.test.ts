@@ -218,6 +218,15 @@ describe.skipIf(lacks('helm', 'promtool'))('the alert rules', () => {
     });
   });
 
+  test('say when the policy file stays broken', () =>
+    expectAlerts(20, [history('recording'), replicas('policy_broken', {}, '1x90')], {
+      PortlightPolicyBroken: alert(
+        WARNING,
+        'The policy file is broken, so an older one is in use and a restart would fail',
+        '/clusters',
+      ),
+    }));
+
   test('say when there are no metrics at all', () =>
     expectAlerts(20, [], {
       PortlightDown: alert(

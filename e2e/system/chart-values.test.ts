@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { lacks } from '@/e2e/lab/needs';
 import { version } from '@/package.json';
+import { policyOf } from '@/lib/policy/policy.fixture';
 import { CATALOG, EVERYTHING, OIDC, render, template } from './chart.fixture';
 
 describe.skipIf(lacks('helm'))('the rendered chart', () => {
@@ -64,6 +65,24 @@ describe.skipIf(lacks('helm'))('the rendered chart', () => {
     ]);
     expect(find('Role', 'portlight-events').metadata.namespace).toBe('default');
     expect(without.find('Role', 'portlight-events')).toBeUndefined();
+  });
+
+  test('delivers the policy as text or as values, and restarts nothing when it changes', async () => {
+    const text = '\n  # {{ Kept }} as it is\nrules:\n  - { ports: [53/udp], expires: 2100-03-01 }\n';
+    const rules = [{ ports: ['53/udp'], expires: '2100-03-01' }];
+    const [without, ...charts] = await Promise.all([render(), render({ policy: text }), render({ policy: { rules } })]);
+    const files = charts.map(({ find }) => find('ConfigMap', 'portlight-policy').data['policy.yaml']);
+    expect(files[0]).toBe(text);
+    expect(policyOf(files[1]).file.rules).toEqual([{ ...policyOf(text).file.rules[0], line: 2 }]);
+    const { spec, metadata } = charts[0].server;
+    expect(spec.containers[0].args).toContain('--policy=/etc/portlight-policy/policy.yaml');
+    expect(spec.containers[0].volumeMounts).toContainEqual(
+      expect.objectContaining({ name: 'policy', mountPath: '/etc/portlight-policy' }),
+    );
+    expect(spec.volumes).toContainEqual({ name: 'policy', configMap: { name: 'portlight-policy' } });
+    expect(charts[1].server).toEqual(charts[0].server);
+    expect(metadata).toEqual(without.server.metadata);
+    expect(without.find('ConfigMap', 'portlight-policy')).toBeUndefined();
   });
 
   test('delivers the catalog to both, and restarts neither when it changes', async () => {

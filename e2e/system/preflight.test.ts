@@ -172,6 +172,7 @@ describe.skipIf(lacks('nodes'))('against a lab', () => {
       'policy.yaml:2',
     );
     expect(await strays(1)).toBeTruthy();
+    expect(await (await fetch(`${judging.url}/metrics`)).text()).toContain('portlight_policy_broken 1');
   });
 
   test('nothing is clear while the cluster cannot be seen', async () => {

@@ -109,6 +109,9 @@ export function createMetrics(fleet: Fleet, details = false, now = Date.now): Re
   gauge('history_state', "1 for the state of this replica's history.", ['state'], () =>
     oneOf(historyStatusSchema.shape.state.options, fleet.history.status().state),
   );
+  gauge('policy_broken', '1 while the policy file cannot be read, and the last good one is in use.', [], () => [
+    [{}, Number(fleet.policyProblem !== undefined)],
+  ]);
 
   const receiverGauge = (name: string, help: string, valueOf: (receiver: ReceiverStatus) => number) =>
     gauge(name, help, ['receiver'], () =>

@@ -95,6 +95,15 @@ groups:
           summary: Notifications do not reach {{ $labels.receiver }}
           dashboard_url: http://localhost:3000/clusters
 
+      - alert: PortlightPolicyBroken
+        expr: max by (namespace, cluster) (portlight_policy_broken) == 1
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: The policy file is broken, so an older one is in use and a restart would fail
+          dashboard_url: http://localhost:3000/clusters
+
       - alert: PortlightDown
         expr: absent(portlight_history_state)
         for: 10m

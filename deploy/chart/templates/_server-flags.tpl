@@ -20,6 +20,9 @@
 {{- if .Values.catalog }}
 - --catalog=/etc/portlight/catalog.yaml
 {{- end }}
+{{- if .Values.policy }}
+- --policy=/etc/portlight-policy/policy.yaml
+{{- end }}
 {{ include "portlight.authFlags" . }}
 {{- range .Values.server.extraArgs }}
 - {{ quote . }}

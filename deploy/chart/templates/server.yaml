@@ -79,6 +79,9 @@ spec:
             {{- if .Values.catalog }}
             - { name: catalog, mountPath: /etc/portlight, readOnly: true }
             {{- end }}
+            {{- if .Values.policy }}
+            - { name: policy, mountPath: /etc/portlight-policy, readOnly: true }
+            {{- end }}
             {{- with $server.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -98,6 +101,10 @@ spec:
         {{- if .Values.catalog }}
         - name: catalog
           configMap: { name: portlight-catalog }
+        {{- end }}
+        {{- if .Values.policy }}
+        - name: policy
+          configMap: { name: portlight-policy }
         {{- end }}
         {{- with $server.extraVolumes }}
         {{- toYaml . | nindent 8 }}
