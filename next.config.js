@@ -5,6 +5,7 @@ const config = {
   typescript: { ignoreBuildErrors: true },
   // Without it, a lock file in a folder above, as under another project's node_modules, would become the root.
   turbopack: { root: import.meta.dirname },
+  redirects: () => [{ source: '/help', destination: '/help/findings', permanent: false }],
   images: { unoptimized: true },
 };
 

@@ -6,6 +6,7 @@ import { headers } from 'next/headers';
 import type { ReactNode } from 'react';
 import { Providers } from '@/components/shell/providers';
 import { ServerBanners } from '@/components/shell/server-banners';
+import { SessionBanner } from '@/components/shell/session-banner';
 import { TopBar } from '@/components/shell/top-bar';
 
 export const metadata: Metadata = {
@@ -23,6 +24,7 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
         <Providers nonce={nonce}>
           <TopBar />
           <main id="content">
+            <SessionBanner />
             <ServerBanners />
             {children}
           </main>

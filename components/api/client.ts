@@ -1,6 +1,7 @@
 import type { ApiErrorBody } from '@/lib/model/api';
 import { forgetRepeatKey, repeatKey } from './repeat-key';
-import { apiUrl, withParams, type Params } from './url';
+import { onSessionEnd, SESSION_ENDED } from './session-end';
+import { apiUrl, type Params } from './url';
 
 export class ApiError extends Error {
   /** `code` is the API's own, or `unreachable` when no answer came from Portlight. */
@@ -51,7 +52,8 @@ async function send<T>(url: string, request: RequestInit, read: (response: Respo
   try {
     const response = await fetch(url, request);
     if (response.status === 401) {
-      location.assign(withParams('/auth/sign-in', { next: location.pathname + location.search }));
+      onSessionEnd();
+      throw new ApiError('unauthenticated', SESSION_ENDED, 401);
     }
     if (!response.ok) throw await errorOf(response);
     return await read(response);

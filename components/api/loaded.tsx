@@ -20,8 +20,8 @@ export function Loaded<T>({ query, skeleton = <SkeletonRows />, children }: Prop
   if (data === undefined) return error ? <LoadFailure error={error} retry={() => void query.refetch()} /> : skeleton;
   return (
     <>
-      {/* The shell announces an unreachable server, once for the whole page. */}
-      {error && error.code !== 'unreachable' && (
+      {/* The shell announces an unreachable server or an ended session, once for the whole page. */}
+      {error && error.code !== 'unreachable' && error.status !== 401 && (
         <Banner tone="warning" title="This is no longer updating.">
           {error.message} Shown as of <Time value={query.dataUpdatedAt} />.
         </Banner>

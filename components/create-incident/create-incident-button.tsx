@@ -6,6 +6,7 @@ import { useAt } from '@/components/time/at';
 import { Time } from '@/components/time/time';
 import { Dialog, type DialogControl } from '@/components/ui/dialog';
 import { DialogButton } from '@/components/ui/dialog-host';
+import { useDraft } from '@/components/write/drafts';
 import { IncidentForm, type Draft } from './incident-form';
 import type { Scope } from './incident-scope';
 
@@ -31,7 +32,12 @@ function IncidentDialog({ control, ...proposal }: Proposal & { control: DialogCo
   // A node's screen has parameters of the same names, which are no filters.
   const filter = !proposal.node && isFiltered(filters) ? filters : undefined;
   // Kept out here, so that closing the dialog to check something loses nothing.
-  const [draft, setDraft] = useState<Draft>({ note: '' });
+  const [title, setTitle] = useState<string>();
+  const [note, setNote] = useDraft(`incident.${proposal.cluster}.${proposal.node ?? proposal.group ?? ''}`);
+  function setDraft(draft: Draft) {
+    setTitle(draft.title);
+    setNote(draft.note);
+  }
   return (
     <Dialog
       {...control}
@@ -43,7 +49,7 @@ function IncidentDialog({ control, ...proposal }: Proposal & { control: DialogCo
         </>
       }
     >
-      <IncidentForm {...proposal} filter={filter} at={at ?? undefined} draft={draft} onDraft={setDraft} />
+      <IncidentForm {...proposal} filter={filter} at={at ?? undefined} draft={{ title, note }} onDraft={setDraft} />
     </Dialog>
   );
 }

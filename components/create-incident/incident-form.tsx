@@ -11,8 +11,9 @@ import { DialogActions } from '@/components/ui/dialog';
 import { Field, Input, Textarea } from '@/components/ui/input';
 import { SkeletonRows } from '@/components/ui/skeleton';
 import { WriteError } from '@/components/write/write-error';
+import { plural } from '@/lib/model/count';
 import type { NewIncident } from '@/lib/model/incident';
-import { MAX_TITLE_LENGTH } from '@/lib/model/limits';
+import { MAX_NOTE_LENGTH, MAX_TITLE_LENGTH } from '@/lib/model/limits';
 import { incidentPath } from '@/lib/model/paths';
 import { FindingChoice } from './finding-choice';
 import { chosenScope, type Scope } from './incident-scope';
@@ -29,12 +30,16 @@ export function IncidentForm({ cluster, at, title: proposedTitle, draft, onDraft
   const { query, offered, seenAt } = useOffer(cluster, at, scope);
   const create = useMutation({
     mutationFn: (body: NewIncident) => api<{ id: string }>('/incidents', { method: 'POST', body }),
-    onSuccess: ({ id }) => router.push(incidentPath(id)),
+    onSuccess({ id }) {
+      onDraft({ ...draft, note: '' });
+      router.push(incidentPath(id));
+    },
   });
 
   const worst = offered.find(({ id }) => !unticked.includes(id));
   const title = draft.title ?? (worst?.example.title ?? proposedTitle ?? '').slice(0, MAX_TITLE_LENGTH);
   const nothingChosen = offered.length > 0 && !worst && !scope.node;
+  const tooLong = draft.note.trim().length > MAX_NOTE_LENGTH;
   const busy = create.isPending || create.isSuccess;
 
   function submit(event: SubmitEvent) {
@@ -61,9 +66,17 @@ export function IncidentForm({ cluster, at, title: proposedTitle, draft, onDraft
       <Loaded query={query} skeleton={<SkeletonRows rows={2} />}>
         {() => <FindingChoice groups={offered} node={scope.node} unticked={unticked} onChange={setUnticked} />}
       </Loaded>
-      <Field label="First note (optional)">
+      <Field
+        label="First note (optional)"
+        hint={
+          tooLong && (
+            <span className="text-critical">Too long: the limit is {plural(MAX_NOTE_LENGTH, 'character')}.</span>
+          )
+        }
+      >
         <Textarea
           rows={3}
+          aria-invalid={tooLong}
           placeholder="What was noticed, and what has been tried"
           value={draft.note}
           onChange={({ target }) => onDraft({ ...draft, note: target.value })}
@@ -71,7 +84,7 @@ export function IncidentForm({ cluster, at, title: proposedTitle, draft, onDraft
       </Field>
       <WriteError title="The incident was not created." error={create.error} />
       <DialogActions>
-        <Button type="submit" variant="primary" disabled={busy || nothingChosen || !title.trim()}>
+        <Button type="submit" variant="primary" disabled={busy || tooLong || nothingChosen || !title.trim()}>
           {busy ? 'Freezing…' : 'Create incident'}
         </Button>
       </DialogActions>

@@ -2,7 +2,7 @@
 import { Loaded } from '@/components/api/loaded';
 import { isImport, useCluster } from '@/components/api/query';
 import { ImportReport } from '@/components/import/import-report';
-import { SetAsideBanner } from '@/components/import/set-aside-banner';
+import { ImportWarnings } from '@/components/import/import-warnings';
 import { CreateIncidentButton } from '@/components/create-incident/create-incident-button';
 import { hasNoAgents, WithoutAgents } from '@/components/scan/without-agents';
 import { useAt } from '@/components/time/at';
@@ -66,7 +66,7 @@ export function FleetScreen({ cluster }: { cluster: string }) {
                 }
               />
               {!at && summary && hasNoAgents(summary) && <WithoutAgents cluster={cluster} />}
-              {imported && <SetAsideBanner id={cluster.slice(IMPORT_PREFIX.length)} />}
+              {imported && <ImportWarnings id={cluster.slice(IMPORT_PREFIX.length)} />}
               <FleetFindings cluster={cluster} matrix={matrix} current={current} />
               <FleetPorts
                 cluster={cluster}

@@ -1,7 +1,9 @@
+import { distinctName, PASTE_NAME } from '@/lib/model/file-names';
+
 type Part = { file: File; path: string };
 
-/** A file, an archive or a whole folder that is to be imported. */
-export type Chosen = { name: string; size: number; kind: 'file' | 'folder' | 'archive'; parts: Part[] };
+/** A file, an archive or a whole folder that is to be imported. `node` is set once the user names its node. */
+export type Chosen = { name: string; size: number; kind: 'file' | 'folder' | 'archive'; parts: Part[]; node?: string };
 
 export const chosenFile = (file: File): Chosen => ({
   name: file.name,
@@ -9,6 +11,25 @@ export const chosenFile = (file: File): Chosen => ({
   kind: /\.(?:tar(?:\.[gx]z)?|t[gx]z|zip)$/i.test(file.name) ? 'archive' : 'file',
   parts: [{ file, path: file.name }],
 });
+
+export const pasteName = (files: Chosen[]) => distinctName(PASTE_NAME, new Set(files.map(({ name }) => name)));
+
+export const pasteAsFile = (text: string, files: Chosen[]) => chosenFile(new File([text], pasteName(files)));
+
+export const withPaste = (text: string, files: Chosen[]) =>
+  text.trim() ? [pasteAsFile(text, files), ...files] : files;
+
+/** Each under a name of its own, by which the list, the preview and the report know it. */
+export function withAdded(files: Chosen[], added: Chosen[]): Chosen[] {
+  const taken = new Set(files.map(({ name }) => name));
+  const renamed = added.map((file) => {
+    const name = distinctName(file.name, taken);
+    taken.add(name);
+    const parts = file.parts.map((part) => ({ ...part, path: name + part.path.slice(file.name.length) }));
+    return { ...file, name, parts };
+  });
+  return [...files, ...renamed];
+}
 
 const folderOf = (name: string, parts: Part[]): Chosen => ({
   name,

@@ -1,48 +1,43 @@
 'use client';
-import clsx from 'clsx';
 import { Upload } from 'lucide-react';
-import { useState, type DragEvent, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useState } from 'react';
 import { messageOf } from '@/lib/model/input-error';
 import { chosenFile, droppedFolder, type Chosen } from './chosen';
 
-type Props = { onDrop: (chosen: Chosen[]) => void; onError: (message: string) => void; children: ReactNode };
+type Props = { onDrop: (chosen: Chosen[]) => void; onError: (message: string) => void };
 
-const carriesFiles = ({ dataTransfer }: DragEvent) => dataTransfer.types.includes('Files');
+const carriesFiles = ({ dataTransfer }: DragEvent) => dataTransfer?.types.includes('Files') ?? false;
 
-export function FileDrop({ onDrop, onError, children }: Props) {
+/** Takes the files that are dropped anywhere on the page. */
+export function FileDrop({ onDrop, onError }: Props) {
   const [over, setOver] = useState(false);
 
-  function hover(event: DragEvent) {
+  const drop = useEffectEvent((event: DragEvent) => {
     if (!carriesFiles(event)) return;
-    event.preventDefault();
-    setOver(true);
-  }
-
-  function drop(event: DragEvent) {
-    if (!carriesFiles(event)) return;
-    event.preventDefault();
     setOver(false);
     // The items can be read only until this handler returns.
-    const dropped = [...event.dataTransfer.items].flatMap((item): (Chosen | Promise<Chosen>)[] => {
+    const dropped = [...event.dataTransfer!.items].flatMap((item): (Chosen | Promise<Chosen>)[] => {
       const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
       if (entry?.isDirectory) return [droppedFolder(entry)];
       return file ? [chosenFile(file)] : [];
     });
     Promise.all(dropped).then(onDrop, (error) => onError(`The folder could not be read: ${messageOf(error)}`));
-  }
+  });
+
+  useEffect(() => {
+    const listening = new AbortController();
+    addEventListener('dragover', (event) => setOver(carriesFiles(event)), listening);
+    addEventListener('dragleave', () => setOver(false), listening);
+    addEventListener('drop', (event) => drop(event), listening);
+    return () => listening.abort();
+  }, []);
 
   return (
-    <div className="relative min-w-0" onDragOver={hover} onDragLeave={() => setOver(false)} onDrop={drop}>
-      {children}
-      <div
-        className={clsx(
-          'pointer-events-none absolute inset-0 items-center justify-center gap-2 rounded-lg border-2 border-dashed border-accent bg-accent-soft/95 text-base font-medium text-accent',
-          over ? 'flex' : 'hidden',
-        )}
-      >
+    over && (
+      <div className="pointer-events-none fixed inset-3 z-50 flex items-center justify-center gap-2 rounded-lg border-2 border-dashed border-accent bg-accent-soft/95 text-base font-medium text-accent">
         <Upload aria-hidden className="size-5" />
         Drop files, folders or archives to add them
       </div>
-    </div>
+    )
   );
 }

@@ -1,10 +1,11 @@
 'use client';
-import { useState, type SyntheticEvent } from 'react';
+import type { SyntheticEvent } from 'react';
 import { api } from '@/components/api/client';
 import { Time } from '@/components/time/time';
 import { Button } from '@/components/ui/button';
 import { Textarea } from '@/components/ui/input';
 import { Card, Section } from '@/components/ui/section';
+import { useDraft } from '@/components/write/drafts';
 import { useWrite } from '@/components/write/use-write';
 import { WriteError } from '@/components/write/write-error';
 import { formatCount } from '@/lib/model/count';
@@ -13,15 +14,18 @@ import { MAX_NOTE_LENGTH } from '@/lib/model/limits';
 import { incidentPath } from '@/lib/model/paths';
 
 export function Notes({ incident: { id, notes } }: { incident: Pick<Incident, 'id' | 'notes'> }) {
-  const [text, setText] = useState('');
-  const add = useWrite(incidentPath(id), () => api(`${incidentPath(id)}/notes`, { method: 'POST', body: { text } }));
+  const [text, setText] = useDraft(`note.${id}`);
+  const add = useWrite(incidentPath(id), async () => {
+    await api(`${incidentPath(id)}/notes`, { method: 'POST', body: { text } });
+    setText('');
+  });
   // Counted rather than capped by the field, which would cut a long paste without a word.
   const excess = text.trim().length - MAX_NOTE_LENGTH;
   const ready = !add.isPending && text.trim() !== '' && excess <= 0;
 
   function submit(event: SyntheticEvent) {
     event.preventDefault();
-    if (ready) add.mutate(undefined, { onSuccess: () => setText('') });
+    if (ready) add.mutate();
   }
 
   return (

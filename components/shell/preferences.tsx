@@ -7,6 +7,7 @@ import { setZone, useZone } from '@/components/time/zone';
 import { Button } from '@/components/ui/button';
 import { Menu, MenuItem, MenuLabel } from '@/components/ui/menu';
 import { Tooltip } from '@/components/ui/tooltip';
+import { forgetDrafts } from '@/components/write/drafts';
 
 export function ZoneToggle() {
   const utc = useZone() === 'utc';
@@ -48,7 +49,7 @@ export function AccountMenu() {
   const ownSession = session?.auth === 'token' || session?.auth === 'oidc';
   return (
     <>
-      <form ref={signOut} method="post" action="/auth/sign-out" hidden />
+      <form ref={signOut} method="post" action="/auth/sign-out" onSubmit={forgetDrafts} hidden />
       <Menu
         trigger={
           <Button
@@ -78,7 +79,7 @@ export function AccountMenu() {
         )}
         {ownSession && (
           <MenuItem>
-            <button type="button" onClick={() => signOut.current?.submit()}>
+            <button type="button" onClick={() => signOut.current?.requestSubmit()}>
               <LogOut aria-hidden className="size-4 text-muted" />
               Sign out
             </button>

@@ -4,6 +4,7 @@ import { api } from '@/components/api/client';
 import { Button } from '@/components/ui/button';
 import { DialogActions } from '@/components/ui/dialog';
 import { Field, Select, Textarea } from '@/components/ui/input';
+import { useUnsentWork } from '@/components/write/drafts';
 import { useWrite } from '@/components/write/use-write';
 import { WriteError } from '@/components/write/write-error';
 import { clusterPath, silencesPath } from '@/lib/model/paths';
@@ -30,6 +31,7 @@ type Props = {
 export function SilenceForm({ cluster, scope, onDone, children }: Props) {
   const [reason, setReason] = useState('');
   const [duration, setDuration] = useState('4h');
+  useUnsentWork(reason !== '');
   const create = useWrite(clusterPath(cluster), async (body: NewSilence) => {
     await api(silencesPath(cluster), { method: 'POST', body });
     onDone();

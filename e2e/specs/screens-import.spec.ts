@@ -1,4 +1,4 @@
-import { mkdir, rm, truncate, writeFile } from 'node:fs/promises';
+import { mkdir, rm, truncate, utimes, writeFile } from 'node:fs/promises';
 import { tarGz } from '@/lib/bundle/bundle.fixture';
 import { MAX_INPUT_BYTES } from '@/lib/model/limits';
 import { expect, test } from '@/e2e/lab/fixtures';
@@ -23,6 +23,7 @@ test('a paste is diagnosed, reported on, listed and deleted', async ({ page, dem
   await expect(page.getByRole('region', { name: 'Findings' })).toContainText('kube-proxy runs twice');
   await expect(page.getByRole('list', { name: 'Read' })).toContainText('edge-7');
   await expect(page.getByRole('list', { name: 'Not understood' })).toContainText('line 5');
+  await expect(page.getByText('Part of pasted.txt is cut short or could not be read.')).toBeVisible();
   await expect(page.getByRole('list', { name: 'Still unknown' })).toContainText('ps -ef');
   const importUrl = page.url();
 
@@ -131,4 +132,62 @@ test('a chosen folder, a dropped folder and an archive are imported together', a
   const read = page.getByRole('list', { name: 'Read' });
   await expect(read).toContainText('Skipped 2 files: 2 empty.');
   for (const node of ['edge-1', 'edge-2', 'edge-3']) await expect(read).toContainText(`for node ${node}`);
+});
+
+const HEALTHY = SPLIT_PROXY.replace('pid=2802', 'pid=1401');
+
+test('each file shows its node, which can be changed, and a listing that is replaced is named', async ({ page }) => {
+  const nodeOf = (name) => page.getByLabel(`Node of ${name}`, { exact: true });
+  await page.getByLabel('Pasted output').fill(SPLIT_PROXY);
+  await page.getByLabel('Node name').fill('worker-9');
+  await page.getByLabel('Add files').setInputFiles([file('healthy-1.txt', HEALTHY), file('ss.txt', HEALTHY)]);
+  await page.getByLabel('Add files').setInputFiles(file('ss.txt', HEALTHY));
+  await expect(page.getByText('The paste goes to worker-9.')).toBeVisible();
+  await expect(nodeOf('healthy-1.txt')).toHaveValue('healthy-1');
+  await expect(nodeOf('ss-2.txt')).toHaveValue('ss-2');
+  await expect(nodeOf('ss.txt')).toHaveValue('worker-9');
+  await expect(refusal(page)).toContainText('The listings of worker-9 in pasted.txt, ss.txt differ');
+  await page.getByRole('button', { name: 'Diagnose' }).click();
+  await expect(page).toHaveURL(/\/clusters\/import-/);
+  await expect(page.getByRole('alert').filter({ hasText: 'listed more than once' })).toContainText('pasted.txt');
+
+  await page.goBack();
+  await expect(page.getByLabel('Pasted output')).toHaveValue(SPLIT_PROXY);
+  await nodeOf('ss.txt').fill('disk 90%');
+  await expect(refusal(page)).toHaveCount(0);
+  await page.getByRole('button', { name: 'Diagnose' }).click();
+  await expect(page.getByRole('region', { name: 'Findings' })).toContainText('kube-proxy runs twice');
+  await expect(page.getByRole('list', { name: 'Read' })).toContainText(/worker-9.*healthy-1.*disk 90%.*ss-2/);
+  const imported = page.url();
+
+  await page.getByRole('link', { name: 'Import', exact: true }).click();
+  await expect(page.getByRole('heading', { name: 'Recent imports' })).toBeVisible();
+  await expect(page.getByLabel('Pasted output')).toHaveValue('');
+  await page.goto(`${imported}/nodes/disk%2090%25`);
+  await expect(page.getByRole('heading', { level: 1 })).toContainText('disk 90%');
+  await expect(page).toHaveTitle(/^disk 90% /);
+});
+
+test('a paste outlasts Back, a reload and a file that is dropped beside the card', async ({ page }, testInfo) => {
+  await page.getByLabel('Pasted output').fill(SPLIT_PROXY);
+  await page.getByRole('link', { name: 'Incidents' }).click();
+  await expect(page).toHaveURL(/incidents/);
+  await page.goBack();
+  await expect(page.getByLabel('Pasted output')).toHaveValue(SPLIT_PROXY);
+  await page.reload();
+  await expect(page.getByLabel('Pasted output')).toHaveValue(SPLIT_PROXY);
+
+  const path = testInfo.outputPath('edge-5.txt');
+  await writeFile(path, HEALTHY);
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await browser.send('Input.dispatchDragEvent', { type, x: 4, y: 300, data });
+  await expect(page.getByLabel('Node of edge-5.txt')).toHaveValue('edge-5');
+  await expect(page.getByLabel('Pasted output')).toHaveValue(SPLIT_PROXY);
+
+  await writeFile(path, HEALTHY + HEALTHY);
+  await utimes(path, 1, 1);
+  await page.getByRole('button', { name: 'Diagnose' }).click();
+  await expect(refusal(page)).toContainText('edge-5.txt has changed or moved since you added it');
 });

@@ -1,16 +1,19 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
 import { text } from 'node:stream/consumers';
 import Provider from 'oidc-provider';
 
-async function listening(handler) {
-  const server = createServer(handler).listen(0, '127.0.0.1');
+/** `tls` has the key and certificate of `localhost`. */
+async function listening(handler, tls) {
+  const server = (tls ? createTlsServer(tls, handler) : createServer(handler)).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  return { server, url: `http://127.0.0.1:${server.address().port}`, stop: () => server.close().closeAllConnections() };
+  const url = `${tls ? 'https://localhost' : 'http://127.0.0.1'}:${server.address().port}`;
+  return { server, url, stop: () => server.close().closeAllConnections() };
 }
 
 /** A reverse proxy. `route` gives each request its backend, and may add headers or a source address. */
-export const startProxy = (route) =>
+export const startProxy = (route, tls?) =>
   listening((incoming, outgoing) => {
     const { url, headers, localAddress } = route(incoming);
     const options = { method: incoming.method, headers: { ...incoming.headers, ...headers }, localAddress };
@@ -18,11 +21,11 @@ export const startProxy = (route) =>
       answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)),
     );
     incoming.pipe(forwarded).on('error', () => outgoing.destroy());
-  });
+  }, tls);
 
 /** A real OpenID provider. An account is in the group that it is named after. */
-export async function startProvider(redirectUri) {
-  const running = await listening();
+export async function startProvider(redirectUri, tls?) {
+  const running = await listening(undefined, tls);
   const provider = new Provider(running.url, {
     clients: [{ client_id: 'portlight', client_secret: 'secret', redirect_uris: [redirectUri] }],
     claims: { email: ['email'], groups: ['groups'] },

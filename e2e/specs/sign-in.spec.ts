@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { startControlPlane } from '@/e2e/lab/control-plane';
@@ -6,6 +6,7 @@ import { lacks } from '@/e2e/lab/needs';
 import { nodeObject } from '@/e2e/lab/objects';
 import { ROOT } from '@/e2e/lab/root';
 import { startServer } from '@/e2e/lab/serve';
+import { writeCertificates } from '@/e2e/postgres/certificates';
 import { HEALTHY, proc, PROXY } from '@/lib/diagnosis/node.fixture';
 import { startProvider, startProxy } from './sign-in.fixture';
 import { expectSound } from './soundness.fixture';
@@ -23,9 +24,9 @@ const serve = (...flags) =>
   kept(startServer({ kubeconfig: plane.kubeconfig, flags: ['--silent-after', '1h', ...flags] }));
 const bearer = (token) => ({ headers: { authorization: `Bearer ${token}` } });
 
-async function expectPermalink(page, origin) {
+async function expectPermalink(page, origin, hash = '') {
   await expect(page.getByRole('heading', { level: 1 })).toContainText('worker-a');
-  await expect(page).toHaveURL(origin + PERMALINK);
+  await expect(page).toHaveURL(origin + PERMALINK + hash);
 }
 
 /** Writes a note and a silence from the signed-in page, and returns whom they name. */
@@ -65,7 +66,7 @@ test.beforeAll(async () => {
 test.afterEach(() => Promise.all(running.splice(0).map((each) => each.stop())));
 test.afterAll(() => plane?.stop());
 
-test('no route answers without a sign-in', async () => {
+test('no route answers without a sign-in, and none fails on a malformed request', async () => {
   const { url } = await serve('--auth', 'token');
   const { paths } = await (await fetch(`${url}/api/v1/openapi.json`, bearer(viewer.token))).json();
   const routes = Object.entries(paths).flatMap(([path, methods]) =>
@@ -96,6 +97,18 @@ test('no route answers without a sign-in', async () => {
     ]);
   }
   for (const path of ['/healthz', '/readyz', '/metrics']) expect((await fetch(url + path)).status).toBe(200);
+
+  const signedIn = (path) => fetch(url + path, bearer(viewer.token));
+  for (const path of ['/clusters/%zz', '/clusters/lab/nodes/%E0%A4', '/api/v1/clusters/%'])
+    expect([path, (await signedIn(path)).status]).toEqual([path, 400]);
+  for (const path of pages) {
+    // A page that fails after it has begun still answers 200, with the error's digest in it.
+    const page = await (await signedIn(path.replaceAll('lab', '90%25'))).text();
+    expect([path, /digest\\":\\"\d/.test(page)]).toEqual([path, false]);
+  }
+  expect((await signedIn('/help')).url).toBe(`${url}/help/findings`);
+  const headers = { 'content-type': 'multipart/form-data; boundary=x' };
+  expect((await fetch(`${url}/auth/sign-in`, { method: 'POST', headers, body: 'cut' })).status).toBe(400);
 });
 
 test('a Kubernetes token signs in, and the session outlasts the API server', async ({ page }) => {
@@ -108,7 +121,7 @@ test('a Kubernetes token signs in, and the session outlasts the API server', asy
   const statusWith = async (token) => (await fetch(`${url}/api/v1/clusters`, bearer(token))).status;
   expect(await Promise.all(['wrong', outsider.token, viewer.token].map(statusWith))).toEqual([401, 403, 200]);
 
-  await page.goto(url + PERMALINK);
+  await page.goto(`${url}${PERMALINK}#timeline`);
   await signIn('wrong');
   await expect(page.getByRole('alert')).toContainText('does not accept this token');
   const visitor = await page.context().newPage();
@@ -118,13 +131,26 @@ test('a Kubernetes token signs in, and the session outlasts the API server', asy
   await signIn(outsider.token);
   await expect(page.getByRole('alert')).toContainText('may not list sockettables');
   await signIn(` ${viewer.token} `);
-  await expectPermalink(page, url);
+  await expectPermalink(page, url, '#timeline');
   expect(await authors(page)).toEqual([VIEWER, VIEWER]);
 
   await plane.killApiServer();
   await page.reload();
-  await expectPermalink(page, url);
+  await expectPermalink(page, url, '#timeline');
   await plane.restartApiServer();
+
+  await page.getByRole('link', { name: 'Incidents' }).click();
+  await page.getByRole('link', { name: 'Twice' }).click();
+  await page.getByLabel('New note').fill('Half a thought');
+  await page.goBack();
+  await page.getByRole('link', { name: 'Twice' }).click();
+  await expect(page.getByLabel('New note')).toHaveValue('Half a thought');
+  await page.context().clearCookies();
+  await page.getByRole('link', { name: 'Sign in in a new tab' }).evaluate((link) => link.removeAttribute('target'));
+  await expect(page.getByLabel('New note')).toHaveValue('Half a thought');
+  await page.getByRole('link', { name: 'Sign in in a new tab' }).click();
+  await signIn(viewer.token);
+  await expect(page.getByLabel('New note')).toHaveValue('Half a thought');
 
   await page.getByRole('button', { name: `Account: ${VIEWER}` }).click();
   await page.getByRole('menuitem', { name: 'Sign out' }).click();
@@ -158,42 +184,63 @@ test("a proxy's headers are believed only from its address", async ({ page }) =>
   await expect(page.getByRole('alert')).toContainText('on-call is in none of the groups');
 });
 
-test('OIDC admits the allowed groups, and ends on another replica than it began on', async ({ page, context }) => {
-  const replicas = [];
-  const front = await kept(startProxy(({ url }) => ({ url: replicas[url.startsWith('/auth/callback') ? 1 : 0].url })));
-  const provider = await kept(startProvider(`${front.url}/auth/callback`));
-  const flags = [
-    ...[
-      '--auth',
-      'oidc',
-      '--oidc-issuer',
-      provider.url,
-      '--oidc-client-id',
-      'portlight',
-      '--oidc-client-secret',
-      'secret',
-    ],
-    ...['--allowed-group', 'sre', '--external-url', front.url],
-  ];
-  replicas.push(await serve(...flags));
-  replicas.push(await serve(...flags, '--data-dir', replicas[0].dataDir));
-  async function signIn(account) {
-    await context.clearCookies();
+test.describe('behind TLS', () => {
+  test.skip(lacks('openssl'));
+  test.use({ ignoreHTTPSErrors: true });
+
+  test('OIDC admits the allowed groups on any replica, and a sign-out holds in every tab', async ({
+    page,
+    context,
+  }) => {
+    const folder = mkdtempSync(join(plane.folder, 'tls-'));
+    const env = { NODE_EXTRA_CA_CERTS: await writeCertificates(folder) };
+    const [key, cert] = ['key', 'crt'].map((type) => readFileSync(join(folder, `server.${type}`)));
+    const replicas = [];
+    const route = ({ url }) => ({ url: replicas[url.startsWith('/auth/callback') ? 1 : 0].url });
+    const front = await kept(startProxy(route, { key, cert }));
+    const provider = await kept(startProvider(`${front.url}/auth/callback`, { key, cert }));
+    const flags = [
+      ...['--auth', 'oidc', '--oidc-issuer', provider.url, '--external-url', front.url, '--silent-after', '1h'],
+      ...['--oidc-client-id', 'portlight', '--oidc-client-secret', 'secret', '--allowed-group', 'sre'],
+    ];
+    const start = (...more) => kept(startServer({ kubeconfig: plane.kubeconfig, flags: [...flags, ...more], env }));
+    replicas.push(await start());
+    replicas.push(await start('--data-dir', replicas[0].dataDir));
+    const status = async () => (await page.request.get(`${front.url}/api/v1/clusters`)).status();
+    async function signIn(tab, account) {
+      await tab.getByLabel('Account', { exact: true }).fill(account);
+      await tab.keyboard.press('Enter');
+    }
+
     await page.goto(front.url + PERMALINK);
-    await page.getByLabel('Account').fill(account);
-    await page.keyboard.press('Enter');
-  }
+    await signIn(page, 'sales');
+    await expect(page.getByRole('alert')).toContainText('sales@example.com is in none of the groups');
+    expect(await status()).toBe(401);
 
-  await signIn('sales');
-  await expect(page.getByRole('alert')).toContainText('sales@example.com is in none of the groups');
-  expect((await page.request.get(`${front.url}/api/v1/clusters`)).status()).toBe(401);
+    await page.getByRole('link', { name: 'Sign in with another account' }).click();
+    await signIn(page, 'sre');
+    await expectPermalink(page, front.url);
+    expect(await authors(page)).toEqual(['sre@example.com', 'sre@example.com']);
+    expect((await context.cookies()).find(({ name }) => name === 'portlight-session')).toMatchObject({
+      httpOnly: true,
+      sameSite: 'Lax',
+      secure: true,
+    });
+    expect((await fetch(`${replicas[0].url}/api/v1/clusters`, bearer(viewer.token))).status).toBe(401);
 
-  await signIn('sre');
-  await expectPermalink(page, front.url);
-  expect(await authors(page)).toEqual(['sre@example.com', 'sre@example.com']);
-  expect((await context.cookies()).find(({ name }) => name === 'portlight-session')).toMatchObject({
-    httpOnly: true,
-    sameSite: 'Lax',
+    const other = await context.newPage();
+    await other.goto(front.url + PERMALINK);
+    await expectPermalink(other, front.url);
+    await page.getByRole('button', { name: 'Account: sre@example.com' }).click();
+    await page.getByRole('menuitem', { name: 'Sign out' }).click();
+    for (const tab of [page, other]) await expect(tab.getByRole('heading', { name: 'Signed out' })).toBeVisible();
+    expect(await status()).toBe(401);
+    await other.getByRole('link', { name: 'Sign in again' }).click();
+    await signIn(other, 'sre');
+    await expectPermalink(other, front.url);
+
+    // A session that only expires is renewed without a question.
+    await context.clearCookies({ name: 'portlight-session' });
+    await expect.poll(status).toBe(200);
   });
-  expect((await fetch(`${front.url}/api/v1/clusters`, bearer(viewer.token))).status).toBe(401);
 });

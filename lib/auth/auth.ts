@@ -1,12 +1,11 @@
 import { Hono } from 'hono';
-import { html } from 'hono/html';
 import type { KubeClient } from '@/lib/kube/client';
 import { isLoopbackHost } from '@/lib/model/address';
 import type { Session } from '@/lib/model/api';
 import { InputError } from '@/lib/model/input-error';
 import { EncryptedCookies, SESSION_COOKIE } from './cookies';
 import { oidcSignIn } from './oidc';
-import { plainPage } from './page';
+import { signedOutPage } from './page';
 import { proxySignIn } from './proxy';
 import type { AuthEnv, SignIn } from './sign-in';
 import { bearerSignIn, tokenSignIn } from './token';
@@ -88,9 +87,10 @@ export function createSignIn(flags: AuthFlags, { client, secret }: Services): Si
   const bearer = flags.auth === 'token' || flags.allowTokens ? bearerSignIn(tokenReviews()) : undefined;
 
   const pages = chosen.pages && new Hono<AuthEnv>().route('/', chosen.pages);
-  pages?.post('/sign-out', (c) => {
+  pages?.post('/sign-out', async (c) => {
     cookies.delete(c, SESSION_COOKIE);
-    return c.html(plainPage('Signed out', html`<p><a href="/">Sign in again</a></p>`));
+    await chosen.signedOut?.(c);
+    return c.html(signedOutPage());
   });
   const ready = () => !pages || cookies.hasKey();
   // Starts reading the key, so that it is there before the first sign-in.

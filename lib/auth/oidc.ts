@@ -4,7 +4,8 @@ import { messageOf } from '@/lib/model/input-error';
 import { Refusal } from '@/lib/model/refusal';
 import { SESSION_COOKIE, type EncryptedCookies } from './cookies';
 import { asksForGroups, defaultScopes, hasTooManyGroups, noGroups, tooManyGroups } from './oidc-groups';
-import { requireGroup, returnPath, type AuthEnv, type SignIn } from './sign-in';
+import { signedOutPage } from './page';
+import { freshSignInPath, requireGroup, returnPath, type AuthEnv, type SignIn } from './sign-in';
 
 export type OidcSettings = {
   issuer: URL;
@@ -21,6 +22,13 @@ type Plan = { next: string; groups: boolean; retried?: boolean };
 type Attempt = Plan & { state: string; nonce: string; verifier: string };
 
 const ATTEMPT_MS = 10 * 60_000;
+
+/** The provider's own session outlasts a sign-out here, and would let any other open tab sign in again unasked. */
+const SIGNED_OUT_COOKIE = 'portlight-signed-out';
+const SIGNED_OUT_MS = 30 * 86_400_000;
+
+/** Several providers refuse `select_account`, and Google offers only that. */
+const accountPrompt = ({ hostname }: URL) => (hostname === 'accounts.google.com' ? 'select_account' : 'login');
 
 /** One cookie an attempt, so that several links can be opened at once. */
 const attemptCookie = (state = '') => `portlight-attempt-${state.replace(/\W/g, '').slice(0, 8)}`;
@@ -67,7 +75,7 @@ export function oidcSignIn(settings: OidcSettings, cookies: EncryptedCookies, se
     }
   }
 
-  async function sendToProvider(c: Context, plan: Plan) {
+  async function sendToProvider(c: Context, plan: Plan, { fresh = false } = {}) {
     const attempt: Attempt = {
       ...plan,
       state: client.randomState(),
@@ -81,6 +89,7 @@ export function oidcSignIn(settings: OidcSettings, cookies: EncryptedCookies, se
       nonce: attempt.nonce,
       code_challenge: await client.calculatePKCECodeChallenge(attempt.verifier),
       code_challenge_method: 'S256',
+      ...(fresh && { prompt: accountPrompt(issuer) }),
     });
     await cookies.set(c, attemptCookie(attempt.state), attempt, ATTEMPT_MS);
     return c.redirect(url);
@@ -88,8 +97,11 @@ export function oidcSignIn(settings: OidcSettings, cookies: EncryptedCookies, se
 
   const pages = new Hono<AuthEnv>();
   pages.get('/sign-in', async (c) => {
+    const next = returnPath(c.req.query('next'));
+    const fresh = c.req.query('fresh') === 'true';
+    if (!fresh && (await cookies.get(c, SIGNED_OUT_COOKIE))) return c.html(signedOutPage(next));
     const groups = asksForGroups((await provider()).serverMetadata(), allowedGroups);
-    return sendToProvider(c, { next: returnPath(c.req.query('next')), groups });
+    return sendToProvider(c, { next, groups }, { fresh });
   });
 
   pages.get('/callback', async (c) => {
@@ -98,6 +110,7 @@ export function oidcSignIn(settings: OidcSettings, cookies: EncryptedCookies, se
     if (!attempt)
       throw new Refusal('unauthenticated', `This sign-in has expired, or did not begin at ${callback.origin}.`);
     cookies.delete(c, name);
+    c.set('anotherAccount', freshSignInPath(attempt.next));
 
     // Discovery can mislead: Keycloak lists scopes that this client may not use, and Okta can leave out some that it may.
     const mayRetry = !settings.scopes && !attempt.retried;
@@ -117,8 +130,13 @@ export function oidcSignIn(settings: OidcSettings, cookies: EncryptedCookies, se
     }
     requireGroup(user, [claims[groupsClaim] ?? []].flat().map(String), allowedGroups);
     await cookies.set(c, SESSION_COOKIE, { user }, sessionMs);
+    cookies.delete(c, SIGNED_OUT_COOKIE);
     return c.redirect(attempt.next, 303);
   });
 
-  return { pages, identify: async (c) => (await cookies.get<{ user: string }>(c, SESSION_COOKIE))?.user };
+  return {
+    pages,
+    signedOut: (c) => cookies.set(c, SIGNED_OUT_COOKIE, {}, SIGNED_OUT_MS),
+    identify: async (c) => (await cookies.get<{ user: string }>(c, SESSION_COOKIE))?.user,
+  };
 }

@@ -1,4 +1,5 @@
 import { html, raw } from 'hono/html';
+import { freshSignInPath } from './sign-in';
 
 /** The colours are those of app/globals.css, and the logo is app/icon.svg. A test keeps them the same. */
 const STYLE = `
@@ -54,3 +55,6 @@ export const plainPage = (title: string, content: unknown) =>
         </main>
       </body>
     </html>`;
+
+export const signedOutPage = (next?: string) =>
+  plainPage('Signed out', html`<p><a href="${freshSignInPath(next)}">Sign in again</a></p>`);

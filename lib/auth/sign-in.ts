@@ -2,7 +2,8 @@ import type { HttpBindings } from '@hono/node-server';
 import type { Context, Hono } from 'hono';
 import { Refusal } from '@/lib/model/refusal';
 
-export type AuthEnv = { Bindings: HttpBindings };
+/** `anotherAccount` is the link that an error page offers to someone whose account was refused. */
+export type AuthEnv = { Bindings: HttpBindings; Variables: { anotherAccount?: string } };
 
 /** One way of signing in. */
 export interface SignIn {
@@ -10,6 +11,8 @@ export interface SignIn {
   identify(c: Context<AuthEnv>): Promise<string | undefined>;
   /** Its pages under /auth, which need no credential. A mode without them cannot prompt for one. */
   pages?: Hono<AuthEnv>;
+  /** Called when a user signs out, once the session's cookie is deleted. */
+  signedOut?(c: Context): Promise<void>;
   /** False while nobody could sign in, because the sessions' key has yet to be read from the database. */
   ready?(): boolean;
 }
@@ -29,3 +32,6 @@ export function requireGroup(user: string, groups: string[], allowed: string[]) 
   if (allowed.includes('*') || groups.some((group) => allowed.includes(group))) return;
   throw new Refusal('forbidden', `${user} is in none of the groups that may use Portlight.`);
 }
+
+/** A sign-in that the user asked for, in which a provider must ask who they are. */
+export const freshSignInPath = (next = '/') => `${SIGN_IN_PATH}?${new URLSearchParams({ next, fresh: 'true' })}`;

@@ -3,13 +3,14 @@ import { html } from 'hono/html';
 import { Refusal, REFUSAL_STATUS } from '@/lib/model/refusal';
 import { SESSION_COOKIE, type EncryptedCookies } from './cookies';
 import { plainPage } from './page';
-import { returnPath, SIGN_IN_PATH, type AuthEnv, type SignIn } from './sign-in';
+import { returnPath, type AuthEnv, type SignIn } from './sign-in';
 import type { KubeUser, TokenReviews } from './token-review';
 
+/** The form has no `action`, so it is sent to its own URL. The redirect that follows then keeps that URL's `#hash`. */
 const form = (namespace: string, next: string, problem?: string) =>
   plainPage(
     'Sign in',
-    html`<form method="post" action="${SIGN_IN_PATH}">
+    html`<form method="post">
         ${problem && html`<p role="alert">${problem}</p>`}
         <input type="hidden" name="next" value="${next}" />
         <label for="token">Kubernetes token</label>
@@ -39,10 +40,12 @@ export function tokenSignIn(
   const pages = new Hono<AuthEnv>();
   pages.get('/sign-in', (c) => c.html(form(namespace, returnPath(c.req.query('next')))));
   pages.post('/sign-in', async (c) => {
-    const body = await c.req.parseBody();
+    const body = await c.req.parseBody().catch(() => {
+      throw new Refusal('bad-request', 'The sign-in form did not arrive whole.');
+    });
     const next = returnPath(body.next);
     try {
-      const token = String(body.token ?? '').replace(/^\s*Bearer\s|\s/gi, '');
+      const token = (typeof body.token === 'string' ? body.token : '').replace(/^\s*Bearer\s|\s/gi, '');
       if (!token) throw new Refusal('bad-request', 'Paste a token.');
       const user = await reviews.sessionIdentity(await reviews.admit(token));
       await cookies.set(c, SESSION_COOKIE, { user }, sessionTtl);

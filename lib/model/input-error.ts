@@ -1,4 +1,5 @@
 import type { ZodError } from 'zod';
+import { plainIssue } from './plain-issue';
 
 /** Input or usage that the user can correct: exit 2 in a terminal, a 4xx over HTTP. The message names the cause. */
 export class InputError extends Error {
@@ -8,9 +9,4 @@ export class InputError extends Error {
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 export const invalid = ({ issues }: ZodError) =>
-  new InputError(
-    issues
-      .slice(0, 5)
-      .map(({ path, message }) => (path.length ? `${path.join('.')}: ${message}` : message))
-      .join('; '),
-  );
+  new InputError(issues.slice(0, 5).map(plainIssue).join('; ').replaceAll('.; ', '. '));

@@ -39,6 +39,19 @@ export const securityHeaders: Guard = (c, next) => {
   return next();
 };
 
+/** Next.js fails on a path that it cannot decode. */
+export const wellFormedPath: Guard = (c, next) => {
+  try {
+    decodeURIComponent(new URL(c.req.url).pathname);
+  } catch {
+    throw new Refusal(
+      'bad-request',
+      'This link is damaged: a % in it starts no valid escape. It may have been cut short.',
+    );
+  }
+  return next();
+};
+
 /** Stops DNS rebinding, which needs a name: an address or `localhost` cannot be rebound. */
 export function knownHost(names: string[]): Guard {
   const known = new Set(['localhost', ...names].map((name) => name.toLowerCase()));

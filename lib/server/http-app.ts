@@ -1,6 +1,5 @@
 import { Hono, type Context, type MiddlewareHandler } from 'hono';
 import { compress } from 'hono/compress';
-import { html } from 'hono/html';
 import type { Logger } from 'pino';
 import { API_PREFIX, createApi } from '@/lib/api/api';
 import { errorResponse, refusalOf } from '@/lib/api/errors';
@@ -8,12 +7,12 @@ import { createMetrics } from '@/lib/api/metrics';
 import type { Env } from '@/lib/api/route';
 import type { Scans } from '@/lib/api/routes/scan';
 import type { AuthFlags } from '@/lib/auth/auth';
-import { plainPage } from '@/lib/auth/page';
 import { SIGN_IN_PATH, type AuthEnv, type SignIn } from '@/lib/auth/sign-in';
 import type { Fleet } from '@/lib/fleet/fleet';
 import { clusterPath } from '@/lib/model/paths';
-import { Refusal, REFUSAL_STATUS } from '@/lib/model/refusal';
-import { boundedBody, boundedWrites, knownHost, sameOriginWrites, securityHeaders } from './guards';
+import { Refusal } from '@/lib/model/refusal';
+import { errorPage } from './error-page';
+import { boundedBody, boundedWrites, knownHost, sameOriginWrites, securityHeaders, wellFormedPath } from './guards';
 
 export type HttpFlags = Pick<AuthFlags, 'auth' | 'host' | 'externalUrl'> & {
   allowedHost?: string[];
@@ -56,15 +55,7 @@ export function createHttpApp(flags: HttpFlags, { fleet, scans, home, signIn, pa
     if (!refusal) log.error({ err: error, path: c.req.routePath }, 'request failed');
     if (refusal?.code === 'unauthenticated') c.header('WWW-Authenticate', 'Bearer');
     if (isApi(c) || !refusal) return errorResponse(c, refusal);
-    const retry = signIn?.pages && html`<p><a href="${SIGN_IN_PATH}">Sign in</a></p>`;
-    return c.html(
-      plainPage(
-        'This page cannot be shown',
-        html`<p role="alert">${refusal.message}</p>
-          ${retry}`,
-      ),
-      REFUSAL_STATUS[refusal.code],
-    );
+    return errorPage(c, refusal, signIn?.pages !== undefined);
   });
 
   app.use(securityHeaders);
@@ -81,7 +72,7 @@ export function createHttpApp(flags: HttpFlags, { fleet, scans, home, signIn, pa
   app.use(sameOriginWrites(externalUrl));
   if (signIn?.pages) app.use('/auth/*', limitWrites, boundedBody).route('/auth', signIn.pages);
   if (signIn) app.use(requireUser(signIn));
-  app.use(limitWrites, boundedBody);
+  app.use(wellFormedPath, limitWrites, boundedBody);
 
   app.use('/api/*', compress(), async (c, next) => {
     c.header('Cache-Control', 'no-store');

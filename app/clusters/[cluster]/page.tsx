@@ -3,7 +3,7 @@ import { FleetScreen } from '@/components/fleet/fleet-screen';
 type Props = { params: Promise<{ cluster: string }> };
 
 export async function generateMetadata({ params }: Props) {
-  return { title: decodeURIComponent((await params).cluster) };
+  return { title: (await params).cluster };
 }
 
 export default async function FleetPage({ params }: Props) {

@@ -3,7 +3,7 @@ import { SilencesScreen } from '@/components/silence/silences-screen';
 type Props = { params: Promise<{ cluster: string }> };
 
 export async function generateMetadata({ params }: Props) {
-  return { title: `Silences · ${decodeURIComponent((await params).cluster)}` };
+  return { title: `Silences · ${(await params).cluster}` };
 }
 
 export default async function SilencesPage({ params }: Props) {

@@ -2,8 +2,9 @@ import { NodeScreen } from '@/components/node/node-screen';
 
 type Props = { params: Promise<{ cluster: string; node: string }> };
 
+/** Next.js decodes the parameters for this function, and not for the page. */
 export async function generateMetadata({ params }: Props) {
-  return { title: decodeURIComponent((await params).node) };
+  return { title: (await params).node };
 }
 
 export default async function NodePage({ params }: Props) {
