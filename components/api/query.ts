@@ -59,7 +59,7 @@ export function useFailure({ error, errorUpdatedAt, dataUpdatedAt }: UseQueryRes
   return error ?? (errorUpdatedAt > dataUpdatedAt ? last : null);
 }
 
-export const useSession = () => useApi<Session>('/session');
+export const useSession = () => useApi<Session>('/session', { poll: 30 * POLL_MS });
 export const useClusters = () => useApi<ClusterList>('/clusters', { poll: 2 * POLL_MS });
 
 export const isImport = (cluster: string) => cluster.startsWith(IMPORT_PREFIX);

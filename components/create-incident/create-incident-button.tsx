@@ -1,6 +1,7 @@
 'use client';
 import { Bookmark } from 'lucide-react';
 import { useState } from 'react';
+import { useCanEdit } from '@/components/access/use-can-edit';
 import { isFiltered, useFilters } from '@/components/fleet/filters';
 import { useAt } from '@/components/time/at';
 import { Time } from '@/components/time/time';
@@ -14,6 +15,7 @@ type Proposal = Scope & { cluster: string; title?: string };
 
 /** `node`, `group` and `title` are what the dialog proposes. */
 export function CreateIncidentButton({ size, ...proposal }: Proposal & { size?: 'sm' | 'md' }) {
+  if (!useCanEdit(proposal.cluster)) return null;
   return (
     <DialogButton
       size={size}

@@ -1,6 +1,7 @@
 'use client';
 import { ClipboardPaste } from 'lucide-react';
 import Link from 'next/link';
+import { EditorsOnly } from '@/components/access/editors-only';
 import { Loaded } from '@/components/api/loaded';
 import { useApi } from '@/components/api/query';
 import { Age, Time } from '@/components/time/time';
@@ -37,7 +38,9 @@ export function RecentImports() {
                       <Time value={createdAt} /> · expires in <Age since={query.dataUpdatedAt} asOf={expiresAt} />
                     </span>
                   </div>
-                  <DeleteButton iconOnly noun="import" name={title} path={importPath(id)} onDeleted={query.refetch} />
+                  <EditorsOnly>
+                    <DeleteButton iconOnly noun="import" name={title} path={importPath(id)} onDeleted={query.refetch} />
+                  </EditorsOnly>
                 </li>
               ))}
             </ul>

@@ -3,6 +3,7 @@ import { useQueryClient } from '@tanstack/react-query';
 import { ChevronRight, Snowflake } from 'lucide-react';
 import Link from 'next/link';
 import { useRouter } from 'next/navigation';
+import { useCanEdit } from '@/components/access/use-can-edit';
 import { isImport } from '@/components/api/query';
 import { apiUrl } from '@/components/api/url';
 import { CopyLink } from '@/components/time/copy-link';
@@ -23,6 +24,7 @@ export function IncidentHeader({ incident }: { incident: ThenSummary }) {
   const router = useRouter();
   const client = useQueryClient();
   const path = incidentPath(id);
+  const canEdit = useCanEdit(cluster);
 
   function leave() {
     client.removeQueries({ queryKey: ['/incidents'] });
@@ -44,10 +46,10 @@ export function IncidentHeader({ incident }: { incident: ThenSummary }) {
   );
   const actions = (
     <>
-      <RenameButton id={id} title={title} />
+      {canEdit && <RenameButton id={id} title={title} />}
       <ExportMenu links={exports} />
       <CopyLink />
-      <DeleteButton iconOnly noun="incident" name={title} path={path} onDeleted={leave} />
+      {canEdit && <DeleteButton iconOnly noun="incident" name={title} path={path} onDeleted={leave} />}
     </>
   );
 

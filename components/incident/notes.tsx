@@ -1,5 +1,6 @@
 'use client';
 import type { SyntheticEvent } from 'react';
+import { EditorsOnly } from '@/components/access/editors-only';
 import { api } from '@/components/api/client';
 import { Time } from '@/components/time/time';
 import { Button } from '@/components/ui/button';
@@ -13,7 +14,7 @@ import type { Incident } from '@/lib/model/incident';
 import { MAX_NOTE_LENGTH } from '@/lib/model/limits';
 import { incidentPath } from '@/lib/model/paths';
 
-export function Notes({ incident: { id, notes } }: { incident: Pick<Incident, 'id' | 'notes'> }) {
+export function Notes({ incident: { id, cluster, notes } }: { incident: Pick<Incident, 'id' | 'cluster' | 'notes'> }) {
   const [text, setText] = useDraft(`note.${id}`);
   const add = useWrite(incidentPath(id), async () => {
     await api(`${incidentPath(id)}/notes`, { method: 'POST', body: { text } });
@@ -42,27 +43,29 @@ export function Notes({ incident: { id, notes } }: { incident: Pick<Incident, 'i
             </li>
           ))}
         </ol>
-        <form onSubmit={submit} className="flex flex-col gap-2 p-3">
-          <Textarea
-            aria-label="New note"
-            aria-invalid={excess > 0}
-            placeholder={notes.length ? 'Add a note' : 'No notes yet. What was noticed, and what has been tried?'}
-            rows={3}
-            value={text}
-            readOnly={add.isPending}
-            onChange={({ target }) => setText(target.value)}
-            onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && submit(event)}
-          />
-          <WriteError title="The note was not saved." error={add.error} />
-          <div className="flex items-center justify-between gap-3 text-xs">
-            <p role="status" className={excess > 0 ? 'text-critical' : 'text-muted'}>
-              {excess > 0 ? `Too long: the limit is ${formatCount(MAX_NOTE_LENGTH)} characters.` : 'Plain text'}
-            </p>
-            <Button type="submit" size="sm" variant="primary" disabled={!ready}>
-              Add note
-            </Button>
-          </div>
-        </form>
+        <EditorsOnly cluster={cluster} otherwise={<p className="p-3 text-muted">Only an editor can add a note.</p>}>
+          <form onSubmit={submit} className="flex flex-col gap-2 p-3">
+            <Textarea
+              aria-label="New note"
+              aria-invalid={excess > 0}
+              placeholder={notes.length ? 'Add a note' : 'No notes yet. What was noticed, and what has been tried?'}
+              rows={3}
+              value={text}
+              readOnly={add.isPending}
+              onChange={({ target }) => setText(target.value)}
+              onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && submit(event)}
+            />
+            <WriteError title="The note was not saved." error={add.error} />
+            <div className="flex items-center justify-between gap-3 text-xs">
+              <p role="status" className={excess > 0 ? 'text-critical' : 'text-muted'}>
+                {excess > 0 ? `Too long: the limit is ${formatCount(MAX_NOTE_LENGTH)} characters.` : 'Plain text'}
+              </p>
+              <Button type="submit" size="sm" variant="primary" disabled={!ready}>
+                Add note
+              </Button>
+            </div>
+          </form>
+        </EditorsOnly>
       </Card>
     </Section>
   );

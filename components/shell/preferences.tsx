@@ -1,7 +1,8 @@
-import { BookOpen, CircleUser, Ellipsis, LogOut, Monitor, Moon, Sun } from 'lucide-react';
+import { BookOpen, CircleUser, Ellipsis, LogOut, Monitor, Moon, ScrollText, Sun } from 'lucide-react';
 import Link from 'next/link';
 import { useTheme } from 'next-themes';
 import { useRef } from 'react';
+import { ViewerBadge } from '@/components/access/viewer-badge';
 import { useSession } from '@/components/api/query';
 import { setZone, useZone } from '@/components/time/zone';
 import { Button } from '@/components/ui/button';
@@ -50,6 +51,7 @@ export function AccountMenu() {
   return (
     <>
       <form ref={signOut} method="post" action="/auth/sign-out" onSubmit={forgetDrafts} hidden />
+      <ViewerBadge />
       <Menu
         trigger={
           <Button
@@ -63,6 +65,12 @@ export function AccountMenu() {
         }
       >
         {user && <MenuLabel>Signed in as {user}</MenuLabel>}
+        <MenuItem>
+          <Link prefetch={false} href="/activity">
+            <ScrollText aria-hidden className="size-4 text-muted" />
+            Activity
+          </Link>
+        </MenuItem>
         <MenuItem>
           <Link prefetch={false} href="/help/findings">
             <BookOpen aria-hidden className="size-4 text-muted" />

@@ -1,6 +1,7 @@
 'use client';
 import { Bell, BellOff } from 'lucide-react';
 import { useState } from 'react';
+import { useCanEdit } from '@/components/access/use-can-edit';
 import { isImport } from '@/components/api/query';
 import { useAt } from '@/components/time/at';
 import { Dialog, type DialogControl } from '@/components/ui/dialog';
@@ -14,8 +15,9 @@ type Target = { cluster: string; group: string; finding?: string };
 /** Silences a group or one finding of it or, where that is `silenced`, offers to lift what silences it. */
 export function SilenceButton({ silenced, ...target }: Target & { silenced: boolean }) {
   const [at] = useAt();
+  const canEdit = useCanEdit(target.cluster);
   // A silence acts on the present, which a view of the past would not show.
-  if (at || isImport(target.cluster)) return null;
+  if (!canEdit || at || isImport(target.cluster)) return null;
   const Content = silenced ? LiftDialog : SilenceDialog;
   return (
     <DialogButton

@@ -1,6 +1,7 @@
 'use client';
 import { Bell } from 'lucide-react';
 import Link from 'next/link';
+import { EditorsOnly } from '@/components/access/editors-only';
 import { api } from '@/components/api/client';
 import { NodeLinks } from '@/components/findings/node-links';
 import { SEVERITY_STYLES } from '@/components/status/styles';
@@ -41,7 +42,9 @@ export function SilenceRow({ cluster, silence }: Props) {
         )}
       </div>
       <div>
-        <LiftButton cluster={cluster} silence={silence} />
+        <EditorsOnly cluster={cluster}>
+          <LiftButton cluster={cluster} silence={silence} />
+        </EditorsOnly>
       </div>
     </li>
   );

@@ -1,8 +1,11 @@
 'use client';
 import { BellOff, Plus } from 'lucide-react';
+import Link from 'next/link';
 import { useState } from 'react';
+import { useCanEdit } from '@/components/access/use-can-edit';
 import { Loaded } from '@/components/api/loaded';
 import { isImport, useApi } from '@/components/api/query';
+import { withParams } from '@/components/api/url';
 import { ClusterCrumb } from '@/components/shell/cluster-crumb';
 import { Dialog, type DialogControl } from '@/components/ui/dialog';
 import { DialogButton } from '@/components/ui/dialog-host';
@@ -19,7 +22,7 @@ const POLL_MS = 2000;
 
 export function SilencesScreen({ cluster }: { cluster: string }) {
   const query = useApi<{ silences: ListedSilence[] }>(silencesPath(cluster), { poll: POLL_MS });
-  const create = !isImport(cluster) && (
+  const create = useCanEdit(cluster) && !isImport(cluster) && (
     <DialogButton
       variant="primary"
       icon={Plus}
@@ -33,6 +36,9 @@ export function SilencesScreen({ cluster }: { cluster: string }) {
     <Page>
       <PageHeader title="Silences" above={<ClusterCrumb cluster={cluster}>Silences</ClusterCrumb>} actions={create}>
         In force now, newest first. A silenced finding stays counted and viewable, and does not alert.
+        <Link prefetch={false} href={withParams('/activity', { cluster })} className="link">
+          Earlier and lifted ones
+        </Link>
       </PageHeader>
       <Loaded query={query}>
         {({ silences }) => (

@@ -36,8 +36,14 @@ extraObjects: []
 auth:
   # token, oidc, proxy or none.
   mode: token
-  # With oidc (required) or proxy, the groups that may enter. '*' admits everyone who can sign in.
+  # With oidc (required) or proxy, the groups that may enter, as editors. '*' admits everyone who can sign in.
   allowedGroups: []
+  # Groups that may only read.
+  viewerGroups: []
+  # Roles in some clusters only, such as [{role: viewer, cluster: prod-*, group: developers}].
+  grants: []
+  # With tokens, take the ClusterRole portlight-editor to change anything, and let each cluster decide for itself.
+  rbacRoles: false
   # With oidc or proxy, also admit scripts by Kubernetes token.
   allowTokens: false
   oidc:

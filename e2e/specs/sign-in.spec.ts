@@ -159,7 +159,7 @@ test('a Kubernetes token signs in, and the session outlasts the API server', asy
   await expect(page.getByLabel('Kubernetes token')).toBeVisible();
 });
 
-test("a proxy's headers are believed only from its address", async ({ page }) => {
+test("a proxy's headers are believed only from its address, and its groups give roles", async ({ page }) => {
   test.skip(lacks('linux'));
   const { url } = await serve(
     '--auth',
@@ -168,6 +168,8 @@ test("a proxy's headers are believed only from its address", async ({ page }) =>
     '127.0.0.2/32',
     '--allowed-group',
     'sre',
+    '--viewer-group',
+    'audit',
     '--allow-tokens',
   );
   const headers = { 'x-forwarded-user': 'on-call', 'x-forwarded-groups': 'staff, sre', 'x-forwarded-for': '127.0.0.2' };
@@ -178,6 +180,26 @@ test("a proxy's headers are believed only from its address", async ({ page }) =>
   await page.goto(proxy.url + PERMALINK);
   await expectPermalink(page, proxy.url);
   expect(await authors(page)).toEqual(['on-call', 'on-call']);
+
+  const buttons = page.getByRole('button', {
+    name: /^(Create incident|Lift silence|Silence|Rename|Add note|Delete .*)$/,
+  });
+  await expect(buttons.first()).toBeVisible();
+
+  headers['x-forwarded-groups'] = 'audit';
+  await page.reload();
+  await expectPermalink(page, proxy.url);
+  await expect(page.getByText('Read-only')).toBeVisible();
+  await expect(buttons).toHaveCount(0);
+  await page.getByRole('link', { name: 'Incidents' }).click();
+  await page.getByRole('link', { name: 'Twice' }).click();
+  await expect(page.getByText('Only an editor can add a note.')).toBeVisible();
+  await expect(buttons).toHaveCount(0);
+  await page.goto(`${proxy.url}/activity`);
+  await expect(page.getByRole('table', { name: 'Activity' })).toContainText(/on-call.*Silenced.*kube-proxy.*Known/);
+  await expectSound(page);
+  const write = { method: 'DELETE', ...bearer(viewer.token) };
+  expect((await fetch(`${url}/api/v1/clusters/lab/silences/any`, write)).status).toBe(403);
 
   headers['x-forwarded-groups'] = 'staff';
   await page.reload();
@@ -201,7 +223,14 @@ test.describe('behind TLS', () => {
     const provider = await kept(startProvider(`${front.url}/auth/callback`, { key, cert }));
     const flags = [
       ...['--auth', 'oidc', '--oidc-issuer', provider.url, '--external-url', front.url, '--silent-after', '1h'],
-      ...['--oidc-client-id', 'portlight', '--oidc-client-secret', 'secret', '--allowed-group', 'sre'],
+      ...[
+        '--oidc-client-id',
+        'portlight',
+        '--oidc-client-secret',
+        'secret',
+        '--grant',
+        'editor:lab:sre,viewer:*:audit',
+      ],
     ];
     const start = (...more) => kept(startServer({ kubeconfig: plane.kubeconfig, flags: [...flags, ...more], env }));
     replicas.push(await start());
@@ -236,8 +265,9 @@ test.describe('behind TLS', () => {
     for (const tab of [page, other]) await expect(tab.getByRole('heading', { name: 'Signed out' })).toBeVisible();
     expect(await status()).toBe(401);
     await other.getByRole('link', { name: 'Sign in again' }).click();
-    await signIn(other, 'sre');
+    await signIn(other, 'audit');
     await expectPermalink(other, front.url);
+    await expect(other.getByText('Read-only')).toBeVisible();
 
     // A session that only expires is renewed without a question.
     await context.clearCookies({ name: 'portlight-session' });

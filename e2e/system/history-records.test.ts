@@ -17,6 +17,18 @@ import {
 } from '@/lib/history/records.fixture';
 
 eachStore((newStore) => {
+  test('actions are stored once each, and listed newest first in pages', async () => {
+    const history = await (await newStore()).open();
+    const object = { type: 'incident', id: 'i', title: AWKWARD_TEXT };
+    for (const id of ['a', 'b', 'c', 'c', 'd'])
+      await history.actions.record({ id, verb: 'deleted', cluster: id === 'b' ? 'other' : AWKWARD_TEXT, object });
+    const ids = async (options) => (await history.actions.list({ limit: 9, ...options })).map(({ id }) => id).join('');
+    const [newest] = await history.actions.list({ limit: 1 });
+    expect(newest).toMatchObject({ id: 'd', object });
+    expect(await ids({ after: newest })).toBe('cba');
+    expect(await ids({ cluster: AWKWARD_TEXT, limit: 2, where: ({ id }) => id !== 'c' })).toBe('da');
+  });
+
   test('an incident is kept, renamed, annotated and deleted, by writer and standby alike', async () => {
     const store = await newStore();
     const [one, other] = [await store.open(), await store.open()];

@@ -3,7 +3,9 @@ import type { Fleet } from '@/lib/fleet/fleet';
 import { sessionSchema, type Session } from '@/lib/model/api';
 import { invalid } from '@/lib/model/input-error';
 import manifest from '@/package.json';
+import { accessOf, enforceRoles, visibleClusters } from './access';
 import { ok, type Api, type Env } from './route';
+import { actionRoutes } from './routes/actions';
 import { checkRoutes } from './routes/check';
 import { clusterRoutes } from './routes/clusters';
 import { compareRoutes } from './routes/compare';
@@ -31,9 +33,12 @@ export function createApi(
     },
   });
 
-  api.openapi({ method: 'get', path: '/session', summary: 'Who is signed in', responses: ok(sessionSchema) }, (c) =>
-    c.json({ auth, user: c.var.user, version: manifest.version }, 200),
-  );
+  enforceRoles(api, fleet);
+  api.openapi({ method: 'get', path: '/session', summary: 'Who is signed in', responses: ok(sessionSchema) }, (c) => {
+    const { role, roleIn } = accessOf(c);
+    const roles = Object.fromEntries(visibleClusters(c, fleet).map(({ name }) => [name, roleIn(name)!]));
+    return c.json({ auth, user: c.var.user, role, roles, version: manifest.version }, 200);
+  });
   clusterRoutes(api, fleet);
   nodeRoutes(api, fleet);
   findingRoutes(api, fleet);
@@ -45,6 +50,7 @@ export function createApi(
   policyRoutes(api, fleet);
   silenceRoutes(api, fleet);
   importRoutes(api, fleet);
+  actionRoutes(api, fleet);
   if (scans) scanRoutes(api, fleet, scans);
   incidentRoutes(api, fleet, externalUrl);
 

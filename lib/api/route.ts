@@ -4,8 +4,10 @@ import type { Context } from 'hono';
 import { z } from 'zod';
 import { apiErrorSchema } from '@/lib/model/api';
 import { timeSchema } from '@/lib/model/primitives';
+import type { Access } from '@/lib/model/role';
 
-export type Env = { Bindings: HttpBindings; Variables: { user: string | undefined } };
+/** `access` is undefined where the server has no sign-in, and everyone may do everything. */
+export type Env = { Bindings: HttpBindings; Variables: { user: string | undefined; access: Access | undefined } };
 export type Api = OpenAPIHono<Env>;
 
 /** Aborts when the connection closes. The request's own signal is lost once a guard has copied the request. */

@@ -4,7 +4,7 @@ import { createSignIn } from './auth';
 test("a server is not ready for sign-ins until the database has given it the sessions' key", async () => {
   let databaseIsUp = false;
   const secret = () => (databaseIsUp ? Promise.resolve('key') : Promise.reject(new Error('unreachable')));
-  const signIn = createSignIn({ auth: 'token' }, { client: {}, secret });
+  const signIn = createSignIn({ auth: 'token' }, { contexts: [{ name: 'c', client: {} }], secret });
   await new Promise(setImmediate);
   expect(signIn.ready()).toBe(false);
   databaseIsUp = true;

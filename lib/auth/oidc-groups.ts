@@ -1,12 +1,13 @@
 import type { IDToken, ServerMetadata } from 'openid-client';
 import { Refusal } from '@/lib/model/refusal';
+import type { Grant } from './grants';
 
 /**
  * Whether a sign-in first asks for the scope `groups`, where no flag names the scopes. Dex and Okta's org server give no
  * groups without it; Entra ID, Google and stock Keycloak refuse a sign-in that asks for it.
  */
-export const asksForGroups = (provider: ServerMetadata, allowedGroups: string[]) =>
-  !allowedGroups.includes('*') && (provider.scopes_supported?.includes('groups') ?? false);
+export const asksForGroups = (provider: ServerMetadata, grants: Grant[]) =>
+  grants.some(({ group }) => group !== '*') && (provider.scopes_supported?.includes('groups') ?? false);
 
 export const defaultScopes = (groups: boolean) => ['email', 'profile', ...(groups ? ['groups'] : [])];
 

@@ -52,7 +52,7 @@ async function signInTo(habits, flags = {}) {
   );
   const app = new Hono()
     .route('/auth', signIn.pages)
-    .get('/', async (c) => c.text(`Welcome, ${await signIn.identify(c)}`))
+    .get('/', async (c) => c.text(`Welcome, ${(await signIn.identify(c)).user}`))
     .onError((error, c) => c.text(error.message));
   const cookies = new Map();
   for (let url = new URL('/auth/sign-in', PORTLIGHT); ;) {

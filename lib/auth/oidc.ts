@@ -3,9 +3,10 @@ import * as client from 'openid-client';
 import { messageOf } from '@/lib/model/input-error';
 import { Refusal } from '@/lib/model/refusal';
 import { SESSION_COOKIE, type EncryptedCookies } from './cookies';
+import { accessBy, grantsTo, type Grant } from './grants';
 import { asksForGroups, defaultScopes, hasTooManyGroups, noGroups, tooManyGroups } from './oidc-groups';
 import { signedOutPage } from './page';
-import { freshSignInPath, requireGroup, returnPath, type AuthEnv, type SignIn } from './sign-in';
+import { freshSignInPath, returnPath, type AuthEnv, type SignIn } from './sign-in';
 
 export type OidcSettings = {
   issuer: URL;
@@ -13,13 +14,19 @@ export type OidcSettings = {
   clientSecret?: string;
   scopes?: string[];
   groupsClaim: string;
-  allowedGroups: string[];
+  grants: Grant[];
   externalUrl: string;
 };
 
 /** `groups` says whether the default scopes include `groups`. `retried` marks the second and last attempt. */
 type Plan = { next: string; groups: boolean; retried?: boolean };
 type Attempt = Plan & { state: string; nonce: string; verifier: string };
+
+/**
+ * `held` are positions in the list of grants, a change to which ends every session. Release 0.1, whose grants were all
+ * alike, stored none.
+ */
+type OidcSession = { user: string; held?: number[] };
 
 const ATTEMPT_MS = 10 * 60_000;
 
@@ -40,7 +47,7 @@ const reasonOf = (error: unknown) =>
 
 /** The authorization code flow, with PKCE. */
 export function oidcSignIn(settings: OidcSettings, cookies: EncryptedCookies, sessionMs: number): SignIn {
-  const { issuer, clientId, clientSecret, groupsClaim, allowedGroups } = settings;
+  const { issuer, clientId, clientSecret, groupsClaim, grants } = settings;
   const callback = new URL('/auth/callback', settings.externalUrl);
 
   // Found on first use, so that a provider that is down does not stop the server from starting.
@@ -100,7 +107,7 @@ export function oidcSignIn(settings: OidcSettings, cookies: EncryptedCookies, se
     const next = returnPath(c.req.query('next'));
     const fresh = c.req.query('fresh') === 'true';
     if (!fresh && (await cookies.get(c, SIGNED_OUT_COOKIE))) return c.html(signedOutPage(next));
-    const groups = asksForGroups((await provider()).serverMetadata(), allowedGroups);
+    const groups = asksForGroups((await provider()).serverMetadata(), grants);
     return sendToProvider(c, { next, groups }, { fresh });
   });
 
@@ -123,13 +130,14 @@ export function oidcSignIn(settings: OidcSettings, cookies: EncryptedCookies, se
 
     const claims = await claimsOf(new URL(new URL(c.req.url).search, callback), attempt);
     const user = String((claims.email_verified !== false && claims.email) || claims.preferred_username || claims.sub);
-    if (!(groupsClaim in claims) && !allowedGroups.includes('*')) {
+    if (!(groupsClaim in claims) && !grants.some(({ group }) => group === '*')) {
       if (hasTooManyGroups(claims, groupsClaim)) throw tooManyGroups(user);
       if (mayRetry && !attempt.groups) return retry();
       throw noGroups(user, groupsClaim);
     }
-    requireGroup(user, [claims[groupsClaim] ?? []].flat().map(String), allowedGroups);
-    await cookies.set(c, SESSION_COOKIE, { user }, sessionMs);
+    const held = grantsTo([claims[groupsClaim] ?? []].flat().map(String), grants);
+    accessBy(held, user);
+    await cookies.set(c, SESSION_COOKIE, { user, held: held.map((grant) => grants.indexOf(grant)) }, sessionMs);
     cookies.delete(c, SIGNED_OUT_COOKIE);
     return c.redirect(attempt.next, 303);
   });
@@ -137,6 +145,9 @@ export function oidcSignIn(settings: OidcSettings, cookies: EncryptedCookies, se
   return {
     pages,
     signedOut: (c) => cookies.set(c, SIGNED_OUT_COOKIE, {}, SIGNED_OUT_MS),
-    identify: async (c) => (await cookies.get<{ user: string }>(c, SESSION_COOKIE))?.user,
+    async identify(c) {
+      const session = await cookies.get<OidcSession>(c, SESSION_COOKIE);
+      return session && accessBy(session.held?.map((index) => grants[index]!) ?? grants, session.user);
+    },
   };
 }

@@ -24,7 +24,9 @@ const STYLE = `
   p { margin: 1rem 0 0; color: var(--color-muted); }
   a { color: var(--color-accent); }
   label { display: block; margin-bottom: .25rem; font-weight: 500; }
-  input, button { box-sizing: border-box; width: 100%; padding: .5rem .75rem; border: 1px solid var(--color-faint); border-radius: 6px; background: none; color: inherit; font: inherit; }
+  select { margin-bottom: .75rem; }
+  option { background: var(--color-surface); }
+  input, select, button { box-sizing: border-box; width: 100%; padding: .5rem .75rem; border: 1px solid var(--color-faint); border-radius: 6px; background: none; color: inherit; font: inherit; }
   button { margin-top: .75rem; border: 0; background: var(--color-ink); color: var(--color-surface); font-weight: 500; cursor: pointer; }
   :focus-visible { outline: 2px solid var(--color-accent); outline-offset: 1px; }
   code { display: block; margin-top: .5rem; padding: .5rem .75rem; border-radius: 6px; background: var(--color-subtle); color: var(--color-ink); font: 12px/1.5 ui-monospace, monospace; user-select: all; }

@@ -2,9 +2,10 @@ import { BlockList, isIP } from 'node:net';
 import { normalizeAddress } from '@/lib/model/address';
 import { InputError } from '@/lib/model/input-error';
 import { Refusal } from '@/lib/model/refusal';
-import { requireGroup, type SignIn } from './sign-in';
+import { accessBy, grantsTo, type Grant } from './grants';
+import type { SignIn } from './sign-in';
 
-export type ProxySettings = { trusted: string[]; userHeader: string; groupsHeader: string; allowedGroups: string[] };
+export type ProxySettings = { trusted: string[]; userHeader: string; groupsHeader: string; grants: Grant[] };
 
 const familyOf = (address: string) => (isIP(address) === 6 ? 'ipv6' : 'ipv4');
 
@@ -21,12 +22,12 @@ function addressList(ranges: string[]): BlockList {
 }
 
 /** An authenticating proxy names the user. Only the connection's own address decides whether to believe it. */
-export function proxySignIn({ trusted, userHeader, groupsHeader, allowedGroups }: ProxySettings): SignIn {
+export function proxySignIn({ trusted, userHeader, groupsHeader, grants }: ProxySettings): SignIn {
   const proxies = addressList(trusted);
-  const unmatchable = allowedGroups.find((group) => group.includes(','));
+  const unmatchable = grants.find(({ group }) => group.includes(','))?.group;
   if (unmatchable)
     throw new InputError(
-      `--allowed-group: "${unmatchable}" can never match, since commas separate the groups in ${groupsHeader}.`,
+      `The group "${unmatchable}" can never match, since commas separate the groups in ${groupsHeader}.`,
     );
   return {
     async identify(c) {
@@ -44,8 +45,7 @@ export function proxySignIn({ trusted, userHeader, groupsHeader, allowedGroups }
           .trim();
       const user = header(userHeader);
       if (!user) throw new Refusal('unauthenticated', `The proxy sent no ${userHeader} header.`);
-      requireGroup(user, header(groupsHeader).split(/\s*,\s*/), allowedGroups);
-      return user;
+      return accessBy(grantsTo(header(groupsHeader).split(/\s*,\s*/), grants), user);
     },
   };
 }

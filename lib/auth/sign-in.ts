@@ -1,6 +1,6 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { Context, Hono } from 'hono';
-import { Refusal } from '@/lib/model/refusal';
+import type { Access } from '@/lib/model/role';
 
 /** `anotherAccount` is the link that an error page offers to someone whose account was refused. */
 export type AuthEnv = { Bindings: HttpBindings; Variables: { anotherAccount?: string } };
@@ -8,7 +8,7 @@ export type AuthEnv = { Bindings: HttpBindings; Variables: { anotherAccount?: st
 /** One way of signing in. */
 export interface SignIn {
   /** The user behind a request; undefined if it shows no credential. Throws a Refusal for one who may not enter. */
-  identify(c: Context<AuthEnv>): Promise<string | undefined>;
+  identify(c: Context<AuthEnv>): Promise<Access | undefined>;
   /** Its pages under /auth, which need no credential. A mode without them cannot prompt for one. */
   pages?: Hono<AuthEnv>;
   /** Called when a user signs out, once the session's cookie is deleted. */
@@ -25,12 +25,6 @@ export function returnPath(next: unknown): string {
   const url = typeof next === 'string' && URL.canParse(next, base) ? new URL(next, base) : undefined;
   const path = url?.origin === base ? url.pathname + url.search + url.hash : '/';
   return path.startsWith('//') || path.startsWith('/auth/') ? '/' : path;
-}
-
-/** `*` admits everyone who can sign in. */
-export function requireGroup(user: string, groups: string[], allowed: string[]) {
-  if (allowed.includes('*') || groups.some((group) => allowed.includes(group))) return;
-  throw new Refusal('forbidden', `${user} is in none of the groups that may use Portlight.`);
 }
 
 /** A sign-in that the user asked for, in which a provider must ask who they are. */

@@ -5,16 +5,20 @@ import type { KubeClient } from '@/lib/kube/client';
 import { messageOf } from '@/lib/model/input-error';
 import { API_GROUP } from '@/lib/model/kubernetes-names';
 import { Refusal } from '@/lib/model/refusal';
+import type { Role } from '@/lib/model/role';
 
 export type KubeUser = V1UserInfo & { username: string };
+export type Admitted = { user: KubeUser; role: Role };
 
 /** Portlight shows what the SocketTables hold, so it admits those who could list them anyway. */
-const PERMISSION = { group: API_GROUP, resource: 'sockettables', verb: 'list' };
+const TO_VIEW = { group: API_GROUP, resource: 'sockettables', verb: 'list' };
+/** No such resource exists, so the permission allows nothing in the cluster itself. */
+const TO_EDIT = { group: API_GROUP, resource: 'dashboards', verb: 'update' };
 const CACHE = { max: 5000, ttl: 30_000, ignoreFetchAbort: true };
 /** Encrypted, this stays well inside a cookie, and inside the 4 KiB that nginx allows for all of a reply's headers. */
 const SESSION_IDENTITY_BYTES = 1500;
 
-/** Asks the API server who holds a token, and whether they may enter. Answers are kept for 30 seconds. */
+/** Asks one API server who holds a token, and which role they have. Answers are kept for 30 seconds. */
 export class TokenReviews {
   private readonly users = new LRUCache<string, { user?: KubeUser }, string>({
     ...CACHE,
@@ -24,53 +28,65 @@ export class TokenReviews {
     },
   });
 
-  private readonly verdicts = new LRUCache<string, { allowed: boolean }>({
+  private readonly verdicts = new LRUCache<string, { role?: Role }>({
     ...CACHE,
     noDeleteOnFetchRejection: true,
     fetchMethod: async (key) => {
-      const { username, ...rest } = JSON.parse(key) as KubeUser;
-      const spec = { user: username, ...rest, resourceAttributes: PERMISSION };
-      const { status } = await this.review<V1SubjectAccessReview>('authorization.k8s.io/v1/subjectaccessreviews', spec);
-      return { allowed: status?.allowed === true };
+      const user = JSON.parse(key) as KubeUser;
+      if (this.hasViewers && (await this.may(user, TO_EDIT))) return { role: 'editor' };
+      if (!(await this.may(user, TO_VIEW))) return {};
+      return { role: this.hasViewers ? 'viewer' : 'editor' };
     },
   });
 
-  constructor(private readonly client: KubeClient) {}
+  /** Without `hasViewers`, whoever may enter is an editor. */
+  constructor(
+    private readonly client: KubeClient,
+    private readonly hasViewers: boolean,
+  ) {}
 
-  async admit(token: string): Promise<KubeUser> {
+  async admit(token: string): Promise<Admitted> {
     const { user } = await this.users.forceFetch(createHash('sha256').update(token).digest('hex'), { context: token });
     if (!user) throw new Refusal('unauthenticated', 'The cluster does not accept this token. It may have expired.');
-    if (!(await this.isAllowed(user))) throw forbidden(user);
-    return user;
+    const role = await this.roleOf(user);
+    if (!role) throw forbidden(user);
+    return { user, role };
   }
 
   /**
    * An admitted user's identity, small enough for a cookie. Hundreds of groups do not fit, so the list is halved, each time
-   * keeping a half that still grants the permission. RBAC only ever adds rights, so one of the halves does.
+   * keeping a half that still gives the role. RBAC only ever adds rights, so one of the halves does.
    */
-  async sessionIdentity(user: KubeUser): Promise<KubeUser> {
+  async forCookie({ user, role }: Admitted): Promise<Admitted> {
     const { groups = [] } = user;
-    if (groups.length < 2 || Buffer.byteLength(JSON.stringify(user)) <= SESSION_IDENTITY_BYTES) return user;
+    if (groups.length < 2 || Buffer.byteLength(JSON.stringify(user)) <= SESSION_IDENTITY_BYTES) return { user, role };
     const middle = groups.length >> 1;
     for (const half of [groups.slice(0, middle), groups.slice(middle)]) {
-      if (await this.isAllowed({ ...user, groups: half })) return this.sessionIdentity({ ...user, groups: half });
+      const smaller = { ...user, groups: half };
+      if ((await this.roleOf(smaller)) === role) return this.forCookie({ user: smaller, role });
     }
-    return user;
+    return { user, role };
   }
 
   /**
-   * Refuses a session whose user has lost the permission. It uses the last answer and refreshes that in the background,
-   * so an outage of the API server locks nobody out.
+   * The role by the last answer, or else that of the sign-in. It refreshes the answer in the background, so an outage of
+   * the API server locks nobody out.
    */
-  recheck(user: KubeUser) {
+  lastRole({ user, role }: Admitted): Role | undefined {
     const key = JSON.stringify(user);
     const last = this.verdicts.peek(key, { allowStale: true });
     this.verdicts.fetch(key).catch(() => undefined);
-    if (last?.allowed === false) throw forbidden(user);
+    return last ? last.role : role;
   }
 
-  private async isAllowed(user: KubeUser) {
-    return (await this.verdicts.forceFetch(JSON.stringify(user))).allowed;
+  private async roleOf(user: KubeUser) {
+    return (await this.verdicts.forceFetch(JSON.stringify(user))).role;
+  }
+
+  private async may({ username, ...rest }: KubeUser, resourceAttributes: object) {
+    const spec = { user: username, ...rest, resourceAttributes };
+    const { status } = await this.review<V1SubjectAccessReview>('authorization.k8s.io/v1/subjectaccessreviews', spec);
+    return status?.allowed === true;
   }
 
   private async review<T>(path: string, spec: object): Promise<T> {
@@ -82,7 +98,7 @@ export class TokenReviews {
   }
 }
 
-const forbidden = ({ username }: KubeUser) =>
+export const forbidden = ({ username }: KubeUser) =>
   new Refusal(
     'forbidden',
     `${username} may not list sockettables.${API_GROUP}, which is the permission that Portlight asks for.`,

@@ -2,6 +2,6 @@ import { expect, test } from 'vitest';
 import { tokenSignIn } from './token';
 
 test("the sign-in page's command names the namespace of the release", async () => {
-  const { pages } = tokenSignIn(undefined, undefined, { sessionTtl: 1000, namespace: 'ops' });
+  const { pages } = tokenSignIn({ names: ['c'] }, undefined, { sessionTtl: 1000, namespace: 'ops' });
   expect(await (await pages.request('/sign-in')).text()).toContain('kubectl -n ops create token portlight-viewer');
 });

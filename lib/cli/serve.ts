@@ -74,7 +74,12 @@ export const serveCommand = new Command('serve')
   .addOption(new Option('--auth <mode>', 'needed on any host but loopback').choices(['token', 'oidc', 'proxy', 'none']))
   .addOption(durationOption('--session-ttl <duration>', 'how long a browser stays signed in', '8h', '1s'))
   .option('--allow-tokens', 'with oidc or proxy, also admit scripts by Kubernetes token')
-  .addOption(listOption('--allowed-group <name>', "with oidc or proxy, a group that may enter; '*' for all"))
+  .addOption(listOption('--allowed-group <name>', "with oidc or proxy, a group of editors; '*' for all"))
+  .addOption(listOption('--viewer-group <name>', 'a group that may only read'))
+  .addOption(
+    listOption('--grant <role:cluster:group>', "a group's role in some clusters, as in viewer:prod-*:developers"),
+  )
+  .option('--rbac-roles', "with tokens, let each cluster's RBAC name its own viewers and editors")
   .addOption(listOption('--trusted-proxy <cidr>', 'addresses whose identity headers are believed'))
   .option('--proxy-user-header <name>', 'the header that names the user', 'X-Forwarded-User')
   .option('--proxy-groups-header <name>', 'the header that lists their groups', 'X-Forwarded-Groups')

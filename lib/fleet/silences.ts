@@ -96,15 +96,18 @@ export class Silences {
     return created;
   }
 
-  /** With a finding's id, the silence goes on for the others. */
+  /** With a finding's id, the silence goes on for the others. Gives the silence as it was, and the finding's node. */
   async lift(target: Cluster, id: string, finding?: string) {
     const { cluster, key } = watched(target);
     const node = cluster.state.findings().find((each) => each.id === finding)?.node;
-    const found = await (finding
-      ? this.store.update(key, id, (silence) => without(silence, finding, node))
-      : this.store.delete(key, id));
+    let lifted: Silence | undefined;
+    await this.store.update(key, id, (silence) => {
+      lifted = silence;
+      return finding ? without(silence, finding, node) : undefined;
+    });
     await this.load(cluster, key);
-    if (!found) throw new Refusal('not-found', 'There is no such silence.');
+    if (!lifted) throw new Refusal('not-found', 'There is no such silence.');
+    return { silence: lifted, node };
   }
 
   /** Silences expire, and other replicas make them. */

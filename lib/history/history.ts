@@ -1,3 +1,4 @@
+import type { Action } from '@/lib/model/action';
 import type { HistoryStatus } from '@/lib/model/cluster';
 import type { Finding } from '@/lib/model/finding';
 import type { CaptureReport } from '@/lib/model/import';
@@ -50,6 +51,8 @@ export type Authored = { author?: string };
 /** A record is stored once under this id, however often it is given. Without one, it gets a random id. */
 export type Repeatable = { id?: string };
 export type StoredIncident = Incident & { clusterKey: string };
+export type IncidentAbout = IncidentSummary & { clusterKey: string };
+export type IncidentFilter = ((incident: IncidentAbout) => boolean) | undefined;
 export type ImportRecord = Authored & { id: string; title: string; createdAt: number };
 export type ImportContent = { facts: ClusterFacts; findings: Finding[]; report: CaptureReport };
 
@@ -93,7 +96,14 @@ export interface History {
         },
     ): Promise<string>;
     /** Newest first. `search` is a part of the title. */
-    list(options?: { search?: string; limit?: number; offset?: number }): Promise<IncidentSummary[]>;
+    list(options?: {
+      search?: string;
+      limit?: number;
+      offset?: number;
+      where?: IncidentFilter;
+    }): Promise<IncidentSummary[]>;
+    /** Without reading its frozen copy. */
+    about(id: string): Promise<IncidentAbout | undefined>;
     get(id: string): Promise<StoredIncident | undefined>;
     /** What can change in an incident, without reading its frozen copy. */
     titleAndNotes(id: string): Promise<Pick<Incident, 'title' | 'notes'> | undefined>;
@@ -126,6 +136,16 @@ export interface History {
     load(): Promise<string | undefined>;
     /** False, and nothing is stored, if this replica is not the one that writes history. */
     save(value: string): Promise<boolean>;
+  };
+  actions: {
+    record(action: Repeatable & Omit<Action, 'id' | 'at'>): Promise<void>;
+    /** Newest first, beginning after the one that is given. */
+    list(options: {
+      cluster?: string;
+      after?: Pick<Action, 'at' | 'id'>;
+      limit: number;
+      where?(action: Action): boolean;
+    }): Promise<Action[]>;
   };
   /** A random secret, made once for each name and shared by every replica. */
   secret(name: string): Promise<string>;

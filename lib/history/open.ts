@@ -4,6 +4,7 @@ import { prepareDataDir } from './database/data-dir';
 import { Database, unavailable } from './database/database';
 import { HealthCheck } from './health-check';
 import type { History } from './history';
+import { actionStore } from './stores/actions';
 import { importStore } from './stores/imports';
 import { incidentStore } from './stores/incidents';
 import { Lease } from './database/lease';
@@ -74,6 +75,7 @@ export async function openHistory(options: HistoryOptions): Promise<History> {
     incidents: incidentStore(database, now),
     silences: silenceStore(database, now),
     notifications: notificationStore(database, lease),
+    actions: actionStore(database, now),
     imports: importStore(database, windowStart),
   };
 }

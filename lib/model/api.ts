@@ -7,6 +7,7 @@ import { leadSchema } from './lead';
 import { matrixSchema, matrixSummarySchema } from './matrix';
 import { nodeReportSchema } from './node-report';
 import { sightSchema } from './node-view';
+import { roleSchema } from './role';
 
 export const apiErrorSchema = z.object({
   error: z.object({
@@ -20,6 +21,10 @@ export type ApiErrorBody = z.infer<typeof apiErrorSchema>;
 export const sessionSchema = z.object({
   auth: z.enum(['none', 'token', 'proxy', 'oidc']),
   user: z.string().optional(),
+  /** The user's best role in any cluster. */
+  role: roleSchema,
+  /** By the name of each cluster that they may see. */
+  roles: z.record(z.string(), roleSchema),
   version: z.string(),
 });
 export type Session = z.infer<typeof sessionSchema>;

@@ -1,6 +1,7 @@
 import { Hono, type Context, type MiddlewareHandler } from 'hono';
 import { compress } from 'hono/compress';
 import type { Logger } from 'pino';
+import { visibleClusters } from '@/lib/api/access';
 import { API_PREFIX, createApi } from '@/lib/api/api';
 import { errorResponse, refusalOf } from '@/lib/api/errors';
 import { createMetrics } from '@/lib/api/metrics';
@@ -25,9 +26,10 @@ const isApi = (c: Context) => c.req.path.startsWith('/api/');
 
 function requireUser(signIn: SignIn): MiddlewareHandler<Env> {
   return async (c, next) => {
-    const user = await signIn.identify(c as Context as Context<AuthEnv>);
-    c.set('user', user);
-    if (user) return next();
+    const access = await signIn.identify(c as Context as Context<AuthEnv>);
+    c.set('access', access);
+    c.set('user', access?.user);
+    if (access) return next();
     if (isApi(c) || !signIn.pages)
       throw new Refusal('unauthenticated', 'Sign in, or send a token as "Authorization: Bearer".');
     const { pathname, search } = new URL(c.req.url);
@@ -36,8 +38,8 @@ function requireUser(signIn: SignIn): MiddlewareHandler<Env> {
 }
 
 /** Where `/` leads: to the only cluster, to the demo if no Kubernetes cluster is watched, and otherwise to the overview. */
-function homePath(fleet: Fleet) {
-  const clusters = fleet.clusters().map((cluster) => cluster.summary());
+function homePath(c: Context<Env>, fleet: Fleet) {
+  const clusters = visibleClusters(c, fleet).map((cluster) => cluster.summary());
   const real = clusters.filter(({ source }) => source === 'kubernetes');
   const home = clusters.find(({ source }) => source === 'demo') ?? clusters[0];
   return home && (real.length === 0 || clusters.length === 1) ? clusterPath(home.name) : '/clusters';
@@ -81,7 +83,7 @@ export function createHttpApp(flags: HttpFlags, { fleet, scans, home, signIn, pa
       log.info({ user: c.var.user, method: c.req.method, route: c.req.routePath, status: c.res.status }, 'write');
   });
   app.route(API_PREFIX, createApi(fleet, { auth, externalUrl, scans }));
-  app.get('/', (c) => c.redirect(home ?? homePath(fleet)));
+  app.get('/', (c) => c.redirect(home ?? homePath(c, fleet)));
   app.use((c, next) => {
     if (isApi(c) || (c.req.method !== 'GET' && c.req.method !== 'HEAD')) {
       throw new Refusal(

@@ -59,7 +59,7 @@ export async function serve(flags: ServeFlags, packageRoot: string, scanFirst?: 
   let start!: (listener: RequestListener) => void;
   const started = new Promise<RequestListener>((resolve) => (start = resolve));
   const signIn = createSignIn(flags, {
-    client: contexts[0]?.client,
+    contexts,
     secret: () => started.then(() => history.secret('session')),
   });
   const server = createServer(
@@ -107,6 +107,11 @@ export async function serve(flags: ServeFlags, packageRoot: string, scanFirst?: 
       log.warn({ reason }, 'the policy file is broken, so the last good one stays in use');
     },
   });
+
+  if (flags.auth === 'token' && !flags.rbacRoles && contexts.length > 1)
+    log.warn(
+      `whoever ${contexts[0]!.name} admits is an editor of every cluster: --rbac-roles lets each decide for itself`,
+    );
 
   const scans = new ServerScans(fleet, contexts, flags, log);
   // Before the signals are taken, since a scan has its own use for them.

@@ -33,21 +33,37 @@
 {{- define "portlight.authFlags" -}}
 {{- $auth := .Values.auth -}}
 - --auth={{ $auth.mode }}
-{{- if and $auth.allowedGroups (has $auth.mode (list "token" "none")) }}
-  {{- fail "auth.allowedGroups applies only to auth.mode oidc and proxy. With tokens, bind the ClusterRole portlight-viewer." }}
-{{- end }}
+{{- $groupFlags := list }}
 {{- range $auth.allowedGroups }}
+  {{- $groupFlags = append $groupFlags (print "--allowed-group=" .) }}
+{{- end }}
+{{- range $auth.viewerGroups }}
+  {{- $groupFlags = append $groupFlags (print "--viewer-group=" .) }}
+{{- end }}
+{{- range $auth.grants }}
+  {{- $groupFlags = append $groupFlags (printf "--grant=%s:%s:%s" .role .cluster .group) }}
+{{- end }}
+{{- if and $groupFlags (has $auth.mode (list "token" "none")) }}
+  {{- fail "auth.allowedGroups applies only to auth.mode oidc and proxy, as do auth.viewerGroups and auth.grants. With tokens, bind the ClusterRole portlight-viewer." }}
+{{- end }}
+{{- range $groupFlags }}
   {{- if and (contains "," .) (eq $auth.mode "proxy") }}
-    {{- fail "With auth.mode proxy, a name in auth.allowedGroups cannot hold a comma: commas separate the groups in the proxy's header." }}
+    {{- fail "With auth.mode proxy, a name in auth.allowedGroups cannot hold a comma, nor one in auth.viewerGroups or auth.grants: commas separate the groups in the proxy's header." }}
   {{- end }}
-- {{ print "--allowed-group=" (replace "," "\\," .) | quote }}
+- {{ replace "," "\\," . | quote }}
+{{- end }}
+{{- if $auth.rbacRoles }}
+  {{- if not (or (eq $auth.mode "token") (and $auth.allowTokens (ne $auth.mode "none"))) }}
+    {{- fail "auth.rbacRoles applies only to auth.mode token and to auth.allowTokens." }}
+  {{- end }}
+- --rbac-roles
 {{- end }}
 {{- if $auth.allowTokens }}
 - --allow-tokens
 {{- end }}
 {{- if eq $auth.mode "oidc" }}
   {{- $_ := required "auth.mode oidc needs externalUrl, to which the provider sends users back." .Values.externalUrl }}
-  {{- if not $auth.allowedGroups }}
+  {{- if not $groupFlags }}
     {{- fail "auth.mode oidc needs auth.allowedGroups. '*' admits everyone whom the provider signs in." }}
   {{- end }}
 - {{ print "--oidc-issuer=" (required "auth.mode oidc needs auth.oidc.issuer." $auth.oidc.issuer) | quote }}

@@ -10,6 +10,17 @@ rules:
     resources: [sockettables]
     verbs: [get, list, watch]
 ---
+# With auth.rbacRoles, it takes this role to change anything. No such resource exists in the cluster.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: portlight-editor
+  labels: {{- $labels | nindent 4 }}
+rules:
+  - apiGroups: [portlight.dev]
+    resources: [dashboards]
+    verbs: [update]
+---
 apiVersion: v1
 kind: ServiceAccount
 metadata:

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { visibleClusters } from '@/lib/api/access';
 import { atQuery, clusterParams, nodeParams, ok, timeParam, type Api } from '@/lib/api/route';
 import { absentNode } from '@/lib/fleet/absent-node';
 import type { Fleet } from '@/lib/fleet/fleet';
@@ -31,7 +32,7 @@ export function clusterRoutes(api: Api, fleet: Fleet) {
     (c) =>
       c.json(
         {
-          clusters: fleet.clusters().map((cluster) => cluster.summary()),
+          clusters: visibleClusters(c, fleet).map((cluster) => cluster.summary()),
           history: fleet.history.status(),
           catalogProblem: fleet.catalogProblem,
           policyProblem: fleet.policyProblem,

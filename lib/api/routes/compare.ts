@@ -1,5 +1,6 @@
 import ms from 'ms';
 import { z } from 'zod';
+import { requireRoleIn } from '@/lib/api/access';
 import { clusterParams, ok, timeParam, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
 import { comparisonSchema } from '@/lib/model/compare';
@@ -42,6 +43,7 @@ export function compareRoutes(api: Api, fleet: Fleet) {
       const { cluster } = c.req.valid('param');
       const { before, at, beforeCluster, beforePool, beforeNode, afterPool, afterNode, ...options } =
         c.req.valid('query');
+      if (beforeCluster) await requireRoleIn(c, fleet, beforeCluster, 'viewer');
       const [later, earlier] = [await fleet.cluster(cluster), await fleet.cluster(beforeCluster || cluster)];
 
       async function beforeMoment() {

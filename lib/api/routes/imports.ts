@@ -1,10 +1,13 @@
 import { z } from 'zod';
+import { maySee } from '@/lib/api/access';
 import { requireContentType } from '@/lib/api/errors';
 import { bodyForWorker, clientGone, created, done, idParams, ok, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
 import { givenNodeSchema, importPreviewSchema, importSchema, importSummarySchema } from '@/lib/model/import';
+import { IMPORT_PREFIX } from '@/lib/model/paths';
 import { parsePortChoices } from '@/lib/model/port';
 import { Refusal } from '@/lib/model/refusal';
+import { recordAction } from './actions';
 
 const upload = z.object({
   files: z.union([z.file(), z.array(z.file())]),
@@ -63,7 +66,7 @@ export function importRoutes(api: Api, fleet: Fleet) {
       summary: 'Imports, newest first',
       responses: ok(z.object({ imports: z.array(importSummarySchema) })),
     },
-    async (c) => c.json({ imports: await fleet.imports.list() }, 200),
+    async (c) => c.json({ imports: (await fleet.imports.list()).filter((each) => maySee(c, each)) }, 200),
   );
 
   api.openapi(
@@ -86,8 +89,11 @@ export function importRoutes(api: Api, fleet: Fleet) {
       responses: done,
     },
     async (c) => {
-      if (!(await fleet.imports.delete(c.req.valid('param').id)))
-        throw new Refusal('not-found', 'There is no such import.');
+      const { id } = c.req.valid('param');
+      const record = await fleet.history.imports.get(id);
+      if (!record || !(await fleet.imports.delete(id))) throw new Refusal('not-found', 'There is no such import.');
+      const object = { type: 'import', id, title: record.title, author: record.author } as const;
+      await recordAction(c, fleet, { verb: 'deleted', cluster: IMPORT_PREFIX + id, object });
       return c.body(null, 204);
     },
   );

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { incidentSubject, requireRoleIn, visibleIncidents } from '@/lib/api/access';
 import { repeatableHeaders, repeatableId } from '@/lib/api/repeatable';
 import { created, done, idParams, jsonBody, ok, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
@@ -14,6 +15,7 @@ import {
   type NewIncident,
 } from '@/lib/model/incident';
 import { incidentPath } from '@/lib/model/paths';
+import { recordAction } from './actions';
 import { incidentContentRoutes } from './incident-contents';
 
 const listQuery = z.object({
@@ -37,6 +39,12 @@ export function incidentRoutes(api: Api, fleet: Fleet, externalUrl: string | und
     return incidents.create({ id, title, note, frozen, faults, cluster: cluster.name, clusterKey, author });
   }
 
+  async function asRecorded(id: string) {
+    const incident = found(await incidents.about(id));
+    const { cluster, author } = incidentSubject(fleet, incident);
+    return { cluster, object: { type: 'incident', id, title: incident.title, author } as const };
+  }
+
   incidentContentRoutes(api, fleet, urlOf);
 
   api.openapi(
@@ -49,6 +57,7 @@ export function incidentRoutes(api: Api, fleet: Fleet, externalUrl: string | und
     },
     async (c) => {
       const wanted = c.req.valid('json');
+      await requireRoleIn(c, fleet, wanted.cluster, 'editor');
       const given = repeatableId(c, wanted);
       // What a repeated request froze may have cleared by now.
       const id = given && (await incidents.titleAndNotes(given)) ? given : await create(wanted, given, c.var.user);
@@ -64,7 +73,8 @@ export function incidentRoutes(api: Api, fleet: Fleet, externalUrl: string | und
       request: { query: listQuery },
       responses: ok(z.object({ incidents: z.array(incidentSummarySchema) })),
     },
-    async (c) => c.json({ incidents: await incidents.list(c.req.valid('query')) }, 200),
+    async (c) =>
+      c.json({ incidents: await incidents.list({ ...c.req.valid('query'), where: visibleIncidents(c, fleet) }) }, 200),
   );
 
   api.openapi(
@@ -76,13 +86,24 @@ export function incidentRoutes(api: Api, fleet: Fleet, externalUrl: string | und
       responses: done,
     },
     async (c) => {
-      found(await incidents.rename(c.req.valid('param').id, c.req.valid('json').title));
+      const [{ id }, { title }] = [c.req.valid('param'), c.req.valid('json')];
+      const { cluster, object } = await asRecorded(id);
+      found(await incidents.rename(id, title));
+      if (title !== object.title)
+        await recordAction(c, fleet, {
+          verb: 'renamed',
+          cluster,
+          object: { ...object, title },
+          formerTitle: object.title,
+        });
       return c.body(null, 204);
     },
   );
 
   api.openapi({ method: 'delete', path, summary: 'Delete an incident', request, responses: done }, async (c) => {
-    found(await incidents.delete(c.req.valid('param').id));
+    const about = await asRecorded(c.req.valid('param').id);
+    found(await incidents.delete(about.object.id));
+    await recordAction(c, fleet, { verb: 'deleted', ...about });
     return c.body(null, 204);
   });
 

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { visibleClusters, visibleIncidents } from '@/lib/api/access';
 import { attachment, csvLinesDownload, jsonItemsStream } from '@/lib/api/download';
 import { atQuery, clientGone, clusterParams, formatQuery, ok, okOrFile, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
+import type { IncidentFilter } from '@/lib/history/history';
 import { inventoryResponseSchema } from '@/lib/model/api';
 import {
   exportRowSchema,
@@ -60,9 +62,11 @@ async function exportInWorker(
 }
 
 /** While the database is down, search leaves out incidents and still returns everything else. */
-async function searchIncidents({ history }: Fleet, search: string): Promise<SearchResult[]> {
+async function searchIncidents({ history }: Fleet, search: string, where: IncidentFilter): Promise<SearchResult[]> {
   const incidents =
-    history.status().state === 'paused' ? [] : await history.incidents.list({ search, limit: 6 }).catch(() => []);
+    history.status().state === 'paused'
+      ? []
+      : await history.incidents.list({ search, limit: 6, where }).catch(() => []);
   return incidents.map(({ id, title, cluster, createdAt }) => ({
     type: 'incident',
     label: title,
@@ -117,9 +121,11 @@ export function inventoryRoutes(api: Api, fleet: Fleet) {
     async (c) => {
       const { q, cluster: first } = c.req.valid('query');
       if (!q) return c.json({ results: [] }, 200);
-      const seen = fleet.clusters().filter((cluster) => cluster.summary().nodes > 0);
+      const seen = visibleClusters(c, fleet).filter((cluster) => cluster.summary().nodes > 0);
       const inClusters = seen.map(async (cluster) => searchCluster(cluster.name, await cluster.snapshot(), q));
-      const results = (await Promise.all([...inClusters, searchIncidents(fleet, q)])).flat();
+      const results = (
+        await Promise.all([...inClusters, searchIncidents(fleet, q, visibleIncidents(c, fleet))])
+      ).flat();
       return c.json({ results: rankResults(results, first) }, 200);
     },
   );

@@ -1,8 +1,10 @@
+import type { Context } from 'hono';
 import { z } from 'zod';
 import { repeatableHeaders, repeatableId } from '@/lib/api/repeatable';
-import { clusterParams, created, done, idParams, jsonBody, ok, type Api } from '@/lib/api/route';
+import { clusterParams, created, done, idParams, jsonBody, ok, type Api, type Env } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
 import { listedSilenceSchema, newSilenceSchema, silenceSchema } from '@/lib/model/silence';
+import { aboutSilence, recordAction } from './actions';
 
 const listQuery = z.object({
   finding: z.string().optional().meta({ description: 'Only those that cover this finding' }),
@@ -11,6 +13,11 @@ const listQuery = z.object({
 
 export function silenceRoutes(api: Api, fleet: Fleet) {
   const path = '/clusters/{cluster}/silences';
+
+  async function lift(c: Context<Env>, cluster: string, id: string, finding?: string) {
+    const { silence, node } = await fleet.silences.lift(await fleet.cluster(cluster), id, finding);
+    await recordAction(c, fleet, { verb: 'lifted', cluster, ...aboutSilence(silence), only: node ?? finding });
+  }
 
   api.openapi(
     {
@@ -37,10 +44,19 @@ export function silenceRoutes(api: Api, fleet: Fleet) {
     async (c) => {
       const cluster = await fleet.cluster(c.req.valid('param').cluster);
       const wanted = c.req.valid('json');
-      return c.json(
-        await fleet.silences.create(cluster, { ...wanted, id: repeatableId(c, wanted), author: c.var.user }),
-        201,
-      );
+      const silence = await fleet.silences.create(cluster, {
+        ...wanted,
+        id: repeatableId(c, wanted),
+        author: c.var.user,
+      });
+      // Under the silence's own id, so that a repeated request is recorded once.
+      await recordAction(c, fleet, {
+        id: silence.id,
+        verb: 'silenced',
+        cluster: cluster.name,
+        ...aboutSilence(silence),
+      });
+      return c.json(silence, 201);
     },
   );
 
@@ -54,7 +70,7 @@ export function silenceRoutes(api: Api, fleet: Fleet) {
     },
     async (c) => {
       const { cluster, id } = c.req.valid('param');
-      await fleet.silences.lift(await fleet.cluster(cluster), id);
+      await lift(c, cluster, id);
       return c.body(null, 204);
     },
   );
@@ -69,7 +85,7 @@ export function silenceRoutes(api: Api, fleet: Fleet) {
     },
     async (c) => {
       const { cluster, id, finding } = c.req.valid('param');
-      await fleet.silences.lift(await fleet.cluster(cluster), id, finding);
+      await lift(c, cluster, id, finding);
       return c.body(null, 204);
     },
   );

@@ -4,6 +4,8 @@ import type { Engine } from '@/lib/history/database/engine';
 import type { Lease } from '@/lib/history/database/lease';
 import { OPEN, VERSION_TABLES, type Queries, type Tables } from '@/lib/history/database/tables';
 
+/** Whatever the retention, since what an action deleted may be missed only much later. */
+const ACTIONS_KEPT_MS = 365 * 86_400_000;
 const BATCH_ROWS = 200;
 const LONGEST_PERIOD_MS = 60_000;
 
@@ -53,6 +55,7 @@ export class Retention {
     if (pruned) await this.repeat((queries) => this.delete(queries, 'patterns', unused));
     await this.repeat(
       async (queries) =>
+        (await this.delete(queries, 'actions', sql`created_at <= ${now - ACTIONS_KEPT_MS}`)) +
         (await this.delete(queries, 'silences', sql`expires_at <= ${now}`)) +
         (await this.delete(queries, 'imports', sql`created_at <= ${cutoff}`, 1)),
     );

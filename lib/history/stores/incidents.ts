@@ -73,7 +73,7 @@ export function incidentStore(database: Database, now: () => number): History['i
       return id;
     },
 
-    list({ search, limit = DEFAULT_PAGE, offset = 0 } = {}) {
+    list({ search, limit = DEFAULT_PAGE, offset = 0, where } = {}) {
       return database.read(async (queries) => {
         const rows = await queries
           .selectFrom('incidents')
@@ -82,12 +82,27 @@ export function incidentStore(database: Database, now: () => number): History['i
           .$if(Boolean(search), (all) => all.where(sql<boolean>`replace(search, ${searchable(search!)}, '') <> search`))
           .orderBy('created_at', 'desc')
           .orderBy('id')
-          .limit(limit)
-          .offset(offset)
+          .$if(!where, (all) => all.limit(limit).offset(offset))
           .execute();
-        return rows.map(describe).map(({ clusterKey, ...summary }) => summary);
+        const page = where
+          ? rows
+              .map(describe)
+              .filter(where)
+              .slice(offset, offset + limit)
+          : rows.map(describe);
+        return page.map(({ clusterKey, ...summary }) => summary);
       });
     },
+
+    about: (id) =>
+      database.read(async (queries) => {
+        const row = await queries
+          .selectFrom('incidents')
+          .selectAll()
+          .where('id', '=', escapeText(id))
+          .executeTakeFirst();
+        return row && describe(row);
+      }),
 
     get: (id) =>
       database.read(async (queries) => {
