@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startServer } from '@/e2e/lab/serve';
+import { portlight } from './command.fixture';
 
 describe('the committed recording, replayed', () => {
   let server;
@@ -34,5 +35,29 @@ describe('the committed recording, replayed', () => {
     const { instances } = await server.api('/clusters/demo/nodes/legacy-02');
     const proxies = instances.filter(({ component }) => component === 'kube-proxy').sort((a, b) => a.pid - b.pid);
     expect(proxies.map(({ orphan = false }) => orphan)).toEqual([true, false]);
+  });
+
+  it('dates what is exposed, and judges it by its policy', async () => {
+    const { ports } = await server.api('/clusters/demo/exposure?port=30000-32767');
+    expect(ports).toMatchObject([
+      { owner: 'shop/storefront', orEarlier: true, policy: { verdict: 'allowed' } },
+      { owner: 'shop/checkout', firstSeen: expect.any(String), policy: { verdict: 'allowed' } },
+    ]);
+    expect(ports[1].orEarlier).toBeUndefined();
+  });
+
+  it('gives diff the changes between two moments', async () => {
+    const diff = (...args) => portlight(['diff', ...args, '--server', server.url, '--cluster', 'demo', '-o', 'json']);
+    const [whole, quiet] = await Promise.all([
+      diff('350s', 'now'),
+      diff('350s', 'now', '--node', 'general-01,legacy-01'),
+    ]);
+    expect(whole.code).toBe(1);
+    expect(JSON.parse(whole.stdout).changes).toContainEqual(
+      expect.objectContaining({ change: 'owner', protocol: 'tcp', port: 10256, nodes: ['general-07', 'general-09'] }),
+    );
+    expect(JSON.parse(quiet.stdout).changes).toMatchObject([
+      { change: 'opened', port: 30443, nodes: ['general-01', 'legacy-01'] },
+    ]);
   });
 });

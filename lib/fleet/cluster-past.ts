@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import ms from 'ms';
-import type { History } from '@/lib/history/history';
+import { HistoryUnavailable, type History } from '@/lib/history/history';
 import type { Search } from '@/lib/history/reading/endings';
 import { byName } from '@/lib/model/names';
 import { toTime } from '@/lib/model/primitives';
@@ -77,6 +77,15 @@ export class ClusterPast implements Timelines {
 
   async deletedAt(node: string) {
     return this.history.deletedAt(await this.currentKey(), node);
+  }
+
+  /** The live Exposure screen asks for this, and must work without history. */
+  async firstSeen(upTo = this.now()) {
+    if (!this.knownKey()) return undefined;
+    const read = this.currentKey()
+      .then((key) => this.history.firstSeen(key, upTo))
+      .catch((error) => (error instanceof HistoryUnavailable ? undefined : Promise.reject(error)));
+    return Promise.race([read, sleep(2 * POLL_TIMEOUT_MS, undefined, { ref: false })]);
   }
 
   private async currentKey() {

@@ -14,6 +14,8 @@ export interface Timelines {
   endings(nodes: string[], from: number, to: number): Promise<Endings>;
   firstMoments(searches: Search[]): Promise<(number | undefined)[]>;
   deletedAt(node: string): Promise<number | undefined>;
+  /** See `History.firstSeen`. Undefined while history cannot be read. */
+  firstSeen(upTo?: number): Promise<Map<string, number> | undefined>;
 }
 
 /** Whatever can be browsed under /clusters: a watched cluster, the demo or an import. */

@@ -24,8 +24,8 @@ export function exposureRoutes(api: Api, fleet: Fleet) {
     async (c) => {
       const { at, ...filter } = c.req.valid('query');
       const cluster = await fleet.cluster(c.req.valid('param').cluster);
-      const snapshot = await cluster.snapshot(at);
-      const sources = { catalog: fleet.settings.catalog, policy: fleet.policyOf(cluster) };
+      const [snapshot, firstSeen] = await Promise.all([cluster.snapshot(at), cluster.timelines?.firstSeen(at)]);
+      const sources = { catalog: fleet.settings.catalog, policy: fleet.policyOf(cluster), firstSeen };
       return c.json(await exposure(snapshot, filter, sources), 200);
     },
   );

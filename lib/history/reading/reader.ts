@@ -2,6 +2,7 @@ import type { StoredCluster } from './gaps';
 import type { Database } from '@/lib/history/database/database';
 import { escapeText } from '@/lib/history/database/encoding';
 import { deletedAt, endings, firstMoments } from './endings';
+import { firstSeen } from './first-seen';
 import { fleetTimeline } from './fleet-timeline';
 import type { History } from '@/lib/history/history';
 import type { Lease } from '@/lib/history/database/lease';
@@ -16,6 +17,7 @@ type Reader = Pick<
   | 'stateAt'
   | 'labelsAt'
   | 'factsAt'
+  | 'firstSeen'
   | 'viewsAt'
   | 'nodeTimeline'
   | 'fleetTimeline'
@@ -52,6 +54,7 @@ export function historyReader(database: Database, lease: Lease, windowStart: () 
     stateAt: (key, at) => read(key, (cluster) => stateAt(cluster, floor(at))),
     labelsAt: (key, at) => read(key, (cluster) => labelsAt(cluster, floor(at))),
     factsAt: (key, at) => read(key, (cluster) => factsAt(cluster, floor(at))),
+    firstSeen: (key, upTo) => read(key, (cluster) => firstSeen(cluster, floor(upTo))),
     viewsAt: (key, at, nodes) => read(key, (cluster) => viewsAt(cluster, floor(at), nodes)),
     nodeTimeline: (key, node, from, to) => read(key, (cluster) => nodeTimeline(cluster, node, floor(from), floor(to))),
     fleetTimeline: (key, from, to) => read(key, (cluster) => fleetTimeline(cluster, floor(from), floor(to))),
