@@ -1,18 +1,16 @@
 import type { Catalog } from '@/lib/catalog/catalog';
-import { isBeyondLoopback, RANDOM_PORT, type Binding, type ForwardSource } from '@/lib/model/binding';
+import { isBeyondLoopback, RANDOM_PORT, type ForwardSource } from '@/lib/model/binding';
 import { addTo } from '@/lib/model/group-by';
-import type { Cell, NodeRow, PortUsers } from '@/lib/model/matrix';
+import type { NodeRow } from '@/lib/model/matrix';
 import { once } from '@/lib/model/once';
-import { portKey, type Port, type Protocol } from '@/lib/model/port';
+import { portKey, type Protocol } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
 import { forEachYielding } from '@/lib/model/yielding';
-import { digest } from './digest';
+import { boundPortsOf, patternSplitter, type BoundPort, type FixedPort } from './bound-ports';
 import { forEachView } from './each-view';
 import { nodeRow } from './node-row';
 import { protocolAndOwner, RandomPorts } from './random-ports';
 import type { Snapshot } from './snapshot';
-
-export type BoundPort = Port & { binding: Binding; runsIn?: string };
 
 /** Nodes of one pool that have the same ports open in the same way, whatever numbers their random ports have. */
 export type AlikeNodes = {
@@ -33,15 +31,6 @@ export const countNodes = (groups: Pick<AlikeNodes, 'nodes'>[]) =>
 export const canShow = ({ unlisted, sources }: AlikeNodes, { protocol, binding: { knownFrom } }: BoundPort) =>
   knownFrom ? knownFrom.some((source) => sources.includes(source)) : !unlisted.includes(protocol);
 
-function boundPortsOf(cells: Cell[], users: PortUsers[]): BoundPort[] {
-  const open: BoundPort[] = [];
-  cells.forEach(({ protocol, port }, index) => {
-    const { bindings = [], runsIn } = users[index]!;
-    for (const binding of bindings) open.push({ protocol, port, binding, runsIn });
-  });
-  return open;
-}
-
 /** Rows that release 0.1 stored have no bindings, and are made anew from their views. */
 async function withBindings(snapshot: Snapshot, rows: NodeRow[], catalog: Catalog): Promise<NodeRow[]> {
   const lacking = new Map(rows.flatMap((row) => (row.users?.sources ? [] : [[row.name, row.pool] as const])));
@@ -50,12 +39,6 @@ async function withBindings(snapshot: Snapshot, rows: NodeRow[], catalog: Catalo
     remade.set(view.name, nodeRow(view, lacking.get(view.name)!, catalog)),
   );
   return rows.flatMap((row) => (lacking.has(row.name) ? (remade.get(row.name) ?? []) : row));
-}
-
-function splitPattern({ cells, users }: NodeRow) {
-  const open = boundPortsOf(cells, users!.cells);
-  const fixed = open.filter(({ binding }) => !binding.ephemeral);
-  return { key: digest(fixed), fixed, ephemeral: open.filter(({ binding }) => binding.ephemeral) };
 }
 
 /** Numbers the ports that differ by node, with one number for random ports that are alike. */
@@ -75,10 +58,16 @@ function numbering(random: RandomPorts) {
   };
 }
 
-function firstOfItsKind({ pool, users }: NodeRow, open: BoundPort[], random: RandomPorts): AlikeNodes {
+function firstOfItsKind(
+  { pool, users }: NodeRow,
+  fixed: FixedPort[],
+  own: BoundPort[],
+  random: RandomPorts,
+): AlikeNodes {
   const { unlisted, sources = [] } = users!;
   const alike: AlikeNodes = { nodes: [], pool, ports: new Map(), ephemeral: new Map(), unlisted, sources };
-  for (const each of open) {
+  for (const { key, open } of fixed) alike.ports.set(key, open);
+  for (const each of own) {
     const owner = protocolAndOwner(each);
     if (each.binding.ephemeral) alike.ephemeral.set(owner, (alike.ephemeral.get(owner) ?? 0) + 1);
     if (!random.isRandom(each)) addTo(alike.ports, portKey(each), each);
@@ -89,13 +78,15 @@ function firstOfItsKind({ pool, users }: NodeRow, open: BoundPort[], random: Ran
 
 /** Folds those of the rows that are in sight. A fleet has few kinds of node, so what follows is quick at any size. */
 export async function alikeNodes(snapshot: Snapshot, rows: NodeRow[], catalog: Catalog): Promise<AlikeNodes[]> {
+  const splitPattern = patternSplitter();
   const patterns = new Map<string, ReturnType<typeof splitPattern>>();
   const random = new RandomPorts();
   const nodes: { row: NodeRow; own: BoundPort[] }[] = [];
   await forEachYielding(await withBindings(snapshot, rows.filter(isSeen), catalog), (row) => {
     const { pattern, randomCells } = row.users!;
     if (!patterns.has(pattern)) patterns.set(pattern, splitPattern(row));
-    const own = boundPortsOf(row.randomCells, randomCells).concat(patterns.get(pattern)!.ephemeral);
+    const own = [...patterns.get(pattern)!.ephemeral];
+    row.randomCells.forEach((cell, index) => own.push(...boundPortsOf(cell, randomCells[index]!)));
     random.addNode(own);
     nodes.push({ row, own });
   });
@@ -106,7 +97,7 @@ export async function alikeNodes(snapshot: Snapshot, rows: NodeRow[], catalog: C
     const { pattern, unlisted, sources } = row.users!;
     const { key: fixedKey, fixed } = patterns.get(pattern)!;
     const key = `${fixedKey} ${own.map(numberOf).sort((a, b) => a - b)} ${unlisted} ${sources} ${row.pool}`;
-    if (!groups.has(key)) groups.set(key, firstOfItsKind(row, [...fixed, ...own], random));
+    if (!groups.has(key)) groups.set(key, firstOfItsKind(row, fixed, own, random));
     groups.get(key)!.nodes.push(row.name);
   });
   return [...groups.values()];

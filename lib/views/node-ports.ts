@@ -6,7 +6,8 @@ import { groupBy } from '@/lib/model/group-by';
 import { qualifiedName } from '@/lib/model/names';
 import type { Service } from '@/lib/model/objects';
 import { portKey } from '@/lib/model/port';
-import type { AlikeNodes, BoundPort } from './alike-nodes';
+import type { AlikeNodes } from './alike-nodes';
+import type { BoundPort } from './bound-ports';
 
 /** By `portKey`, the ports that Services open on every node. */
 export const openNodePorts = (services: Service[]): Map<string, BoundPort[]> =>
@@ -25,6 +26,7 @@ export const openNodePorts = (services: Service[]): Map<string, BoundPort[]> =>
 
 /** Leaves out the sockets that kube-proxy holds for these Services, which it does or does not by its version. */
 export function withoutProxySockets(group: AlikeNodes, nodePorts: Map<string, unknown>, catalog: Catalog): AlikeNodes {
+  if (![...group.ports.keys()].some((key) => nodePorts.has(key))) return group;
   const isProxy = ({ binding: { owner, knownFrom } }: BoundPort) =>
     !knownFrom && (!owner || servesServices(catalog.named(owner)));
   const ports = [...group.ports].flatMap(([key, open]) => {

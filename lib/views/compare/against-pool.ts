@@ -3,7 +3,8 @@ import type { Difference } from '@/lib/model/compare';
 import { addTo } from '@/lib/model/group-by';
 import { once } from '@/lib/model/once';
 import { forEachYielding } from '@/lib/model/yielding';
-import { canShow, countNodes, type AlikeNodes, type BoundPort } from '@/lib/views/alike-nodes';
+import { canShow, countNodes, type AlikeNodes } from '@/lib/views/alike-nodes';
+import type { BoundPort } from '@/lib/views/bound-ports';
 import { diffPort } from './port-diff';
 
 export type Report = (difference: Difference, nodes: string[]) => void;
@@ -22,10 +23,11 @@ class PoolPorts {
 
   static async of(groups: AlikeNodes[]) {
     const pool = new PoolPorts(groups);
+    const wayOf = once((open: BoundPort[]) => JSON.stringify(open));
     await forEachYielding(groups, (group) => {
       for (const [key, open] of group.ports) {
         if (!pool.ways.has(key)) pool.ways.set(key, new Map());
-        addTo(pool.ways.get(key)!, JSON.stringify(open), group);
+        addTo(pool.ways.get(key)!, wayOf(open), group);
       }
     });
     return pool;

@@ -3,7 +3,8 @@ import { dangerOf } from '@/lib/catalog/dangerous-ports';
 import { isWildcard } from '@/lib/model/address';
 import { isBeyondLoopback, RANDOM_PORT } from '@/lib/model/binding';
 import type { Difference, HeldAs } from '@/lib/model/compare';
-import { canShow, type AlikeNodes, type BoundPort } from '@/lib/views/alike-nodes';
+import { canShow, type AlikeNodes } from '@/lib/views/alike-nodes';
+import { isSameList, type BoundPort } from '@/lib/views/bound-ports';
 import { protocolAndOwner } from '@/lib/views/random-ports';
 
 /** One port on one side. */
@@ -120,5 +121,11 @@ export function diffPort(beforeNodes: AlikeNodes, afterNodes: AlikeNodes, key: s
   }));
 }
 
-export const diffNodes = (before: AlikeNodes, after: AlikeNodes, catalog: Catalog): Difference[] =>
-  [...new Set([...before.ports.keys(), ...after.ports.keys()])].flatMap((key) => diffPort(before, after, key, catalog));
+export function diffNodes(before: AlikeNodes, after: AlikeNodes, catalog: Catalog): Difference[] {
+  const keys = [...after.ports.keys()].filter((key) => !before.ports.has(key));
+  for (const [key, was] of before.ports) {
+    const is = after.ports.get(key);
+    if (!is || !isSameList(was, is)) keys.push(key);
+  }
+  return keys.flatMap((key) => diffPort(before, after, key, catalog));
+}

@@ -1,5 +1,6 @@
 import type { NodeRow } from '@/lib/model/matrix';
-import type { AlikeNodes, BoundPort } from '@/lib/views/alike-nodes';
+import type { AlikeNodes } from '@/lib/views/alike-nodes';
+import type { BoundPort } from '@/lib/views/bound-ports';
 import type { ReadSide } from './read-sides';
 
 export type SideName = 'before' | 'after';

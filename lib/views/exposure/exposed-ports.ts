@@ -3,10 +3,12 @@ import { isWildcard } from '@/lib/model/address';
 import { exposureKey, isBeyondLoopback, RANDOM_PORT } from '@/lib/model/binding';
 import type { OddNodes } from '@/lib/model/exposure';
 import { groupBy, type NonEmpty } from '@/lib/model/group-by';
+import { once } from '@/lib/model/once';
 import { portKey } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
 import { forEachYielding } from '@/lib/model/yielding';
-import { alikeNodes, canShow, countNodes, type AlikeNodes, type BoundPort } from '@/lib/views/alike-nodes';
+import { alikeNodes, canShow, countNodes, type AlikeNodes } from '@/lib/views/alike-nodes';
+import type { BoundPort } from '@/lib/views/bound-ports';
 import { openNodePorts, withoutProxySockets } from '@/lib/views/node-ports';
 import type { Snapshot } from '@/lib/views/snapshot';
 
@@ -29,15 +31,18 @@ function beyondLoopback(open: BoundPort[] = []): BoundPort[] {
 
 function oddIn(pool: string, members: AlikeNodes[], holdings: Holding[], { first }: Exposed): Odd[] {
   const having = holdings.map(({ group }) => group);
-  const holders = new Set(having);
-  const without = members.filter((group) => !holders.has(group) && canShow(group, first));
-  const of = countNodes(having) + countNodes(without);
+  const showing = (group: AlikeNodes) => canShow(group, first);
+  const lacking = countNodes(members.filter(showing)) - countNodes(having.filter(showing));
+  const of = countNodes(having) + lacking;
   if (isFew(countNodes(having), of)) return [{ kind: 'open', pool, of, groups: having }];
 
   // Where another owner has the port it is not closed, and that owner is the odd one.
   const hasOtherOwner = ({ ports }: AlikeNodes) =>
     first.port === RANDOM_PORT ? ports.has(`${first.protocol} `) : beyondLoopback(ports.get(portKey(first))).length > 0;
-  const closed = isFew(countNodes(without), of) ? without.filter((group) => !hasOtherOwner(group)) : [];
+  const holders = isFew(lacking, of) && new Set(having);
+  const closed = holders
+    ? members.filter((group) => !holders.has(group) && showing(group) && !hasOtherOwner(group))
+    : [];
   const wider = holdings.filter(isWide).map(({ group }) => group);
   const odd: Odd[] = closed.length ? [{ kind: 'closed', pool, of, groups: closed }] : [];
   if (isFew(countNodes(wider), countNodes(having)))
@@ -50,15 +55,20 @@ export async function exposedPorts(snapshot: Snapshot, catalog: Catalog) {
   const nodePorts = openNodePorts(snapshot.services);
   const groups: AlikeNodes[] = [];
   const exposed = new Map<string, Exposed>();
+  const byOwner = once((all: BoundPort[]) =>
+    Array.from(
+      groupBy(beyondLoopback(all), (each) => exposureKey(each, each.binding.owner)),
+      ([key, open]) => {
+        if (!exposed.has(key)) exposed.set(key, { key, first: open[0], holdings: [], odd: [] });
+        return { port: exposed.get(key)!, open };
+      },
+    ),
+  );
   await forEachYielding(await alikeNodes(snapshot, snapshot.rows, catalog), (alike) => {
     const group = withoutProxySockets(alike, nodePorts, catalog);
     groups.push(group);
-    for (const all of group.ports.values()) {
-      for (const [key, open] of groupBy(beyondLoopback(all), (each) => exposureKey(each, each.binding.owner))) {
-        if (!exposed.has(key)) exposed.set(key, { key, first: open[0], holdings: [], odd: [] });
-        exposed.get(key)!.holdings.push({ group, open });
-      }
-    }
+    for (const all of group.ports.values())
+      for (const { port, open } of byOwner(all)) port.holdings.push({ group, open });
   });
 
   const pools = groupBy(groups, ({ pool }) => pool);

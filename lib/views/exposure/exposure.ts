@@ -120,7 +120,7 @@ export async function exposure(
     const odd = exposed.odd.filter(({ groups }) => groups.some(({ nodes }) => anyChosen(nodes)));
     if (holdings.length + odd.length === 0) return;
     const { protocol, port, binding } = exposed.first;
-    const open = (holdings.length ? holdings : exposed.holdings).map((each) => each.open);
+    const open = [...new Set((holdings.length ? holdings : exposed.holdings).map((each) => each.open))];
     ports.push({
       protocol,
       port,
