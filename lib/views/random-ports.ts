@@ -6,7 +6,12 @@ type Socket = Port & { binding: Binding };
 /** How many nodes have a port of one owner and protocol in the ephemeral range, and how many have each number. */
 type Tally = { nodes: number; byPort: Map<number, number>; lastNode: number; lastPort: number; scattered?: boolean };
 
-export const protocolAndOwner = ({ protocol, binding }: Socket) => `${protocol} ${binding.owner ?? ''}`;
+/** lsof cuts a name to this length, and the kernel and netstat to longer ones. */
+export const SHORTEST_CUT = 9;
+
+/** The same whichever tool named the owner. */
+export const protocolAndOwner = ({ protocol, binding }: Socket) =>
+  `${protocol} ${binding.owner?.slice(0, SHORTEST_CUT) ?? ''}`;
 
 const newTally = (): Tally => ({ nodes: 0, byPort: new Map(), lastNode: 0, lastPort: 0 });
 

@@ -66,6 +66,11 @@ describe('one node at two moments', () => {
     });
   });
 
+  test('random ports are told by their owner, however its name was cut', async () => {
+    const named = (name, port) => node('a-1', [socket(port, proc(name, 9))]);
+    expect((await compared(named('backup-server-d', 40001), named('backup-se', 40002))).randomPorts).toEqual([]);
+  });
+
   test('a debugger counts on any port, and comes first', async () => {
     const result = await compared(node('a-1'), node('a-1', [socket(80, app), socket(40000, proc('dlv', 7))]));
     expect(result.changes).toMatchObject([{ port: 40000, danger: expect.stringContaining('debugger') }, { port: 80 }]);

@@ -5,13 +5,11 @@ import { isBeyondLoopback, RANDOM_PORT } from '@/lib/model/binding';
 import type { Difference, HeldAs } from '@/lib/model/compare';
 import { canShow, type AlikeNodes } from '@/lib/views/alike-nodes';
 import { isSameList, type BoundPort } from '@/lib/views/bound-ports';
-import { protocolAndOwner } from '@/lib/views/random-ports';
+import { protocolAndOwner, SHORTEST_CUT } from '@/lib/views/random-ports';
 
 /** One port on one side. */
 type Side = { nodes: AlikeNodes; open: BoundPort[] };
 
-/** lsof cuts a name to this length, and the kernel and netstat to longer ones. */
-const SHORTEST_CUT = 9;
 const INIT = /^(systemd|init)$/;
 
 const distinct = (texts: (string | undefined)[]) => [...new Set(texts.flatMap((text) => text ?? []))].sort();
@@ -52,19 +50,25 @@ export function heldAs(open: BoundPort[]): HeldAs {
   };
 }
 
-const countEphemeral = ({ ephemeral }: AlikeNodes, { protocol, binding: { owner } }: BoundPort) =>
-  [...ephemeral].reduce((sum, [key, count]) => {
-    const mayBeOwners = owner ? key === `${protocol} ${owner}` || key === `${protocol} ` : key.startsWith(protocol);
-    return mayBeOwners ? sum + count : sum;
-  }, 0);
+const withoutOwner = (open: BoundPort) => protocolAndOwner({ ...open, binding: { address: open.binding.address } });
+
+/** How many of a node's sockets in the ephemeral range may be this owner's. */
+function countEphemeral({ ephemeral }: AlikeNodes, open: BoundPort): number {
+  const unowned = withoutOwner(open);
+  const keys = open.binding.owner
+    ? [protocolAndOwner(open), unowned]
+    : [...ephemeral.keys()].filter((key) => key.startsWith(unowned));
+  return keys.reduce((sum, key) => sum + (ephemeral.get(key) ?? 0), 0);
+}
 
 /** Whether a port that only one side has is really absent from the other, and has not just been given another number. */
 function isAbsent(open: BoundPort, own: AlikeNodes, other: AlikeNodes): boolean {
   if (!canShow(other, open)) return false;
   if (open.port !== RANDOM_PORT)
     return !open.binding.ephemeral || countEphemeral(own, open) > countEphemeral(other, open);
-  const unowned = protocolAndOwner({ ...open, binding: { address: '' } });
-  return !other.ports.has(unowned) && (open.binding.owner !== undefined || countEphemeral(other, open) === 0);
+  return (
+    !other.ports.has(withoutOwner(open)) && (open.binding.owner !== undefined || countEphemeral(other, open) === 0)
+  );
 }
 
 /** How one port differs between two kinds of node. It claims only what both sides' data can show. */
