@@ -77,6 +77,8 @@ export interface History {
   factsAt(cluster: string, at: number): Promise<Map<string, NodeFacts>>;
   /** All nodes unless some are named. Those that did not exist then are left out. */
   viewsAt(cluster: string, at: number, nodes?: string[]): Promise<NodeView[]>;
+  /** By `exposureKey`: when a port was first open beyond loopback on any node, of those that had been by `upTo`. */
+  firstSeen(cluster: string, upTo: number): Promise<Map<string, number>>;
   nodeTimeline(cluster: string, node: string, from: number, to: number): Promise<NodeTimeline>;
   fleetTimeline(cluster: string, from: number, to: number): Promise<FleetTimeline>;
   endings(cluster: string, nodes: string[], from: number, to: number): Promise<Endings>;
