@@ -1,16 +1,15 @@
 import type { Ledger } from '@/lib/ledger/ledger';
 import { formatEndpoint, isIPv6, isLoopback, isWildcard } from '@/lib/model/address';
+import type { BindError } from '@/lib/model/bind-error';
 import type { NonEmpty } from '@/lib/model/group-by';
 import type { Port } from '@/lib/model/port';
-import { explainInUse, explainUnknown, grantPrivilege, type Explanation } from './bind-in-use';
+import { explainInUse, explainUnknown, grantPrivilege, isPrivileged, type Explanation } from './bind-in-use';
+import { showSockets } from './commands';
 import type { FailedBind } from './failed-binds';
 import { distinctPorts, listOf, portsPhrase } from './wording';
 
 /** Why a program's binds failed, and what to do. They share one cause. */
-export function explainBind(
-  failedBinds: NonEmpty<FailedBind>,
-  ledger: Ledger,
-): Explanation & { ports: Port[]; endpoints: string } {
+export function explainBind(failedBinds: NonEmpty<FailedBind>, ledger: Ledger) {
   const errors = failedBinds.map(({ error }) => error);
   const ports = distinctPorts(errors.filter(({ port }) => port > 0));
   const endpoints = listOf(
@@ -20,16 +19,17 @@ export function explainBind(
     4,
   );
   const explain = {
-    'address-in-use': explainInUse,
-    'address-unavailable': unavailable,
-    'permission-denied': denied,
-    unknown: explainUnknown,
+    'address-in-use': () => explainInUse(failedBinds, ports, ledger),
+    'address-unavailable': () => unavailable(errors),
+    'permission-denied': () => denied(ports),
+    unknown: () => explainUnknown(ports, ledger),
   };
-  return { ports, endpoints, ...explain[failedBinds[0].error.cause](failedBinds, ports, ledger) };
+  const usual = { title: `cannot bind ${portsPhrase(ports)}`, command: showSockets(ports) };
+  return { ports, endpoints, ...usual, ...explain[failedBinds[0].error.cause]() };
 }
 
-function unavailable(failedBinds: NonEmpty<FailedBind>): Explanation {
-  const addresses = failedBinds.map(({ error }) => error.address);
+function unavailable(errors: BindError[]): Explanation {
+  const addresses = errors.map(({ address }) => address);
   if (addresses.some((address) => address === 'localhost' || isLoopback(address))) {
     return {
       title: 'cannot bind the loopback address',
@@ -42,16 +42,16 @@ function unavailable(failedBinds: NonEmpty<FailedBind>): Explanation {
   return {
     title: 'binds an address that the node lacks',
     why: 'The node does not have that address. Nobody holds the port.',
-    remedy: failedBinds.every(({ error }) => isWildcard(error.address) && !error.portFrom)
+    remedy: errors.every(({ address, portFrom }) => isWildcard(address) && !portFrom)
       ? 'IPv6 is probably off on this node. Turn it on, or have the program listen on 0.0.0.0 only.'
       : "Set its listen address to one that the node has; the node's address may have changed. For a floating address, start the program after the address is assigned, or set ip_nonlocal_bind.",
     command: 'ip -brief address',
   };
 }
 
-function denied(_failedBinds: NonEmpty<FailedBind>, ports: Port[]): Explanation {
+function denied(ports: Port[]): Explanation {
   const title = `is not allowed to bind ${ports.length ? portsPhrase(ports) : 'a port'}`;
-  if (ports.some(({ port }) => port < 1024)) {
+  if (ports.some(isPrivileged)) {
     return {
       title,
       why: 'Permission was denied: a port below 1024 needs a privilege. This is not a conflict.',

@@ -8,37 +8,32 @@ import type { Port } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
 import { showProcesses, showSockets } from './commands';
 import type { FailedBind } from './failed-binds';
-import { describeHolder, listOf, paragraph, portsPhrase } from './wording';
+import { describeUse, listOf, paragraph, portsPhrase } from './wording';
 
-export type Explanation = { title: string; why: string; remedy: string; command: string };
+export type Explanation = { why: string; remedy: string; title?: string; command?: string };
 
 export const grantPrivilege = (ports: Port[]) =>
   `Give the program the NET_BIND_SERVICE capability, ${areMovable(ports) ? 'move it to a port from 1024 up, ' : ''}or lower net.ipv4.ip_unprivileged_port_start on the node.`;
 const FIND_HOLDER =
   'Find the holder: run the command below on the node. Import its output with the error to learn which side should move.';
 
-const isPrivileged = ({ port }: Port) => port < 1024;
+export const isPrivileged = ({ port }: Port) => port < 1024;
 /** Some programs say that a port "is in use" after any failed bind, without looking at the kernel's reason. */
 const quotesKernel = ({ message }: BindError) => /address (?:already )?in use|addr\w*use|\b98\b/i.test(message);
 const isListed = (ports: Port[], { view }: Ledger) =>
   isSeen(view) && ports.every(({ protocol }) => view.complete[protocol]);
 
-function heldByProgram(failedBinds: NonEmpty<FailedBind>, ports: Port[]): Omit<Explanation, 'title'> {
+function heldByProgram(failedBinds: NonEmpty<FailedBind>, ports: Port[]): Explanation {
   const { name, component } = failedBinds[0].program;
   const unnamed = failedBinds.every(({ program }) => program.unnamed);
-  const holders = listOf(
-    failedBinds
-      .flatMap(({ own }) => own)
-      .sort(compareSockets)
-      .map(describeHolder),
-  );
+  const sockets = failedBinds.flatMap(({ own }) => own).sort(compareSockets);
+  const holders = listOf(sockets.map(describeUse));
   const isSameProcess = ({ error, own }: FailedBind) =>
     own.every(({ owners }) => owners.some(({ pid }) => pid === error.pid));
   if (failedBinds.every(isSameProcess)) {
     return {
       why: `The holder is ${holders}, the very process that logged the error. It collides with itself, unless it got the port on a later try.`,
       remedy: `Look in the configuration of ${name} for two listeners on ${portsPhrase(ports)}, or for one on both a wildcard and a specific address. If the error has stopped, nothing is left to do.`,
-      command: showSockets(ports),
     };
   }
   return {
@@ -48,7 +43,7 @@ function heldByProgram(failedBinds: NonEmpty<FailedBind>, ports: Port[]): Omit<E
   };
 }
 
-function heldByNobody(errors: BindError[], ports: Port[]): Pick<Explanation, 'why' | 'remedy'> {
+function heldByNobody(errors: BindError[], ports: Port[]): Explanation {
   if (errors.every(({ message }) => message.endsWith('allocated'))) {
     return {
       why: 'Nothing listens there, but Docker publishes ports with forwarding rules too, and says that it has given this one to a container.',
@@ -77,10 +72,8 @@ function heldByNobody(errors: BindError[], ports: Port[]): Pick<Explanation, 'wh
 
 /** An `address-in-use` error whose port no other program is known to hold. */
 export function explainInUse(failedBinds: NonEmpty<FailedBind>, ports: Port[], ledger: Ledger): Explanation {
-  const title = `cannot bind ${portsPhrase(ports)}`;
-  const command = showSockets(ports);
   const errors = failedBinds.map(({ error }) => error);
-  if (failedBinds.some(({ own }) => own.length)) return { title, ...heldByProgram(failedBinds, ports) };
+  if (failedBinds.some(({ own }) => own.length)) return heldByProgram(failedBinds, ports);
   const unowned = failedBinds.flatMap((failed) => failed.unowned);
   if (unowned.length) {
     const pods = listOf(unowned.flatMap(({ likelyPod }) => (likelyPod ? qualifiedName(likelyPod) : [])));
@@ -88,26 +81,23 @@ export function explainInUse(failedBinds: NonEmpty<FailedBind>, ports: Port[], l
       'Something listens there, but its owner could not be read.',
       pods && `It is probably pod ${pods}, the one running pod that declares the port.`,
     );
-    return { title, why, remedy: FIND_HOLDER, command };
+    return { why, remedy: FIND_HOLDER };
   }
-  if (isListed(ports, ledger)) return { title, command, ...heldByNobody(errors, ports) };
+  if (isListed(ports, ledger)) return heldByNobody(errors, ports);
   const mayBeDenied = ports.some(isPrivileged) && !errors.some(quotesKernel);
   return {
-    title,
     why: "The address is in use. The holder is unknown, because there is no current, unfiltered list of this node's sockets.",
     remedy: paragraph(
       FIND_HOLDER,
       mayBeDenied && 'If nothing holds the port, check that the program has NET_BIND_SERVICE.',
     ),
-    command,
   };
 }
 
 /** An error that gives no cause, on a port that no socket in sight holds. */
-export function explainUnknown(_failedBinds: NonEmpty<FailedBind>, ports: Port[], ledger: Ledger): Explanation {
+export function explainUnknown(ports: Port[], ledger: Ledger): Explanation {
   const listed = isListed(ports, ledger);
   return {
-    title: `cannot bind ${portsPhrase(ports)}`,
     why: `The error gives no cause, and ${listed ? 'nothing listens there' : "there is no unfiltered list of this node's sockets to show a holder"}.`,
     remedy: paragraph(
       !listed && FIND_HOLDER,

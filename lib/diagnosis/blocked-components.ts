@@ -1,17 +1,21 @@
 import { KUBE_PROXY } from '@/lib/catalog/behaviour/kube-proxy';
 import type { Component } from '@/lib/catalog/component';
-import { defaultPort, mayBeProcessOf, requiredPorts, RIGHT, rightTo, standsInFor } from '@/lib/catalog/default-ports';
+import { defaultPort, mayBeProcessOf, requiredPorts, RIGHT, standsInFor } from '@/lib/catalog/default-ports';
 import type { Ledger } from '@/lib/ledger/ledger';
-import { wantedBy, type Held, type WantedByComponent } from '@/lib/ledger/port-use';
+import { isConnection, wantedBy, type Held, type WantedByComponent } from '@/lib/ledger/port-use';
 import type { Evidence } from '@/lib/model/finding';
+import type { Owner } from '@/lib/model/node-view';
 import { portKey } from '@/lib/model/port';
 import { isPasted, isSeen } from '@/lib/model/sight';
-import { blocked, type Blocked } from './blocked';
-import { processEvidence, serviceEvidence } from './evidence';
+import type { Blocked } from './blocked';
+import { evidenceOf, processEvidence } from './evidence';
 import type { Peers } from './peers';
 import { componentProgram, isProcessOf } from './program';
 
 const lacking = ({ uses }: Ledger) => uses.filter((use): use is WantedByComponent => use.via === 'component');
+
+const blocked = (use: WantedByComponent, holders: Held[], evidence: Evidence[]): Blocked[] =>
+  holders.length ? [{ use, program: componentProgram(use.component), holders, evidence }] : [];
 
 /** A running component needs its default ports, and kube-proxy every health-check node port. */
 export function blockedComponents(ledger: Ledger): Blocked[] {
@@ -22,24 +26,19 @@ export function blockedComponents(ledger: Ledger): Blocked[] {
     const surelyOnHost = component.singleton !== undefined || listeners.length > 0 || !isPasted(view);
     if (!surelyOnHost || !(component.expected || view.complete.tcp)) return [];
     // Only a whole listing shows that a connection has no listener behind it.
-    const holders = strangersOn(use, ledger).filter(({ state }) => view.complete[use.protocol] || !state);
+    const holders = strangersOn(use, ledger).filter((holder) => view.complete[use.protocol] || !isConnection(holder));
     if (!holders.length) return [];
     const without = [...processes.values()]
       .sort((a, b) => a.pid - b.pid)
       .map((owner) => processEvidence(owner, `runs without ${portKey(use)}`));
-    return blocked(use, {
-      sign: 'component',
-      program: componentProgram(component),
-      holders,
-      evidence: [...without, ...more],
-    });
+    return blocked(use, holders, [...without, ...more]);
   }
 
   const proxy = isSeen(view) ? running.get(KUBE_PROXY)?.component : undefined;
   const healthChecks = [...ledger.byPort.values()]
     .flatMap(([first]) => ledger.services.on(first))
     .flatMap((use) =>
-      proxy && use.via === 'health-check' ? check(wantedBy(proxy, 'component', use), serviceEvidence(use)) : [],
+      proxy && use.via === 'health-check' ? check(wantedBy(proxy, 'component', use), evidenceOf(use)) : [],
     );
   return [...lacking(ledger).flatMap((use) => (use.embedded ? [] : check(use))), ...healthChecks];
 }
@@ -49,13 +48,7 @@ export const blockedEmbedded = (ledger: Ledger): Blocked[] =>
   lacking(ledger).flatMap((use) => {
     if (!use.embedded || !ledger.view.complete.tcp) return [];
     const text = `${use.component.name} runs ${use.embedded} inside itself, without ${portKey(use)}`;
-    const program = componentProgram(use.component);
-    return blocked(use, {
-      sign: 'component',
-      program,
-      holders: strangersOn(use, ledger),
-      evidence: [{ type: 'process', text }],
-    });
+    return blocked(use, strangersOn(use, ledger), [{ type: 'process', text }]);
   });
 
 /** The ports that a component holds on the other nodes of the pool. */
@@ -64,16 +57,11 @@ export const blockedByPeers = (ledger: Ledger, peers: Peers): Blocked[] =>
     const { component } = use;
     // A component that stopped leaves connections in TIME_WAIT on its own port, and they block nothing.
     const holders = strangersOn(use, ledger).filter(
-      ({ state, owners }) => !state || (owners.length > 0 && ledger.view.complete[use.protocol]),
+      (holder) => !isConnection(holder) || (holder.owners.length > 0 && ledger.view.complete[use.protocol]),
     );
     if (!holders.length || keepsDefaults(component, use, ledger)) return [];
     const text = `On other nodes of its pool, ${component.name} holds ${portKey(use)}`;
-    return blocked(use, {
-      sign: 'peers',
-      program: componentProgram(component),
-      holders,
-      evidence: [{ type: 'peers', text }],
-    });
+    return blocked(use, holders, [{ type: 'peers', text }]);
   });
 
 /** Peers have moved it to this port, while this node's copy holds all its defaults. */
@@ -89,13 +77,12 @@ function strangersOn(use: WantedByComponent, ledger: Ledger): Held[] {
   const program = componentProgram(component);
   // A web server's wildcard on port 80 has no right to a link-local address as well.
   const sharesRight = defaultPort(component, use)?.scope !== 'link-local';
-  const mayBeRightful = ({ owners, state }: Held) =>
-    (!owners.length && !state) ||
-    owners.some((owner) => {
-      const other = ledger.componentOf(owner);
-      if (mayBeProcessOf(owner, component) || isProcessOf(owner, program, ledger) || standsInFor(other, component.name))
-        return true;
-      return !state && sharesRight && rightTo(use, other, ledger.catalog) > RIGHT.none;
-    });
+  const mayBeIt = (owner: Owner) =>
+    mayBeProcessOf(owner, component) ||
+    isProcessOf(owner, program, ledger) ||
+    standsInFor(ledger.componentOf(owner), component.name);
+  const hasRight = (owner: Owner) => sharesRight && ledger.rightOf(owner, use) > RIGHT.none;
+  const mayBeRightful = (holder: Held) =>
+    holder.owners.some(mayBeIt) || (!isConnection(holder) && (!holder.owners.length || holder.owners.some(hasRight)));
   return holders.some(mayBeRightful) ? [] : holders;
 }

@@ -1,9 +1,9 @@
-import { defaultPort, RIGHT, rightTo, standsInFor } from '@/lib/catalog/default-ports';
+import { defaultPort, RIGHT, standsInFor } from '@/lib/catalog/default-ports';
 import type { Ledger } from '@/lib/ledger/ledger';
 import { isDown, isReady, mayBeInPod } from '@/lib/ledger/pod-identity';
 import { isPodUse, type Held, type PodUse } from '@/lib/ledger/port-use';
 import { portKey } from '@/lib/model/port';
-import { blocked, type Blocked } from './blocked';
+import type { Blocked } from './blocked';
 import { podEvidence } from './evidence';
 import { podProgram, type Program } from './program';
 
@@ -18,17 +18,16 @@ export const blockedPods = (ledger: Ledger): Blocked[] =>
     const holders = ledger.holders(use).filter((holder) => holder.via === 'listener' || !mayBeOwn(holder));
     if (!holders.length || worksWithout(use, program, holders, ledger)) return [];
     const remark = `uses the host's network and ${use.via === 'probe' ? 'is probed on' : 'declares'} ${portKey(use)}`;
-    return blocked(use, { sign: 'pod', program, holders, evidence: [podEvidence(use.pod, remark)] });
+    return { use, program, holders, evidence: [podEvidence(use.pod, remark)] };
   });
 
 /** A declared port binds nothing by itself, so a pod that works may simply not use it. */
 function worksWithout(use: PodUse, { component, key }: Program, holders: Held[], ledger: Ledger): boolean {
   if (isDown(use)) return false;
-  const components = holders.flatMap(({ owners }) => owners.map((owner) => ledger.componentOf(owner)));
-  if (components.some((holder) => standsInFor(holder, key))) return true;
+  const owners = holders.flatMap((holder) => holder.owners);
+  if (owners.some((owner) => standsInFor(ledger.componentOf(owner), key))) return true;
   if (!isReady(use)) return false;
-  if (use.via === 'probe' && components.some((holder) => rightTo(use, holder, ledger.catalog) === RIGHT.full))
-    return true;
+  if (use.via === 'probe' && owners.some((owner) => ledger.rightOf(owner, use) === RIGHT.full)) return true;
   if (component && defaultPort(component, use)) return ledger.hasMoved(component, use);
   const isUndeclared = ({ port }: Held) => !use.pod.ports.some((declared) => declared.port === port);
   return ledger.listenersOf(use.pod).some((listener) => listener.protocol === use.protocol && isUndeclared(listener));

@@ -9,6 +9,7 @@ export function quote(word: string): string {
 }
 
 const MAX_PORTS = 8;
+const MAX_PIDS = 20;
 
 /** Lists connections as well as listeners, since either can block a bind. */
 export function showSockets(ports: Port[]): string {
@@ -19,6 +20,8 @@ export function showSockets(ports: Port[]): string {
 
 /** Leaves out the command line, which may hold secrets. */
 export const PS = 'ps -o pid,ppid,lstart,comm,cgroup:200';
+
+export const showPids = (pids: number[]) => `${PS} -p ${pids.slice(0, MAX_PIDS).join(',')}`;
 
 /** `ps -C` compares with the kernel's 15-character name. */
 export const showProcesses = ({ name, processes }: Component) =>

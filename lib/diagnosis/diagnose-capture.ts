@@ -1,7 +1,6 @@
-import type { Catalog } from '@/lib/catalog/catalog';
-import { RIGHT, rightTo } from '@/lib/catalog/default-ports';
+import { RIGHT } from '@/lib/catalog/default-ports';
 import { Ledger } from '@/lib/ledger/ledger';
-import { isHeld, isPodUse, isServiceUse, type PortUse } from '@/lib/ledger/port-use';
+import { isConnection, isHeld, isRuleUse, type PortUse } from '@/lib/ledger/port-use';
 import { ServiceUses } from '@/lib/ledger/service-uses';
 import type { BindError } from '@/lib/model/bind-error';
 import type { Finding } from '@/lib/model/finding';
@@ -9,12 +8,9 @@ import type { CaptureReport, SetAsideError } from '@/lib/model/import';
 import { qualifiedName } from '@/lib/model/names';
 import type { ClusterFacts, NodeView } from '@/lib/model/node-view';
 import { portKey, PROTOCOLS, type Port, type PortChoice } from '@/lib/model/port';
-import type { Policy } from '@/lib/policy/policy';
-import { diagnoseCluster } from './diagnose';
-import { declarationEvidence, socketEvidence } from './evidence';
+import { diagnoseCluster, type DiagnosisSettings } from './diagnose';
+import { evidenceOf } from './evidence';
 import { failedBindsOf, isDualStackRepeat } from './failed-binds';
-
-type Options = { catalog: Catalog; poolLabel?: string; policy?: Policy; ports?: PortChoice[] };
 
 const MAX_USES = 12;
 
@@ -25,21 +21,13 @@ function ignoredErrors(ledger: Ledger): SetAsideError[] {
     const failed = compared.get(error);
     const isOver = failed?.resolved && error.beforeListing;
     if (failed && !isOver && !isDualStackRepeat(failed, ledger)) return [];
-    const { program, port, message, count } = error;
+    const { pod, program, port, message, count } = error;
     const reason = isOver
       ? 'the sockets, which were listed later, show that it is over'
       : failed
         ? 'dual-stack kube-proxy opens a health-check port twice, and the first socket serves it'
         : 'the node has too many different errors on that port to compare them all';
-    return {
-      node: ledger.view.name,
-      pod: error.pod && qualifiedName(error.pod),
-      program,
-      port,
-      message,
-      reason,
-      count,
-    };
+    return { node: ledger.view.name, pod: pod && qualifiedName(pod), program, port, message, reason, count };
   });
 }
 
@@ -48,7 +36,7 @@ const usesOf = ({ protocol, port }: PortChoice, ledger: Ledger): PortUse[] =>
 
 function describeUses(choice: PortChoice, ledger: Ledger): string[] {
   const lines = usesOf(choice, ledger).flatMap((use) =>
-    isHeld(use) ? socketEvidence(use).text : isPodUse(use) || isServiceUse(use) ? declarationEvidence(use).text : [],
+    use.how === 'wanted' || isRuleUse(use) ? [] : evidenceOf(use).text,
   );
   if (lines.length > MAX_USES) return [...lines.slice(0, MAX_USES), `${lines.length - MAX_USES} more like these`];
   if (lines.length) return lines;
@@ -65,8 +53,8 @@ function needsOf(choices: PortChoice[], ledger: Ledger, explained: Set<string>):
   const isExplained = (port: Port) => explained.has(`${ledger.view.name} ${portKey(port)}`);
   return choices
     .flatMap((choice) => usesOf(choice, ledger).filter(isHeld))
-    .filter((held) => (held.owners.length || held.socket.kernel || held.state) && !isExplained(held))
-    .filter((held) => held.state || rightTo(held, ledger.componentOf(held.owners[0]), ledger.catalog) !== RIGHT.full)
+    .filter((held) => (held.owners.length || held.socket.kernel || isConnection(held)) && !isExplained(held))
+    .filter((held) => isConnection(held) || ledger.rightOf(held.owners[0], held) !== RIGHT.full)
     .map(({ protocol, port }) => ({
       ...{ protocol, port, address: '::', cause: 'address-in-use', source: 'log', count: 1 },
       message: `port ${port} was named as one that a program needs`,
@@ -77,12 +65,12 @@ function needsOf(choices: PortChoice[], ledger: Ledger, explained: Set<string>):
 export function diagnoseCapture(
   cluster: string,
   { facts, report }: { facts: ClusterFacts; report: CaptureReport },
-  { ports = [], ...options }: Options,
+  { ports = [], ...settings }: DiagnosisSettings & { ports?: PortChoice[] },
 ): { findings: Finding[]; report: CaptureReport } {
   const services = new ServiceUses(facts.services);
   const isRelevant = (view: NodeView) => ports.length > 0 || view.bindErrors.length > 0;
-  const ledgers = facts.nodes.filter(isRelevant).map((view) => new Ledger(view, options.catalog, services));
-  const findings = diagnoseCluster(cluster, facts, options);
+  const ledgers = facts.nodes.filter(isRelevant).map((view) => new Ledger(view, settings.catalog, services));
+  const findings = diagnoseCluster(cluster, facts, settings);
   const setAside = [...(report.setAside ?? []), ...ledgers.flatMap(ignoredErrors)];
   if (!ports.length) return { findings, report: { ...report, setAside } };
 
@@ -97,7 +85,7 @@ export function diagnoseCapture(
     ledgers.map((ledger) => ({ node: ledger.view.name, ...choice, uses: describeUses(choice, ledger) })),
   );
   return {
-    findings: diagnoseCluster(cluster, { ...facts, nodes }, options),
+    findings: diagnoseCluster(cluster, { ...facts, nodes }, settings),
     report: { ...report, setAside, ports: answers },
   };
 }

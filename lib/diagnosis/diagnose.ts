@@ -5,15 +5,14 @@ import { compareSeverity, FINDING_KINDS, type Finding, type Verdict } from '@/li
 import { groupsOf } from '@/lib/model/group-by';
 import { compareText } from '@/lib/model/names';
 import type { ClusterFacts, NodeView } from '@/lib/model/node-view';
-import type { DaemonSet } from '@/lib/model/placement';
 import { portKey } from '@/lib/model/port';
 import type { Policy } from '@/lib/policy/policy';
 import { failedBindsOf } from './failed-binds';
 import { findingId, withGroups } from './finding-id';
-import { PeerTally, type Peers } from './peers';
+import { PeerTally } from './peers';
 import { poolOf } from './pool';
 import { judgeProbes } from './probes';
-import type { Rule, RuleResult } from './rule';
+import type { Rule, RuleInput } from './rule';
 import { agentSilent } from './rules/agent-silent';
 import { bindFailure } from './rules/bind-failure';
 import { duplicateOwner } from './rules/duplicate-owner';
@@ -59,59 +58,47 @@ const worstFirst = (a: Verdict, b: Verdict) =>
   compareText(a.node ?? '', b.node ?? '') ||
   compareText(`${a.subject} ${a.cause}`, `${b.subject} ${b.cause}`);
 
-export function diagnoseNode(
-  view: NodeView,
-  {
-    catalog,
-    peers,
-    services,
-    daemonSets = [],
-    policy,
-  }: { catalog: Catalog; peers: Peers; services: ServiceUses; daemonSets?: DaemonSet[]; policy?: Policy },
-): Verdict[] {
+type Context = Pick<RuleInput, 'peers' | 'daemonSets' | 'policy'> & { catalog: Catalog; services: ServiceUses };
+
+export function diagnoseNode(view: NodeView, { catalog, services, ...context }: Context): Verdict[] {
   const ledger = new Ledger(view, catalog, services);
   const failedBinds = failedBindsOf(ledger);
   const badProbes = judgeProbes(ledger).filter(({ probe }) => ['failing', 'wrong-responder'].includes(probe.verdict));
-  const results = RULES.reduce<RuleResult[]>((earlier, rule) => {
-    const explained = new Set(earlier.flatMap(({ explains = {} }) => Object.values(explains).flat()));
-    const conflicts = new Set(
-      earlier.flatMap(({ kind, ports }) => (kind === 'port-conflict' ? ports.map(portKey) : [])),
-    );
-    const found = rule({
+  const verdicts: Omit<Verdict, 'group'>[] = [];
+  const explained = new Set<unknown>();
+  const conflicts = new Set<string>();
+  for (const rule of RULES) {
+    const results = rule({
+      ...context,
       ledger,
-      peers,
-      daemonSets,
-      policy,
       failedBinds: failedBinds.filter((failed) => !explained.has(failed)),
       badProbes: badProbes.filter((probe) => !explained.has(probe)),
       isExplained: (what) => explained.has(what),
       hasConflict: (port) => conflicts.has(portKey(port)),
     });
-    return [...earlier, ...found];
-  }, []);
-  const verdicts = results.map(({ explains, ...verdict }) => ({ ...verdict, node: view.name }));
+    for (const { explains = [], needsNoSockets, ...result } of results) {
+      verdicts.push({ ...result, ...(view.sight === 'stale' && !needsNoSockets && { stale: true }), node: view.name });
+      for (const what of explains) explained.add(what);
+      if (result.kind === 'port-conflict') for (const port of result.ports) conflicts.add(portKey(port));
+    }
+  }
   return withGroups(verdicts, view.pods).sort(worstFirst);
 }
 
-/** Findings about pods that have no node. */
-export const diagnosePending = unschedulableHostPort;
+export type DiagnosisSettings = { catalog: Catalog; poolLabel?: string; policy?: Policy };
 
-export function diagnoseCluster(
-  cluster: string,
-  facts: ClusterFacts,
-  { catalog, poolLabel, policy }: { catalog: Catalog; poolLabel?: string; policy?: Policy },
-): Finding[] {
+export function diagnoseCluster(cluster: string, facts: ClusterFacts, settings: DiagnosisSettings): Finding[] {
+  const { catalog, poolLabel, policy } = settings;
+  const { daemonSets = [] } = facts;
   const services = new ServiceUses(facts.services);
   const onNodes = groupsOf(facts.nodes, (view) => poolOf(view, poolLabel)).flatMap((pool) => {
     const tally = new PeerTally(catalog);
     for (const view of pool) tally.add(view);
-    return pool.flatMap((view) =>
-      diagnoseNode(view, { catalog, peers: tally.peers(), services, daemonSets: facts.daemonSets, policy }),
-    );
+    return pool.flatMap((view) => diagnoseNode(view, { catalog, peers: tally.peers(), services, daemonSets, policy }));
   });
   return [
     ...onNodes,
-    ...diagnosePending(facts.pendingPods, facts.nodes, catalog),
+    ...unschedulableHostPort(facts.pendingPods, facts.nodes, catalog),
     ...unexpectedServicePorts(facts.services, facts.nodes, policy),
   ]
     .sort(worstFirst)

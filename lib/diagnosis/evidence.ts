@@ -1,5 +1,5 @@
 import type { Ledger } from '@/lib/ledger/ledger';
-import { isPodUse, MOST_COMPARED, type Held, type PodUse, type ServiceUse } from '@/lib/ledger/port-use';
+import { isHeld, isPodUse, isRuleUse, MOST_COMPARED, type ActualUse, type Held } from '@/lib/ledger/port-use';
 import { formatEndpoint } from '@/lib/model/address';
 import type { BindError } from '@/lib/model/bind-error';
 import { plural } from '@/lib/model/count';
@@ -10,7 +10,8 @@ import type { JudgedProbe } from '@/lib/model/node-report';
 import type { Owner } from '@/lib/model/node-view';
 import type { Pod } from '@/lib/model/objects';
 import { portKey, type Port } from '@/lib/model/port';
-import { describeHolder, describeOwner, listOf, shortId, VIA_WORDS } from './wording';
+import { ruleEvidence } from './forward-wording';
+import { describeOwner, describeUse, listOf, shortId, VIA_WORDS } from './wording';
 
 const MAX_PER_TYPE = 12;
 
@@ -28,13 +29,13 @@ export function gather(...lists: Evidence[][]): Evidence[] {
 /** Many findings may quote one socket, which many processes may share. */
 const socketLines = new WeakMap<Held, Evidence>();
 
-export function socketEvidence(holder: Held): Evidence {
+function socketEvidence(holder: Held): Evidence {
   const pid = holder.owners[0]?.pid;
   if (!socketLines.has(holder)) {
     const others = holder.socket.owners.map((owner) => owner.pid).filter((other) => other !== pid);
     const shared = others.length ? `, shared with pid ${listOf(others.sort((a, b) => a - b))}` : '';
     const endpoint = `${holder.protocol} ${formatEndpoint(holder.address, holder.port)}`;
-    socketLines.set(holder, { type: 'socket', text: `${endpoint} is held by ${describeHolder(holder)}${shared}`, pid });
+    socketLines.set(holder, { type: 'socket', text: `${endpoint} is held by ${describeUse(holder)}${shared}`, pid });
   }
   return socketLines.get(holder)!;
 }
@@ -63,7 +64,7 @@ export function errorEvidence({ source, reason, pod, program, service, message, 
   return { type: source, text, count, at: lastAt };
 }
 
-export const probeEvidence = ({ address, port, path, detail }: JudgedProbe): Evidence => ({
+export const probeEvidence = ({ probe: { address, port, path, detail } }: { probe: JudgedProbe }): Evidence => ({
   type: 'probe',
   text: `GET ${formatEndpoint(address, port)}${path}: ${detail}`,
 });
@@ -75,16 +76,11 @@ export function podEvidence(pod: Pod, remark: string): Evidence {
   return { type: 'pod', text: `Pod ${qualifiedName(pod)} ${remark}${state}` };
 }
 
-export function serviceEvidence({ service, via, protocol, port, address }: ServiceUse): Evidence {
-  const what = {
-    'node-port': 'NodePort',
-    'health-check': 'health-check node port',
-    'external-ip': `external IP ${address} on`,
-  };
-  return { type: 'service', text: `Service ${qualifiedName(service)} has ${what[via]} ${protocol}/${port}` };
+export function evidenceOf(use: ActualUse): Evidence {
+  if (isHeld(use)) return socketEvidence(use);
+  if (isRuleUse(use)) return ruleEvidence(use.rule);
+  const has = `has ${VIA_WORDS[use.via]}`;
+  if (isPodUse(use)) return podEvidence(use.pod, `${has} ${portKey(use)}${use.hostIP ? ` on ${use.hostIP}` : ''}`);
+  const address = use.via === 'external-ip' ? `${use.address} on ` : '';
+  return { type: 'service', text: `${describeUse(use)} ${has} ${address}${portKey(use)}` };
 }
-
-export const declarationEvidence = (use: PodUse | ServiceUse): Evidence =>
-  isPodUse(use)
-    ? podEvidence(use.pod, `has ${VIA_WORDS[use.via]} ${portKey(use)}${use.hostIP ? ` on ${use.hostIP}` : ''}`)
-    : serviceEvidence(use);

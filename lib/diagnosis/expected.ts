@@ -28,8 +28,6 @@ const namesOf = (pod: Pod) => [workloadName(pod), ...pod.containers.map(({ name 
 export const daemonSetOf = (component: Component, daemonSets: DaemonSet[]) =>
   daemonSets.filter(({ name, containers }) => isCalled(component, [name, ...containers]));
 
-export const isPodDown = (pod: Pod) => isDown({ protocol: 'tcp', port: 0, pod });
-
 const isStarting = ({ terminating, phase, containers }: Pod) =>
   terminating ||
   (phase === 'Pending' &&
@@ -71,7 +69,7 @@ export function expectedOn(view: NodeView, peers: Peers, daemonSets: DaemonSet[]
     const isKnown = peers.expected.includes(component) || peers.recent.includes(component);
     // A pod that runs may have a process that the catalog does not know, unless the pool has been seen to run this one.
     // A capture cannot show for how long a pod has been starting.
-    if (daemonSet && (isKnown || ((!pod || isPodDown(pod)) && !(starting && view.sight === 'capture')))) {
+    if (daemonSet && (isKnown || ((!pod || isDown({ pod })) && !(starting && view.sight === 'capture')))) {
       const because = `${DAEMON_SET} ${daemonSet.name} covers this node`;
       return [{ ...about, by: 'daemon-set', because, evidence: { type: 'pod', text: because } }];
     }

@@ -3,7 +3,7 @@ import { replaces } from '@/lib/catalog/default-ports';
 import { EVERY_ADDRESS } from '@/lib/ledger/bind-address';
 import type { Ledger } from '@/lib/ledger/ledger';
 import { isDown } from '@/lib/ledger/pod-identity';
-import { MOST_COMPARED, type Held, type WantedByError } from '@/lib/ledger/port-use';
+import { isConnection, MOST_COMPARED, type Held, type WantedByError } from '@/lib/ledger/port-use';
 import { HOST_PORT_REASON, MIN_HOST_PID, type BindError } from '@/lib/model/bind-error';
 import { groupsOf } from '@/lib/model/group-by';
 import { compareText } from '@/lib/model/names';
@@ -66,7 +66,7 @@ function withHolders(use: WantedByError, program: Program, ledger: Ledger): Fail
   const hasIPv4 = use.address === '0.0.0.0' && holders.some(({ v6Only }) => !v6Only);
   for (const holder of holders.filter(({ v6Only }) => !(v6Only && hasIPv4))) {
     // An outbound connection is in the way whoever made it, and is no sign of a second copy.
-    if (!holder.state && holder.owners.some(isOwn)) failed.own.push(holder);
+    if (!isConnection(holder) && holder.owners.some(isOwn)) failed.own.push(holder);
     else if (holder.owners.length || holder.socket.kernel || holder.via !== 'listener') failed.others.push(holder);
     else failed.unowned.push(holder);
   }

@@ -1,13 +1,12 @@
 import type { Component } from '@/lib/catalog/component';
 import { defaultPort, embeds, requiredPorts } from '@/lib/catalog/default-ports';
 import type { Ledger } from '@/lib/ledger/ledger';
-import { isInPod } from '@/lib/ledger/pod-identity';
 import type { Held } from '@/lib/ledger/port-use';
 import { groupBy, groupsOf, type NonEmpty } from '@/lib/model/group-by';
-import type { Owner } from '@/lib/model/node-view';
+import type { NodeView, Owner } from '@/lib/model/node-view';
 import { portKey } from '@/lib/model/port';
-import { workloadKey } from '@/lib/model/workload';
 import { isPasted } from '@/lib/model/sight';
+import { workloadKey } from '@/lib/model/workload';
 
 /** The processes that make up one running copy of a component, oldest pid first. */
 export type Instance = { processes: NonEmpty<Owner>; listeners: Held[] };
@@ -33,15 +32,13 @@ export function independentInstances(ledger: Ledger, component: Component): Inst
   }
 
   const counted = [...processes.values()].filter(({ containerId }) => containerId || !byContainer);
-  const instances = new Map<unknown, Instance>();
-  for (const group of groupsOf(
-    counted.sort((a, b) => a.pid - b.pid),
-    ({ pid }) => related.root(pid),
-  )) {
-    instances.set(related.root(group[0].pid), { processes: group, listeners: [] });
-  }
-  for (const listener of listeners) instances.get(related.root(listener))?.listeners.push(listener);
-  return [...instances.values()];
+  const rootOf = ({ pid }: Owner) => related.root(pid);
+  const listenersByRoot = groupBy(listeners, (listener) => related.root(listener));
+  counted.sort((a, b) => a.pid - b.pid);
+  return groupsOf(counted, rootOf).map((group) => ({
+    processes: group,
+    listeners: listenersByRoot.get(rootOf(group[0])) ?? [],
+  }));
 }
 
 function processesOf(ledger: Ledger, component: Component): { processes: Map<number, Owner>; listeners: Held[] } {
@@ -75,9 +72,7 @@ export function areDeliberate(instances: Instance[], component: Component, ledge
     const owners = instances.map(({ processes }) => processes[0]);
     if (owners.some(({ orphan, podUid, pod }) => orphan || (ledger.view.sight === 'live' && podUid && !pod)))
       return false;
-    const workloads = new Set(
-      owners.flatMap((owner) => ledger.view.pods.filter((pod) => isInPod(owner, pod)).map(workloadKey)),
-    );
+    const workloads = new Set(owners.flatMap((owner) => ledger.podOf(owner) ?? []).map(workloadKey));
     if (workloads.size === instances.length) return true;
     // Only a whole listing with owners shows that a copy has no port of its own.
     return !ledger.view.complete.tcp || !holdersByPort.size || holdings.every((keys) => [...keys].some(isUnshared));
@@ -89,6 +84,10 @@ export function areDeliberate(instances: Instance[], component: Component, ledge
   );
   return onDefaults.length <= 1 && [...holdersByPort.keys()].every(isUnshared);
 }
+
+/** Whether any of these processes is in a pod that is being deleted, so that the fault may be a rollout's. */
+export const areBeingReplaced = (owners: Owner[], { pods }: NodeView) =>
+  pods.some(({ name, terminating }) => terminating && owners.some(({ pod }) => pod?.name === name));
 
 /** Union-find over pids, and the sockets and containers that tie them together. */
 class DisjointSets {

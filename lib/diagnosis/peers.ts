@@ -1,10 +1,10 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import type { Component } from '@/lib/catalog/component';
 import { defaultPort, replaces } from '@/lib/catalog/default-ports';
-import { onAnyNode, type BindAddress } from '@/lib/ledger/bind-address';
+import { onAnyNode } from '@/lib/ledger/bind-address';
 import { wantedBy, type WantedByComponent } from '@/lib/ledger/port-use';
 import type { NodeView } from '@/lib/model/node-view';
-import { DEFAULT_NODE_PORT_RANGE, type Port, type Protocol } from '@/lib/model/port';
+import { DEFAULT_NODE_PORT_RANGE, type Port } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
 import { programsOnPorts } from './shared-ports';
 
@@ -26,19 +26,26 @@ export type Peers = {
 
 export const pairOf = (a: string, b: string) => [a, b].sort().join('\n');
 
-/** One thing that a node shows. */
-type Trait =
-  | [kind: 'runs' | 'replaces', component: string]
-  | [kind: 'pairs', pair: string]
-  | [kind: 'holds', component: string, protocol: Protocol, port: number, address: BindAddress];
+/** That a component runs on a node, or with `port` that it holds that port. */
+type Trait = { component: Component; port?: WantedByComponent };
+type Tally = Trait & { whole: number; partial: number };
+
+function addCount(counts: Map<string, number>, key: string, step: number): void {
+  const count = (counts.get(key) ?? 0) + step;
+  if (count) counts.set(key, count);
+  else counts.delete(key);
+}
 
 /** Counts what the nodes of one pool run. Every operation is independent of the pool's size. */
 export class PeerTally {
-  /** Nodes with a whole listing. A partial one can vouch for what it shows, but not against what it doesn't. */
+  /** Nodes with a whole listing. A partial one counts for what it shows, but not against what it lacks. */
   private whole = 0;
-  private readonly traits = new Map<string, { trait: Trait; whole: number; partial: number }>();
-  /** Apart from the traits, since there are many and the summary needs only those that some node runs twice. */
-  private readonly nodesRunning = { once: new Map<string, number>(), twice: new Map<string, number>() };
+  private readonly traits = new Map<string, Tally>();
+  /** How many nodes replace a component, run a pair side by side, and run a program once or twice on a port. */
+  private readonly replaced = new Map<string, number>();
+  private readonly pairs = new Map<string, number>();
+  private readonly once = new Map<string, number>();
+  private readonly twice = new Map<string, number>();
   private summary?: Peers;
 
   constructor(private readonly catalog: Catalog) {}
@@ -58,10 +65,8 @@ export class PeerTally {
 
   /** The nodes with a whole listing, and how many of them run each component. */
   counts() {
-    const running = [...this.traits.values()].flatMap(({ trait, whole }) =>
-      trait[0] === 'runs' ? [[this.catalog.named(trait[1])!, whole] as const] : [],
-    );
-    return { size: this.whole, running: new Map(running) };
+    const running = [...this.traits.values()].filter(({ port }) => !port);
+    return { size: this.whole, running: new Map(running.map(({ component, whole }) => [component, whole])) };
   }
 
   private count(view: NodeView, step: number): void {
@@ -69,91 +74,76 @@ export class PeerTally {
     const named = view.listeners.some(({ owners }) => owners.length > 0);
     const listing = view.complete.processes || (view.complete.tcp && named) ? 'whole' : 'partial';
     if (listing === 'whole') this.whole += step;
-    for (const [key, trait] of traitsOf(view, this.catalog)) {
-      const tally = this.traits.get(key) ?? { trait, whole: 0, partial: 0 };
+    const { traits, replaced, pairs } = traitsOf(view, this.catalog);
+    for (const [key, trait] of traits) {
+      const tally = this.traits.get(key) ?? { ...trait, whole: 0, partial: 0 };
       tally[listing] += step;
       if (tally.whole + tally.partial > 0) this.traits.set(key, tally);
       else this.traits.delete(key);
     }
-    for (const { key, copies } of programsOnPorts(view, this.catalog)) {
-      const counts = this.nodesRunning[copies.length > 1 ? 'twice' : 'once'];
-      const nodes = (counts.get(key) ?? 0) + step;
-      if (nodes) counts.set(key, nodes);
-      else counts.delete(key);
-    }
+    for (const name of replaced) addCount(this.replaced, name, step);
+    for (const pair of pairs) addCount(this.pairs, pair, step);
+    for (const { key, copies } of programsOnPorts(view, this.catalog))
+      addCount(copies.length > 1 ? this.twice : this.once, key, step);
     this.summary = undefined;
   }
 
+  private isExpected({ component, port, whole, partial }: Tally): boolean {
+    // The node that lacks it is no peer of its own, hence one less.
+    if (2 * (whole + partial) >= this.whole + partial - 1) return true;
+    const belongs = component.expected === 'every-node' && !this.replaced.has(component.name);
+    return belongs && (!port || isRequired(component, port));
+  }
+
   private summarize(): Peers {
-    const peers: Peers = {
-      signature: '',
-      expected: [],
+    const keys = [...this.traits].flatMap(([key, tally]) => (this.isExpected(tally) ? key : [])).sort();
+    const traits = keys.map((key) => this.traits.get(key)!);
+    const pairs = [...this.pairs.keys()].sort();
+    const runOnce = [...this.twice].flatMap(([key, twice]) =>
+      (this.once.get(key) ?? 0) >= Math.max(twice - 1, 1) ? key : [],
+    );
+    return {
+      signature: JSON.stringify([keys, pairs, runOnce.sort()]),
+      expected: traits.flatMap(({ component, port }) => (port ? [] : component)),
       recent: [],
       daemonSetOnly: [],
-      ports: [],
-      sideBySide: new Set(),
-      runOnce: new Set(),
+      ports: traits.flatMap(({ port }) => port ?? []),
+      sideBySide: new Set(pairs),
+      runOnce: new Set(runOnce),
     };
-    for (const key of [...this.traits.keys()].sort()) {
-      const { trait, whole, partial } = this.traits.get(key)!;
-      if (trait[0] === 'replaces') continue;
-      if (trait[0] === 'pairs') peers.sideBySide.add(trait[1]);
-      else {
-        const component = this.catalog.named(trait[1])!;
-        // The node that lacks it is no peer of its own, hence one less.
-        const half = 2 * (whole + partial) >= this.whole + partial - 1;
-        const belongs = component.expected === 'every-node' && !this.traits.has(keyOf(['replaces', component.name]));
-        if (trait[0] === 'holds') {
-          const port = { protocol: trait[2], port: trait[3] };
-          if (!half && !(belongs && isRequired(component, port))) continue;
-          peers.ports.push(wantedBy(component, 'peers', { ...port, address: trait[4] }));
-        } else if (half || belongs) peers.expected.push(component);
-        else continue;
-      }
-      peers.signature += `${key}\n`;
-    }
-    for (const [key, twice] of this.nodesRunning.twice) {
-      if ((this.nodesRunning.once.get(key) ?? 0) >= Math.max(twice - 1, 1)) peers.runOnce.add(key);
-    }
-    peers.signature += [...peers.runOnce].sort().join('\n');
-    return peers;
   }
 }
-
-const keyOf = (trait: Trait) => trait.join(' ');
 
 function isRequired(component: Component, port: Port): boolean {
   const listed = defaultPort(component, port);
   return listed !== undefined && !listed.optional;
 }
 
-function traitsOf(view: NodeView, catalog: Catalog): Map<string, Trait> {
+function traitsOf(view: NodeView, catalog: Catalog) {
   const traits = new Map<string, Trait>();
-  const show = (...trait: Trait) => traits.set(keyOf(trait), trait);
-  const running = new Set(view.instances.map(({ component }) => catalog.named(component)));
+  const [replaced, pairs] = [new Set<string>(), new Set<string>()];
+  const running = new Set(view.instances.flatMap(({ component }) => catalog.named(component) ?? []));
   for (const listener of view.listeners) {
     for (const owner of listener.owners) {
       const component = catalog.named(owner.component);
       if (!component) continue;
       running.add(component);
-      const configured =
-        component.expected && listener.protocol === 'tcp' && listener.port < DEFAULT_NODE_PORT_RANGE.from;
-      const usual = component.expected && defaultPort(component, listener);
-      if (configured || usual || isRequired(component, listener)) {
-        show('holds', component.name, listener.protocol, listener.port, onAnyNode(listener.address));
+      const { protocol, port } = listener;
+      const configured = protocol === 'tcp' && port < DEFAULT_NODE_PORT_RANGE.from;
+      if (component.expected ? configured || defaultPort(component, listener) : isRequired(component, listener)) {
+        const use = wantedBy(component, 'peers', { protocol, port, address: onAnyNode(listener.address) });
+        traits.set(`${component.name} ${protocol} ${port} ${use.address}`, { component, port: use });
       }
-      for (const { name } of catalog.onPort(listener)) if (replaces(component, name)) show('replaces', name);
+      for (const { name } of catalog.onPort(listener)) if (replaces(component, name)) replaced.add(name);
     }
   }
   for (const component of running) {
-    if (component?.expected) show('runs', component.name);
-    for (const other of component?.cni ? running : []) {
-      if (other?.cni && other !== component) show('pairs', pairOf(component!.name, other.name));
-    }
-    for (const name of component?.replaces ?? []) {
-      if (!component!.replacesOnlyOnPort) show('replaces', name);
-      if (catalog.named(name) && running.has(catalog.named(name))) show('pairs', pairOf(component!.name, name));
+    if (component.expected) traits.set(component.name, { component });
+    for (const name of component.replacesOnlyOnPort ? [] : (component.replaces ?? [])) replaced.add(name);
+    for (const other of running) {
+      const areNetworks = component.cni && other.cni && other !== component;
+      if (areNetworks || replaces(component, other.name)) pairs.add(pairOf(component.name, other.name));
     }
   }
-  return traits;
+  return { traits, replaced, pairs };
 }

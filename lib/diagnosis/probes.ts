@@ -6,11 +6,12 @@ import type { Held } from '@/lib/ledger/port-use';
 import { addressesOverlap } from '@/lib/model/address';
 import { compareText, ownerName } from '@/lib/model/names';
 import type { JudgedProbe } from '@/lib/model/node-report';
+import type { Port } from '@/lib/model/port';
 import type { Probe } from '@/lib/model/socket-table';
 import { componentProgram, isProcessOf } from './program';
 
-export type Responder = 'component' | 'replacement' | 'stranger' | 'unknown';
-export type ProbeResult = {
+type Responder = 'component' | 'replacement' | 'stranger' | 'unknown';
+export type ProbeResult = Port & {
   probe: JudgedProbe;
   component: Component;
   tls?: boolean;
@@ -38,13 +39,9 @@ export function judgeProbes(ledger: Ledger): ProbeResult[] {
         : judgeReply(probe, spec, component, responder, ledger);
     if (!judgement) continue;
     const [verdict, why] = judgement;
-    const judged = {
-      ...probe,
-      verdict,
-      component: component.name,
-      detail: [describeReply(probe), why].filter(Boolean).join('; '),
-    };
-    results.push({ probe: judged, component, tls: spec.tls, responder, holders });
+    const detail = [describeReply(probe), why].filter(Boolean).join('; ');
+    const judged = { ...probe, verdict, component: component.name, detail };
+    results.push({ ...port, probe: judged, component, tls: spec.tls, responder, holders });
   }
   return results.sort(
     ({ probe: a }, { probe: b }) => a.port - b.port || compareText(a.path, b.path) || compareText(a.address, b.address),
@@ -59,11 +56,14 @@ function responderOf(holders: Held[], component: Component, ledger: Ledger): Res
   return owners.some((owner) => standsInFor(ledger.componentOf(owner), component.name)) ? 'component' : 'stranger';
 }
 
+const belongsHere = ({ name, expected }: Component, { running }: Ledger) =>
+  running.has(name) || expected === 'every-node';
+
 /** Any program may use a port such as 8080. It matters only where the component should be answering. */
 function judgeStranger(holders: Held[], component: Component, ledger: Ledger): Judgement {
   const holder = holders.find(({ owners }) => owners.length)!;
-  const belongs = ledger.running.has(component.name) || component.expected === 'every-node';
-  if (!belongs || ledger.holds(component, holder) || ledger.hasMoved(component, holder)) return undefined;
+  if (!belongsHere(component, ledger) || ledger.holds(component, holder) || ledger.hasMoved(component, holder))
+    return undefined;
   return ['wrong-responder', `it comes from ${ownerName(holder.owners[0]!)}, not ${component.name}`];
 }
 
@@ -77,7 +77,7 @@ function judgeReply(
   const { status = 0, error } = probe;
   const fits = fitsReply(probe, spec);
   const optional = defaultPort(component, { protocol: 'tcp', port: probe.port })?.optional;
-  const belongs = responder !== 'unknown' || ledger.running.has(component.name) || component.expected === 'every-node';
+  const belongs = responder !== 'unknown' || belongsHere(component, ledger);
   // An optional port may serve something else, as 2381 does for kOps's second etcd. A bare `ok` identifies nothing.
   if ((optional || !belongs) && !(fits && spec.reply?.keys)) return undefined;
 

@@ -43,6 +43,9 @@ export function podProgram(podPort: PortOfPod, component: Component | undefined)
 export const describeProgram = ({ name, podPort, podName }: Program) =>
   podPort || podName ? `pod ${podPort ? qualifiedName(podPort.pod) : podName}` : name;
 
+export const describeFailed = (program: Program) =>
+  program.unnamed && program.component ? `a program, probably ${program.name},` : describeProgram(program);
+
 /** By the error's own words, else a pod that declares the port and lacks it, else the port's usual user. */
 export function whoFailed(error: BindError, pod: Pod | undefined, ledger: Ledger): Program {
   const { catalog } = ledger;

@@ -21,13 +21,12 @@ export type RuleInput = {
   hasConflict(port: Port): boolean;
 };
 
-export type RuleResult = Omit<Verdict, 'node' | 'group'> & {
-  /** Later rules do not report these again, so that one cause is one finding. */
-  explains?: { failedBinds?: FailedBind[]; probes?: ProbeResult[]; components?: string[]; uses?: PortUse[] };
+export type RuleResult = Omit<Verdict, 'node' | 'group' | 'stale'> & {
+  /** Bind errors, health replies, uses and names of components. Later rules skip them, so that one cause is one finding. */
+  explains?: (PortUse | ProbeResult | string)[];
+  /** It does not rest on the node's sockets, so it is not marked stale when they are. */
+  needsNoSockets?: boolean;
 };
 
 /** A rule changes nothing: it has no effect but its results. */
 export type Rule = (input: RuleInput) => RuleResult[];
-
-/** For a result that rests on the node's own sockets. */
-export const staleness = ({ view }: Ledger) => (view.sight === 'stale' ? { stale: true } : {});

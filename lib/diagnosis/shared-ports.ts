@@ -7,7 +7,7 @@ import { DEFAULT_EPHEMERAL_RANGE, portKey } from '@/lib/model/port';
 const PER_INTERFACE = new Set([67, 68, 123, 546, 547, 1900, 5353]);
 
 /** One program's sockets on one port. `copies` has more than one entry where unrelated processes share an address. */
-export type ProgramOnPort = { key: string; copies: NonEmpty<Listener>[] };
+type ProgramOnPort = { key: string; copies: NonEmpty<Listener>[] };
 
 /** Equal for the sockets of one program's workers. Without any sign of who started them, all count as one program's. */
 function familyOf({ masterPid, owners }: Listener): unknown {

@@ -1,4 +1,4 @@
-import { isPodUse, type Held, type PodUse, type ServiceUse } from '@/lib/ledger/port-use';
+import { isConnection, isHeld, isPodUse, type Held, type PodUse, type ServiceUse } from '@/lib/ledger/port-use';
 import type { BindError } from '@/lib/model/bind-error';
 import { uniqueBy } from '@/lib/model/group-by';
 import { ownerName, qualifiedName } from '@/lib/model/names';
@@ -40,24 +40,13 @@ export function describeOwner(owner: Owner, likelyPod?: Pod): string {
   return `${name} (${[process, `pid ${owner.pid}`, placeOf(owner), likelyPod && `probably pod ${qualifiedName(likelyPod)}`].filter(Boolean).join(', ')})`;
 }
 
-export function describeHolder(holder: Held): string {
-  const owner = holder.owners[0];
-  const { likelyPod } = holder;
-  if (holder.via === 'bound')
-    return `a socket of ${owner ? describeOwner(owner) : 'an unknown process'} that is bound without listening`;
-  if (!holder.state && owner) return describeOwner(owner, likelyPod);
-  if (!holder.state) return holderName(holder) + (likelyPod ? ` (probably pod ${qualifiedName(likelyPod)})` : '');
-  const origin = owner ? `from ${describeOwner(owner)}` : `in state ${holder.state}`;
-  return `an outbound connection ${origin}${holder.remote ? ` to ${holder.remote}` : ''}`;
-}
-
-/** The holder without anything that differs by node, for a title. */
-export function holderName(holder: Held): string {
-  if (holder.state) return 'an outbound connection';
-  const owner = holder.owners[0];
-  if (owner) return ownerName(owner);
-  if (holder.socket.device) return `device ${holder.socket.device}`;
-  return holder.socket.kernel ? 'the kernel' : 'an unknown process';
+function describeHolder(holder: Held): string {
+  const { owners, likelyPod, state, remote } = holder;
+  const owner = owners[0] && describeOwner(owners[0], likelyPod);
+  if (holder.via === 'bound') return `a socket of ${owner ?? 'an unknown process'} that is bound without listening`;
+  if (isConnection(holder))
+    return `an outbound connection ${owner ? `from ${owner}` : `in state ${state}`}${remote ? ` to ${remote}` : ''}`;
+  return owner ?? nameOf(holder) + (likelyPod ? ` (probably pod ${qualifiedName(likelyPod)})` : '');
 }
 
 const PORT_SOURCES: Record<NonNullable<BindError['portFrom']>, string> = {
@@ -86,11 +75,20 @@ export const VIA_WORDS: Record<(PodUse | ServiceUse)['via'], string> = {
   'external-ip': 'external IP',
 };
 
-export const describeUser = (use: PodUse | ServiceUse) =>
-  isPodUse(use) ? `pod ${qualifiedName(use.pod)}` : `Service ${qualifiedName(use.service)}`;
+export function describeUse(use: Held | PodUse | ServiceUse): string {
+  if (isHeld(use)) return describeHolder(use);
+  return isPodUse(use) ? `pod ${qualifiedName(use.pod)}` : `Service ${qualifiedName(use.service)}`;
+}
 
-/** The pod or Service without anything that differs by node, for a title. */
-export const userName = (use: PodUse | ServiceUse) => (isPodUse(use) ? workloadName(use.pod) : describeUser(use));
+/** Who has a use, without anything that differs by node, for a title. */
+export function nameOf(use: Held | PodUse | ServiceUse): string {
+  if (!isHeld(use)) return isPodUse(use) ? workloadName(use.pod) : describeUse(use);
+  if (isConnection(use)) return 'an outbound connection';
+  const { owners, socket } = use;
+  if (owners[0]) return ownerName(owners[0]);
+  if (socket.device) return `device ${socket.device}`;
+  return socket.kernel ? 'the kernel' : 'an unknown process';
+}
 
 /** Program names keep their case, so only a leading article is raised. */
 export const sentence = (text: string) =>

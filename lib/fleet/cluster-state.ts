@@ -1,5 +1,6 @@
-import { diagnosePending } from '@/lib/diagnosis/diagnose';
+import type { DiagnosisSettings } from '@/lib/diagnosis/diagnose';
 import { unexpectedServicePorts } from '@/lib/diagnosis/rules/unexpected-service-port';
+import { unschedulableHostPort } from '@/lib/diagnosis/rules/unschedulable-host-port';
 import type { LiveState, StateChange } from '@/lib/history/history';
 import type { Change } from '@/lib/model/change';
 import type { Finding, Verdict } from '@/lib/model/finding';
@@ -12,7 +13,7 @@ import { AlertTracker } from './alert-tracker';
 import { ClusterObjects, type NodeObjects } from './cluster-objects';
 import { FindingTracker } from './finding-tracker';
 import { Heartbeats } from './heartbeats';
-import { NodeRecords, type DiagnosisSettings } from './node-records';
+import { NodeRecords } from './node-records';
 import { liveNodeView } from './node-view';
 
 export type LiveSettings = DiagnosisSettings & { graceMs: number; silentAfterMs: number; notifyAfterMs?: number };
@@ -89,7 +90,7 @@ export class ClusterState implements LiveState {
       const services = policy ? (changed.services ?? records.services) : [];
       const views = pendingPods.length + services.length > 0 ? records.stagedViews() : [];
       const verdicts = [
-        ...diagnosePending(pendingPods, views, this.settings.catalog),
+        ...unschedulableHostPort(pendingPods, views, this.settings.catalog),
         ...unexpectedServicePorts(services, views, policy),
       ];
       diagnosed.set(null, tracker.identify(clusterKey, verdicts));

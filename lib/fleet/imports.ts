@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import type { DiagnosisSettings } from '@/lib/diagnosis/diagnose';
 import type { Authored, History, ImportRecord } from '@/lib/history/history';
 import type { CaptureReport, Import, ImportSummary } from '@/lib/model/import';
 import { clusterPath, IMPORT_PREFIX } from '@/lib/model/paths';
@@ -9,7 +10,6 @@ import { Refusal } from '@/lib/model/refusal';
 import type { Workers } from '@/lib/workers/pool';
 import type { Cluster } from './cluster';
 import { importedCluster } from './imported-cluster';
-import type { DiagnosisSettings } from './node-records';
 
 type Opened = { details: Import; cluster: Cluster; bytes: number };
 

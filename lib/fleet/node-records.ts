@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Catalog } from '@/lib/catalog/catalog';
-import { diagnoseNode } from '@/lib/diagnosis/diagnose';
+import { diagnoseNode, type DiagnosisSettings } from '@/lib/diagnosis/diagnose';
 import { daemonSetOf, fromDaemonSets, restsOnDaemonSet } from '@/lib/diagnosis/expected';
 import { PeerTally, type Peers } from '@/lib/diagnosis/peers';
 import { poolOf } from '@/lib/diagnosis/pool';
@@ -11,12 +10,9 @@ import { compareNames } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
 import type { DaemonSet } from '@/lib/model/placement';
-import type { Policy } from '@/lib/policy/policy';
 import { withDoubts, type Doubts } from '@/lib/views/currency';
 import { nodeRow } from '@/lib/views/node-row';
 import { PoolMemory } from './pool-memory';
-
-export type DiagnosisSettings = { catalog: Catalog; poolLabel?: string; policy?: Policy };
 
 /** A change to one Service affects every node. It reaches this many in each update, so that a node's own change need not wait for all. */
 export const AFFECTED_PER_UPDATE = 200;

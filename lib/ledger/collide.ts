@@ -6,7 +6,16 @@ import type { Port } from '@/lib/model/port';
 import { workloadName } from '@/lib/model/workload';
 import { blocks, EVERY_ADDRESS } from './bind-address';
 import { resembles } from './pod-identity';
-import { isHeld, isPodUse, isRuleUse, isServiceUse, type PodUse, type PortUse, type ServiceUse } from './port-use';
+import {
+  isConnection,
+  isHeld,
+  isPodUse,
+  isRuleUse,
+  isServiceUse,
+  type PodUse,
+  type PortUse,
+  type ServiceUse,
+} from './port-use';
 import { ruleTakes } from './rule-uses';
 
 /**
@@ -35,7 +44,7 @@ export function collide(a: PortUse, b: PortUse, node: Node): Outcome | undefined
     // Two sockets that both exist have not blocked each other.
     if (isHeld(second)) return undefined;
     // The hostPort or Service behind a placeholder is compared in its place. The socket itself still blocks a program's
-    // bind, and that of a health check has traffic to lose.
+    // bind, and a health check's socket can still lose its traffic to a hostPort.
     const behind = first.placeholderOf;
     if (behind && ([behind, second].every(isServiceUse) || [behind, second].every(isForwarded))) return undefined;
   }
@@ -69,12 +78,12 @@ function missesIPv4({ v6Only, address }: PortUse, other: PortUse, { view }: Node
 }
 
 function takesTraffic(forward: PortUse, other: PortUse, node: Node): boolean {
-  if (!isForwarded(forward) || other.via === 'connection' || other.via === 'bound') return false;
+  if (!isForwarded(forward) || isConnection(other) || other.via === 'bound') return false;
   if (!addressesOverlap(forward.address, other.address)) return false;
   const rules = isRuleUse(forward) ? [forward.rule] : isPodUse(forward) ? forward.rules : undefined;
   if (rules) return rules.some((rule) => ruleTakes(rule, other));
   if (!isWildcard(forward.address) || !isLoopback(other.address)) return true;
-  // Whether a hostPort on every address takes loopback traffic too depends on the network plugin, so none is claimed.
+  // Whether a hostPort on every address takes loopback traffic too depends on the network plugin, so it is assumed not to.
   return forward.via === 'node-port' && nodePortTakesLoopback(other.address, node.view);
 }
 

@@ -1,8 +1,9 @@
 import { hasAddress, PROXY_HEALTH_PORT, servesServices } from '@/lib/catalog/behaviour/kube-proxy';
 import type { Catalog } from '@/lib/catalog/catalog';
 import type { Component } from '@/lib/catalog/component';
+import { rightTo } from '@/lib/catalog/default-ports';
 import { addTo, groupBy } from '@/lib/model/group-by';
-import { compareText, qualifiedName } from '@/lib/model/names';
+import { qualifiedName } from '@/lib/model/names';
 import type { NodeView, Owner } from '@/lib/model/node-view';
 import type { Pod } from '@/lib/model/objects';
 import { once } from '@/lib/model/once';
@@ -10,6 +11,7 @@ import { portKey, samePort, type Port } from '@/lib/model/port';
 import { collide, type Outcome } from './collide';
 import { likelyPodOf } from './likely-pod';
 import { placeholderOf } from './placeholders';
+import { comparePods, isInPod } from './pod-identity';
 import {
   compareSockets,
   firstAndDistinct,
@@ -29,8 +31,6 @@ import {
 import { withRules } from './rule-uses';
 import { hasMoved, lackingPorts, runningComponents, type Running } from './running';
 import { NO_SERVICES } from './service-uses';
-
-export type Collision = { use: PortUse; other: PortUse; outcome: Outcome };
 
 /** Every use of a port on one node. Rules, `check`, the matrix and the exports all read this. */
 export class Ledger {
@@ -52,26 +52,17 @@ export class Ledger {
     // Beside a listener, a connection on the same port is one that it accepted.
     const listening = new Set(view.outbound.length ? listeners.map(portKey) : []);
     const connections = view.outbound.filter((socket) => !listening.has(portKey(socket))).map(heldUse);
-    const pods = view.pods.toSorted((a, b) => compareText(qualifiedName(a), qualifiedName(b)));
+    const declared = view.pods.toSorted(comparePods).flatMap((pod) => podUses(pod, catalog));
     this.running = runningComponents(listeners, view.instances, catalog);
     this.uses = [
       ...listeners,
       ...connections.sort(compareSockets),
       ...(view.bound ?? []).map((socket): Held => ({ ...heldUse(socket), via: 'bound' })).sort(compareSockets),
-      ...withRules(
-        pods.flatMap((pod) => podUses(pod, catalog)),
-        view,
-      ),
+      ...withRules(declared, view),
       ...[...this.running.values()].flatMap((running) => lackingPorts(running, catalog)),
       ...view.bindErrors.map((error): WantedByError => {
-        return {
-          how: 'wanted',
-          via: 'bind-error',
-          protocol: error.protocol,
-          port: error.port,
-          address: error.address,
-          error,
-        };
+        const { protocol, port, address } = error;
+        return { how: 'wanted', via: 'bind-error', protocol, port, address, error };
       }),
     ];
     this.ranges = this.uses.filter(isRuleUse).filter(({ rule }) => rule.lastPort);
@@ -88,14 +79,14 @@ export class Ledger {
 
   /** All uses of a port, with those of the Services that take it on this node. */
   on(port: Port): PortUse[] {
-    return this.withShared(port, this.byPort.get(portKey(port)) ?? []);
+    return this.withServicesAndRanges(port, this.byPort.get(portKey(port)) ?? []);
   }
 
   /** What a use collides with. It need not be in the ledger. */
-  collisions(use: PortUse): Collision[] {
+  collisions(use: PortUse): { other: PortUse; outcome: Outcome }[] {
     return this.compared(use, isPodUse(use) ? use.pod : undefined).flatMap((other) => {
       const outcome = other !== use && collide(use, other, this);
-      return outcome ? { use, other, outcome } : [];
+      return outcome ? { other, outcome } : [];
     });
   }
 
@@ -106,7 +97,7 @@ export class Ledger {
     );
   }
 
-  /** On a crowded port only some, among them any of `pod`. */
+  /** On a crowded port this is a sample, which includes the listener of `pod` if it has one. */
   listenersOn(port: Port, pod?: Pod): Held[] {
     return this.compared(port, pod).filter(isListener);
   }
@@ -121,6 +112,15 @@ export class Ledger {
 
   componentOf(owner: Owner | undefined): Component | undefined {
     return this.catalog.named(owner?.component);
+  }
+
+  podOf(owner: Owner): Pod | undefined {
+    return owner.pod && this.view.pods.find((pod) => isInPod(owner, pod));
+  }
+
+  /** The right that a process has to a port by the catalog: one of `RIGHT`. */
+  rightOf(owner: Owner | undefined, port: Port): number {
+    return rightTo(port, this.componentOf(owner), this.catalog);
   }
 
   holds({ name }: Component, port: Port): boolean {
@@ -141,7 +141,7 @@ export class Ledger {
     return running !== undefined && hasMoved(running, port, this.services);
   }
 
-  /** Of each sort of use, the first MOST_COMPARED and one for each further component. */
+  /** A port's uses by its `portKey`. Of a crowded port's, the first few of each sort and one for each further component. */
   private readonly sampled = once((key: string) => {
     const all = this.byPort.get(key) ?? [];
     if (all.length <= MOST_COMPARED) return all;
@@ -152,18 +152,16 @@ export class Ledger {
   private compared(port: Port, pod?: Pod): PortUse[] {
     const uses = this.sampled(portKey(port));
     const own = pod && uses.length > MOST_COMPARED && this.listenersOf(pod).find((held) => samePort(held, port));
-    return this.withShared(port, own && !uses.includes(own) ? [...uses, own] : uses);
+    return this.withServicesAndRanges(port, own && !uses.includes(own) ? [...uses, own] : uses);
   }
 
-  private withShared(port: Port, uses: PortUse[]): PortUse[] {
+  private withServicesAndRanges(port: Port, uses: PortUse[]): PortUse[] {
     const isHere = (address: string) =>
       hasAddress(this.view, address) || uses.some((use) => isHeld(use) && use.address === address);
     const services = this.services.on(port).filter(({ via, address }) => via !== 'external-ip' || isHere(address));
-    const ranges = this.ranges.flatMap(({ rule, ...use }) =>
-      use.protocol === port.protocol && port.port > use.port && port.port <= rule.lastPort!
-        ? { ...use, rule, port: port.port }
-        : [],
-    );
+    const ranges = this.ranges
+      .filter(({ rule }) => rule.protocol === port.protocol && port.port > rule.port && port.port <= rule.lastPort!)
+      .map((use) => ({ ...use, port: port.port }));
     return services.length + ranges.length ? [...uses, ...ranges, ...services] : uses;
   }
 }

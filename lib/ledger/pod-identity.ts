@@ -2,14 +2,18 @@ import { isRuntimeUnit } from '@/lib/catalog/behaviour/host-programs';
 import type { Catalog } from '@/lib/catalog/catalog';
 import type { Component } from '@/lib/catalog/component';
 import { defaultPort, mayBeProcessOf, RIGHT, rightTo } from '@/lib/catalog/default-ports';
-import { ownerName } from '@/lib/model/names';
+import { compareText, ownerName, qualifiedName } from '@/lib/model/names';
 import type { Owner } from '@/lib/model/node-view';
 import type { Pod } from '@/lib/model/objects';
 import type { Port } from '@/lib/model/port';
 import { workloadName } from '@/lib/model/workload';
 
-/** A port that a pod wants, and the container that wants it where that is known. */
-export type PortOfPod = Port & { pod: Pod; container?: string };
+/** One container of a pod, or the whole pod where the container is not known. */
+type PartOfPod = { pod: Pod; container?: string };
+/** A port that a pod wants. */
+export type PortOfPod = Port & PartOfPod;
+
+export const comparePods = (a: Pod, b: Pod) => compareText(qualifiedName(a), qualifiedName(b));
 
 const letters = (name: string) => name.toLowerCase().replace(/[^a-z0-9]/g, '');
 
@@ -33,12 +37,12 @@ export function componentOfPod(port: PortOfPod, catalog: Catalog): Component | u
   return called(port.container) ?? called(workloadName(port.pod)) ?? componentByPodName(port.pod.name, port, catalog);
 }
 
-const containersOf = ({ pod, container }: PortOfPod) =>
+const containersOf = ({ pod, container }: PartOfPod) =>
   pod.containers.filter(({ name, reason }) => (container ? name === container : reason !== 'Completed'));
 
-export function isDown(port: PortOfPod): boolean {
-  const containers = containersOf(port);
-  return containers.length ? containers.some(({ running }) => !running) : port.pod.phase === 'Pending';
+export function isDown(part: PartOfPod): boolean {
+  const containers = containersOf(part);
+  return containers.length ? containers.some(({ running }) => !running) : part.pod.phase === 'Pending';
 }
 
 export const isReady = (port: PortOfPod) => !isDown(port) && containersOf(port).every(({ ready }) => ready);
@@ -46,7 +50,7 @@ export const isReady = (port: PortOfPod) => !isDown(port) && containersOf(port).
 export const isInPod = (owner: Owner, pod: Pod) =>
   owner.pod?.name === pod.name && owner.pod.namespace === pod.namespace;
 
-/** False only where the evidence puts the process outside the pod. A cgroup decides; without one, names and status hint. */
+/** False only where the evidence puts the process outside the pod. A cgroup decides. Without one, this goes by names and the pod's status. */
 export function mayBeInPod(owner: Owner, port: PortOfPod, catalog: Catalog): boolean {
   const { pod } = port;
   if (owner.pod) return isInPod(owner, pod) && !(owner.orphan && isDown(port));

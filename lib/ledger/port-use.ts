@@ -26,7 +26,7 @@ export type Held = Endpoint & {
   remote?: string;
   /** The hostPort, Service or rule that a runtime or proxy opened this socket for, or may have if its owner is unknown. */
   placeholderOf?: PodUse | ServiceUse | RuleUse;
-  /** Its pod by the pods' declarations, where no cgroup tells. */
+  /** Where no cgroup names its pod, the pod that declares its port. */
   likelyPod?: Pod;
 };
 export type PodUse = Endpoint &
@@ -49,13 +49,14 @@ export type WantedByComponent = Endpoint & {
   embedded?: string;
 };
 
-/** One use of a port on a node: `how` it is used, and `via` what that is known. */
-export type PortUse = Held | PodUse | ServiceUse | RuleUse | WantedByError | WantedByComponent;
+/** A use that can be in another's way, as one that is only wanted cannot. */
+export type ActualUse = Held | PodUse | ServiceUse | RuleUse;
+/** One use of a port on a node. `how` says how it is used, and `via` from what that is known. */
+export type PortUse = ActualUse | WantedByError | WantedByComponent;
 
 export const isHeld = (use: PortUse): use is Held => use.how === 'held';
 export const isListener = (use: PortUse): use is Held => use.via === 'listener';
-/** A socket that keeps its port for as long as its program wants, unlike a connection. */
-export const isLasting = (use: PortUse): use is Held => use.via === 'listener' || use.via === 'bound';
+export const isConnection = ({ via }: PortUse) => via === 'connection';
 export const isRuleUse = (use: PortUse): use is RuleUse => use.via === 'rule';
 export const isPodUse = (use: PortUse): use is PodUse => 'pod' in use;
 export const isServiceUse = (use: PortUse): use is ServiceUse => 'service' in use;
@@ -73,23 +74,13 @@ export const compareSockets = (a: Held, b: Held) =>
   comparePorts(a, b) || compareText(a.address, b.address) || (a.owners[0]?.pid ?? 0) - (b.owners[0]?.pid ?? 0);
 
 export function heldUse(socket: Listener & Pick<Held, 'state' | 'remote'>): Held {
-  const { protocol, port, address, state, remote } = socket;
+  const { protocol, port, address, v6Only, state, remote } = socket;
+  const via = state ? 'connection' : 'listener';
   // The oldest process is the one to name, unless it is an init that only activated the socket.
   const rank = ({ pid }: Owner) => (pid === 1 ? Number.MAX_SAFE_INTEGER : pid);
   const sorted = socket.owners.length > 1 ? socket.owners.toSorted((a, b) => rank(a) - rank(b)) : socket.owners;
   const owners = firstAndDistinct(sorted, ({ component }) => component);
-  return {
-    how: 'held',
-    via: state ? 'connection' : 'listener',
-    protocol,
-    port,
-    address,
-    v6Only: socket.v6Only,
-    socket,
-    owners,
-    state,
-    remote,
-  };
+  return { how: 'held', via, protocol, port, address, v6Only, socket, owners, state, remote };
 }
 
 export const podUses = (pod: Pod, catalog: Catalog): PodUse[] =>

@@ -10,6 +10,7 @@ import type { PodUse, PortUse, RuleUse } from './port-use';
 
 /** Made for a pod's hostPort, by the CNI's portmap plugin or by the runtime. */
 export const isHostPortRule = ({ madeBy }: ForwardingRule) => madeBy === 'portmap' || madeBy === 'runtime';
+export const publishesPort = (rule: ForwardingRule) => isHostPortRule(rule) || rule.madeBy === 'docker';
 
 /** Undefined where the order is not known, as between two tables. */
 export const isAhead = (a: ForwardingRule, b: ForwardingRule) =>
@@ -20,7 +21,7 @@ export const sameFamily = (a: ForwardingRule, b: ForwardingRule) => !a.family ||
 /** A rule may match an address that only passes through, as one for the cloud's metadata address does. */
 function matchesNode(rule: ForwardingRule, view: NodeView): boolean {
   const { address } = rule;
-  if (!address || isLoopback(address) || isHostPortRule(rule) || rule.madeBy === 'docker') return true;
+  if (!address || isLoopback(address) || publishesPort(rule)) return true;
   if (!ipaddr.isValidCIDR(address))
     return hasAddress(view, address) || view.listeners.some((own) => own.address === address);
   const block = ipaddr.parseCIDR(address);
@@ -32,7 +33,7 @@ function matchesNode(rule: ForwardingRule, view: NodeView): boolean {
 /** Traffic that comes in on these is from the node's own pods, containers or virtual machines. */
 const INNER_INTERFACE = /^(lo$|br-|cali|cbr|cni|docker|eni|flannel|lxc|podman|tap|veth|virbr)/;
 
-/** Whether a rule takes the usual traffic of another use of its port. One that picks out only some is taken as deliberate. */
+/** Whether a rule takes the traffic of another use of its port. A rule for only some clients or interfaces is deliberate. */
 export function ruleTakes(rule: ForwardingRule, { address, port }: PortUse): boolean {
   const { toAddress, toPort = port, hooks, conditions = [] } = rule;
   if (toPort === port && (!toAddress || toAddress === address || (isLoopback(toAddress) && isWildcard(address))))
@@ -43,18 +44,10 @@ export function ruleTakes(rule: ForwardingRule, { address, port }: PortUse): boo
 }
 
 function ruleUse(rule: ForwardingRule): RuleUse {
-  const { protocol, port, family, address } = rule;
+  const { protocol, port, family } = rule;
   const any = family === 'ipv4' ? '0.0.0.0' : EVERY_ADDRESS;
-  const v6Only = family === 'ipv6';
-  return {
-    how: 'forwarded',
-    via: 'rule',
-    protocol,
-    port,
-    address: address && !address.includes('/') ? address : any,
-    v6Only,
-    rule,
-  };
+  const address = rule.address && !rule.address.includes('/') ? rule.address : any;
+  return { how: 'forwarded', via: 'rule', protocol, port, address, v6Only: family === 'ipv6', rule };
 }
 
 /**
@@ -65,19 +58,19 @@ export function withRules(pods: PodUse[], view: NodeView): (PodUse | RuleUse)[] 
   if (!view.forwarding) return pods;
   const rules = view.forwarding.rules.filter((rule) => matchesNode(rule, view));
   const byPort = groupBy(rules, portKey);
-  const claimed = new Set<ForwardingRule>();
+  const ofPods = new Set<ForwardingRule>();
   const read = pods.map((use) => {
     if (use.how !== 'forwarded') return use;
     const { ips } = use.pod;
     const onPort = byPort.get(portKey(use)) ?? [];
-    const candidates = onPort.filter((rule) => isHostPortRule(rule) || rule.madeBy === 'docker');
+    const candidates = onPort.filter(publishesPort);
     const own = ips
       ? onPort.filter(({ toAddress = '' }) => ips.includes(toAddress))
       : candidates.filter(
           ({ toAddress, family }) => toAddress === candidates.findLast((rule) => rule.family === family)!.toAddress,
         );
-    for (const rule of own) claimed.add(rule);
+    for (const rule of own) ofPods.add(rule);
     return own.length || !view.forwarding!.partial ? { ...use, rules: own } : use;
   });
-  return [...read, ...rules.filter((rule) => !claimed.has(rule)).map(ruleUse)];
+  return [...read, ...rules.filter((rule) => !ofPods.has(rule)).map(ruleUse)];
 }

@@ -17,13 +17,8 @@ export class ServiceUses {
     this.byNumber = groupBy(this.all, ({ port }) => port);
   }
 
-  /** With any protocol. */
-  numbered(port: number): ServiceUse[] {
-    return this.byNumber.get(port) ?? [];
-  }
-
   on({ protocol, port }: Port): ServiceUse[] {
-    return this.numbered(port).filter((use) => use.protocol === protocol);
+    return this.byNumber.get(port)?.filter((use) => use.protocol === protocol) ?? [];
   }
 
   /** NodePorts and health-check node ports. A fleet has few distinct ranges, so each is searched once. */

@@ -3,7 +3,7 @@ import { isRuntimeUnit } from '@/lib/catalog/behaviour/host-programs';
 import { KUBE_PROXY } from '@/lib/catalog/behaviour/kube-proxy';
 import { defaultPort, embeds } from '@/lib/catalog/default-ports';
 import type { Ledger } from '@/lib/ledger/ledger';
-import { componentOfPod, isInPod } from '@/lib/ledger/pod-identity';
+import { componentOfPod } from '@/lib/ledger/pod-identity';
 import { isHeld, isPodUse, type Held, type PodUse, type RuleUse, type ServiceUse } from '@/lib/ledger/port-use';
 import type { ForwardingRule } from '@/lib/model/forwarding';
 import { ownerName, qualifiedName } from '@/lib/model/names';
@@ -22,7 +22,6 @@ const KERNEL_NAME_LENGTH = 15;
 const LSOF_NAME_LENGTH = 9;
 
 const fileOf = ({ exe }: Owner) => exe?.replace(/^.*\/| \(deleted\)$/g, '');
-const podOf = (owner: Owner, { view }: Ledger) => owner.pod && view.pods.find((pod) => isInPod(owner, pod));
 
 /** Each Job of a CronJob has another number. */
 const workloadOf = (pod: Pod) =>
@@ -42,7 +41,7 @@ function isProcess(name: string, owner: Owner, ledger: Ledger): boolean | undefi
   if (name.startsWith(owner.name) && mayBeCutFrom(name, owner, ledger)) return true;
   if (UNIT.test(name)) return owner.cgroup ? false : undefined;
   if (!name.includes('/')) return false;
-  const pod = podOf(owner, ledger);
+  const pod = ledger.podOf(owner);
   if (pod) return name === workloadOf(pod);
   const mayBeInPod = !owner.cgroup || owner.podUid || owner.containerId || isRuntimeUnit(owner.unit ?? '');
   return mayBeInPod ? undefined : false;
@@ -95,7 +94,7 @@ export function ownerOfUse(use: Held | PodUse | RuleUse | ServiceUse, ledger?: L
   const [owner] = use.owners;
   if (!owner) return use.socket.kernel ? KERNEL : undefined;
   if (owner.component) return owner.component;
-  const pod = ledger && podOf(owner, ledger);
+  const pod = ledger?.podOf(owner);
   if (pod) return workloadOf(pod);
   const file = fileOf(owner);
   if (owner.name.length === KERNEL_NAME_LENGTH && file?.startsWith(owner.name)) return file;

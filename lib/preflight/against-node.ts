@@ -1,33 +1,41 @@
 import type { Ledger } from '@/lib/ledger/ledger';
 import { isDown, isInPod, mayBeInPod, resembles } from '@/lib/ledger/pod-identity';
-import { isHeld, isPodUse, type Held, type PortUse } from '@/lib/ledger/port-use';
+import {
+  isConnection,
+  isHeld,
+  isPodUse,
+  isRuleUse,
+  isServiceUse,
+  type ActualUse,
+  type Held,
+} from '@/lib/ledger/port-use';
 import { addTo } from '@/lib/model/group-by';
 import type { Pod } from '@/lib/model/objects';
 import { once } from '@/lib/model/once';
 import { samePort } from '@/lib/model/port';
-import type { ManifestPort, Manifest } from '@/lib/model/preflight';
+import type { Manifest, ManifestPort } from '@/lib/model/preflight';
 import type { Predicted } from './collision';
 import { isPodOf, isServiceOf } from './installed';
 import type { PlannedUse } from './planned';
 
-const declares = (pod: Pod, socket: Held) => pod.ports.some((port) => samePort(port, socket));
+const declares = (pod: Pod, held: Held) => pod.ports.some((port) => samePort(port, held));
 
 /** `claims` are those of the pod's manifests, which know its programs and the ports that they bind undeclared. */
-function isHeldBy(socket: Held, pod: Pod, claims: ManifestPort[], { catalog }: Ledger): boolean {
-  const port = { protocol: socket.protocol, port: socket.port, pod };
-  const binds = claims.filter((claim) => claim.via === 'bind' && samePort(claim, socket));
+function isHeldBy(held: Held, pod: Pod, claims: ManifestPort[], { catalog }: Ledger): boolean {
+  const port = { protocol: held.protocol, port: held.port, pod };
+  const binds = claims.filter((claim) => claim.via === 'bind' && samePort(claim, held));
   // The kernel holds the socket of a tunnel that the catalog or an annotation gives the pod, unless the device has
   // another network plugin's name, as flannel.1 does.
-  if (socket.socket.kernel) {
-    const device = socket.socket.device ?? '';
-    const maker = catalog.entriesOn(socket).find(({ name, images }) => images && device.includes(name.split('-')[0]!));
+  if (held.socket.kernel) {
+    const device = held.socket.device ?? '';
+    const maker = catalog.entriesOn(held).find(({ name, images }) => images && device.includes(name.split('-')[0]!));
     return binds.some(({ kernel, component }) => !component || (kernel && component === (maker?.name ?? component)));
   }
-  if (socket.owners.length === 0) return (declares(pod, socket) || binds.length > 0) && !isDown(port);
-  return socket.owners.some((owner) => {
+  if (held.owners.length === 0) return (declares(pod, held) || binds.length > 0) && !isDown(port);
+  return held.owners.some((owner) => {
     if (owner.pod) return isInPod(owner, pod);
     const isItsProgram = claims.some(({ component }) => component && component === owner.component);
-    const isLikely = declares(pod, socket) || isItsProgram || resembles(owner.name, pod.name);
+    const isLikely = declares(pod, held) || isItsProgram || resembles(owner.name, pod.name);
     return pod.hostNetwork && isLikely && mayBeInPod(owner, port, catalog);
   });
 }
@@ -39,17 +47,14 @@ export function againstNode(planned: Map<number, PlannedUse[]>, ledger: Ledger, 
 
   // A pod that a manifest replaces gives up the ports that it declares, since the new version speaks for them. Its other
   // sockets are taken to stay, so they are free only for that manifest.
-  const freeFor = once((use: PortUse): Manifest[] | 'all' => {
+  const freeFor = once((use: ActualUse): Manifest[] | 'all' => {
     if (isPodUse(use)) return use.pod.terminating || manifestsOf(use.pod).length ? 'all' : [];
     if (ledger.view.sight === 'stale') return 'all';
-    if (use.via === 'rule') return [];
-    if (!isHeld(use) || (use.state && !use.owners.length)) return 'all';
-    const owner = use.placeholderOf?.via === 'rule' ? undefined : use.placeholderOf;
-    if (
-      owner &&
-      (isPodUse(owner) ? freeFor(owner) === 'all' : manifests.some((each) => isServiceOf(each, owner.service)))
-    )
-      return 'all';
+    if (isRuleUse(use)) return [];
+    if (!isHeld(use) || (isConnection(use) && !use.owners.length)) return 'all';
+    const behind = use.placeholderOf;
+    if (behind && isPodUse(behind) && freeFor(behind) === 'all') return 'all';
+    if (behind && isServiceUse(behind) && manifests.some((each) => isServiceOf(each, behind.service))) return 'all';
     const pods = ledger.view.pods.filter((pod) => manifestsOf(pod).length && isHeldBy(use, pod, claimsOf(pod), ledger));
     return pods.some((pod) => declares(pod, use)) ? 'all' : pods.flatMap(manifestsOf);
   });
@@ -62,6 +67,7 @@ export function againstNode(planned: Map<number, PlannedUse[]>, ledger: Ledger, 
       const key = isPodUse(use) ? use.protocol + use.via + (use.hostIP ?? '') + use.address : use;
       if (!answers.has(key)) answers.set(key, ledger.collisions(use));
       for (const { other, outcome } of answers.get(key)!) {
+        if (other.how === 'wanted') continue;
         const free = freeFor(other);
         if (free !== 'all' && !free.includes(use.manifest)) addTo(found, use.manifest, { use, other, outcome });
       }

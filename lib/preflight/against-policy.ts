@@ -1,29 +1,27 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import { Ledger } from '@/lib/ledger/ledger';
-import { isPodUse, serviceUses, type PodUse } from '@/lib/ledger/port-use';
-import { resembles } from '@/lib/ledger/pod-identity';
 import { onPorts } from '@/lib/ledger/on-ports';
+import { isInPod, resembles } from '@/lib/ledger/pod-identity';
+import { isHeld, isPodUse, serviceUses, type PodUse } from '@/lib/ledger/port-use';
 import { exposureOf, widest } from '@/lib/model/address-exposure';
 import type { NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
 import type { PolicyRule } from '@/lib/model/policy';
-import { samePort, type PortRange } from '@/lib/model/port';
+import { samePort, type Port, type PortRange } from '@/lib/model/port';
 import type { Manifest } from '@/lib/model/preflight';
 import { openPortsOf, openServicePort, type OpenPort } from '@/lib/policy/open-ports';
 import { isBreach, type Breached, type Policy } from '@/lib/policy/policy';
 import { serviceJudge } from '@/lib/policy/service-ports';
 import { isPodOf, isServiceOf } from './installed';
-import type { PlannedUse } from './planned';
-import type { Targets } from './targets';
+import type { Plan, PlannedUse } from './planned';
 
 /** `use` is absent for a node port that the API server has yet to pick. */
-export type PlannedPort = OpenPort<PlannedUse | undefined>;
+type PlannedPort = OpenPort<PlannedUse | undefined>;
 export type PlannedBreach = Breached & { open: PlannedPort };
 
 /** On one node, or with `null` wherever the manifest runs. */
 export type Breaches = { node: string | null; all: PlannedBreach[] };
 
-type Plan = { manifest: Manifest; uses: PlannedUse[]; targets: Targets<NodeView> };
 type Cluster = { views: NodeView[]; services: Service[]; nodePortRange: PortRange };
 
 const ANY_NODE = {};
@@ -47,20 +45,15 @@ function podPort(use: PlannedUse & PodUse, catalog: Catalog): PlannedPort {
 function asInstalled(open: PlannedPort, manifest: Manifest, view: NodeView, catalog: Catalog): PlannedPort {
   const pods = view.pods.filter((pod) => isPodOf(manifest, pod));
   if (!pods.length) return open;
-  const isItsPod = (pod?: { namespace: string; name: string }) =>
-    pods.some(({ namespace, name }) => pod?.name === name && pod.namespace === namespace);
-  const running = openPortsOf(
-    new Ledger(
-      onPorts(view, (port) => samePort(port, open)),
-      catalog,
-    ),
-  ).filter(
-    ({ use, ...port }) =>
-      samePort(port, open) &&
-      (use.how === 'held'
-        ? [use.likelyPod, ...use.owners.map(({ pod }) => pod)].some(isItsPod)
-        : isPodUse(use) && isItsPod(use.pod)),
-  );
+  const isOfItsPod = (use: OpenPort['use']) =>
+    pods.some((pod) =>
+      isHeld(use)
+        ? use.likelyPod === pod || use.owners.some((owner) => isInPod(owner, pod))
+        : isPodUse(use) && use.pod === pod,
+    );
+  const isOnPort = (port: Port) => samePort(port, open);
+  const ledger = new Ledger(onPorts(view, isOnPort), catalog);
+  const running = openPortsOf(ledger).filter((port) => isOnPort(port) && isOfItsPod(port.use));
   const { via, address, boundTo } = open.use!.claim;
   const isStated = via === 'host-port' || (address ?? boundTo) !== undefined;
   return {

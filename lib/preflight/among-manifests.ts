@@ -1,6 +1,6 @@
 import { hasAddress, proxyMode } from '@/lib/catalog/behaviour/kube-proxy';
 import { collide, servicesCollide, type Outcome } from '@/lib/ledger/collide';
-import { isServiceUse, type PortUse, type ServiceUse } from '@/lib/ledger/port-use';
+import { isServiceUse, type ActualUse, type ServiceUse } from '@/lib/ledger/port-use';
 import { addTo, groupBy } from '@/lib/model/group-by';
 import type { NodeView } from '@/lib/model/node-view';
 import type { Manifest } from '@/lib/model/preflight';
@@ -11,7 +11,7 @@ import type { PlannedUse } from './planned';
 const MOST_NAMED = 6;
 
 /** Compares each planned use with the installed Services and the earlier manifests, so of two the later one is named. */
-function collisionsAmong<T extends PortUse>(
+function collisionsAmong<T extends ActualUse>(
   planned: (T & PlannedUse)[],
   installed: T[],
   judge: (use: T, other: T) => Outcome | undefined,
@@ -31,21 +31,19 @@ function collisionsAmong<T extends PortUse>(
 }
 
 /** Between Services, which is the same on every node. */
-export const amongServices = (planned: PlannedUse[], installed: ServiceUse[]) =>
-  collisionsAmong<ServiceUse>(
-    planned.filter((use) => 'service' in use),
-    installed,
-    servicesCollide,
-  );
+export function amongServices(planned: PlannedUse[], installed: ServiceUse[]) {
+  const services = planned.filter((use) => 'service' in use);
+  return collisionsAmong(services, installed, servicesCollide);
+}
 
 /** Of workloads with Services and with each other, on one node. It depends on the node only through `nodeKey`. */
 export function amongWorkloads(planned: PlannedUse[], installed: ServiceUse[], view: NodeView) {
-  const isHere = ({ via, address }: PortUse) => via !== 'external-ip' || hasAddress(view, address);
+  const isHere = ({ via, address }: ActualUse) => via !== 'external-ip' || hasAddress(view, address);
   const node = { view, podsOn: () => [] };
   const here = planned.filter(isHere);
   return {
     byPort: groupBy(here, ({ port }) => port),
-    collisions: collisionsAmong<PortUse>(here, installed.filter(isHere), (use, other) =>
+    collisions: collisionsAmong<ActualUse>(here, installed.filter(isHere), (use, other) =>
       isServiceUse(use) && isServiceUse(other) ? undefined : collide(use, other, node),
     ),
   };

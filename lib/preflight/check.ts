@@ -13,7 +13,7 @@ import { againstNode } from './against-node';
 import { PolicyCheck } from './against-policy';
 import { amongServices, amongWorkloads, nodeKey } from './among-manifests';
 import { collision } from './collision';
-import { record, type Found } from './found';
+import { addFound, type CheckedPlan } from './found';
 import { isServiceOf } from './installed';
 import { manifestName, plannedUses, type PlannedUse } from './planned';
 import { policyFinding } from './policy-finding';
@@ -46,13 +46,9 @@ export function check(
   const targetsOf = targetFinder(views, problem);
   const plans = manifests
     .filter(({ claims, unallocated }) => claims.length > 0 || (policy && unallocated))
-    .map((manifest) => ({
-      manifest,
-      uses: plannedUses(manifest, catalog),
-      targets: targetsOf(manifest),
-      found: [] as Found[],
-      accepted: [] as Found[],
-    }));
+    .map((manifest): CheckedPlan => {
+      return { manifest, uses: plannedUses(manifest, catalog), targets: targetsOf(manifest), found: [], accepted: [] };
+    });
   const planned = plans.flatMap(({ uses }) => uses);
   const allServices = new ServiceUses(services);
   const numbers = portNumbersOf(manifests);
@@ -62,7 +58,7 @@ export function check(
   );
 
   const betweenServices = amongServices(planned, staying);
-  for (const plan of plans) record(plan, null, [], betweenServices.get(plan.manifest));
+  for (const plan of plans) addFound(plan, null, [], betweenServices.get(plan.manifest));
 
   // Most nodes get the same manifests, whose collisions with each other are then worked out once.
   const distinctTargets = [...new Set(plans.map(({ targets }) => targets))];
@@ -74,23 +70,18 @@ export function check(
     const here = plans.filter(({ targets }) => targets.nodes.has(view));
     if (!here.length) continue;
     const key = nodeKey(view, externalIPs) + distinctTargets.map(({ nodes }) => Number(nodes.has(view))).join('');
-    if (!alike.has(key))
-      alike.set(
-        key,
-        amongWorkloads(
-          here.flatMap(({ uses }) => uses),
-          staying,
-          view,
-        ),
-      );
+    if (!alike.has(key)) {
+      const plannedHere = here.flatMap(({ uses }) => uses);
+      alike.set(key, amongWorkloads(plannedHere, staying, view));
+    }
     const { byPort, collisions } = alike.get(key)!;
     const onNode = againstNode(byPort, new Ledger(onPorts(view, isWanted), catalog, allServices), manifests);
-    for (const plan of here) record(plan, view.name, onNode.get(plan.manifest), collisions.get(plan.manifest));
+    for (const plan of here) addFound(plan, view.name, onNode.get(plan.manifest), collisions.get(plan.manifest));
   }
 
   const suggest = portSuggester([...allServices.all, ...planned], nodePortRange, catalog);
   const colliding = plans.filter(({ found }) => found.length);
-  const sizeOf = ({ uses }: { uses: PlannedUse[] }) => Math.ceil(uses.length / PORTS_A_FINDING);
+  const sizeOf = ({ uses }: CheckedPlan) => Math.ceil(uses.length / PORTS_A_FINDING);
   const total = colliding.reduce((sum, plan) => sum + plan.found.length * sizeOf(plan), 0);
   const findings = colliding.flatMap((plan) => {
     const suggestions = once((use: PlannedUse) => suggest(use, plan.targets.nodes));

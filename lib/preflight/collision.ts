@@ -1,39 +1,22 @@
 import { DAEMON_HINTS } from '@/lib/catalog/behaviour/host-programs';
 import { gather } from '@/lib/diagnosis/evidence';
 import { findingId } from '@/lib/diagnosis/finding-id';
-import { ruleEvidence, ruleName } from '@/lib/diagnosis/rule-wording';
-import {
-  describeHolder,
-  describeUser,
-  distinctPorts,
-  holderName,
-  listOf,
-  paragraph,
-  portsPhrase,
-  VIA_WORDS,
-} from '@/lib/diagnosis/wording';
+import { ruleEvidence, ruleName } from '@/lib/diagnosis/forward-wording';
+import { describeUse, distinctPorts, listOf, nameOf, paragraph, portsPhrase, VIA_WORDS } from '@/lib/diagnosis/wording';
 import type { Outcome } from '@/lib/ledger/collide';
-import {
-  isHeld,
-  isPodUse,
-  type Held,
-  type PodUse,
-  type PortUse,
-  type RuleUse,
-  type ServiceUse,
-} from '@/lib/ledger/port-use';
+import { isHeld, isListener, isPodUse, isRuleUse, type ActualUse } from '@/lib/ledger/port-use';
 import { formatEndpoint, isWildcard } from '@/lib/model/address';
-import type { Evidence } from '@/lib/model/finding';
+import type { Evidence, Verdict } from '@/lib/model/finding';
 import { groupId } from '@/lib/model/group-id';
 import type { Collision } from '@/lib/model/preflight';
 import { workloadKey } from '@/lib/model/workload';
 import { BINDS } from './manifests/annotations';
 import { manifestName, type PlannedUse } from './planned';
 
-export type Predicted = { use: PlannedUse; other: PortUse; outcome: Outcome };
+/** `other` is on the node already, or is planned too. */
+export type Predicted = { use: PlannedUse; other: ActualUse | PlannedUse; outcome: Outcome };
 
-/** What is only wanted is in nobody's way. */
-type Other = Held | PodUse | ServiceUse | RuleUse | PlannedUse;
+export const STATE_ADDRESSES = `If it binds only some addresses, state them in the annotation ${BINDS}.`;
 
 const CONSEQUENCES: Record<Outcome, string> = {
   refused: 'The API server would refuse it.',
@@ -42,34 +25,31 @@ const CONSEQUENCES: Record<Outcome, string> = {
   'traffic-taken': "No bind would fail: one would silently take the other's traffic.",
 };
 
+const endpointOf = ({ protocol, address, port }: ActualUse) =>
+  `${protocol} ${isWildcard(address) ? port : formatEndpoint(address, port)}`;
+
 /** The same on every node. */
-function nameOf(other: Other): string {
-  if (isHeld(other)) return holderName(other);
-  if (other.via === 'rule') return ruleName(other.rule);
+function otherName({ other }: Predicted): string {
+  if (isRuleUse(other)) return ruleName(other.rule);
   if ('manifest' in other) return manifestName(other.manifest);
-  return isPodUse(other) ? workloadKey(other.pod) : describeUser(other);
+  return isPodUse(other) ? workloadKey(other.pod) : nameOf(other);
 }
 
-function evidenceOf(other: Other): Evidence {
-  const { protocol, port, address } = other;
+function otherEvidence({ other }: Predicted): Evidence {
+  if (isRuleUse(other)) return ruleEvidence(other.rule);
   if (isHeld(other)) {
-    const text = `${describeHolder(other)} ${other.via === 'listener' ? 'listens on' : 'holds'} ${protocol} ${formatEndpoint(address, port)}`;
+    const text = `${describeUse(other)} ${isListener(other) ? 'listens on' : 'holds'} ${other.protocol} ${formatEndpoint(other.address, other.port)}`;
     return { type: 'socket', text, pid: other.owners[0]?.pid };
   }
-  if (other.via === 'rule') return ruleEvidence(other.rule);
-  const user = 'manifest' in other ? `${manifestName(other.manifest)}, in these manifests,` : describeUser(other);
+  const user = 'manifest' in other ? `${manifestName(other.manifest)}, in these manifests,` : describeUse(other);
   const takes = 'claim' in other && other.claim.via === 'bind' ? 'binds' : `declares ${VIA_WORDS[other.via]}`;
-  const endpoint = isWildcard(address) ? port : formatEndpoint(address, port);
-  return {
-    type: isPodUse(other) ? 'pod' : 'service',
-    text: `${user} ${takes} ${protocol} ${endpoint}`,
-  };
+  return { type: isPodUse(other) ? 'pod' : 'service', text: `${user} ${takes} ${endpointOf(other)}` };
 }
 
-function needOf({ via, protocol, port, address, claim }: PlannedUse): string {
+function needOf(use: PlannedUse): string {
+  const { via, port, claim } = use;
   if (!claim.boundTo) return `wants ${VIA_WORDS[via]} ${port}`;
-  const where = isWildcard(address) ? port : formatEndpoint(address, port);
-  const binds = `binds ${protocol} ${where}${claim.via === 'bind' ? ' without declaring it' : ''}`;
+  const binds = `binds ${endpointOf(use)}${claim.via === 'bind' ? ' without declaring it' : ''}`;
   return claim.component ? `runs ${claim.component}, which ${binds}` : binds;
 }
 
@@ -84,12 +64,9 @@ function remedyFor(all: Predicted[], suggestions: number[]): string {
   return paragraph(
     movable.length > 0 && `Change ${portsPhrase(movable)} in ${name}${settings && ` (${settings})`}${elsewhere}.`,
     suggestions.length > 0 && `Free on all its nodes that were checked: ${suggestions.join(', ')}.`,
-    fixed &&
-      `${fixed.use.fixed} Give ${name} and ${nameOf(fixed.other as Other)} different addresses, or stop one of them.`,
+    fixed && `${fixed.use.fixed} Give ${name} and ${otherName(fixed)} different addresses, or stop one of them.`,
     holder && DAEMON_HINTS.get(holder.name),
-    fixed?.outcome === 'bind-fails' &&
-      !fixed.use.claim.boundTo &&
-      `If it binds only some addresses, state them in the annotation ${BINDS}.`,
+    fixed?.outcome === 'bind-fails' && !fixed.use.claim.boundTo && STATE_ADDRESSES,
   );
 }
 
@@ -100,24 +77,23 @@ export function collision(node: string | null, all: Predicted[], suggestions: nu
   // Of two Services on one external IP and port, one gets nothing.
   const fails = worst.outcome !== 'traffic-taken' || node === null;
   const name = manifestName(use.manifest);
-  const others = all.map(({ other }) => other as Other);
   const ports = distinctPorts(all.map((each) => each.use));
-  const identity = {
+  return asFinding(suggestions, {
     kind: fails ? 'port-conflict' : 'shadowed-port',
     severity: fails ? 'critical' : 'warning',
-    subject: name,
-    holder: nameOf(worst.other as Other),
-    ports,
-  } as const;
-  const verdict = {
-    ...identity,
     node,
-    group: groupId(identity),
-    move: fails ? ('claimant' as const) : undefined,
-    title: `${name} would collide with ${listOf(others.map(nameOf))} on ${portsPhrase(ports)}`,
-    summary: `${name} ${needOf(use)}, and ${evidenceOf(worst.other as Other).text}. ${CONSEQUENCES[worst.outcome]}`,
+    subject: name,
+    holder: otherName(worst),
+    ports,
+    move: fails ? 'claimant' : undefined,
+    title: `${name} would collide with ${listOf(all.map(otherName))} on ${portsPhrase(ports)}`,
+    summary: `${name} ${needOf(use)}, and ${otherEvidence(worst).text}. ${CONSEQUENCES[worst.outcome]}`,
     remedy: remedyFor(all, suggestions),
-    evidence: gather(others.map(evidenceOf)),
-  };
+    evidence: gather(all.map(otherEvidence)),
+  });
+}
+
+export function asFinding(suggestions: number[], result: Omit<Verdict, 'group'>): Collision {
+  const verdict = { ...result, group: groupId(result) };
   return { id: findingId('check', verdict), state: 'open', ...verdict, suggestions };
 }

@@ -1,16 +1,14 @@
 import { gather } from '@/lib/diagnosis/evidence';
-import { findingId } from '@/lib/diagnosis/finding-id';
 import { BREACH_TITLES, offer, policyEvidence, whyNotAllowed } from '@/lib/diagnosis/policy-wording';
 import { distinctPorts, paragraph, portsPhrase, VIA_WORDS } from '@/lib/diagnosis/wording';
 import { widest } from '@/lib/model/address-exposure';
-import { groupId } from '@/lib/model/group-id';
 import { qualifiedName } from '@/lib/model/names';
 import { joinPorts } from '@/lib/model/policy-port';
 import { portKey } from '@/lib/model/port';
 import type { Collision, Manifest } from '@/lib/model/preflight';
 import { exactPort } from '@/lib/policy/open-ports';
 import type { Breaches, PlannedBreach } from './against-policy';
-import { BINDS } from './manifests/annotations';
+import { asFinding, STATE_ADDRESSES } from './collision';
 import { manifestName } from './planned';
 
 function whatItOpens({ open }: PlannedBreach): string {
@@ -25,13 +23,6 @@ export function policyFinding(manifest: Manifest, { node, all }: Breaches): Coll
   const first = all[0]!;
   const name = manifestName(manifest);
   const ports = distinctPorts(all.map(({ open }) => open));
-  const identity = {
-    kind: 'unexpected-listener',
-    severity: 'warning',
-    subject: name,
-    cause: first.verdict,
-    ports,
-  } as const;
   const claim = first.open.use?.claim;
   const isAssumed = manifest.placement && claim?.via !== 'host-port' && !claim?.address && !claim?.boundTo;
   const allowing = {
@@ -39,14 +30,14 @@ export function policyFinding(manifest: Manifest, { node, all }: Breaches): Coll
     ports: joinPorts(all.map(({ open }) => exactPort(open))),
     exposure: widest(all.map(({ open }) => open.exposure)),
   };
-  const advice = paragraph(
-    `Take the port out of ${name}.`,
-    isAssumed && `If it binds only some addresses, state them in the annotation ${BINDS}.`,
-  );
-  const verdict = {
-    ...identity,
+  const advice = paragraph(`Take the port out of ${name}.`, isAssumed && STATE_ADDRESSES);
+  return asFinding([], {
+    kind: 'unexpected-listener',
+    severity: 'warning',
     node,
-    group: groupId(identity),
+    subject: name,
+    cause: first.verdict,
+    ports,
     title: `${name} would open ${first.open.lastPort ? 'a node port' : portsPhrase(ports)}, ${BREACH_TITLES[first.verdict]}`,
     summary: `${name} ${whatItOpens(first)}. ${whyNotAllowed(first)}`,
     ...offer(advice, all.length > 1 ? { verdict: 'new-port' } : first, allowing),
@@ -54,6 +45,5 @@ export function policyFinding(manifest: Manifest, { node, all }: Breaches): Coll
       all.map((each) => ({ type: manifest.placement ? 'pod' : 'service', text: `${name} ${whatItOpens(each)}` })),
       policyEvidence(all),
     ),
-  };
-  return { id: findingId('check', verdict), state: 'open', ...verdict, suggestions: [] };
+  });
 }

@@ -16,29 +16,26 @@ const UNSEEN: Partial<Record<Sight, string>> = {
 /** All of a manifest that decides which nodes it reaches, and what must be known of them. */
 type Scope = Pick<Manifest, 'kind' | 'placement'> & { protocols: Protocol[]; onlyAddresses?: string[] };
 
-export type Targets<View> = {
+export type Targets = {
   count: number;
   /** Those that it is known to reach. */
-  nodes: Set<View>;
+  nodes: Set<NodeView>;
   /** By node, why a collision there could go unnoticed. */
   unchecked: Map<string, string>;
 };
 
 /** Manifests that are placed alike get the same object. `problem` says why none of the cluster is current. */
-export function targetFinder<View extends NodeView>(
-  all: View[],
-  problem?: string,
-): (manifest: Manifest) => Targets<View> {
+export function targetFinder(all: NodeView[], problem?: string): (manifest: Manifest) => Targets {
   // Nothing is scheduled on a table that has outlived its Node.
   const hasNodes = all.some(({ node }) => node);
   const views = all.filter(({ node, sight }) => node || !hasNodes || sight === 'capture');
 
-  const find = once((key: string): Targets<View> => {
-    const manifest = JSON.parse(key) as Scope;
-    const targets = views.filter((view) => isTarget(manifest, view));
-    const unlabelled = (view: NodeView) => !view.node && dependsOnLabels(manifest.placement);
+  const find = once((key: string): Targets => {
+    const scope = JSON.parse(key) as Scope;
+    const targets = views.filter((view) => isTarget(scope, view));
+    const unlabelled = (view: NodeView) => !view.node && dependsOnLabels(scope.placement);
     const unchecked = targets.flatMap((view) => {
-      const unread = manifest.protocols.find((protocol) => !view.complete[protocol]);
+      const unread = scope.protocols.find((protocol) => !view.complete[protocol]);
       const reason =
         (problem && 'the cluster cannot be seen whole') ||
         (unlabelled(view) && 'its labels are not known') ||

@@ -1,5 +1,5 @@
 import { dangerOf } from '@/lib/catalog/dangerous-ports';
-import { ruleName } from '@/lib/diagnosis/rule-wording';
+import { ruleName } from '@/lib/diagnosis/forward-wording';
 import { EVERY_ADDRESS, isLinkLocal } from '@/lib/ledger/bind-address';
 import type { Ledger } from '@/lib/ledger/ledger';
 import { isListener, isPodUse, isRuleUse, type Held, type PortUse } from '@/lib/ledger/port-use';

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { hasAddress } from '@/lib/catalog/behaviour/kube-proxy';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { judgeProbes } from '@/lib/diagnosis/probes';
-import { describeRule, ruleTarget } from '@/lib/diagnosis/rule-wording';
+import { describeRule, ruleTarget } from '@/lib/diagnosis/forward-wording';
 import { Ledger } from '@/lib/ledger/ledger';
 import { isPodUse, isRuleUse, type PortUse } from '@/lib/ledger/port-use';
 import { qualifiedName } from '@/lib/model/names';

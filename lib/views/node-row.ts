@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { hasAddress } from '@/lib/catalog/behaviour/kube-proxy';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { judgeProbes } from '@/lib/diagnosis/probes';
-import { ruleName } from '@/lib/diagnosis/rule-wording';
+import { ruleName } from '@/lib/diagnosis/forward-wording';
 import { Ledger } from '@/lib/ledger/ledger';
 import { isHeld, isPodUse, isRuleUse, type PortUse, type RuleUse } from '@/lib/ledger/port-use';
 import { workloadName } from '@/lib/model/workload';

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Catalog } from '@/lib/catalog/catalog';
-import { describeUser } from '@/lib/diagnosis/wording';
+import { describeUse } from '@/lib/diagnosis/wording';
 import { groupBy } from '@/lib/model/group-by';
 import type { HolderGroup, PortReport } from '@/lib/model/inventory';
 import { CELL_STATES, isFaultState, type Cell, type NodeRow } from '@/lib/model/matrix';
@@ -30,7 +30,7 @@ function holdingOn(row: NodeRow, cell: Cell | undefined, here: PortOnNode): Omit
     unseen: !seen || undefined,
     state: cell?.state ?? 'forwarded',
     critical: cell?.critical,
-    declaredBy: [...new Set([...declaredBy, ...services.map(describeUser)])].sort(),
+    declaredBy: [...new Set([...declaredBy, ...services.map(describeUse)])].sort(),
     forwardedBy: (!hasSocket && cell?.read && declaredBy.length === 0 && cell.owners.join(', ')) || undefined,
   };
 }

@@ -24,6 +24,7 @@ export const agentSilent: Rule = ({ ledger }) => {
       ),
       command: showPodsOn(name),
       evidence: [{ type: 'heartbeat', text: 'The last heartbeat from the agent', at: heardAt }],
+      needsNoSockets: true,
     },
   ];
 };

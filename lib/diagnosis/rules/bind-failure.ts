@@ -1,7 +1,7 @@
 import { explainBind } from '@/lib/diagnosis/bind-explanation';
-import { errorEvidence, gather, podEvidence, socketEvidence, suspectEvidence } from '@/lib/diagnosis/evidence';
+import { errorEvidence, evidenceOf, gather, podEvidence, suspectEvidence } from '@/lib/diagnosis/evidence';
 import { isDualStackRepeat } from '@/lib/diagnosis/failed-binds';
-import { describeProgram } from '@/lib/diagnosis/program';
+import { describeFailed } from '@/lib/diagnosis/program';
 import type { Rule } from '@/lib/diagnosis/rule';
 import { inferredPart, paragraph, sentence } from '@/lib/diagnosis/wording';
 import { compareSockets } from '@/lib/ledger/port-use';
@@ -13,10 +13,8 @@ export const bindFailure: Rule = ({ ledger, ...input }) => {
     const { program, error } = failedBinds.find(({ program }) => !program.unnamed) ?? failedBinds[0];
     const errors = failedBinds.map((failed) => failed.error);
     const { ports, endpoints, title, why, ...advice } = explainBind(failedBinds, ledger);
-    const who =
-      program.unnamed && program.component ? `a program, probably ${program.name},` : describeProgram(program);
-    const holders =
-      error.cause === 'address-in-use' ? failedBinds.flatMap(({ own, unowned }) => [...own, ...unowned]) : [];
+    const isInUse = error.cause === 'address-in-use';
+    const holders = isInUse ? failedBinds.flatMap(({ own, unowned }) => [...own, ...unowned]) : [];
     return {
       kind: 'bind-failure',
       severity: 'warning',
@@ -25,18 +23,16 @@ export const bindFailure: Rule = ({ ledger, ...input }) => {
       component: program.component?.name,
       ports,
       title: sentence(`${program.unnamed ? 'a program' : program.name} ${title}`),
-      summary: paragraph(`${who} failed to bind ${endpoints}.`, why, inferredPart(errors)),
+      summary: paragraph(`${describeFailed(program)} failed to bind ${endpoints}.`, why, inferredPart(errors)),
       ...advice,
       evidence: gather(
         errors.map(errorEvidence),
-        holders.sort(compareSockets).map(socketEvidence),
-        error.cause === 'address-in-use' && !holders.length
-          ? (ledger.view.boundSuspects ?? []).map(suspectEvidence)
-          : [],
+        holders.sort(compareSockets).map(evidenceOf),
+        isInUse && !holders.length ? (ledger.view.boundSuspects ?? []).map(suspectEvidence) : [],
         program.podPort ? [podEvidence(program.podPort.pod, 'needs the port on the node')] : [],
       ),
-      ...(ledger.view.sight === 'stale' && holders.length > 0 && { stale: true }),
-      explains: { failedBinds },
+      needsNoSockets: !holders.length,
+      explains: failedBinds,
     };
   });
 };

@@ -1,11 +1,11 @@
 import type { Component } from '@/lib/catalog/component';
 import { requiredPorts } from '@/lib/catalog/default-ports';
-import { PS } from '@/lib/diagnosis/commands';
+import { showPids } from '@/lib/diagnosis/commands';
 import { errorEvidence, gather, probeEvidence, processEvidence } from '@/lib/diagnosis/evidence';
 import { isDualStackRepeat, type FailedBind } from '@/lib/diagnosis/failed-binds';
 import { areDeliberate, independentInstances, type Instance } from '@/lib/diagnosis/instances';
-import { staleness, type Rule } from '@/lib/diagnosis/rule';
-import { workloadOf } from '@/lib/diagnosis/what-to-change';
+import type { Rule } from '@/lib/diagnosis/rule';
+import { describeWorkload } from '@/lib/diagnosis/what-to-change';
 import { distinctPorts, listOf, paragraph, placeOf, portsPhrase, shortId } from '@/lib/diagnosis/wording';
 import type { Ledger } from '@/lib/ledger/ledger';
 import type { Held } from '@/lib/ledger/port-use';
@@ -21,7 +21,7 @@ export const duplicateOwner: Rule = ({ ledger, failedBinds: all, badProbes }) =>
     const sockets = new Set<Held>(instances.flatMap(({ listeners }) => listeners));
     // Pasted ps output also lists control planes that run in pods' own networks, on behalf of other clusters.
     if (!sockets.size && !component.expected && isPasted(ledger.view)) return [];
-    const failedBinds = all.filter((failed) => explains(failed, component, sockets, ledger));
+    const failedBinds = all.filter((failed) => isCausedBy(failed, component, sockets, ledger));
     const errors = failedBinds.map(({ error }) => error);
     const probes = badProbes.filter(({ holders }) => holders.some((holder) => sockets.has(holder)));
     const ports = distinctPorts([...sockets, ...errors]);
@@ -35,6 +35,10 @@ export const duplicateOwner: Rule = ({ ledger, failedBinds: all, badProbes }) =>
       return allOwned ? 'holds no port' : 'is not seen to hold a port';
     };
     const named = instances.slice(0, MAX_NAMED);
+    const copies = named.flatMap((instance) => {
+      const remark = `${leftovers.includes(instance) ? 'is stale, and its copy ' : ''}${holding(instance)}`;
+      return instance.processes.slice(0, 3).map((owner) => processEvidence(owner, remark));
+    });
 
     return {
       kind: 'duplicate-owner' as const,
@@ -49,27 +53,13 @@ export const duplicateOwner: Rule = ({ ledger, failedBinds: all, badProbes }) =>
           `The cluster no longer reports the container of ${listOf(leftovers.map(pidOf))}, which is stale.`,
       ),
       remedy: remedyFor(name, instances, leftovers, ledger),
-      command: `${PS} -p ${named.map(({ processes }) => processes[0].pid).join(',')}`,
-      evidence: gather(
-        named.flatMap((instance) =>
-          instance.processes
-            .slice(0, 3)
-            .map((owner) =>
-              processEvidence(
-                owner,
-                `${leftovers.includes(instance) ? 'is stale, and its copy ' : ''}${holding(instance)}`,
-              ),
-            ),
-        ),
-        errors.map(errorEvidence),
-        probes.map(({ probe }) => probeEvidence(probe)),
-      ),
-      ...staleness(ledger),
-      explains: { failedBinds, probes },
+      command: showPids(instances.map(({ processes }) => processes[0].pid)),
+      evidence: gather(copies, errors.map(errorEvidence), probes.map(probeEvidence)),
+      explains: [...failedBinds, ...probes],
     };
   });
 
-function explains(failed: FailedBind, component: Component, sockets: Set<Held>, ledger: Ledger): boolean {
+function isCausedBy(failed: FailedBind, component: Component, sockets: Set<Held>, ledger: Ledger): boolean {
   const { error, program, others, own } = failed;
   if (error.cause !== 'address-in-use' || !others.every((holder) => sockets.has(holder))) return false;
   if (program.component === component) return !isDualStackRepeat(failed, ledger) || own.length > 0;
@@ -105,7 +95,8 @@ function remedyFor(name: string, instances: Instance[], leftovers: Instance[], l
   const units = instances.flatMap(({ processes: [{ unit, containerId }] }) => (unit && !containerId ? unit : []));
   const inPod = instances.map(({ processes }) => processes[0]).find(({ pod }) => pod);
   if (units.length && inPod) {
-    return `Both ${listOf(units)} on the host and ${workloadOf(inPod, ledger) ?? 'a pod'} start ${name}. Keep the one that your other nodes use, and remove the other. ${afterwards}`;
+    const pod = ledger.podOf(inPod);
+    return `Both ${listOf(units)} on the host and ${pod ? describeWorkload(pod) : 'a pod'} start ${name}. Keep the one that your other nodes use, and remove the other. ${afterwards}`;
   }
   return `Keep the copy that kubelet or systemd manages, even if it holds no port, and stop the other. Its cgroup has the pod's current container id, or the unit's name. ${afterwards}`;
 }

@@ -1,7 +1,7 @@
-import { RIGHT, rightTo } from '@/lib/catalog/default-ports';
-import { gather, serviceEvidence } from '@/lib/diagnosis/evidence';
-import { staleness, type Rule } from '@/lib/diagnosis/rule';
-import { distinctPorts, listOf, portsPhrase, sentence } from '@/lib/diagnosis/wording';
+import { RIGHT } from '@/lib/catalog/default-ports';
+import { evidenceOf, gather } from '@/lib/diagnosis/evidence';
+import type { Rule } from '@/lib/diagnosis/rule';
+import { distinctPorts, listOf, portsPhrase } from '@/lib/diagnosis/wording';
 import type { Ledger } from '@/lib/ledger/ledger';
 import { isListener, isPodUse, type Held } from '@/lib/ledger/port-use';
 import { inRange, type Port } from '@/lib/model/port';
@@ -29,6 +29,7 @@ export const ephemeralOverlap: Rule = ({ ledger, hasConflict }) => {
   const span = `${range.from}-${range.to}`;
   const ports = distinctPorts(nodePorts.length ? nodePorts.slice(0, MAX_PORTS) : exposed).slice(0, MAX_PORTS);
   const reserved = listOf(reservedPorts.map(({ from, to }) => (from === to ? from : `${from}-${to}`)));
+  const setting = reserved || (isUnknown ? 'not in the input' : 'empty');
   const counted = nodePorts.length > MAX_PORTS ? `${nodePorts.length} ports` : portsPhrase(exposed);
   return [
     {
@@ -37,11 +38,9 @@ export const ephemeralOverlap: Rule = ({ ledger, hasConflict }) => {
       subject: 'ephemeral-range',
       ports,
       title: `${nodePorts.length ? 'NodePorts' : 'Fixed ports'} lie in the ephemeral range`,
-      summary: sentence(
-        nodePorts.length
-          ? `the ephemeral range ${span} covers ${counted}, allocated to Services and ${notReserved}. An outbound connection may be given one as its source port, and then clash with the Service's rules or block its health check.`
-          : `the ephemeral range ${span} covers ${counted}, in fixed use and ${notReserved}. While the owner restarts, an outbound connection may take the port from it.`,
-      ),
+      summary: nodePorts.length
+        ? `The ephemeral range ${span} covers ${counted}, allocated to Services and ${notReserved}. An outbound connection may be given one as its source port, and then clash with the Service's rules or block its health check.`
+        : `The ephemeral range ${span} covers ${counted}, in fixed use and ${notReserved}. While the owner restarts, an outbound connection may take the port from it.`,
       remedy: nodePorts.length
         ? "Add the cluster's NodePort range (30000-32767 by default) to the sysctl net.ipv4.ip_local_reserved_ports, or move net.ipv4.ip_local_port_range clear of it."
         : `Add ${portsPhrase(exposed)} to the sysctl net.ipv4.ip_local_reserved_ports.`,
@@ -49,21 +48,14 @@ export const ephemeralOverlap: Rule = ({ ledger, hasConflict }) => {
       evidence: gather(
         [
           { type: 'setting', text: `net.ipv4.ip_local_port_range is ${span}` },
-          {
-            type: 'setting',
-            text: `net.ipv4.ip_local_reserved_ports is ${reserved || (isUnknown ? 'not in the input' : 'empty')}`,
-          },
+          { type: 'setting', text: `net.ipv4.ip_local_reserved_ports is ${setting}` },
         ],
-        nodePorts.slice(0, 10).map(serviceEvidence),
+        nodePorts.slice(0, 10).map(evidenceOf),
       ),
-      ...staleness(ledger),
     },
   ];
 };
 
 /** A listener in the range may have asked for any port. Only the catalog can tell that it asked for this one. */
-function isFixed(listener: Held, ledger: Ledger): boolean {
-  return listener.owners.some(
-    (owner) => owner.component && rightTo(listener, ledger.componentOf(owner), ledger.catalog) > RIGHT.none,
-  );
-}
+const isFixed = (listener: Held, ledger: Ledger) =>
+  listener.owners.some((owner) => ledger.rightOf(owner, listener) > RIGHT.none);

@@ -1,13 +1,15 @@
 import { PS, showSockets } from '@/lib/diagnosis/commands';
-import { gather, probeEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
-import { staleness, type Rule } from '@/lib/diagnosis/rule';
+import { evidenceOf, gather, probeEvidence } from '@/lib/diagnosis/evidence';
+import type { Rule } from '@/lib/diagnosis/rule';
 import { whatToChange } from '@/lib/diagnosis/what-to-change';
-import { describeHolder, distinctPorts, holderName, paragraph, portsPhrase } from '@/lib/diagnosis/wording';
+import { describeUse, distinctPorts, nameOf, paragraph, portsPhrase } from '@/lib/diagnosis/wording';
 import { isListener, type Held } from '@/lib/ledger/port-use';
 import { formatEndpoint } from '@/lib/model/address';
 import { plural } from '@/lib/model/count';
 import type { Evidence } from '@/lib/model/finding';
 import { groupsOf } from '@/lib/model/group-by';
+
+const subjectOf = (held: Held) => (held.owners.length ? nameOf(held) : `port ${held.port}`);
 
 const waiting = ({ socket: { fullQueue } }: Held) =>
   `${plural(fullQueue!.length, 'connection')} waiting, at a limit of ${fullQueue!.limit}`;
@@ -24,7 +26,7 @@ export const listenerStalled: Rule = ({ ledger, badProbes }) => {
     .filter(
       ({ socket, owners, placeholderOf }) => socket.fullQueue && !(owners.length && placeholderOf?.how === 'forwarded'),
     );
-  return groupsOf(stalled, (held) => (held.owners.length ? holderName(held) : `port ${held.port}`)).map((sockets) => {
+  return groupsOf(stalled, subjectOf).map((sockets) => {
     const [first] = sockets;
     const [owner] = first.owners;
     const component = ledger.componentOf(owner);
@@ -35,12 +37,12 @@ export const listenerStalled: Rule = ({ ledger, badProbes }) => {
     return {
       kind: 'listener-stalled',
       severity: component ? 'critical' : 'warning',
-      subject: owner ? holderName(first) : `port ${first.port}`,
+      subject: subjectOf(first),
       component: component?.name,
       ports: distinctPorts(sockets),
-      title: `${owner ? holderName(first) : 'A listener'} has stopped accepting on ${portsPhrase(sockets)}`,
+      title: `${owner ? nameOf(first) : 'A listener'} has stopped accepting on ${portsPhrase(sockets)}`,
       summary: paragraph(
-        `${describeHolder(first)} listens on ${portsPhrase(sockets)}, but its accept queue is full, with ${waiting(first)}. New connections time out.`,
+        `${describeUse(first)} listens on ${portsPhrase(sockets)}, but its accept queue is full, with ${waiting(first)}. New connections time out.`,
         stopped !== undefined &&
           (stopped ? 'The process is stopped, by a signal or a debugger.' : 'The process is not stopped.'),
         ledger.view.sight === 'capture' && 'This is a single look: a second one tells a stall from a burst.',
@@ -50,13 +52,8 @@ export const listenerStalled: Rule = ({ ledger, badProbes }) => {
           ? `Detach any debugger, and continue it with kill -CONT ${owner.pid}.`
           : `${owner ? whatToChange(first, ledger) : 'It'} is stopped, stuck, or out of file descriptors or workers. Read its log and its state, and restart it on this node. A longer backlog only hides this.`,
       command: owner ? `${showSockets([first])}; ${PS},stat,wchan -p ${owner.pid}` : showSockets([first]),
-      evidence: gather(
-        sockets.map(queueEvidence),
-        sockets.map(socketEvidence),
-        probes.map(({ probe }) => probeEvidence(probe)),
-      ),
-      ...staleness(ledger),
-      explains: { probes },
+      evidence: gather(sockets.map(queueEvidence), sockets.map(evidenceOf), probes.map(probeEvidence)),
+      explains: probes,
     };
   });
 };

@@ -1,6 +1,6 @@
 import { errorEvidence, gather } from '@/lib/diagnosis/evidence';
 import { cannotBindLocalhost } from '@/lib/diagnosis/localhost';
-import { staleness, type Rule } from '@/lib/diagnosis/rule';
+import type { Rule } from '@/lib/diagnosis/rule';
 import { distinctPorts, listOf } from '@/lib/diagnosis/wording';
 import { isLoopback4 } from '@/lib/model/address';
 
@@ -32,8 +32,7 @@ export const localhostUnbindable: Rule = ({ ledger, ...input }) => {
         ],
         errors.map(errorEvidence),
       ),
-      ...staleness(ledger),
-      explains: { failedBinds },
+      explains: failedBinds,
     },
   ];
 };

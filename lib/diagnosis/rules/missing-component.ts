@@ -4,13 +4,14 @@ import { embeds, replaces, requiredPorts } from '@/lib/catalog/default-ports';
 import { explainBind } from '@/lib/diagnosis/bind-explanation';
 import { showPodsOn, showProcesses } from '@/lib/diagnosis/commands';
 import { errorEvidence, gather, podEvidence } from '@/lib/diagnosis/evidence';
-import { expectedOn, isPodDown, type Expected } from '@/lib/diagnosis/expected';
+import { expectedOn, type Expected } from '@/lib/diagnosis/expected';
 import type { FailedBind } from '@/lib/diagnosis/failed-binds';
 import { cannotBindLocalhost } from '@/lib/diagnosis/localhost';
 import { pairOf, type Peers } from '@/lib/diagnosis/peers';
 import type { Rule } from '@/lib/diagnosis/rule';
 import { distinctPorts, listOf, paragraph } from '@/lib/diagnosis/wording';
 import type { Ledger } from '@/lib/ledger/ledger';
+import { isDown } from '@/lib/ledger/pod-identity';
 import { isListener } from '@/lib/ledger/port-use';
 import { groupsOf } from '@/lib/model/group-by';
 import { qualifiedName } from '@/lib/model/names';
@@ -74,7 +75,7 @@ export const missingComponent: Rule = ({ ledger, peers, daemonSets, isExplained,
           pod ? [podEvidence(pod, `is ${pod.phase}`)] : [],
         ),
         ...(starting && { starting }),
-        explains: { failedBinds },
+        explains: failedBinds,
       };
     });
 };
@@ -94,7 +95,7 @@ function isAbsent({ component, pod }: Expected, ledger: Ledger, peers: Peers): b
   if (unowned.some(({ owners, socket }) => !owners.length && !socket.kernel)) return false;
   if (complete.processes) return true;
   // Sockets alone cannot show a process that has none, so the pod's status gets the benefit of the doubt.
-  return complete.tcp && (!pod || isPodDown(pod));
+  return complete.tcp && (!pod || isDown({ pod }));
 }
 
 function isReplaced({ component, by }: Expected, ledger: Ledger, peers: Peers): boolean {

@@ -1,8 +1,8 @@
 import { hasAddress } from '@/lib/catalog/behaviour/kube-proxy';
 import { RIGHT, rightTo } from '@/lib/catalog/default-ports';
+import { whyFixed } from '@/lib/catalog/fixed-ports';
 import { describeObject } from '@/lib/diagnosis/commands';
-import { declarationEvidence, gather, socketEvidence } from '@/lib/diagnosis/evidence';
-import type { Rule, RuleResult } from '@/lib/diagnosis/rule';
+import { evidenceOf, gather } from '@/lib/diagnosis/evidence';
 import {
   describeRule,
   MAKERS_REMEDIES,
@@ -11,20 +11,10 @@ import {
   ruleName,
   ruleTarget,
   showRule,
-} from '@/lib/diagnosis/rule-wording';
-import {
-  describeHolder,
-  describeUser,
-  distinctPorts,
-  holderName,
-  listOf,
-  portsPhrase,
-  sentence,
-  userName,
-  VIA_WORDS,
-} from '@/lib/diagnosis/wording';
+} from '@/lib/diagnosis/forward-wording';
+import type { Rule, RuleResult } from '@/lib/diagnosis/rule';
 import { whatToChange } from '@/lib/diagnosis/what-to-change';
-import { whyFixed } from '@/lib/catalog/fixed-ports';
+import { describeUse, distinctPorts, listOf, nameOf, portsPhrase, sentence, VIA_WORDS } from '@/lib/diagnosis/wording';
 import type { Ledger } from '@/lib/ledger/ledger';
 import {
   isHeld,
@@ -64,7 +54,7 @@ export const shadowedPort: Rule = ({ ledger, hasConflict, isExplained }) => {
     else if (forward) declared.push({ loser, forward });
   }
   return [
-    ...groupsOf(declared, subjectOf).map((alike) => resultOf(alike, ledger)),
+    ...groupsOf(declared, subjectOf).map((alike) => shadowedByDeclaration(alike, ledger)),
     ...groupsOf(read, ({ forward }) => portKey(forward)).map((alike) => shadowedByRule(alike, ledger)),
   ];
 };
@@ -82,6 +72,7 @@ function shadowedByRule(all: NonEmpty<Shadowed<RuleUse>>, ledger: Ledger): RuleR
   const [{ forward, loser }] = all;
   const { rule, protocol, port } = forward;
   const rules = all.map((each) => each.forward.rule);
+  const losers = all.map((each) => each.loser);
   const name = nameOf(loser);
   const otherwise = whyFixed(loser)
     ? `Stop ${whatToChange(loser, ledger)} if the rule is meant to have this port.`
@@ -96,30 +87,25 @@ function shadowedByRule(all: NonEmpty<Shadowed<RuleUse>>, ledger: Ledger): RuleR
     ports: [{ protocol, port }],
     title: sentence(`${ruleName(rule)} takes port ${port} from ${name}`),
     summary: sentence(
-      `${isHeld(loser) ? `${describeHolder(loser)} listens on` : `${describeUser(loser)} has host`} port ${port}, but ${describeRule(rule)} forwards that traffic to ${ruleTarget(rule)}. No bind fails, so nothing logs an error.`,
+      `${describeUse(loser)} ${isHeld(loser) ? 'listens on' : 'has host'} port ${port}, but ${describeRule(rule)} forwards that traffic to ${ruleTarget(rule)}. No bind fails, so nothing logs an error.`,
     ),
     ...(advice
       ? { remedy: `${otherwise} ${advice}` }
       : removal(rules, `${otherwise} If not, take it out of whatever adds it, and delete it`)),
     command: showRule(rule),
-    evidence: gather(
-      rules.map(ruleEvidence),
-      all.map((each) => loserEvidence(each.loser)),
-    ),
+    evidence: gather(rules.map(ruleEvidence), losers.map(evidenceOf)),
   };
 }
 
 const subjectOf = ({ forward }: Shadowed) =>
-  isPodUse(forward) ? `pod ${podSubject(forward.pod)}` : describeUser(forward);
-const loserEvidence = (loser: Held | PodUse) => (isHeld(loser) ? socketEvidence(loser) : declarationEvidence(loser));
-const nameOf = (loser: Held | PodUse) => (isHeld(loser) ? holderName(loser) : userName(loser));
+  isPodUse(forward) ? `pod ${podSubject(forward.pod)}` : describeUse(forward);
 
-function resultOf(all: NonEmpty<Shadowed>, ledger: Ledger): RuleResult {
+function shadowedByDeclaration(all: NonEmpty<Shadowed>, ledger: Ledger): RuleResult {
   const [{ forward, loser }] = all;
   const losers = all.map((each) => each.loser);
   const [names, ports] = [listOf(losers.map(nameOf), 3), portsPhrase(losers)];
   const via = VIA_WORDS[forward.via];
-  const rule = `the ${via} of ${describeUser(forward)}`;
+  const rule = `the ${via} of ${describeUse(forward)}`;
   const setting = `the ${via} of ${whatToChange(forward, ledger)}`;
   const moving = listOf(
     losers.map((each) => whatToChange(each, ledger)),
@@ -133,22 +119,22 @@ function resultOf(all: NonEmpty<Shadowed>, ledger: Ledger): RuleResult {
     holder: nameOf(loser),
     component: component?.name,
     ports: distinctPorts(losers),
-    title: `${userName(forward)}'s ${via} ${isHeld(loser) ? `takes ${ports} from` : `shares ${ports} with`} ${names}`,
+    title: `${nameOf(forward)}'s ${via} ${isHeld(loser) ? `takes ${ports} from` : `shares ${ports} with`} ${names}`,
     summary: isHeld(loser)
-      ? `${listOf(losers.filter(isHeld).map(describeHolder), 3)} listens on ${ports}, but ${rule} takes that traffic before it reaches the socket. No bind fails, so neither side logs an error.`
-      : `Both ${rule} and the hostPort of ${describeUser(loser)} forward ${ports}, and only the rule that comes first gets the traffic. Neither side logs an error.`,
+      ? `${listOf(losers.filter(isHeld).map(describeUse), 3)} listens on ${ports}, but ${rule} takes that traffic before it reaches the socket. No bind fails, so neither side logs an error.`
+      : `Both ${rule} and the hostPort of ${describeUse(loser)} forward ${ports}, and only the rule that comes first gets the traffic. Neither side logs an error.`,
     remedy:
       rightTo(loser, component, ledger.catalog) === RIGHT.full
         ? `Change ${setting}. Leave ${names} where it is: the port is its own.`
         : forward.via === 'node-port'
-          ? `Move ${moving} to a port outside the NodePort range, or give ${describeUser(forward)} another nodePort.`
+          ? `Move ${moving} to a port outside the NodePort range, or give ${describeUse(forward)} another nodePort.`
           : whyFixed(loser)
             ? `${whyFixed(loser)} Limit ${setting} to an address that ${names} does not need, or remove one of the two.`
             : `Change ${setting}, or move ${moving} to another port if the cluster is meant to have this one.`,
     command: isPodUse(forward) ? describeObject('pod', forward.pod) : describeObject('service', forward.service),
     evidence: gather(
-      losers.map(loserEvidence),
-      all.map((each) => declarationEvidence(each.forward)),
+      losers.map(evidenceOf),
+      all.map((each) => evidenceOf(each.forward)),
       isPodUse(forward) ? (forward.rules ?? []).map(ruleEvidence) : [],
     ),
   };

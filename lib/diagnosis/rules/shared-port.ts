@@ -1,6 +1,7 @@
-import { PS } from '@/lib/diagnosis/commands';
+import { showPids } from '@/lib/diagnosis/commands';
 import { gather, processEvidence } from '@/lib/diagnosis/evidence';
-import { staleness, type Rule } from '@/lib/diagnosis/rule';
+import { areBeingReplaced } from '@/lib/diagnosis/instances';
+import type { Rule } from '@/lib/diagnosis/rule';
 import { programsOnPorts } from '@/lib/diagnosis/shared-ports';
 import { describeOwner, distinctPorts, listOf, portsPhrase } from '@/lib/diagnosis/wording';
 import { heldUse } from '@/lib/ledger/port-use';
@@ -22,9 +23,6 @@ export const sharedPort: Rule = ({ ledger, peers }) => {
       ({ pid }) => pid,
     ).sort((a, b) => a.pid - b.pid);
     const [name, phrase] = [ownerName(owners[0]!), portsPhrase(sockets)];
-    const isReplacing = view.pods.some(
-      (pod) => pod.terminating && owners.some((owner) => owner.pod?.name === pod.name),
-    );
     return {
       kind: 'duplicate-owner',
       severity: 'critical',
@@ -35,16 +33,12 @@ export const sharedPort: Rule = ({ ledger, peers }) => {
       summary: `${owners.length} unrelated copies of ${name} share ${phrase} by SO_REUSEPORT, where other nodes of this pool run one: ${listOf(owners.map((owner) => describeOwner(owner)))}. The kernel splits the traffic between them.`,
       remedy:
         'Keep the copy that kubelet or systemd manages, and stop the other. Their cgroups and start times tell which is left over.',
-      command: `${PS} -p ${owners
-        .slice(0, 20)
-        .map(({ pid }) => pid)
-        .join(',')}`,
+      command: showPids(owners.map(({ pid }) => pid)),
       evidence: gather(
         owners.map((owner) => processEvidence(owner, `has a socket of its own on ${phrase}`)),
         [{ type: 'peers', text: `On other nodes of its pool, one copy of ${name} holds ${phrase}` }],
       ),
-      ...(isReplacing && { starting: true }),
-      ...staleness(ledger),
+      ...(areBeingReplaced(owners, view) && { starting: true }),
     };
   });
 };

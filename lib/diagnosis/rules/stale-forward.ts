@@ -1,7 +1,7 @@
-import { declarationEvidence, gather, socketEvidence } from '@/lib/diagnosis/evidence';
+import { evidenceOf, gather } from '@/lib/diagnosis/evidence';
+import { describeRule, removal, ruleEvidence, ruleTarget, showRule } from '@/lib/diagnosis/forward-wording';
 import type { Rule, RuleResult } from '@/lib/diagnosis/rule';
-import { describeRule, removal, ruleEvidence, ruleTarget, showRule } from '@/lib/diagnosis/rule-wording';
-import { describeHolder, describeUser, holderName, listOf, paragraph, userName } from '@/lib/diagnosis/wording';
+import { describeUse, listOf, nameOf, paragraph } from '@/lib/diagnosis/wording';
 import type { Ledger } from '@/lib/ledger/ledger';
 import { isHeld, isPodUse, isRuleUse, type Held, type PodUse, type RuleUse } from '@/lib/ledger/port-use';
 import { isAhead, isHostPortRule, sameFamily } from '@/lib/ledger/rule-uses';
@@ -23,7 +23,7 @@ function judge(use: RuleUse, ledger: Ledger): Stale | undefined {
   const { rule } = use;
   const others = ledger.collisions(use).map(({ other }) => other);
   const pods = others.filter(isPodUse).filter(({ pod }) => !pod.terminating);
-  // The scheduler gives a host port to one pod at a time, so a pod that has it, or a second rule, shows that as well.
+  // The scheduler gives a host port to one pod at a time, so another pod or a later rule on the port shows it to be stale.
   const later = others
     .filter(isRuleUse)
     .find(
@@ -38,19 +38,11 @@ function judge(use: RuleUse, ledger: Ledger): Stale | undefined {
 }
 
 function describeLoser(loser: NonNullable<Stale['loser']>) {
-  if (isHeld(loser)) return { name: holderName(loser), full: describeHolder(loser), evidence: [socketEvidence(loser)] };
-  if (isRuleUse(loser))
-    return {
-      name: 'a newer pod',
-      full: `the newer pod at ${ruleTarget(loser.rule)}`,
-      evidence: [ruleEvidence(loser.rule)],
-    };
-  const full = `${describeUser(loser)}${loser.pod.ips ? ` (${loser.pod.ips.join(', ')})` : ''}`;
-  return {
-    name: userName(loser),
-    full,
-    evidence: [...(loser.rules ?? []).map(ruleEvidence), declarationEvidence(loser)],
-  };
+  const evidence = [evidenceOf(loser)];
+  if (isRuleUse(loser)) return { name: 'a newer pod', full: `the newer pod at ${ruleTarget(loser.rule)}`, evidence };
+  if (isHeld(loser)) return { name: nameOf(loser), full: describeUse(loser), evidence };
+  const full = `${describeUse(loser)}${loser.pod.ips ? ` (${loser.pod.ips.join(', ')})` : ''}`;
+  return { name: nameOf(loser), full, evidence: [...(loser.rules ?? []).map(ruleEvidence), ...evidence] };
 }
 
 function resultOf(all: NonEmpty<Stale>, { view }: Ledger): RuleResult {
@@ -80,6 +72,6 @@ function resultOf(all: NonEmpty<Stale>, { view }: Ledger): RuleResult {
     ),
     command: showRule(use.rule),
     evidence: gather(rules.map(ruleEvidence), losing?.evidence ?? []),
-    explains: { uses: all.map((stale) => stale.use) },
+    explains: all.map((stale) => stale.use),
   };
 }

@@ -1,8 +1,8 @@
 import { showPodsOn, showSockets } from '@/lib/diagnosis/commands';
-import { declarationEvidence, gather, socketEvidence } from '@/lib/diagnosis/evidence';
+import { evidenceOf, gather } from '@/lib/diagnosis/evidence';
+import { ruleName, showRule } from '@/lib/diagnosis/forward-wording';
 import { BREACH_TITLES, offer, policyEvidence, whyNotAllowed } from '@/lib/diagnosis/policy-wording';
-import { staleness, type Rule, type RuleResult } from '@/lib/diagnosis/rule';
-import { ruleEvidence, ruleName, showRule } from '@/lib/diagnosis/rule-wording';
+import type { Rule, RuleResult } from '@/lib/diagnosis/rule';
 import { distinctPorts, listOf, paragraph, sentence } from '@/lib/diagnosis/wording';
 import type { Ledger } from '@/lib/ledger/ledger';
 import { isHeld } from '@/lib/ledger/port-use';
@@ -22,17 +22,17 @@ const MOST_PORTS_LISTED = 50;
 
 type Unexpected = Breached & { open: OpenPort; owner?: string; random: boolean };
 
-const evidenceOf = ({ open: { use } }: Unexpected) =>
-  isHeld(use) ? socketEvidence(use) : use.via === 'rule' ? ruleEvidence(use.rule) : declarationEvidence(use);
-
 /** A random port is another after each restart and on each node, and is still the same finding. */
 const placeOf = ({ open: { port, lastPort }, random }: Unexpected) =>
   random ? 'a random port' : lastPort ? `ports ${port}-${lastPort}` : `port ${port}`;
 
-function common(all: NonEmpty<Unexpected>, ledger: Ledger) {
+function common(all: NonEmpty<Unexpected>) {
   const ports = distinctPorts(all.map(({ open }) => open)).slice(0, MOST_PORTS_LISTED);
-  const evidence = gather(all.map(evidenceOf), policyEvidence(all));
-  return { kind: 'unexpected-listener', severity: 'warning', ports, evidence, ...staleness(ledger) } as const;
+  const evidence = gather(
+    all.map(({ open }) => evidenceOf(open.use)),
+    policyEvidence(all),
+  );
+  return { kind: 'unexpected-listener', severity: 'warning', ports, evidence } as const;
 }
 
 function wordsFor({ open: { use }, owner, verdict, rule }: Unexpected, ledger: Ledger) {
@@ -62,7 +62,7 @@ function ofOneOwner(all: NonEmpty<Unexpected>, place: string, ledger: Ledger): R
   const [first] = all;
   const { owner, verdict, open } = first;
   const { who, does, advice, command } = wordsFor(first, ledger);
-  const result = common(all, ledger);
+  const result = common(all);
   const ports = all.map(({ open, random }) =>
     random ? { ephemeral: true as const, protocol: open.protocol } : exactPort(open),
   );
@@ -73,16 +73,16 @@ function ofOneOwner(all: NonEmpty<Unexpected>, place: string, ledger: Ledger): R
     holder: owner,
     component: isHeld(open.use) ? open.use.owners[0]?.component : undefined,
     title: sentence(`${who} ${does} ${place}, ${BREACH_TITLES[verdict]}`),
-    summary: paragraph(`${evidenceOf(first).text}.`, whyNotAllowed(first)),
+    summary: paragraph(`${evidenceOf(open.use).text}.`, whyNotAllowed(first)),
     ...offer(advice, first, { owner, ports: joinPorts(ports), exposure: widest(all.map(({ open }) => open.exposure)) }),
     command: command ?? showSockets(result.ports),
   };
 }
 
-function ofManyOwners(all: NonEmpty<Unexpected>, ledger: Ledger): RuleResult {
+function ofManyOwners(all: NonEmpty<Unexpected>): RuleResult {
   const count = plural(distinctPorts(all.map(({ open }) => open)).length, 'port');
   return {
-    ...common(all, ledger),
+    ...common(all),
     subject: 'many ports',
     title: 'Many ports are open that the policy does not allow',
     summary: `No rule of the policy allows ${count} of ${listOf(all.map(({ owner }) => owner ?? 'an unknown process'))}.`,
@@ -107,6 +107,6 @@ export const unexpectedListener: Rule = ({ ledger, policy, hasConflict, isExplai
     if (byPort.length > MOST_PER_OWNER) return { members: owned, place: 'many ports' };
     return byPort.map((members) => ({ members, place: placeOf(members[0]) }));
   });
-  if (groups.length > MOST_PER_NODE) return [ofManyOwners(all as NonEmpty<Unexpected>, ledger)];
+  if (groups.length > MOST_PER_NODE) return [ofManyOwners(all as NonEmpty<Unexpected>)];
   return groups.map(({ members, place }) => ofOneOwner(members, place, ledger));
 };

@@ -1,5 +1,5 @@
 import { describeObject } from '@/lib/diagnosis/commands';
-import { gather, serviceEvidence } from '@/lib/diagnosis/evidence';
+import { evidenceOf, gather } from '@/lib/diagnosis/evidence';
 import { BREACH_TITLES, offer, policyEvidence, whyNotAllowed } from '@/lib/diagnosis/policy-wording';
 import { distinctPorts, portsPhrase } from '@/lib/diagnosis/wording';
 import { serviceUses } from '@/lib/ledger/port-use';
@@ -15,6 +15,8 @@ import { joinPorts } from '@/lib/model/policy-port';
 import type { Policy } from '@/lib/policy/policy';
 import { serviceBreaches, servicePolicyPort } from '@/lib/policy/service-ports';
 
+const ADVICE = 'If nothing outside the cluster calls it, make it a ClusterIP Service with no external IP.';
+
 /** A NodePort is open on every node for one cause, so it is one finding of the cluster. */
 export function unexpectedServicePorts(services: Service[], views: NodeView[], policy: Policy | undefined): Verdict[] {
   if (!policy) return [];
@@ -23,6 +25,7 @@ export function unexpectedServicePorts(services: Service[], views: NodeView[], p
     const [first] = all;
     const uses = all.map(({ open }) => open.use);
     const owner = qualifiedName(first.open.use.service);
+    const exposure = widest(all.map(({ open }) => open.exposure));
     const verdict: Omit<Verdict, 'group'> = {
       kind: 'unexpected-listener',
       severity: 'warning',
@@ -32,19 +35,11 @@ export function unexpectedServicePorts(services: Service[], views: NodeView[], p
       holder: owner,
       ports: distinctPorts(uses),
       title: `Service ${owner} opens ${portsPhrase(uses)}, ${BREACH_TITLES[first.verdict]}`,
-      summary: `${serviceEvidence(first.open.use).text}, which is unexpected on ${plural(first.nodes, 'node')}. ${whyNotAllowed(first)}`,
-      ...offer(
-        'If nothing outside the cluster calls it, make it a ClusterIP Service with no external IP.',
-        // Without its rule, the offer is for every node, as the port is.
-        { verdict: 'new-port' },
-        {
-          owner,
-          ports: joinPorts(uses.map(servicePolicyPort)),
-          exposure: widest(all.map(({ open }) => open.exposure)),
-        },
-      ),
+      summary: `${evidenceOf(first.open.use).text}, which is unexpected on ${plural(first.nodes, 'node')}. ${whyNotAllowed(first)}`,
+      // The rule that is offered has no selector, since the port is open on every node.
+      ...offer(ADVICE, { verdict: 'new-port' }, { owner, ports: joinPorts(uses.map(servicePolicyPort)), exposure }),
       command: describeObject('service', first.open.use.service),
-      evidence: gather(uses.map(serviceEvidence), policyEvidence(all)),
+      evidence: gather(uses.map(evidenceOf), policyEvidence(all)),
     };
     return { ...verdict, group: groupId(verdict) };
   });

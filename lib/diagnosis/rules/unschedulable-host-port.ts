@@ -1,14 +1,15 @@
-import { areMovable, whyFixed } from '@/lib/catalog/fixed-ports';
 import type { Catalog } from '@/lib/catalog/catalog';
+import { areMovable, whyFixed } from '@/lib/catalog/fixed-ports';
 import { describeObject } from '@/lib/diagnosis/commands';
 import { gather } from '@/lib/diagnosis/evidence';
 import { withGroups } from '@/lib/diagnosis/finding-id';
 import { distinctPorts, listOf, paragraph, portsPhrase } from '@/lib/diagnosis/wording';
 import { schedulerRefuses } from '@/lib/ledger/collide';
+import { comparePods } from '@/lib/ledger/pod-identity';
 import { podUses, type PodUse } from '@/lib/ledger/port-use';
 import type { Evidence, Verdict } from '@/lib/model/finding';
 import { groupBy, groupsOf, type NonEmpty } from '@/lib/model/group-by';
-import { compareText, qualifiedName, UNNAMED_POD } from '@/lib/model/names';
+import { qualifiedName, UNNAMED_POD } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import type { Pod } from '@/lib/model/objects';
 import { portKey } from '@/lib/model/port';
@@ -18,8 +19,6 @@ type Taken = PodUse & { view: NodeView };
 
 /** The scheduler's wording, and its predicate's name before Kubernetes 1.10. */
 const NO_FREE_PORTS = /free ports|PodFitsHostPorts/;
-
-const byName = (a: Pod, b: Pod) => compareText(qualifiedName(a), qualifiedName(b));
 
 export function unschedulableHostPort(pods: Pod[], views: Iterable<NodeView>, catalog: Catalog): Verdict[] {
   const stuck = pods.filter(
@@ -34,7 +33,7 @@ export function unschedulableHostPort(pods: Pod[], views: Iterable<NodeView>, ca
       .flatMap((pod) => podUses(pod, catalog).map((use) => ({ ...use, view })));
   const taken = groupBy([...views].flatMap(usesOn), portKey);
   // A thousand Jobs may wait for one port that a pod has on every node, so those that ask alike share one search.
-  const verdicts = groupsOf(groupsOf(stuck.sort(byName), podSubject), schedulingKey).flatMap((alike) => {
+  const verdicts = groupsOf(groupsOf(stuck.sort(comparePods), podSubject), schedulingKey).flatMap((alike) => {
     const obstacle = obstacleOf(inTheWay(alike[0], taken, catalog));
     return alike.map((replicas) => verdictOn(replicas, obstacle));
   });
@@ -60,7 +59,7 @@ function inTheWay(replicas: NonEmpty<Pod>, taken: Map<string, Taken[]>, catalog:
       (use) =>
         taken.get(portKey(use))?.filter((other) => schedulerRefuses(use, other) && isCandidate(other.view)) ?? [],
     )
-    .sort((a, b) => byName(a.pod, b.pod) || a.port - b.port);
+    .sort((a, b) => comparePods(a.pod, b.pod) || a.port - b.port);
 }
 
 const obstacleOf = (others: Taken[]) => ({

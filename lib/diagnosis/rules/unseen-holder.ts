@@ -1,5 +1,6 @@
 import { showSockets } from '@/lib/diagnosis/commands';
 import { gather, processEvidence, suspectEvidence } from '@/lib/diagnosis/evidence';
+import { areBeingReplaced } from '@/lib/diagnosis/instances';
 import type { Rule } from '@/lib/diagnosis/rule';
 import { describeOwner, distinctPorts, listOf, paragraph, portsPhrase } from '@/lib/diagnosis/wording';
 import { isHeld, type WantedByComponent } from '@/lib/ledger/port-use';
@@ -7,7 +8,7 @@ import { groupsOf } from '@/lib/model/group-by';
 import { samePort } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
 
-/** A port-conflict whose holder has no row in the kernel's tables, as a socket that is bound without listening has not. */
+/** A port-conflict whose holder is in none of the kernel's tables, such as a socket that is bound without listening. */
 export const unseenHolder: Rule = ({ ledger, peers, failedBinds, isExplained }) => {
   const { view } = ledger;
   const lacking = ledger.uses.filter((use): use is WantedByComponent => {
@@ -25,7 +26,7 @@ export const unseenHolder: Rule = ({ ledger, peers, failedBinds, isExplained }) 
       )
     );
   });
-  // Behind a listener whose owner is unknown, it may be content on another port.
+  // A listener whose owner is unknown may be the component's own, on another port.
   const isOwnerUnknown = view.listeners.some(
     ({ protocol, owners, kernel }) => protocol === 'tcp' && !owners.length && !kernel,
   );
@@ -36,9 +37,7 @@ export const unseenHolder: Rule = ({ ledger, peers, failedBinds, isExplained }) 
     const [ports, phrase] = [distinctPorts(uses), portsPhrase(uses)];
     const processes = [...ledger.running.get(name)!.processes.values()].sort((a, b) => a.pid - b.pid);
     const suspects = (view.boundSuspects ?? []).filter(({ component }) => component !== name);
-    const isStarting = view.pods.some(
-      ({ terminating, name: pod }) => terminating && processes.some((owner) => owner.pod?.name === pod),
-    );
+    const names = suspects.map((owner) => describeOwner(owner));
     return {
       kind: 'port-conflict',
       severity: 'critical',
@@ -51,11 +50,7 @@ export const unseenHolder: Rule = ({ ledger, peers, failedBinds, isExplained }) 
         view.bound
           ? 'The kernel lists no bound socket there either, so a holder may have gone since, or the port is switched off on this node.'
           : 'A socket that is bound without listening would block it, and this listing cannot show one.',
-        suspects.length > 0 &&
-          `Suspects, which have a socket in none of the kernel's tables: ${listOf(
-            suspects.map((owner) => describeOwner(owner)),
-            4,
-          )}.`,
+        suspects.length > 0 && `Suspects, which have a socket in none of the kernel's tables: ${listOf(names, 4)}.`,
       ),
       remedy: `Read the log of ${name} on this node for a bind error, and compare its configuration with a healthy node's. If the address is in use, ${suspects.length ? 'stop the suspects one by one' : 'look for the holder with ss --bound-inactive (Linux 6.8 and later)'}, then restart ${name}.`,
       command: showSockets(ports),
@@ -64,8 +59,8 @@ export const unseenHolder: Rule = ({ ledger, peers, failedBinds, isExplained }) 
         suspects.map(suspectEvidence),
         [{ type: 'peers', text: `On other nodes of its pool, ${name} holds ${phrase}` }],
       ),
-      ...(isStarting && { starting: true }),
-      explains: { components: [name] },
+      ...(areBeingReplaced(processes, view) && { starting: true }),
+      explains: [name],
     };
   });
 };

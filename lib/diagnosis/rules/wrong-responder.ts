@@ -1,7 +1,7 @@
 import { repeatProbe } from '@/lib/diagnosis/commands';
-import { errorEvidence, gather, probeEvidence, socketEvidence } from '@/lib/diagnosis/evidence';
-import { staleness, type Rule } from '@/lib/diagnosis/rule';
-import { describeHolder, distinctPorts, portsPhrase } from '@/lib/diagnosis/wording';
+import { errorEvidence, evidenceOf, gather, probeEvidence } from '@/lib/diagnosis/evidence';
+import type { Rule } from '@/lib/diagnosis/rule';
+import { describeUse, distinctPorts, portsPhrase } from '@/lib/diagnosis/wording';
 import { compareSockets } from '@/lib/ledger/port-use';
 import { groupsOf } from '@/lib/model/group-by';
 import { samePort } from '@/lib/model/port';
@@ -14,7 +14,7 @@ export const wrongResponder: Rule = ({ ledger, badProbes, ...input }) => {
   return groupsOf(wrong, ({ component }) => component).map((results) => {
     const [{ component, probe, tls, responder }] = results;
     const { name } = component;
-    const ports = distinctPorts(results.map(({ probe }) => ({ protocol: 'tcp', port: probe.port })));
+    const ports = distinctPorts(results);
     const holders = results.flatMap((result) => result.holders).sort(compareSockets);
     const failedBinds = input.failedBinds.filter(
       ({ error, unowned }) =>
@@ -28,18 +28,17 @@ export const wrongResponder: Rule = ({ ledger, badProbes, ...input }) => {
       component: name,
       ports,
       title: `The reply on ${portsPhrase(ports)} is not ${name}'s`,
-      summary: `${probe.path} on port ${probe.port} gives ${probe.detail}. ${owner ? `Yet ${describeHolder(owner)} holds the socket.` : "The socket's owner could not be read."}`,
+      summary: `${probe.path} on port ${probe.port} gives ${probe.detail}. ${owner ? `Yet ${describeUse(owner)} holds the socket.` : "The socket's owner could not be read."}`,
       remedy: owner
         ? `Check that this process really is ${name}, that its ports are not swapped, and that no NAT rule sends port ${probe.port} elsewhere.`
         : `Name the holder with sudo ss -lntp on the node. If it is not ${name}, move it to another port. The agent reads owners once it has SYS_PTRACE and DAC_READ_SEARCH.`,
       command: repeatProbe(probe, tls),
       evidence: gather(
-        results.map((result) => probeEvidence(result.probe)),
-        holders.map(socketEvidence),
+        results.map(probeEvidence),
+        holders.map(evidenceOf),
         failedBinds.map(({ error }) => errorEvidence(error)),
       ),
-      ...staleness(ledger),
-      explains: { failedBinds, probes: results, components: [name] },
+      explains: [...failedBinds, ...results, name],
     };
   });
 };

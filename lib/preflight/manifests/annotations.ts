@@ -1,10 +1,10 @@
 import { InputError } from '@/lib/model/input-error';
 import { parsePortFilter, type Port, type PortFilter, type Protocol } from '@/lib/model/port';
 import type { Raw } from '@/lib/objects/raw';
-import { bindAddressOf, type Bound } from './bound-ports';
+import { bindAddressOf, wordsOf, type Bind } from './bound-ports';
 
 export const BINDS = 'portlight.dev/binds';
-export const ACCEPT = 'portlight.dev/accept';
+const ACCEPT = 'portlight.dev/accept';
 
 const ENDPOINT = /^(?:(\[.+\]|[^:]*):)?(\d+)(?:\/(tcp|udp|sctp))?$/i;
 
@@ -21,11 +21,8 @@ export function acceptedPorts(annotations: Raw, where: string): PortFilter | und
 }
 
 /** An address alone stands for all of the `known` ports, and a port without a protocol for each that it is known with. */
-export function statedBinds(annotations: Raw, known: Port[], where: string): Bound[] {
-  const words = valueOf(annotations, BINDS)
-    .split(/[\s,]+/)
-    .filter(Boolean);
-  const stated = words.map((word) => {
+export function statedBinds(annotations: Raw, known: Port[], where: string): Bind[] {
+  const stated = wordsOf(valueOf(annotations, BINDS)).map((word) => {
     const everyPort = bindAddressOf(word);
     if (everyPort) return { boundTo: everyPort };
     const [, host = '', digits, protocol] = ENDPOINT.exec(word) ?? [];
@@ -36,7 +33,7 @@ export function statedBinds(annotations: Raw, known: Port[], where: string): Bou
       `${where}: ${BINDS}: "${word}" is not an address or port. Write 127.0.0.1, 127.0.0.1:5001, [::1]:53/udp or 8472/udp.`,
     );
   });
-  return stated.flatMap(({ boundTo, port, protocol }): Bound[] => {
+  return stated.flatMap(({ boundTo, port, protocol }): Bind[] => {
     if (port === undefined) {
       const rest = known.filter((each) => !stated.some((other) => other.port === each.port));
       return rest.map((each) => ({ protocol: each.protocol, port: each.port, boundTo }));

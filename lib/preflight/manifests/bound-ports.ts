@@ -5,7 +5,7 @@ import { isWildcard, normalizeAddress } from '@/lib/model/address';
 import type { ManifestPort } from '@/lib/model/preflight';
 import { UNREADABLE, type Settings } from './settings';
 
-export type Bound = Pick<ManifestPort, 'protocol' | 'port' | 'component' | 'setting' | 'kernel'> & {
+export type Bind = Pick<ManifestPort, 'protocol' | 'port' | 'component' | 'setting' | 'kernel'> & {
   boundTo: BindAddress;
 };
 
@@ -24,7 +24,7 @@ function endpointOf(word: string): { port?: number; address?: BindAddress } {
   return { port: port ? Number(port) : undefined, address: bindAddressOf(host ?? word) };
 }
 
-const wordsOf = (value = '') => value.split(/[\s,]+/).filter(Boolean);
+export const wordsOf = (value = '') => value.split(/[\s,]+/).filter(Boolean);
 
 function addressesOf(port: ComponentPort, settings: Settings): BindAddress[] {
   const given = port.addressFrom?.map((name) => wordsOf(settings(name)).flatMap((word) => bindAddressOf(word) ?? []));
@@ -32,7 +32,7 @@ function addressesOf(port: ComponentPort, settings: Settings): BindAddress[] {
 }
 
 /** Undefined where a setting that decides it cannot be read. */
-function bindsOf(port: ComponentPort, component: string, settings: Settings): Bound[] | undefined {
+function bindsOf(port: ComponentPort, component: string, settings: Settings): Bind[] | undefined {
   const conditions = Object.entries(port.when ?? {}).map(([name, values]) => ({ value: settings(name) ?? '', values }));
   if (conditions.some(({ value }) => value === UNREADABLE)) return undefined;
   const isOn = conditions.every(({ value, values }) =>
@@ -44,24 +44,18 @@ function bindsOf(port: ComponentPort, component: string, settings: Settings): Bo
 
   const endpoints = setting ? wordsOf(settings(setting)).map(endpointOf) : [{ port: port.port }];
   if (endpoints.some((each) => (each.port ?? each.address) === undefined || (each.port ?? 0) > 65535)) return undefined;
+  const { protocol, kernel } = port;
   return endpoints.flatMap(({ port: given = port.port, address }) => {
     // 0 turns a listener off or makes its port random, but gives a tunnel its default.
-    const number = given || (port.kernel ? port.port : 0);
-    const { protocol, kernel } = port;
-    const addresses = number ? (address ? [address] : addressesOf(port, settings)) : [];
-    return addresses.map((boundTo) => ({
-      protocol,
-      port: number,
-      boundTo,
-      component,
-      kernel,
-      setting: setting ?? port.setting,
-    }));
+    const number = given || (kernel ? port.port : 0);
+    if (!number) return [];
+    const bind = { protocol, port: number, component, kernel, setting: setting ?? port.setting };
+    return (address ? [address] : addressesOf(port, settings)).map((boundTo) => ({ ...bind, boundTo }));
   });
 }
 
 /** What a catalog entry binds with these settings. `whole` is false if some port could not be worked out. */
-export function boundPorts({ name, ports }: Component, settings: Settings): { bound: Bound[]; whole: boolean } {
+export function boundPorts({ name, ports }: Component, settings: Settings): { bound: Bind[]; whole: boolean } {
   const binds = ports.map((port) => bindsOf(port, name, settings));
   return { bound: binds.flatMap((each) => each ?? []), whole: !binds.includes(undefined) };
 }

@@ -2,7 +2,7 @@ import { isMap, isScalar, LineCounter, parseAllDocuments, visit, type YAMLMap } 
 import type { Manifest } from '@/lib/model/preflight';
 import { manifestText } from './documents';
 
-export type Place = { file: string; line: number };
+type Place = { file: string; line: number };
 
 /** The fields that state a port, from the one that most surely takes it on the node. */
 const PORT_FIELDS = ['hostPort', 'nodePort', 'healthCheckNodePort', 'containerPort', 'port'];

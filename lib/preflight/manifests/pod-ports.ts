@@ -2,11 +2,11 @@ import type { Catalog } from '@/lib/catalog/catalog';
 import { requiredPorts } from '@/lib/catalog/default-ports';
 import { groupBy, uniqueBy } from '@/lib/model/group-by';
 import { portKey } from '@/lib/model/port';
-import type { ManifestPort, Manifest } from '@/lib/model/preflight';
+import type { Manifest, ManifestPort } from '@/lib/model/preflight';
 import { longRunningContainers, podPortsOf } from '@/lib/objects/pod-ports';
 import { records, type Raw } from '@/lib/objects/raw';
 import { statedBinds } from './annotations';
-import { boundPorts, type Bound } from './bound-ports';
+import { boundPorts, type Bind } from './bound-ports';
 import { programOf } from './program';
 import { settingsOf, type ConfigMaps } from './settings';
 
@@ -20,7 +20,7 @@ function declaredPorts(spec: Raw): ManifestPort[] {
     .map(({ protocol, port, via, hostIP }) => ({ protocol, port, via, address: hostIP }));
 }
 
-function bindsOf(container: Raw, spec: Raw, { catalog, configMaps }: Surroundings): { bound: Bound[]; whole: boolean } {
+function bindsOf(container: Raw, spec: Raw, { catalog, configMaps }: Surroundings): { bound: Bind[]; whole: boolean } {
   const { entry, args = [] } = programOf(container, catalog) ?? {};
   // A proxy or a collector listens wherever its own configuration says, and its entry only lists the usual ports.
   if (!entry || !(entry.images || requiredPorts(entry).length)) return { bound: [], whole: false };
@@ -33,24 +33,19 @@ export function portsOfPod(spec: Raw, surroundings: Surroundings): Pick<Manifest
   const declared = declaredPorts(spec);
   if (spec.hostNetwork !== true) return { claims: declared };
   const programs = longRunningContainers(spec).map((container) => bindsOf(container, spec, surroundings));
-  const known = groupBy(
-    programs.flatMap(({ bound }) => bound),
-    portKey,
-  );
-  const ports = uniqueBy([...declared, ...[...known.values()].flat()], portKey);
+  const bound = programs.flatMap((program) => program.bound);
+  const known = groupBy(bound, portKey);
+  const ports = uniqueBy([...declared, ...bound], portKey);
   const stated = groupBy(statedBinds(surroundings.annotations, ports, surroundings.where), portKey);
   const byPort = groupBy(declared, portKey);
 
   const claims = [...new Set([...byPort.keys(), ...known.keys(), ...stated.keys()])].flatMap((key): ManifestPort[] => {
     const binds = stated.get(key)?.map((bind) => ({ ...known.get(key)?.[0], ...bind })) ?? known.get(key);
     if (!binds) return byPort.get(key)!;
-    const { via = 'bind', address } = byPort.get(key)?.[0] ?? {};
+    const first = byPort.get(key)?.[0];
     // The scheduler goes by the declared address, whichever one the program binds.
-    return uniqueBy(binds, ({ boundTo }) => boundTo).map((bind) => ({
-      ...bind,
-      via,
-      address: via === 'container-port' ? address : undefined,
-    }));
+    const address = first?.via === 'container-port' ? first.address : undefined;
+    return uniqueBy(binds, ({ boundTo }) => boundTo).map((bind) => ({ ...bind, via: first?.via ?? 'bind', address }));
   });
   return { claims, declaredOnly: programs.some(({ whole }) => !whole) || undefined };
 }

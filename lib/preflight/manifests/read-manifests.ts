@@ -107,7 +107,7 @@ export function readManifests(
 ): Manifest[] {
   const manifests = new Map<string, Manifest>();
   const faults: string[] = [];
-  function noting<T>(read: () => T): T | undefined {
+  function orNoteFault<T>(read: () => T): T | undefined {
     try {
       return read();
     } catch (error) {
@@ -119,8 +119,8 @@ export function readManifests(
   }
 
   const objects = files.flatMap(({ name, bytes }) =>
-    (noting(() => documentsOf(name, bytes)) ?? []).flatMap((document, index) =>
-      (noting(() => objectsOf(document, name)) ?? []).map((raw) => ({
+    (orNoteFault(() => documentsOf(name, bytes)) ?? []).flatMap((document, index) =>
+      (orNoteFault(() => objectsOf(document, name)) ?? []).map((raw) => ({
         raw,
         name,
         place: `${name}, document ${index + 1}`,
@@ -136,7 +136,7 @@ export function readManifests(
   for (const { raw, name, place } of objects) {
     const beside = (wanted: unknown) =>
       configMaps.get(keyOf(metadataOf(raw).namespace, wanted)) ?? configMaps.get(keyOf(undefined, wanted));
-    const manifest = noting(() => manifestOf(raw, place, { namespace, catalog, configMaps: beside }));
+    const manifest = orNoteFault(() => manifestOf(raw, place, { namespace, catalog, configMaps: beside }));
     if (manifest) manifests.set(`${manifest.kind} ${manifest.namespace} ${manifest.name}`, manifest);
     if (manifests.size > MAX_MANIFESTS)
       throw new InputError(`${name} takes the input over the limit of ${MAX_MANIFESTS} workloads and Services.`);

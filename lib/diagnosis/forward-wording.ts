@@ -2,7 +2,7 @@ import { formatEndpoint } from '@/lib/model/address';
 import type { Evidence } from '@/lib/model/finding';
 import type { ForwardingRule } from '@/lib/model/forwarding';
 import { quote } from './commands';
-import { removalCommand } from './removal-command';
+import { iptablesOf, removalCommand } from './removal-command';
 
 const MAKERS = new Map([
   ['portmap', 'hostPort'],
@@ -45,10 +45,10 @@ export function ruleEvidence(rule: ForwardingRule): Evidence {
   return { type: 'rule', text: `${backend} table ${table}, chain ${chain}, forwards ${ports} to ${ruleTarget(rule)}` };
 }
 
-export function showRule({ backend, family, table, chain }: ForwardingRule): string {
+export function showRule(rule: ForwardingRule): string {
+  const { backend, table, chain } = rule;
   if (backend === 'nftables') return 'sudo nft --handle list ruleset';
-  const program = family === 'ipv6' ? backend.replace('iptables', 'ip6tables') : backend;
-  return `sudo ${program} -t ${quote(table)} -S${chain === '(unknown)' ? '' : ` ${quote(chain)}`}`;
+  return `sudo ${iptablesOf(rule)} -t ${quote(table)} -S${chain === '(unknown)' ? '' : ` ${quote(chain)}`}`;
 }
 
 /** `advice` leads up to the command that deletes the rules, which also stands alone in `fix`. */
