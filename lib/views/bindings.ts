@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { dangerOf } from '@/lib/catalog/dangerous-ports';
 import { ruleName } from '@/lib/diagnosis/forward-wording';
 import { EVERY_ADDRESS, isLinkLocal } from '@/lib/ledger/bind-address';
@@ -56,10 +57,20 @@ export function bindingOf(use: PortUse, ledger: Ledger): Binding | undefined {
 
 const keyOf = (binding: Binding) => JSON.stringify(binding);
 
+const randomBindings = new LRUCache<string, Binding[]>({ max: 1000 });
+
+/** Random ports are outside a row's shared pattern, but they are bound alike on most nodes. */
+function shared(bindings: Binding[]): Binding[] {
+  const key = JSON.stringify(bindings);
+  if (!randomBindings.has(key)) randomBindings.set(key, bindings);
+  return randomBindings.get(key)!;
+}
+
 /** How the uses of one port leave it open. Undefined where none does, as for a port that is only declared. */
 export function bindingsOf(uses: PortUse[], ledger: Ledger): Binding[] | undefined {
   const bindings = uses.flatMap((use) => bindingOf(use, ledger) ?? []);
-  if (bindings.length < 2) return bindings.length ? bindings : undefined;
+  if (bindings.length === 0) return undefined;
+  if (bindings.length === 1) return bindings[0]!.ephemeral ? shared(bindings) : bindings;
   return uniqueBy(bindings, keyOf).sort((a, b) => compareText(keyOf(a), keyOf(b)));
 }
 
