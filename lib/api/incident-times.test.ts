@@ -190,6 +190,23 @@ test('a fault does not end because its agent goes silent', async () => {
   expect(await times()).toMatchObject({ ended, atLatest: true });
 });
 
+test('a finding that stays while its agent is silent counts only until the agent was last heard', async () => {
+  await publish('a', TABLES.twice);
+  const { times } = await incident();
+  await change(() => c.stopAgent('a'), 600);
+  expect((await times()).lastedMs).toBeLessThan(40_000);
+});
+
+test('a key that is used again after its incident was deleted gives a new incident', async () => {
+  const create = () => api.json('/incidents', { cluster: 'prod', title: 't' }, { 'idempotency-key': 'nightly' });
+  await publish('a', TABLES.twice);
+  const first = opened((await create()).id);
+  expect(await first.members()).toMatchObject([{ node: 'a' }]);
+  await c.history.incidents.delete(first.id);
+  await publish('b', TABLES.twice);
+  expect(await opened((await create()).id).members()).toMatchObject([{ node: 'a' }, { node: 'b' }]);
+});
+
 test('the end is kept with the incident, though nobody opened it, and a fault days later is another one', async () => {
   await publish('a', TABLES.twice);
   const { id, times } = await incident();

@@ -43,6 +43,7 @@ export async function followEndings(before: StoredFaults, timelines: Timelines, 
     const added = (endings.nodes.get(fault.node ?? WHOLE_CLUSTER)?.findings ?? [])
       .filter(({ id, from, to }) => id === fault.id && to > frozenAt && from < deletedAt(fault))
       .map(({ from, to }): FaultPeriod => ({ from, to: Math.min(to, deletedAt(fault)), end: 'unchecked' }));
+    if (added.length === 0 && fault.periods.every(hasEnded)) return fault;
     return { ...fault, periods: joined([...fault.periods, ...added]) };
   });
 

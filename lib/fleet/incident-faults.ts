@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import ms from 'ms';
@@ -15,7 +16,8 @@ const LONGEST_PERIOD_MS = ms('5m');
 
 async function presentOf(cluster: Cluster, { faults, nodes, frozenAt }: StoredFaults) {
   const { moment, findings, views } = await cluster.snapshot();
-  const byName = new Map((await views(nodes)).map((view) => [view.name, view]));
+  // In an outage they may come from history, which is slow, and they say nothing of the present.
+  const byName = new Map((moment.unwatchedSince ? [] : await views(nodes)).map((view) => [view.name, view]));
   const viewOf = ({ node }: StoredFault) => byName.get(node ?? '');
   const openSince = new Map(findings.map(({ id, since }) => [id, since ? Date.parse(since) : frozenAt]));
   const held = faults.filter((fault) => {
@@ -24,12 +26,13 @@ async function presentOf(cluster: Cluster, { faults, nodes, frozenAt }: StoredFa
   });
   const present: Present = {
     seenAt: Date.parse(moment.unwatchedSince ?? moment.asOf),
+    heardAt: new Map([...byName].flatMap(([name, { heardAt }]) => (heardAt ? [[name, Date.parse(heardAt)]] : []))),
     openSince,
     stillHeld: new Set(held.map(({ id }) => id)),
   };
   function mayBeOver(fault: StoredFault) {
     const view = viewOf(fault);
-    return !view || isOver(fault, view);
+    return view ? isOver(fault, view) : !moment.unwatchedSince;
   }
   return { ...present, mayBeOver };
 }
@@ -57,31 +60,41 @@ export class IncidentFaults {
 
   /** Follows the incidents that nobody may open before their history has expired. */
   async followAll() {
-    for (const { id, clusterKey } of await this.fleet.history.incidents.unsettled())
-      if (this.clusterOf(clusterKey)) await this.times(id);
+    const { incidents } = this.fleet.history;
+    for (const { id, clusterKey } of await incidents.unsettled()) {
+      const before = this.clusterOf(clusterKey) && ((await incidents.faults(id)) ?? (await this.ofOlderIncident(id)));
+      if (before) await incidents.setFaults(id, (await this.advance(before)).faults);
+    }
+  }
+
+  forget(id: string) {
+    this.known.delete(id);
   }
 
   private async follow(id: string) {
-    const stored = this.known.get(id) ?? (await this.fleet.history.incidents.faults(id));
-    const before = stored ?? (await this.ofOlderIncident(id));
+    const { incidents } = this.fleet.history;
+    const before = this.known.get(id) ?? (await incidents.faults(id)) ?? (await this.ofOlderIncident(id));
     if (!before) return undefined;
-    const cluster = this.clusterOf(before.clusterKey);
-    const now = cluster && (await presentOf(cluster, before));
-    const after = now && cluster.timelines ? await followEndings(before, cluster.timelines, now) : before;
-    // Without its cluster, an older incident's onsets are only a guess, which must not be kept.
-    if (stored || cluster) await this.keep(id, stored, after);
-    return new TimesOfFaults(after, now);
-  }
-
-  private async keep(id: string, stored: StoredFaults | undefined, faults: StoredFaults) {
+    await nextTurn();
+    const { faults, present } = await this.advance(before);
     try {
-      if (!isDeepStrictEqual({ ...stored, readUntil: 0 }, { ...faults, readUntil: 0 }))
-        await this.fleet.history.incidents.setFaults(id, faults);
+      if (!isDeepStrictEqual({ ...before, readUntil: 0 }, { ...faults, readUntil: 0 }))
+        await incidents.setFaults(id, faults);
       this.known.set(id, faults);
     } catch (error) {
       // An incident must open on a full disk too. The next reading finds the same again.
       if (!(error instanceof HistoryUnavailable)) throw error;
     }
+    return new TimesOfFaults(faults, present);
+  }
+
+  private async advance(before: StoredFaults) {
+    const cluster = this.clusterOf(before.clusterKey);
+    const present = cluster && (await presentOf(cluster, before));
+    return {
+      present,
+      faults: present && cluster.timelines ? await followEndings(before, cluster.timelines, present) : before,
+    };
   }
 
   private async ofOlderIncident(id: string) {

@@ -10,6 +10,7 @@ import { matrixOf } from './incident-freeze';
 /** The fields of an incident needed to tell whether its findings are still open. */
 export type Baseline = {
   id: string;
+  createdAt: string;
   cluster: string;
   clusterKey: string;
   members: Member[];
@@ -36,7 +37,7 @@ export async function incidentNow(fleet: Fleet, then: Baseline): Promise<Now> {
     return unavailable(`${cluster.name} cannot be reached at the moment.`);
 
   const snapshot = await cluster.snapshot();
-  return cached(snapshot, { id: then.id }, async () => {
+  return cached(snapshot, { id: then.id, createdAt: then.createdAt }, async () => {
     const views = new Map((await snapshot.views([...then.names])).map((view) => [view.name, view]));
     const frozenIds = new Set(then.members.map(({ id }) => id));
     const findings = sortFindings(

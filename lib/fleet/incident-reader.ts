@@ -23,6 +23,7 @@ export function found<T>(result: T | false | undefined): T {
 function indexOf({ clusterKey, findings, nodes, timelines, matrix, ...about }: StoredIncident) {
   const baseline: Baseline = {
     id: about.id,
+    createdAt: about.createdAt,
     cluster: about.cluster,
     clusterKey,
     members: findings.map(({ id, group, node, kind, severity, state, since }) => {
@@ -62,6 +63,7 @@ export class IncidentReader {
     max: 8,
     ignoreFetchAbort: true,
     fetchMethod: async (id) => indexOf(found(await this.copies.fetch(id))),
+    dispose: (_, id) => this.faults.forget(id),
   });
 
   private readonly faults: IncidentFaults;
@@ -71,7 +73,7 @@ export class IncidentReader {
   }
 
   async whole(id: string) {
-    const written = found(await this.fleet.history.incidents.titleAndNotes(id));
+    const written = await this.written(id);
     const { clusterKey, ...incident } = found(await this.copies.fetch(id));
     return { ...incident, ...written };
   }
@@ -91,6 +93,7 @@ export class IncidentReader {
   }
 
   async times(id: string) {
+    await this.index(id);
     return found(await this.faults.times(id));
   }
 
@@ -139,7 +142,10 @@ export class IncidentReader {
 
   private async present(id: string) {
     const { baseline, written } = await this.index(id);
-    const [{ gone, ...now }, times] = await Promise.all([incidentNow(this.fleet, baseline), this.times(id)]);
+    const [{ gone, ...now }, times] = await Promise.all([
+      incidentNow(this.fleet, baseline),
+      this.faults.times(id).then(found),
+    ]);
     /** A finding of which nothing is known today is `unknown`, never `cleared`. */
     function outcomeOf(member: Member): Outcome {
       if (times.deletedAt(member.node)) return 'node-gone';
@@ -149,8 +155,17 @@ export class IncidentReader {
     return { now: { ...now, ...written }, gone, members: baseline.members, outcomeOf, times };
   }
 
+  private async written(id: string) {
+    const { incidents } = this.fleet.history;
+    const { createdAt } = found(await incidents.about(id));
+    // An Idempotency-Key that is used again after a deletion gives another incident the same id.
+    const known = this.indexes.peek(id)?.summary ?? this.copies.peek(id);
+    if (known && known.createdAt !== createdAt) for (const cache of [this.indexes, this.copies]) cache.delete(id);
+    return found(await incidents.titleAndNotes(id));
+  }
+
   private async index(id: string) {
-    const written = found(await this.fleet.history.incidents.titleAndNotes(id));
+    const written = await this.written(id);
     return { ...found(await this.indexes.fetch(id)), written };
   }
 }

@@ -5,15 +5,24 @@ import type { FaultTimes, GroupTimes, IncidentTimes, MemberTimes } from '@/lib/m
 import { toTime } from '@/lib/model/primitives';
 import { hasEnded, LONGEST_BREAK_MS, MAX_PERIODS } from './incident-endings';
 
-/** What is known of the faults today. `seenAt` is when the cluster was last seen. */
-export type Present = { seenAt: number; openSince: Map<string, number>; stillHeld: Set<string> };
+/** What is known of the faults today. `seenAt` is when the cluster was last seen, and `heardAt` each silent node. */
+export type Present = {
+  seenAt: number;
+  heardAt: Map<string | null, number>;
+  openSince: Map<string, number>;
+  stillHeld: Set<string>;
+};
 
 type Course = Pick<StoredFault, 'atLeast' | 'datedBy'> & { periods: Period[]; ended: boolean; atLatest: boolean };
 
 function courseOf(fault: StoredFault, frozenAt: number, present: Present | undefined, deleted: boolean): Course {
   const { id, began, atLeast, datedBy } = fault;
   const last = fault.periods.at(-1);
-  const periods: Period[] = last ? [...fault.periods] : [{ from: began, to: frozenAt }];
+  // A finding stays while its agent is silent, but nothing says that the fault does.
+  const heardAt = (fault.kind !== 'agent-silent' && present?.heardAt.get(fault.node)) || Infinity;
+  const periods: Period[] = last
+    ? [...fault.periods]
+    : [{ from: began, to: Math.max(began, Math.min(frozenAt, heardAt)) }];
   periods[0] = { from: began, to: periods[0]!.to };
   const { to } = periods.at(-1)!;
 
@@ -22,7 +31,7 @@ function courseOf(fault: StoredFault, frozenAt: number, present: Present | undef
   // History is read after the present, so it may already hold the end of a finding that the present still has.
   const isOpen = since !== undefined && (goesOn || (since >= to && since <= to + LONGEST_BREAK_MS));
   if (present && (isOpen || (goesOn && present.stillHeld.has(id))))
-    periods.push({ from: goesOn ? to : since!, to: Math.max(to, present.seenAt) });
+    periods.push({ from: goesOn ? to : since!, to: Math.max(to, since ?? 0, Math.min(present.seenAt, heardAt)) });
   const ended = !goesOn && !isOpen;
   return { atLeast, datedBy, periods, ended, atLatest: ended && last.end === 'unseen' };
 }

@@ -119,7 +119,9 @@ function nodeSection({ name, sight, heardAt, listeners, cells }: NodeReport, unw
 export async function incidentMarkdown(incident: Incident, times: IncidentTimes, url: string): Promise<string> {
   const { title, cluster, asOf, author, notes, findings, nodes, omittedNodes, leads } = incident;
   const unwatchedSince = lastSeenOf(incident);
+  await nextTurn();
   const moments = incidentMoments(incident, times);
+  await nextTurn();
   const members = groupBy(findings, ({ group }) => group);
   const groups = listGroups(findings).flatMap((group) =>
     groupSection(group, members.get(group.id)!, times, leads?.[group.id]),
