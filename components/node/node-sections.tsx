@@ -35,6 +35,7 @@ export function NodeSections({ findings, timeline, ...props }: Props) {
           <PeerDifference
             node={report.name}
             peer={report.peer}
+            cells={report.cells}
             faulty={report.findings.some(isFault)}
             cluster={cluster}
           />

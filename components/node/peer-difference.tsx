@@ -1,5 +1,5 @@
 import { CompareLink } from '@/components/compare/compare-link';
-import { CELL_STYLES } from '@/components/status/styles';
+import { cellStyle } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
 import { MomentLink, useAt } from '@/components/time/at';
 import { Card, Section } from '@/components/ui/section';
@@ -7,7 +7,7 @@ import { Table, Td } from '@/components/ui/table';
 import { formatCount } from '@/lib/model/count';
 import type { NodeReport } from '@/lib/model/node-report';
 import { nodePath } from '@/lib/model/paths';
-import { portKey } from '@/lib/model/port';
+import { portKey, samePort } from '@/lib/model/port';
 
 const SHOWN = 100;
 
@@ -18,9 +18,9 @@ function Owners({ names, loopback }: { names: string[] | null; loopback: boolean
   return <span className="text-muted">{names ? 'an unknown owner' : 'unused'}</span>;
 }
 
-type Props = { node: string; peer: Peer; faulty: boolean; cluster?: string };
+type Props = { node: string; peer: Peer; cells: NodeReport['cells']; faulty: boolean; cluster?: string };
 
-export function PeerDifference({ node, peer, faulty, cluster }: Props) {
+export function PeerDifference({ node, peer, cells, faulty, cluster }: Props) {
   const [at] = useAt();
   const { name, differences } = peer;
   const peerName = cluster ? (
@@ -51,7 +51,9 @@ export function PeerDifference({ node, peer, faulty, cluster }: Props) {
                 <Td className="w-28 font-mono text-xs/5 font-semibold whitespace-nowrap">{portKey(port)}</Td>
                 <Td label="here">
                   <Owners names={here} loopback={loopback === 'here'} />{' '}
-                  {fault && <StatusBadge status={CELL_STYLES[fault]} />}
+                  {fault && (
+                    <StatusBadge status={cellStyle(cells.find((cell) => samePort(cell, port)) ?? { state: fault })} />
+                  )}
                 </Td>
                 <Td label="on the peer">
                   <Owners names={there} loopback={loopback === 'there'} />
