@@ -11,6 +11,7 @@ import { TopBar } from '@/components/shell/top-bar';
 
 export const metadata: Metadata = {
   title: { default: 'Portlight', template: '%s · Portlight' },
+  icons: '/icon.svg',
   description: 'Who holds this port on this node, should they, and since when?',
 };
 

@@ -1,4 +1,4 @@
-/** A matrix in which one port lights up. app/icon.svg is the same drawing. */
+/** A matrix in which one port lights up. public/icon.svg is the same drawing. */
 export function Logo() {
   return (
     <svg aria-hidden viewBox="0 0 24 24" className="size-6 shrink-0">

@@ -7,3 +7,13 @@ test('every kind of finding has a section that its link lands on', async ({ page
     await expect(page.getByRole('heading', { name: kind, exact: true }).and(page.locator(':target'))).toBeInViewport();
   }
 });
+
+test('the icon that a page names is served, and so are those that browsers ask for by themselves', async ({
+  page,
+  demo,
+}) => {
+  await page.goto(`${demo.url}/help/findings`);
+  const named = await page.locator('link[rel=icon]').getAttribute('href');
+  for (const path of [named, '/favicon.ico', '/apple-touch-icon.png'])
+    expect((await page.request.get(demo.url + path)).headers()['content-type']).toMatch(/^image\//);
+});

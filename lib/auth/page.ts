@@ -1,7 +1,7 @@
 import { html, raw } from 'hono/html';
 import { freshSignInPath } from './sign-in';
 
-/** The colours are those of app/globals.css, and the logo is app/icon.svg. A test keeps them the same. */
+/** The colours are those of app/globals.css, and the logo is public/icon.svg. A test keeps them the same. */
 const STYLE = `
   :root {
     --color-canvas: light-dark(#f6f7f8, #0c0e11);
