@@ -67,7 +67,14 @@ function importsOnly(files, folders, ...more) {
 const noInputOutput = { regex: '^node:(?!crypto$)', message: 'The ledger and diagnosis are pure.' };
 
 export default defineConfig([
-  globalIgnores(['.next/', 'dist/', 'test-results/', 'playwright-report/', 'next-env.d.ts']),
+  globalIgnores([
+    '.next/',
+    'dist/',
+    'test-results/',
+    'playwright-report/',
+    'next-env.d.ts',
+    'components/api/openapi.d.ts',
+  ]),
   ...nextVitals,
   ...nextTypeScript,
   {

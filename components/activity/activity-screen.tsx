@@ -53,7 +53,7 @@ function ActionRow({ action }: { action: Action }) {
 
 export function ActivityScreen() {
   const [params, set] = useQueryStates(PARSERS, { history: 'push' });
-  const query = useApi<{ actions: Action[]; next?: string }>('/actions', { params, poll: POLL_MS, keepPrevious: true });
+  const query = useApi('/actions', { params, poll: POLL_MS, keepPrevious: true });
   const watched = useClusters().data?.clusters.map(({ name }) => name) ?? [];
   const clusters = [...new Set([...watched, params.cluster])].filter(Boolean);
   const next = query.data?.next;

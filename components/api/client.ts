@@ -1,7 +1,8 @@
 import type { ApiErrorBody } from '@/lib/model/api';
 import { forgetRepeatKey, repeatKey } from './repeat-key';
+import type { Answer, Method, Query, RequestBody, Route } from './routes';
 import { onSessionEnd, SESSION_ENDED } from './session-end';
-import { apiUrl, type Params } from './url';
+import { apiUrl } from './url';
 
 export class ApiError extends Error {
   /** `code` is the API's own, or `unreachable` when no answer came from Portlight. */
@@ -14,10 +15,18 @@ export class ApiError extends Error {
   }
 }
 
-type Options = { method?: string; params?: Params; body?: FormData | object; signal?: AbortSignal };
+type Options<R extends Route<M>, M extends Method> = {
+  method?: M;
+  params?: Query<R, M>;
+  body?: RequestBody<R, M>;
+  signal?: AbortSignal;
+};
 
 /** Calls a route under /api/v1. A body is sent as JSON, unless it is a form. Throws `ApiError`. */
-export async function api<T = void>(path: string, { method = 'GET', params, body, signal }: Options = {}): Promise<T> {
+export async function api<R extends Route<M>, M extends Method = 'GET'>(
+  path: R,
+  { method, params, body, signal }: Options<R, M> = {},
+): Promise<Answer<R, M>> {
   const json = body !== undefined && !(body instanceof FormData);
   const repeatable = json && method === 'POST';
   const request = {
@@ -33,10 +42,10 @@ export async function api<T = void>(path: string, { method = 'GET', params, body
       response.status === 204 ? undefined : response.json(),
     );
     if (repeatable) forgetRepeatKey(path);
-    return result as T;
+    return result;
   } catch (error) {
     // An earlier try, whose reply was lost, may have deleted it.
-    if (method === 'DELETE' && (error as ApiError).code === 'not-found') return undefined as T;
+    if (method === 'DELETE' && (error as ApiError).code === 'not-found') return undefined as Answer<R, M>;
     throw error;
   }
 }

@@ -1,11 +1,10 @@
 import { keepPreviousData, QueryClient, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { Session } from '@/lib/model/api';
-import type { ClusterList, ClusterSummary } from '@/lib/model/cluster';
 
 import { clusterPath, IMPORT_PREFIX } from '@/lib/model/paths';
 import { api, type ApiError } from './client';
-import { apiUrl, type Params } from './url';
+import type { Query, Route } from './routes';
+import { apiUrl } from './url';
 
 declare module '@tanstack/react-query' {
   interface Register {
@@ -27,21 +26,26 @@ export const createQueryClient = () =>
     },
   });
 
-type Options = {
-  params?: Params;
+export type ReadOptions<R extends Route> = {
+  params?: Query<R>;
   /** `true` asks again every second while the tab is visible; a number sets the milliseconds. */
   poll?: boolean | number;
   /** Shows the last answer while that for new parameters loads. */
   keepPrevious?: boolean;
   enabled?: boolean;
+  /** It is read again when this changes. */
+  version?: string;
 };
 
 /** Reads a route under /api/v1. Even without `poll`, it tries again while the server is unreachable or answers 5xx. */
-export function useApi<T>(path: string, { params, poll = false, keepPrevious, enabled }: Options = {}) {
+export function useApi<R extends Route>(
+  path: R,
+  { params, poll = false, keepPrevious, enabled, version }: ReadOptions<R> = {},
+) {
   return useQuery({
-    queryKey: [path, apiUrl(path, params)],
+    queryKey: [path, apiUrl(path, params), version],
     queryFn: ({ signal }) =>
-      api<T>(path, { params, signal: poll ? AbortSignal.any([signal, AbortSignal.timeout(POLL_TIMEOUT_MS)]) : signal }),
+      api<R>(path, { params, signal: poll ? AbortSignal.any([signal, AbortSignal.timeout(POLL_TIMEOUT_MS)]) : signal }),
     refetchInterval: ({ state: { error } }) => {
       if (error?.status === 400 || error?.status === 410) return false;
       if (poll) return poll === true ? POLL_MS : poll;
@@ -59,9 +63,8 @@ export function useFailure({ error, errorUpdatedAt, dataUpdatedAt }: UseQueryRes
   return error ?? (errorUpdatedAt > dataUpdatedAt ? last : null);
 }
 
-export const useSession = () => useApi<Session>('/session', { poll: 30 * POLL_MS });
-export const useClusters = () => useApi<ClusterList>('/clusters', { poll: 2 * POLL_MS });
+export const useSession = () => useApi('/session', { poll: 30 * POLL_MS });
+export const useClusters = () => useApi('/clusters', { poll: 2 * POLL_MS });
 
 export const isImport = (cluster: string) => cluster.startsWith(IMPORT_PREFIX);
-export const useCluster = (cluster: string) =>
-  useApi<ClusterSummary>(clusterPath(cluster), { poll: !isImport(cluster) });
+export const useCluster = (cluster: string) => useApi(clusterPath(cluster), { poll: !isImport(cluster) });

@@ -51,7 +51,7 @@ export function CompareScreen({ cluster }: { cluster: string }) {
     node: sides.beforeNode,
   };
   const after = { cluster, at: sides.at, pool: sides.afterPool, node: sides.afterNode };
-  const query = useApi<Comparison>(comparePath(cluster), {
+  const query = useApi(comparePath(cluster), {
     params: { ...sides, names: useLongestList(FIRST_NODES) },
     poll: !sides.at && !(isImport(cluster) && isImport(before.cluster)) && POLL_MS,
     keepPrevious: true,

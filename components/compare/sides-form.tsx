@@ -8,7 +8,6 @@ import { Button } from '@/components/ui/button';
 import { Field, Input, Select } from '@/components/ui/input';
 import { Card } from '@/components/ui/section';
 import type { ComparedSide } from '@/lib/model/compare';
-import type { ImportSummary } from '@/lib/model/import';
 import { fromField, toField } from './moment-field';
 import { urlOfChoices, type SideChoice } from './sides';
 
@@ -90,7 +89,7 @@ export function SidesForm({ known, swapped, ...chosen }: Props) {
   const router = useRouter();
   const [before, setBefore] = useState(chosen.before);
   const [after, setAfter] = useState(chosen.after);
-  const imports = useApi<{ imports: ImportSummary[] }>('/imports').data?.imports ?? [];
+  const imports = useApi('/imports').data?.imports ?? [];
   const clusters = [
     ...(useClusters().data?.clusters ?? []),
     ...imports.map(({ cluster, title }) => ({ name: cluster, title: `Import: ${title}` })),

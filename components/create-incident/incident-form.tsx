@@ -29,7 +29,7 @@ export function IncidentForm({ cluster, at, title: proposedTitle, draft, onDraft
   const [unticked, setUnticked] = useState<string[]>([]);
   const { query, offered, seenAt } = useOffer(cluster, at, scope);
   const create = useMutation({
-    mutationFn: (body: NewIncident) => api<{ id: string }>('/incidents', { method: 'POST', body }),
+    mutationFn: (body: NewIncident) => api('/incidents', { method: 'POST', body }),
     onSuccess({ id }) {
       onDraft({ ...draft, note: '' });
       router.push(incidentPath(id));

@@ -9,9 +9,9 @@ const POLL_MS = 3000;
 /** The groups that an incident could freeze. Once all have cleared, they are offered as they were at `seenAt`. */
 export function useOffer(cluster: string, at: string | undefined, scope: Scope) {
   const poll = !at && !isImport(cluster) && POLL_MS;
-  const path = scope.node ? nodePath(cluster, scope.node) : `${clusterPath(cluster)}/groups?state=all`;
+  const path = scope.node ? nodePath(cluster, scope.node) : (`${clusterPath(cluster)}/groups` as const);
   const { state: cell, ...filter } = scope.filter ?? {};
-  const query = useApi<Listing & Moment>(path, { params: { at, cell, ...filter }, poll });
+  const query = useApi(path, { params: { at, state: 'all', cell, ...filter }, poll });
   // Once the node itself has gone, the last answer is no longer the present.
   const present = query.data && query.error?.code !== 'not-found' ? choicesWithin(query.data, scope) : [];
   const [first, setFirst] = useState<Listing & Moment>();

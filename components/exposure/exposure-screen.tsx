@@ -37,7 +37,7 @@ export function ExposureScreen({ cluster }: { cluster: string }) {
   const [at] = useAt();
   const [{ node, selector, port, owner }] = useFilters();
   const imported = isImport(cluster);
-  const { query, applied, refusal } = useFiltered<ExposureResponse>(
+  const { query, applied, refusal } = useFiltered(
     exposurePath(cluster),
     { ...NO_FILTERS, node, selector, port, owner },
     {

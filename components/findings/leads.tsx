@@ -1,7 +1,6 @@
 import { Lightbulb } from 'lucide-react';
 import { isImport, useApi } from '@/components/api/query';
 import { MomentLink, useAt } from '@/components/time/at';
-import type { GroupResponse } from '@/lib/model/api';
 import { filterOfLead, type Lead } from '@/lib/model/lead';
 import { filteredFleetPath, groupPath } from '@/lib/model/paths';
 
@@ -10,7 +9,7 @@ const POLL_MS = 5000;
 /** What a group's nodes have in common. Undefined until it is known, and for a group that has cleared. */
 export function useLeads(cluster: string, group: string): Lead[] | undefined {
   const [at] = useAt();
-  const { data, error } = useApi<GroupResponse>(groupPath(cluster, group), {
+  const { data, error } = useApi(groupPath(cluster, group), {
     params: { at },
     poll: !at && !isImport(cluster) && POLL_MS,
   });

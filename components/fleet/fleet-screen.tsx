@@ -31,14 +31,10 @@ export function FleetScreen({ cluster }: { cluster: string }) {
   const [at] = useAt();
   const [filters] = useFilters();
   const imported = isImport(cluster);
-  const { query, applied, refusal } = useFiltered<MatrixSummaryResponse>(
-    `${clusterPath(cluster)}/matrix/summary`,
-    filters,
-    {
-      params: { at },
-      poll: !at && !imported,
-    },
-  );
+  const { query, applied, refusal } = useFiltered(`${clusterPath(cluster)}/matrix/summary`, filters, {
+    params: { at },
+    poll: !at && !imported,
+  });
   const { data: summary, isFetched } = useCluster(cluster);
   const connected = summary?.connection.state === 'connected' && !query.isError;
 

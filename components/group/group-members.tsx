@@ -6,7 +6,6 @@ import { MomentLink, useAt } from '@/components/time/at';
 import { Age } from '@/components/time/time';
 import { Section } from '@/components/ui/section';
 import { Dash, Td } from '@/components/ui/table';
-import type { FindingsResponse } from '@/lib/model/api';
 import type { Group } from '@/lib/model/group';
 import { clusterPath } from '@/lib/model/paths';
 import { MemberSearch, MemberTable, useMemberParams } from './member-table';
@@ -15,7 +14,7 @@ const POLL_MS = 3000;
 
 export function GroupMembers({ cluster, group }: { cluster: string; group: Group }) {
   const [at] = useAt();
-  const query = useApi<FindingsResponse>(`${clusterPath(cluster)}/findings`, {
+  const query = useApi(`${clusterPath(cluster)}/findings`, {
     params: { group: group.id, state: 'all', at, ...useMemberParams() },
     poll: !at && !isImport(cluster) && POLL_MS,
     keepPrevious: true,

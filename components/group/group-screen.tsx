@@ -20,7 +20,6 @@ import { ExportMenu } from '@/components/ui/export-menu';
 import { Page, PageHeader } from '@/components/ui/page';
 import { Card, Section } from '@/components/ui/section';
 import { PageSkeleton } from '@/components/ui/skeleton';
-import type { GroupsResponse } from '@/lib/model/api';
 import { formatCount, plural } from '@/lib/model/count';
 import type { Group } from '@/lib/model/group';
 import { clusterPath } from '@/lib/model/paths';
@@ -31,7 +30,7 @@ export function GroupScreen({ cluster, id }: { cluster: string; id: string }) {
   const [at] = useAt();
   const imported = isImport(cluster);
   // The list, unlike /groups/{id}, also answers for a group that has cleared, which is where an old alert leads.
-  const query = useApi<GroupsResponse>(`${clusterPath(cluster)}/groups`, {
+  const query = useApi(`${clusterPath(cluster)}/groups`, {
     params: { group: id, state: 'all', at },
     poll: !at && !imported,
     keepPrevious: true,

@@ -9,11 +9,11 @@ import { CommandBlock } from '@/components/ui/command-block';
 import { Card, Section } from '@/components/ui/section';
 import { SkeletonRows } from '@/components/ui/skeleton';
 import { formatCount, plural } from '@/lib/model/count';
-import { describeSkipped, setAsideSource, type CaptureReport, type Import } from '@/lib/model/import';
+import { describeSkipped, setAsideSource, type CaptureReport } from '@/lib/model/import';
 import { importPath } from './recent-imports';
 
 export function ImportReport({ id }: { id: string }) {
-  const query = useApi<Import>(importPath(id));
+  const query = useApi(importPath(id));
   return (
     <Section title="What Portlight made of the input">
       <Loaded query={query} skeleton={<SkeletonRows rows={2} />}>

@@ -1,7 +1,7 @@
 import { useApi } from '@/components/api/query';
 import { Banner } from '@/components/ui/banner';
 import { formatCount, plural, someOf } from '@/lib/model/count';
-import { describeReplaced, type Import, type ImportPreview } from '@/lib/model/import';
+import { describeReplaced, type ImportPreview } from '@/lib/model/import';
 import { importPath } from './recent-imports';
 
 const MAX_SHOWN = 3;
@@ -22,7 +22,7 @@ export function ReplacedBanner({
 
 /** Beside the headline, so that "no faults" is never read without what the diagnosis left out. */
 export function ImportWarnings({ id }: { id: string }) {
-  const report = useApi<Import>(importPath(id)).data?.report;
+  const report = useApi(importPath(id)).data?.report;
   if (!report) return null;
   const { setAside = [], replaced, notUnderstood } = report;
   const damaged = [...new Set(notUnderstood.filter(({ suspect }) => suspect).map(({ file }) => file))];

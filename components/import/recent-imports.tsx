@@ -9,13 +9,12 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { Card, Section } from '@/components/ui/section';
 import { SkeletonRows } from '@/components/ui/skeleton';
 import { DeleteButton } from '@/components/write/delete-button';
-import type { ImportSummary } from '@/lib/model/import';
-import { clusterPath } from '@/lib/model/paths';
+import { clusterPath, segment } from '@/lib/model/paths';
 
-export const importPath = (id: string) => `/imports/${encodeURIComponent(id)}`;
+export const importPath = (id: string) => `/imports/${segment<'id'>(id)}` as const;
 
 export function RecentImports() {
-  const query = useApi<{ imports: ImportSummary[] }>('/imports');
+  const query = useApi('/imports');
   return (
     <Section title="Recent imports">
       <Loaded query={query} skeleton={<SkeletonRows rows={2} />}>

@@ -1,5 +1,4 @@
 import { api, ApiError } from '@/components/api/client';
-import type { Import } from '@/lib/model/import';
 import type { Chosen } from './chosen';
 
 export function formOf(files: Chosen[]): FormData {
@@ -26,7 +25,7 @@ async function changedFile(files: Chosen[]): Promise<string | undefined> {
 export async function upload({ files, ...params }: { files: Chosen[]; node: string; port: string; title: string }) {
   const bundle = files.some(({ kind }) => kind !== 'file') ? 'true' : undefined;
   try {
-    return await api<Import>('/imports', { method: 'POST', params: { ...params, bundle }, body: formOf(files) });
+    return await api('/imports', { method: 'POST', params: { ...params, bundle }, body: formOf(files) });
   } catch (error) {
     const changed = (error as ApiError).code === 'unreachable' && (await changedFile(files));
     throw changed ? new ApiError('bad-request', changed) : error;

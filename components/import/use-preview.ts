@@ -32,7 +32,7 @@ export function usePreview({ text, node, files }: ImportDraft): ImportPreview | 
   const { data, isError } = useQuery({
     queryKey: ['import preview', settled.revision],
     queryFn: () =>
-      api<ImportPreview>('/imports/preview', {
+      api('/imports/preview', {
         method: 'POST',
         params: { node: settled.node.trim() },
         body: formOf(settled.files),

@@ -18,9 +18,9 @@ import { buttonClass } from '@/components/ui/button';
 import { Select } from '@/components/ui/input';
 import { Card, Section } from '@/components/ui/section';
 import { plural } from '@/lib/model/count';
-import type { FrozenNode, NodeNow, ThenSummary } from '@/lib/model/incident-summary';
+import type { FrozenNode, ThenSummary } from '@/lib/model/incident-summary';
 import type { NodeReport } from '@/lib/model/node-report';
-import { incidentPath, nodePath } from '@/lib/model/paths';
+import { incidentPath, nodePath, segment } from '@/lib/model/paths';
 import type { NodeTimeline } from '@/lib/model/timeline';
 import { withoutAge } from './fault-times';
 
@@ -39,8 +39,8 @@ type Props = { incident: ThenSummary; shownFindings: string[]; cluster?: string 
 export function FrozenNodeSection({ incident: { id, nodes, nodeCount, asOf }, shownFindings, cluster }: Props) {
   const [chosen, choose] = useFrozenNode();
   const name = chosen ?? nodes[0] ?? '';
-  const query = useApi<FrozenNode>(`${incidentPath(id)}/nodes/${encodeURIComponent(name)}`, { enabled: !!name });
-  const today = useApi<NodeNow>(`${incidentPath(id)}/now/nodes/${encodeURIComponent(name)}`, {
+  const query = useApi(`${incidentPath(id)}/nodes/${segment<'node'>(name)}`, { enabled: !!name });
+  const today = useApi(`${incidentPath(id)}/now/nodes/${segment<'node'>(name)}`, {
     enabled: !!name,
     poll: POLL_MS,
   }).data;

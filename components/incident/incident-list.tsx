@@ -23,7 +23,7 @@ export function IncidentList() {
   const page = Math.max(1, askedPage);
   // One more than a page tells whether there is a next one.
   const params = { search: search.trim(), limit: PAGE_SIZE + 1, offset: (page - 1) * PAGE_SIZE };
-  const query = useApi<{ incidents: IncidentSummary[] }>('/incidents', { params, keepPrevious: true });
+  const query = useApi('/incidents', { params, keepPrevious: true });
   const hasOlder = (query.data?.incidents.length ?? 0) > PAGE_SIZE;
 
   const empty =

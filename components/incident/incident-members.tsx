@@ -8,7 +8,7 @@ import { Section } from '@/components/ui/section';
 import { Dash, Td } from '@/components/ui/table';
 import { plural } from '@/lib/model/count';
 import { formatLasted } from '@/lib/model/incident-times';
-import type { MemberPage, ThenSummary } from '@/lib/model/incident-summary';
+import type { ThenSummary } from '@/lib/model/incident-summary';
 import { incidentPath } from '@/lib/model/paths';
 import { Began, Ended } from './fault-times';
 import { FROZEN_NODE_ID, useFrozenNode } from './frozen-node';
@@ -23,7 +23,7 @@ const parsers = { group: text, outcome: text, cursor: text };
 export function IncidentMembers({ incident: { id, groups } }: { incident: ThenSummary }) {
   const [{ group, outcome }, setFilter] = useQueryStates(parsers, { history: 'push' });
   const [, setNode] = useFrozenNode();
-  const query = useApi<MemberPage>(`${incidentPath(id)}/members`, {
+  const query = useApi(`${incidentPath(id)}/members`, {
     params: { group, outcome, ...useMemberParams() },
     poll: POLL_MS,
     keepPrevious: true,

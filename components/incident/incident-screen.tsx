@@ -12,7 +12,7 @@ import { Page } from '@/components/ui/page';
 import { Section } from '@/components/ui/section';
 import { useShowMore } from '@/components/ui/show-more';
 import { PageSkeleton } from '@/components/ui/skeleton';
-import type { Grid, NowSummary, ThenSummary } from '@/lib/model/incident-summary';
+import type { NowSummary, ThenSummary } from '@/lib/model/incident-summary';
 import { incidentPath } from '@/lib/model/paths';
 import { withoutAge } from './fault-times';
 import { FrozenNodeSection } from './frozen-node';
@@ -27,7 +27,7 @@ const CARDS = 10;
 export function IncidentScreen({ id }: { id: string }) {
   // A row of a matrix names all its nodes only while it is unfolded.
   const unfold = useUnfolding()[0].join();
-  const query = useApi<ThenSummary>(`${incidentPath(id)}/summary`, { params: { unfold }, keepPrevious: true });
+  const query = useApi(`${incidentPath(id)}/summary`, { params: { unfold }, keepPrevious: true });
   return (
     <Page>
       <Loaded query={query} skeleton={<PageSkeleton />}>
@@ -39,7 +39,7 @@ export function IncidentScreen({ id }: { id: string }) {
 
 function IncidentSections({ frozen, unfold }: { frozen: ThenSummary; unfold: string }) {
   const { id, asOf, unwatchedSince, groups, findingCount, omittedNodes, matrix, fleetTimeline } = frozen;
-  const present = useApi<NowSummary>(`${incidentPath(id)}/now/summary`, {
+  const present = useApi(`${incidentPath(id)}/now/summary`, {
     params: { unfold },
     poll: NOW_POLL_MS,
     keepPrevious: true,
@@ -52,9 +52,9 @@ function IncidentSections({ frozen, unfold }: { frozen: ThenSummary; unfold: str
     : present.data;
   const [shown, more] = useShowMore('causes', groups, { step: CARDS });
   const live: Partial<NowSummary> = now && !now.unavailable ? now : {};
-  const liveMatrix = useApi<Grid>(`${incidentPath(id)}/now/matrix`, {
-    // The server ignores the version. As part of the query's key, it makes a changed matrix load again.
-    params: { unfold, version: live.matrixVersion },
+  const liveMatrix = useApi(`${incidentPath(id)}/now/matrix`, {
+    params: { unfold },
+    version: live.matrixVersion,
     enabled: !!live.matrixVersion,
     keepPrevious: true,
   }).data;

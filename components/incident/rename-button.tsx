@@ -12,7 +12,7 @@ import { incidentPath } from '@/lib/model/paths';
 
 export function RenameButton({ id, title }: { id: string; title: string }) {
   const [draft, setDraft] = useState<string>();
-  const rename = useWrite('/incidents', () => api(incidentPath(id), { method: 'PATCH', body: { title: draft } }));
+  const rename = useWrite('/incidents', () => api(incidentPath(id), { method: 'PATCH', body: { title: draft ?? '' } }));
 
   function toggle(open: boolean) {
     setDraft(open ? title : undefined);

@@ -11,7 +11,6 @@ import { PastBanner } from '@/components/time/past-banner';
 import { NodeTimeline } from '@/components/timeline/node-timeline';
 import { Page, PageHeader } from '@/components/ui/page';
 import { SkeletonRows } from '@/components/ui/skeleton';
-import type { NodeResponse } from '@/lib/model/api';
 import { nodePath } from '@/lib/model/paths';
 import { NodeSections } from './node-sections';
 import { NodeFacts } from './node-facts';
@@ -24,7 +23,7 @@ export function NodeScreen({ cluster, node }: { cluster: string; node: string })
   const [search, setSearch] = useQueryState('find', { defaultValue: '' });
   const selected = parseSelectedPort(port);
   const imported = isImport(cluster);
-  const query = useApi<NodeResponse>(nodePath(cluster, node), {
+  const query = useApi(nodePath(cluster, node), {
     params: { at },
     poll: !at && !imported,
     keepPrevious: true,

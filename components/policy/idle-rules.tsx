@@ -57,6 +57,6 @@ function Rules({ review: { rules, unseenCount } }: { review: PolicyReview }) {
 
 /** The rules of a cluster's policy that allow nothing today, and so could go. */
 export function IdleRules({ cluster }: { cluster: string }) {
-  const query = useApi<PolicyReview>(`${clusterPath(cluster)}/policy`, { poll: POLL_MS });
+  const query = useApi(`${clusterPath(cluster)}/policy`, { poll: POLL_MS });
   return <Loaded query={query}>{(review) => <Rules review={review} />}</Loaded>;
 }

@@ -14,7 +14,6 @@ import { PastBanner } from '@/components/time/past-banner';
 import { ExportMenu } from '@/components/ui/export-menu';
 import { Page, PageHeader } from '@/components/ui/page';
 import { useLongestList } from '@/components/ui/show-more';
-import type { PortSummaryResponse } from '@/lib/model/api';
 import { FIRST_NODES } from '@/lib/model/limits';
 import { portPath } from '@/lib/model/paths';
 import { portKey, type Port } from '@/lib/model/port';
@@ -27,7 +26,7 @@ export function PortScreen({ cluster, port }: { cluster: string; port: Port }) {
   const [at] = useAt();
   const [{ node, selector }] = useFilters();
   const imported = isImport(cluster);
-  const { query, applied, refusal } = useFiltered<PortSummaryResponse>(
+  const { query, applied, refusal } = useFiltered(
     `${portPath(cluster, port)}/summary`,
     { ...NO_FILTERS, node, selector },
     {

@@ -12,7 +12,6 @@ import { WriteError } from '@/components/write/write-error';
 import type { ClusterSummary } from '@/lib/model/cluster';
 import { formatCount, plural } from '@/lib/model/count';
 import { clusterPath } from '@/lib/model/paths';
-import type { ScanStatus } from '@/lib/model/scan';
 
 const INSTALL = 'helm install portlight deploy/chart -n portlight --create-namespace --set image.repository=IMAGE';
 
@@ -20,8 +19,8 @@ export const hasNoAgents = ({ source, sight }: ClusterSummary) =>
   source === 'kubernetes' && sight['no-agent'] > 0 && sight.live + sight.stale + sight.malformed === 0;
 
 function ScanOnce({ cluster }: { cluster: string }) {
-  const path = `${clusterPath(cluster)}/scan`;
-  const { data: status } = useApi<ScanStatus>(path, { poll: true });
+  const path = `${clusterPath(cluster)}/scan` as const;
+  const { data: status } = useApi(path, { poll: true });
   const start = useWrite(path, () => api(path, { method: 'POST' }));
   const router = useRouter();
   const result = start.isSuccess ? status?.url : undefined;

@@ -44,7 +44,7 @@ export function SearchPalette({ onDone }: { onDone: () => void }) {
   const [text, setText] = useState('');
   const [impatient, setImpatient] = useState(false);
   const q = useSettled(text.trim());
-  const search = useApi<{ results: SearchResult[] }>('/search', {
+  const search = useApi('/search', {
     params: { q, cluster },
     enabled: !!q,
     keepPrevious: true,

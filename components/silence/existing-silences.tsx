@@ -8,19 +8,20 @@ import { SkeletonRows } from '@/components/ui/skeleton';
 import { useWrite } from '@/components/write/use-write';
 import { WriteError } from '@/components/write/write-error';
 import { plural } from '@/lib/model/count';
-import { clusterPath, silencesPath } from '@/lib/model/paths';
-import type { ListedSilence } from '@/lib/model/silence';
+import { clusterPath, silencesPath, segment } from '@/lib/model/paths';
 import { coverageText, SilenceSummary } from './silence-summary';
 
 type Props = { cluster: string; group: string; finding?: string; onDone: () => void };
 
 /** Every silence on a finding, or on any finding of a group: its members may have been silenced one by one. */
 export function ExistingSilences({ cluster, group, finding, onDone }: Props) {
-  const query = useApi<{ silences: ListedSilence[] }>(silencesPath(cluster), { params: { group, finding } });
+  const query = useApi(silencesPath(cluster), { params: { group, finding } });
   const silences = query.data?.silences ?? [];
   const lift = useWrite(clusterPath(cluster), async (only: string | undefined) => {
-    for (const { id } of silences)
-      await api(`${silencesPath(cluster)}/${id}${only ? `/findings/${only}` : ''}`, { method: 'DELETE' });
+    for (const { id } of silences) {
+      const path = `${silencesPath(cluster)}/${segment<'id'>(id)}` as const;
+      await api(only ? `${path}/findings/${segment<'finding'>(only)}` : path, { method: 'DELETE' });
+    }
     onDone();
   });
   const coversOthers = finding && silences.some(({ findings }) => findings.length !== 1);

@@ -11,7 +11,7 @@ import { Dialog, DialogActions } from '@/components/ui/dialog';
 import { useWrite } from '@/components/write/use-write';
 import { WriteError } from '@/components/write/write-error';
 import { plural } from '@/lib/model/count';
-import { clusterPath, groupPath, silencesPath } from '@/lib/model/paths';
+import { clusterPath, groupPath, silencesPath, segment } from '@/lib/model/paths';
 import type { ListedSilence } from '@/lib/model/silence';
 import { coverageText, SilenceSummary } from './silence-summary';
 
@@ -52,7 +52,7 @@ export function SilenceRow({ cluster, silence }: Props) {
 
 function LiftButton({ cluster, silence }: Props) {
   const lift = useWrite(clusterPath(cluster), () =>
-    api(`${silencesPath(cluster)}/${silence.id}`, { method: 'DELETE' }),
+    api(`${silencesPath(cluster)}/${segment<'id'>(silence.id)}`, { method: 'DELETE' }),
   );
   return (
     <Dialog

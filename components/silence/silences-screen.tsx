@@ -13,7 +13,6 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { Page, PageHeader } from '@/components/ui/page';
 import { Card } from '@/components/ui/section';
 import { silencesPath } from '@/lib/model/paths';
-import type { ListedSilence } from '@/lib/model/silence';
 import { emptyMatcher, MatcherFields } from './matcher-fields';
 import { SilenceForm } from './silence-form';
 import { SilenceRow } from './silence-row';
@@ -21,7 +20,7 @@ import { SilenceRow } from './silence-row';
 const POLL_MS = 2000;
 
 export function SilencesScreen({ cluster }: { cluster: string }) {
-  const query = useApi<{ silences: ListedSilence[] }>(silencesPath(cluster), { poll: POLL_MS });
+  const query = useApi(silencesPath(cluster), { poll: POLL_MS });
   const create = useCanEdit(cluster) && !isImport(cluster) && (
     <DialogButton
       variant="primary"

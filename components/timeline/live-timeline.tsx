@@ -2,6 +2,7 @@
 import clsx from 'clsx';
 import { Loaded } from '@/components/api/loaded';
 import { useApi } from '@/components/api/query';
+import type { Answer, Query, Route } from '@/components/api/routes';
 import { TimelineCompare } from '@/components/compare/timeline-compare';
 import { useAt } from '@/components/time/at';
 import { Card, Section } from '@/components/ui/section';
@@ -17,40 +18,42 @@ const POLL_MS = 5000;
 
 type Recorded = Pick<FleetTimeline, 'from' | 'to' | 'earliest' | 'gaps'> & { truncated?: boolean };
 
-type Props<T> = {
+type TimelineRoute = Extract<Route, `${string}/timeline`>;
+
+type Props<R extends TimelineRoute> = {
   title: string;
   hint: string;
   /** Said when there is nothing to draw. */
   empty: string;
-  path: string;
+  path: R;
   of: { cluster: string; node?: string };
-  chartOf: (timeline: T, range: Span, unfolded: boolean) => Chart;
+  chartOf: (timeline: Answer<R>, range: Span, unfolded: boolean) => Chart;
 };
 
 const iso = (time: number) => new Date(time).toISOString();
 
 /** A timeline read from history, on which selecting a moment takes the whole screen there. */
-export function LiveTimeline<T extends Recorded>({ title, hint, empty, path, of, chartOf }: Props<T>) {
+export function LiveTimeline<R extends TimelineRoute>({ title, hint, empty, path, of, chartOf }: Props<R>) {
   const [atText, setAt] = useAt();
   const at = Date.parse(atText ?? '') || undefined;
   const { preset, zoom, unfolded } = useTimelineView();
 
   // The end of the default range serves as the current time: the browser's clock may be wrong, and the demo's stands still.
-  const latest = useApi<T>(path, { poll: POLL_MS });
+  const latest = useApi(path, { poll: POLL_MS });
   const now = latest.data && Date.parse(latest.data.to);
   const wanted = zoom ?? (now === undefined ? undefined : wantedRange(preset, now, at));
   const params = wanted && { from: iso(wanted.from), to: iso(wanted.to) };
-  const ranged = useApi<T>(path, { params, enabled: !!wanted, keepPrevious: true });
+  const ranged = useApi(path, { params: params as Query<R>, enabled: !!wanted, keepPrevious: true });
 
   const shown = wanted ? ranged : latest;
 
   /** A preset is drawn whole, also where it reaches back before the first record. */
-  function rangeOf(timeline: T): Span {
+  function rangeOf(timeline: Answer<R>): Span {
     const recorded = { from: Date.parse(timeline.earliest ?? timeline.from), to: now ?? Infinity };
     return preset && !zoom ? toSpan(timeline) : clampRange(toSpan(timeline), recorded);
   }
 
-  function draw(timeline: T) {
+  function draw(timeline: Answer<R>) {
     const range = rangeOf(timeline);
     return (
       <Card className={clsx(zoom && ranged.isPlaceholderData && 'opacity-60')}>

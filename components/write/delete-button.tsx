@@ -2,11 +2,12 @@
 import { useMutation } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
 import { api } from '@/components/api/client';
+import type { Route } from '@/components/api/routes';
 import { Button } from '@/components/ui/button';
 import { Dialog, DialogActions } from '@/components/ui/dialog';
 import { WriteError } from './write-error';
 
-type Props = { noun: string; name: string; path: string; iconOnly?: boolean; onDeleted: () => unknown };
+type Props = { noun: string; name: string; path: Route<'DELETE'>; iconOnly?: boolean; onDeleted: () => unknown };
 
 export function DeleteButton({ noun, name, path, iconOnly, onDeleted }: Props) {
   const remove = useMutation({ mutationFn: () => api(path, { method: 'DELETE' }), onSuccess: onDeleted });

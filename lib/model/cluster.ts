@@ -29,7 +29,7 @@ export const clusterSummarySchema = z.object({
   /** Where the clock of a recording or an import stands still. */
   frozenAt: timeSchema.optional(),
   nodes: z.int(),
-  sight: z.record(sightSchema, z.int()),
+  sight: z.record(sightSchema, z.int()).meta({ required: sightSchema.options }),
   /** Open findings by severity, and the others by state. */
   findings: z.object({ critical: z.int(), warning: z.int(), info: z.int(), pending: z.int(), silenced: z.int() }),
 });
