@@ -6,7 +6,7 @@ import { ROOT } from '@/e2e/lab/root';
 import { scratchFolder } from '@/e2e/lab/tether';
 import { tool } from '@/e2e/lab/tools';
 import { Catalog } from '@/lib/catalog/catalog';
-import { readOutcome } from '@/lib/scan/outcome';
+import { readScriptResult } from '@/lib/scan/script-result';
 import { scanScript } from '@/lib/scan/script';
 import { cpuMs } from './agent-usage';
 import { count, duration, median, sample, timed, type Measurement, type Progress } from './measurement';
@@ -30,7 +30,7 @@ async function timeScript(shells: string[][], factor: number, progress: Progress
     const times = [];
     for (const shell of shells) {
       const scan = () => node.run([...shell, '-c', script]);
-      const { spec, unseen } = readOutcome({ output: Buffer.from(await scan()) }, catalog);
+      const { spec, unseen } = readScriptResult({ output: Buffer.from(await scan()) }, catalog);
       const owned = spec?.listeners.filter(({ owners }) => owners.length > 0).length ?? 0;
       if (owned < LISTENERS) throw new Error(unseen ?? `The scan found only ${owned} listeners with owners`);
       const stat = () => node.run(['sh', '-c', '"$@" > /dev/null; cat /proc/$$/stat', 'sh', ...shell, '-c', script]);

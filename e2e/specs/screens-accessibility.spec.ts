@@ -4,14 +4,14 @@ import { importFleet, SMALL_FLEET } from './ui-fleet.fixture';
 
 const LONG_NAME = 'gke-production-europe-west4-highmem-spot-pool-7f3a9c1e-x7k2p';
 
-let complaints;
+let problems;
 test.beforeEach(({ page, demo }) => {
-  complaints = [];
-  page.on('console', (line) => complaints.push(line.text()));
-  page.on('pageerror', (error) => complaints.push(error.message));
-  page.on('request', (request) => request.url().startsWith(`${demo.url}/`) || complaints.push(request.url()));
+  problems = [];
+  page.on('console', (line) => problems.push(line.text()));
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on('request', (request) => request.url().startsWith(`${demo.url}/`) || problems.push(request.url()));
 });
-test.afterEach(() => expect(complaints, 'in the console, or asked of another origin').toEqual([]));
+test.afterEach(() => expect(problems, 'in the console, or asked of another origin').toEqual([]));
 
 test('Fleet, its dialogs and search are sound', async ({ page, demo }) => {
   await page.goto(`${demo.url}/clusters/demo`);
@@ -93,5 +93,5 @@ test('a page that does not exist is sound', async ({ page, demo }) => {
   await page.getByText('There is no such page').waitFor();
   await expectSound(page);
   // The browser itself logs the status.
-  expect(complaints.splice(0)).toEqual([expect.stringContaining('404')]);
+  expect(problems.splice(0)).toEqual([expect.stringContaining('404')]);
 });

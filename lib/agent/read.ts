@@ -30,7 +30,7 @@ export function readSmall(path: string): string {
 
 /**
  * The kernel renders a table as it is read, so a reader that stops early saves its work too. Reads start at less than a
- * row and grow slowly, since to fill a page with IPv6 rows it may have to pass every IPv4 connection.
+ * row and grow slowly, since to fill a page with IPv6 rows it may have to walk every IPv4 connection.
  */
 export function* readLines(path: string): Generator<string> {
   const fd = openSync(path, 'r');

@@ -6,7 +6,7 @@ import { SteadyTable } from './steady-table';
 const LEAST_HANG_MS = 10_000;
 
 export type ScanObserver = {
-  /** After every scan that succeeds, with the same object as before unless there is news. */
+  /** After every scan that succeeds, with the same object as before unless something has changed. */
   scanned(spec: SocketTableSpec): void;
   /** Also when a scan takes so long that it seems to hang. It may still finish. */
   failed(error: unknown): void;

@@ -47,7 +47,7 @@ export class Scanner {
     this.collectors = Object.entries(COLLECTORS).map(([field, setUp]) => ({ field, collect: setUp(host) }));
   }
 
-  /** One at a time. Rejects if no socket table can be read. */
+  /** Call it only once the last scan has ended. Rejects if no socket table can be read. */
   async scan(): Promise<SocketTableSpec> {
     const spec: SocketTableSpec = { agentVersion: manifest.version, listeners: [] };
     const scan: Scan = { spec, unread: new UnreadParts(), running: new Set(), lacking: [] };

@@ -10,7 +10,7 @@ import { InputError, messageOf } from '@/lib/model/input-error';
 import type { Lead } from '@/lib/model/lead';
 import type { NodeView } from '@/lib/model/node-view';
 import { loadPolicy } from '@/lib/policy/policy-file';
-import { unseenAmong } from '@/lib/scan/outcome';
+import { unseenAmong } from '@/lib/scan/script-result';
 import { scanScript } from '@/lib/scan/script';
 import { sshScan } from '@/lib/scan/ssh-scan';
 import { printFaultCount, printUnseen } from './diagnose-report';

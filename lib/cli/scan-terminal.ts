@@ -3,7 +3,7 @@ import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
 import { formatCount, plural } from '@/lib/model/count';
 import { InputError } from '@/lib/model/input-error';
-import type { Progress } from '@/lib/scan/outcome';
+import type { Progress } from '@/lib/scan/script-result';
 import { planPodScan, type PodScanSettings } from '@/lib/scan/pod-scan';
 import { Page } from './terminal/page';
 

@@ -26,7 +26,7 @@ export function blockedComponents(ledger: Ledger): Blocked[] {
     const surelyOnHost = component.singleton !== undefined || listeners.length > 0 || !isPasted(view);
     if (!surelyOnHost || !(component.expected || view.complete.tcp)) return [];
     // Only a whole listing shows that a connection has no listener behind it.
-    const holders = strangersOn(use, ledger).filter((holder) => view.complete[use.protocol] || !isConnection(holder));
+    const holders = othersOn(use, ledger).filter((holder) => view.complete[use.protocol] || !isConnection(holder));
     if (!holders.length) return [];
     const without = [...processes.values()]
       .sort((a, b) => a.pid - b.pid)
@@ -48,7 +48,7 @@ export const blockedEmbedded = (ledger: Ledger): Blocked[] =>
   lacking(ledger).flatMap((use) => {
     if (!use.embedded || !ledger.view.complete.tcp) return [];
     const text = `${use.component.name} runs ${use.embedded} inside itself, without ${portKey(use)}`;
-    return blocked(use, strangersOn(use, ledger), [{ type: 'process', text }]);
+    return blocked(use, othersOn(use, ledger), [{ type: 'process', text }]);
   });
 
 /** The ports that a component holds on the other nodes of the pool. */
@@ -56,7 +56,7 @@ export const blockedByPeers = (ledger: Ledger, peers: Peers): Blocked[] =>
   peers.ports.flatMap((use) => {
     const { component } = use;
     // A component that stopped leaves connections in TIME_WAIT on its own port, and they block nothing.
-    const holders = strangersOn(use, ledger).filter(
+    const holders = othersOn(use, ledger).filter(
       (holder) => !isConnection(holder) || (holder.owners.length > 0 && ledger.view.complete[use.protocol]),
     );
     if (!holders.length || keepsDefaults(component, use, ledger)) return [];
@@ -68,14 +68,14 @@ export const blockedByPeers = (ledger: Ledger, peers: Peers): Blocked[] =>
 const keepsDefaults = (component: Component, use: WantedByComponent, ledger: Ledger) =>
   !defaultPort(component, use) && requiredPorts(component).every((own) => ledger.holds(component, own));
 
-/** Who is in a component's way, where no error proves that it wants the port. */
-function strangersOn(use: WantedByComponent, ledger: Ledger): Held[] {
+/** The sockets in a component's way. No error proves that it wants the port, so none count if any may rightly be there. */
+function othersOn(use: WantedByComponent, ledger: Ledger): Held[] {
   const { component } = use;
   if (ledger.holds(component, use)) return [];
   const holders = ledger.holders(use);
   if (!holders.length || ledger.hasMoved(component, use)) return [];
   const program = componentProgram(component);
-  // A web server's wildcard on port 80 has no right to a link-local address as well.
+  // A web server's right to port 80 does not cover the link-local address that a component needs on it.
   const sharesRight = defaultPort(component, use)?.scope !== 'link-local';
   const mayBeIt = (owner: Owner) =>
     mayBeProcessOf(owner, component) ||

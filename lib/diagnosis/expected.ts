@@ -67,9 +67,10 @@ export function expectedOn(view: NodeView, peers: Peers, daemonSets: DaemonSet[]
     const starting = pod ? isStarting(pod) : Boolean(daemonSet?.rollingOut);
     const about = { component, pod, starting };
     const isKnown = peers.expected.includes(component) || peers.recent.includes(component);
-    // A pod that runs may have a process that the catalog does not know, unless the pool has been seen to run this one.
-    // A capture cannot show for how long a pod has been starting.
-    if (daemonSet && (isKnown || ((!pod || isDown({ pod })) && !(starting && view.sight === 'capture')))) {
+    // A running pod's process may have a name that the catalog lacks, so it is expected only if peers have shown it.
+    // A pod that is starting counts as down, except in a capture, which cannot show for how long it has been.
+    const isPodDown = (!pod || isDown({ pod })) && !(starting && view.sight === 'capture');
+    if (daemonSet && (isKnown || isPodDown)) {
       const because = `${DAEMON_SET} ${daemonSet.name} covers this node`;
       return [{ ...about, by: 'daemon-set', because, evidence: { type: 'pod', text: because } }];
     }

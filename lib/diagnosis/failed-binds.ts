@@ -73,7 +73,7 @@ function withHolders(use: WantedByError, program: Program, ledger: Ledger): Fail
   return failed;
 }
 
-/** In a paste, the order of the listing and the error is unknown. */
+/** Whether the sockets were listed after the error. In pasted output that is usually unknown. */
 function socketsAreNewer(
   { lastAt, source, beforeListing }: BindError,
   { sight, heardAt, scannedAt }: NodeView,

@@ -11,7 +11,7 @@ import { workloadKey } from '@/lib/model/workload';
 /** The processes that make up one running copy of a component, oldest pid first. */
 export type Instance = { processes: NonEmpty<Owner>; listeners: Held[] };
 
-/** The copies of a singleton that are known to be independent. Nothing is returned where there is at most one process. */
+/** The copies of a singleton that are known to be independent. Empty where it has at most one process. */
 export function independentInstances(ledger: Ledger, component: Component): Instance[] {
   const { processes, listeners } = processesOf(ledger, component);
   if (processes.size < 2) return [];

@@ -13,8 +13,9 @@ export type Peers = {
   /** Changes only when some node's verdicts could appear or vanish. */
   signature: string;
   expected: Component[];
-  /** Of a watched cluster: what most nodes run or ran until recently, and what only a DaemonSet can still call for. */
+  /** Of a watched cluster: what most nodes run, or ran until recently. */
   recent: Component[];
+  /** Of a watched cluster: what is expected only on the nodes that a DaemonSet covers. */
   daemonSetOnly: Component[];
   /** Ports that peers hold with a catalog component. */
   ports: WantedByComponent[];
@@ -89,7 +90,7 @@ export class PeerTally {
   }
 
   private isExpected({ component, port, whole, partial }: Tally): boolean {
-    // The node that lacks it is no peer of its own, hence one less.
+    // Half of a node's peers are enough. The node that lacks it is not one of them, hence one less.
     if (2 * (whole + partial) >= this.whole + partial - 1) return true;
     const belongs = component.expected === 'every-node' && !this.replaced.has(component.name);
     return belongs && (!port || isRequired(component, port));

@@ -10,7 +10,7 @@ import type { Port } from '@/lib/model/port';
 import type { Probe } from '@/lib/model/socket-table';
 import { componentProgram, isProcessOf } from './program';
 
-type Responder = 'component' | 'replacement' | 'stranger' | 'unknown';
+type Responder = 'component' | 'replacement' | 'other-program' | 'unknown';
 export type ProbeResult = Port & {
   probe: JudgedProbe;
   component: Component;
@@ -34,8 +34,8 @@ export function judgeProbes(ledger: Ledger): ProbeResult[] {
     const holders = ledger.listenersOn(port).filter(({ address }) => addressesOverlap(address, probe.address));
     const responder = responderOf(holders, component, ledger);
     const judgement =
-      responder === 'stranger'
-        ? judgeStranger(holders, component, ledger)
+      responder === 'other-program'
+        ? judgeOtherProgram(holders, component, ledger)
         : judgeReply(probe, spec, component, responder, ledger);
     if (!judgement) continue;
     const [verdict, why] = judgement;
@@ -53,14 +53,14 @@ function responderOf(holders: Held[], component: Component, ledger: Ledger): Res
   if (!owners.length) return 'unknown';
   if (owners.some((owner) => isProcessOf(owner, componentProgram(component), ledger))) return 'component';
   if (owners.some((owner) => replaces(ledger.componentOf(owner), component.name))) return 'replacement';
-  return owners.some((owner) => standsInFor(ledger.componentOf(owner), component.name)) ? 'component' : 'stranger';
+  return owners.some((owner) => standsInFor(ledger.componentOf(owner), component.name)) ? 'component' : 'other-program';
 }
 
 const belongsHere = ({ name, expected }: Component, { running }: Ledger) =>
   running.has(name) || expected === 'every-node';
 
 /** Any program may use a port such as 8080. It matters only where the component should be answering. */
-function judgeStranger(holders: Held[], component: Component, ledger: Ledger): Judgement {
+function judgeOtherProgram(holders: Held[], component: Component, ledger: Ledger): Judgement {
   const holder = holders.find(({ owners }) => owners.length)!;
   if (!belongsHere(component, ledger) || ledger.holds(component, holder) || ledger.hasMoved(component, holder))
     return undefined;

@@ -13,7 +13,7 @@ import { podSubject, workloadName } from '@/lib/model/workload';
 
 /** Whoever wants a port: a catalog component, a pod, or what a bind error names. */
 export type Program = {
-  /** The same however its need is known, and across restarts: it becomes the finding's subject. */
+  /** The finding's subject. It is the same across restarts, and whether an error, a pod or the catalog shows the need. */
   key: string;
   /** For a title: the same on every node. */
   name: string;
@@ -46,7 +46,7 @@ export const describeProgram = ({ name, podPort, podName }: Program) =>
 export const describeFailed = (program: Program) =>
   program.unnamed && program.component ? `a program, probably ${program.name},` : describeProgram(program);
 
-/** By the error's own words, else a pod that declares the port and lacks it, else the port's usual user. */
+/** The program that an error names, else a pod that declares the port and lacks it, else the port's usual user. */
 export function whoFailed(error: BindError, pod: Pod | undefined, ledger: Ledger): Program {
   const { catalog } = ledger;
   const { protocol, port, program } = error;

@@ -19,7 +19,7 @@ function familyOf({ masterPid, owners }: Listener): unknown {
   return ppid > 1 ? ppid : pid;
 }
 
-/** The fixed ports of every program but those that the catalog knows must run alone. */
+/** Each program's sockets on its fixed ports. The catalog's singletons are left out, since duplicate-owner judges them. */
 export function programsOnPorts({ listeners }: NodeView, catalog: Catalog): ProgramOnPort[] {
   const keyOf = (listener: Listener) => `${portKey(listener)} ${listener.owners[0]!.name}`;
   const fixed = listeners.filter(

@@ -9,7 +9,7 @@ import { publishesPort } from './rule-uses';
 
 type Node = { isServiceProxy(owner: Owner): boolean; rightOf(owner: Owner, port: Port): number };
 
-/** Which of the other uses of its port a listener was opened for, if any. */
+/** The hostPort, Service or rule for which a runtime or proxy opened this listener, if any. */
 export function placeholderOf(listener: Held, others: PortUse[], node: Node): Held['placeholderOf'] {
   const { owners, socket, address } = listener;
   const hostPorts = others

@@ -49,7 +49,7 @@ export function lackingPorts({ component, listeners }: Running, catalog: Catalog
 /** Whether it has a listener that could be this default port, configured to another number. */
 export function hasMoved({ component, listeners }: Running, port: Port, services: ServiceUses): boolean {
   const listed = defaultPort(component, port);
-  // A random loopback port, like kubelet's streaming server, replaces no port that is meant to be reached.
+  // A random loopback port, like that of kubelet's streaming server, can only stand for a default that is on loopback too.
   const isPrivate = ({ address, port }: Held) => isLoopback(address) && port > DEFAULT_NODE_PORT_RANGE.to;
   const couldBeIt = (listener: Held) =>
     listener.protocol === port.protocol &&

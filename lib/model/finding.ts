@@ -62,7 +62,7 @@ export const verdictSchema = z.object({
   group: z.string(),
   /** Of a port-conflict, the name of the program in the way. Of a forward, that of the program which loses its traffic. */
   holder: z.string().optional(),
-  /** The catalog component that suffers. */
+  /** The catalog component that is affected. */
   component: z.string().optional(),
   ports: z.array(portSchema),
   /** Of a port-conflict: which side should give way. */

@@ -24,8 +24,8 @@ const declares = (pod: Pod, held: Held) => pod.ports.some((port) => samePort(por
 function isHeldBy(held: Held, pod: Pod, claims: ManifestPort[], { catalog }: Ledger): boolean {
   const port = { protocol: held.protocol, port: held.port, pod };
   const binds = claims.filter((claim) => claim.via === 'bind' && samePort(claim, held));
-  // The kernel holds the socket of a tunnel that the catalog or an annotation gives the pod, unless the device has
-  // another network plugin's name, as flannel.1 does.
+  // A tunnel's socket is the kernel's. It counts as the pod's if the catalog or an annotation gives the pod that port,
+  // unless the device has another network plugin's name, as flannel.1 does.
   if (held.socket.kernel) {
     const device = held.socket.device ?? '';
     const maker = catalog.entriesOn(held).find(({ name, images }) => images && device.includes(name.split('-')[0]!));
@@ -45,7 +45,7 @@ export function againstNode(planned: Map<number, PlannedUse[]>, ledger: Ledger, 
   const manifestsOf = once((pod: Pod) => manifests.filter((manifest) => isPodOf(manifest, pod)));
   const claimsOf = once((pod: Pod) => manifestsOf(pod).flatMap(({ claims }) => claims));
 
-  // A pod that a manifest replaces gives up the ports that it declares, since the new version speaks for them. Its other
+  // A pod that a manifest replaces gives up the ports that it declares, since the new version declares its own. Its other
   // sockets are taken to stay, so they are free only for that manifest.
   const freeFor = once((use: ActualUse): Manifest[] | 'all' => {
     if (isPodUse(use)) return use.pod.terminating || manifestsOf(use.pod).length ? 'all' : [];

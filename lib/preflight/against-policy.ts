@@ -87,7 +87,7 @@ export class PolicyCheck {
   private ofWorkload({ manifest, uses, targets }: Plan): Breaches[] {
     const ports = uses.flatMap((use) => (isPodUse(use) ? podPort(use, this.catalog) : []));
     const doubtful = ports.filter((open) => this.noteUse(open).verdict !== 'allowed');
-    // With no node to run on today, what no rule allows anywhere is still certain to be a finding.
+    // It has no node today, but a port that no rule allows anywhere will be a finding wherever it runs.
     if (!targets.nodes.size) return [{ node: null, all: doubtful.flatMap((open) => this.breach(open)) }];
     return [...(doubtful.length ? targets.nodes : [])].map((view) => ({
       node: view.name,

@@ -36,6 +36,62 @@ export const cutView = (view: NodeView, numbers: Set<number>): CheckedNode => ({
   otherPorts: view.listeners.map(({ port }) => port),
 });
 
+const distinctTargets = (plans: CheckedPlan[]) => [...new Set(plans.map(({ targets }) => targets))];
+
+/** Fills each plan's `found` and `accepted`. `manifests` also has those that take no port, which still replace their pods. */
+function findCollisions(
+  plans: CheckedPlan[],
+  manifests: Manifest[],
+  views: NodeView[],
+  services: ServiceUses,
+  catalog: Catalog,
+) {
+  const planned = plans.flatMap(({ uses }) => uses);
+  const numbers = portNumbersOf(manifests);
+  const isWanted = ({ port }: Port) => numbers.has(port);
+  const staying = services.all.filter(
+    (use) => isWanted(use) && !manifests.some((each) => isServiceOf(each, use.service)),
+  );
+
+  const betweenServices = amongServices(planned, staying);
+  for (const plan of plans) addFound(plan, null, [], betweenServices.get(plan.manifest));
+
+  // Most nodes get the same manifests, whose collisions with each other are then worked out once.
+  const allTargets = distinctTargets(plans);
+  const externalIPs = [
+    ...new Set([...planned, ...staying].flatMap(({ via, address }) => (via === 'external-ip' ? address : []))),
+  ];
+  const alike = new Map<string, ReturnType<typeof amongWorkloads>>();
+  for (const view of views) {
+    const here = plans.filter(({ targets }) => targets.nodes.has(view));
+    if (!here.length) continue;
+    const key = nodeKey(view, externalIPs) + allTargets.map(({ nodes }) => Number(nodes.has(view))).join('');
+    if (!alike.has(key)) {
+      const plannedHere = here.flatMap(({ uses }) => uses);
+      alike.set(key, amongWorkloads(plannedHere, staying, view));
+    }
+    const { byPort, collisions } = alike.get(key)!;
+    const onNode = againstNode(byPort, new Ledger(onPorts(view, isWanted), catalog, services), manifests);
+    for (const plan of here) addFound(plan, view.name, onNode.get(plan.manifest), collisions.get(plan.manifest));
+  }
+}
+
+const sizeOf = ({ uses }: CheckedPlan) => Math.ceil(uses.length / PORTS_A_FINDING);
+
+function listCollisions(plans: CheckedPlan[], suggest: ReturnType<typeof portSuggester>) {
+  const colliding = plans.filter(({ found }) => found.length);
+  const total = colliding.reduce((sum, plan) => sum + plan.found.length * sizeOf(plan), 0);
+  return colliding.flatMap((plan) => {
+    const suggestions = once((use: PlannedUse) => suggest(use, plan.targets.nodes));
+    const most = total > MOST_LISTED ? Math.ceil(MOST_LISTED / colliding.length / sizeOf(plan)) : Infinity;
+    return plan.found.slice(0, most).map(({ node, own, shared }) => {
+      const all = [...own, ...shared];
+      const movable = all.find(({ use }) => !use.fixed);
+      return collision(node, all, movable ? suggestions(movable.use) : []);
+    });
+  });
+}
+
 /** Adds the manifests' uses of ports to each of their nodes, and asks what they collide with, and whether the policy allows them. */
 export function check(
   { manifests, nodePortRange = DEFAULT_NODE_PORT_RANGE }: CheckRequest,
@@ -49,49 +105,10 @@ export function check(
     .map((manifest): CheckedPlan => {
       return { manifest, uses: plannedUses(manifest, catalog), targets: targetsOf(manifest), found: [], accepted: [] };
     });
-  const planned = plans.flatMap(({ uses }) => uses);
   const allServices = new ServiceUses(services);
-  const numbers = portNumbersOf(manifests);
-  const isWanted = ({ port }: Port) => numbers.has(port);
-  const staying = allServices.all.filter(
-    (use) => isWanted(use) && !manifests.some((each) => isServiceOf(each, use.service)),
-  );
-
-  const betweenServices = amongServices(planned, staying);
-  for (const plan of plans) addFound(plan, null, [], betweenServices.get(plan.manifest));
-
-  // Most nodes get the same manifests, whose collisions with each other are then worked out once.
-  const distinctTargets = [...new Set(plans.map(({ targets }) => targets))];
-  const externalIPs = [
-    ...new Set([...planned, ...staying].flatMap(({ via, address }) => (via === 'external-ip' ? address : []))),
-  ];
-  const alike = new Map<string, ReturnType<typeof amongWorkloads>>();
-  for (const view of views) {
-    const here = plans.filter(({ targets }) => targets.nodes.has(view));
-    if (!here.length) continue;
-    const key = nodeKey(view, externalIPs) + distinctTargets.map(({ nodes }) => Number(nodes.has(view))).join('');
-    if (!alike.has(key)) {
-      const plannedHere = here.flatMap(({ uses }) => uses);
-      alike.set(key, amongWorkloads(plannedHere, staying, view));
-    }
-    const { byPort, collisions } = alike.get(key)!;
-    const onNode = againstNode(byPort, new Ledger(onPorts(view, isWanted), catalog, allServices), manifests);
-    for (const plan of here) addFound(plan, view.name, onNode.get(plan.manifest), collisions.get(plan.manifest));
-  }
-
-  const suggest = portSuggester([...allServices.all, ...planned], nodePortRange, catalog);
-  const colliding = plans.filter(({ found }) => found.length);
-  const sizeOf = ({ uses }: CheckedPlan) => Math.ceil(uses.length / PORTS_A_FINDING);
-  const total = colliding.reduce((sum, plan) => sum + plan.found.length * sizeOf(plan), 0);
-  const findings = colliding.flatMap((plan) => {
-    const suggestions = once((use: PlannedUse) => suggest(use, plan.targets.nodes));
-    const most = total > MOST_LISTED ? Math.ceil(MOST_LISTED / colliding.length / sizeOf(plan)) : Infinity;
-    return plan.found.slice(0, most).map(({ node, own, shared }) => {
-      const all = [...own, ...shared];
-      const movable = all.find(({ use }) => !use.fixed);
-      return collision(node, all, movable ? suggestions(movable.use) : []);
-    });
-  });
+  findCollisions(plans, manifests, views, allServices, catalog);
+  const declared = [...allServices.all, ...plans.flatMap(({ uses }) => uses)];
+  const findings = listCollisions(plans, portSuggester(declared, nodePortRange, catalog));
 
   const policyCheck = policy && new PolicyCheck(policy, { views, services, nodePortRange }, catalog);
   const counts = plans.map((plan) => {
@@ -103,7 +120,7 @@ export function check(
 
   const unchecked = new Map([
     ...Array.from(policyCheck?.unlabelled ?? [], (node) => [node, 'its labels are not known'] as const),
-    ...distinctTargets.flatMap((targets) => [...targets.unchecked]),
+    ...distinctTargets(plans).flatMap((targets) => [...targets.unchecked]),
   ]);
   return {
     findings,

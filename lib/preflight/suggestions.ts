@@ -7,7 +7,7 @@ import type { PlannedUse } from './planned';
 const UNPRIVILEGED: PortRange = { from: 1024, to: 65535 };
 const HOW_MANY = 3;
 
-/** `otherPorts` stands for the listeners that were cut from the view. */
+/** `otherPorts` has the port numbers of the listeners that `cutView` left out. */
 export type CheckedNode = NodeView & { otherPorts?: number[] };
 
 /** The nearest ports above a use that no target node has with any protocol, and that no kernel would hand out by itself. */

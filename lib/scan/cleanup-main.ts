@@ -1,4 +1,4 @@
-// The process that outlives a scan. Its input is the way to the cluster, then +PATH and -PATH as objects come and go.
+// The process that outlives a scan. Its input is a line of kubeconfig settings, then +PATH and -PATH as objects come and go.
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KubeClient } from '@/lib/kube/client';

@@ -7,7 +7,7 @@ import { failure, type KubeError } from '@/lib/kube/kube-error';
 import { MAX_INPUT_BYTES } from '@/lib/model/limits';
 import { record, type Raw } from '@/lib/objects/raw';
 import { Leftovers } from './leftovers';
-import type { Outcome } from './outcome';
+import type { ScriptResult } from './script-result';
 import { podsPath, scanPod, type PodSettings } from './pod';
 import { isOverQuota, whyFailed, whyLate, whyNoLog, whyRefused } from './reasons';
 import { TimerJobs } from './timer-jobs';
@@ -17,7 +17,7 @@ const POLL_MS = 500;
 const QUOTA_LAG_MS = 10_000;
 const LOG_TRIES = 3;
 
-const mayPass = ({ status = 500 }: KubeError) => status === 429 || status >= 500;
+const isTransient = ({ status = 500 }: KubeError) => status === 429 || status >= 500;
 
 /** Runs the script in a pod on each node that it is given, and deletes the pod whatever happens. */
 export class PodRunner {
@@ -37,14 +37,14 @@ export class PodRunner {
     if (settings.withJobs) this.jobs = new TimerJobs(client, this.leftovers, this.scanId, settings);
   }
 
-  async run(node: string): Promise<Outcome> {
+  async run(node: string): Promise<ScriptResult> {
     const name = `portlight-scan-${this.scanId}-${++this.count}`;
     const path = `${podsPath(this.settings.namespace)}/${name}`;
     this.leftovers.add(path);
     const refusal = await this.create(name, node);
     if (refusal) {
       // Without a clear answer, the pod may exist after all.
-      if (!mayPass(refusal)) this.leftovers.forget(path);
+      if (!isTransient(refusal)) this.leftovers.forget(path);
       return { unseen: whyRefused(refusal, this.client.server, this.settings) };
     }
     this.alive++;
@@ -58,7 +58,7 @@ export class PodRunner {
     }
   }
 
-  /** It is never cancelled midway, which would leave open whether the pod exists. */
+  /** The request is never cancelled, since it would then be unknown whether the pod exists. */
   private async create(name: string, node: string): Promise<KubeError | undefined> {
     const { client, settings, scanId, signal } = this;
     const deadline = performance.now() + settings.timeoutMs;
@@ -70,7 +70,7 @@ export class PodRunner {
       const ownTurn = tries === 1 || this.alive > 0 || performance.now() - this.lastEndedAt < QUOTA_LAG_MS;
       const again = isOverQuota(error)
         ? ownTurn
-        : (mayPass(error) || error.status === 409) && performance.now() < deadline;
+        : (isTransient(error) || error.status === 409) && performance.now() < deadline;
       if (again) await pause(error.retryAfterMs ?? 2 * POLL_MS, signal);
       if (!again || signal.aborted) return error;
     }
@@ -94,7 +94,7 @@ export class PodRunner {
     return error ? whyRefused(error, client.server, settings) : whyLate(status, settings);
   }
 
-  private async readLog(path: string): Promise<Outcome> {
+  private async readLog(path: string): Promise<ScriptResult> {
     const signal = AbortSignal.any([this.signal, AbortSignal.timeout(this.settings.timeoutMs)]);
     for (let tries = 1; ; tries++) {
       try {

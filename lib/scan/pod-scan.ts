@@ -5,7 +5,7 @@ import { plural, someOf } from '@/lib/model/count';
 import { InputError } from '@/lib/model/input-error';
 import { ClusterReader, type ListedNode, type NodeResult, type ScanResult } from './cluster';
 import { sweep } from './leftovers';
-import { mapBounded, readOutcome, type Progress } from './outcome';
+import { mapBounded, readScriptResult, type Progress } from './script-result';
 import type { PodSettings } from './pod';
 import { PodRunner } from './pod-runner';
 import { KUBELET_DOWN, lacksRights, NOT_LINUX } from './reasons';
@@ -25,8 +25,8 @@ const POD_RIGHTS = ['create pods', 'get pods', 'get pods/log', 'delete pods'];
 const JOB_RIGHTS = ['create jobs', 'delete jobs'];
 
 /** Asked first, since a pod that could be created but not deleted would stay. */
-async function lackedRights(client: KubeClient, namespace: string, rights: string[]): Promise<string[]> {
-  const lacked = rights.map(async (right) => {
+async function missingRights(client: KubeClient, namespace: string, rights: string[]): Promise<string[]> {
+  const missing = rights.map(async (right) => {
     const [verb, resource, subresource] = right.split(/[ /]/);
     const resourceAttributes = { namespace, verb, resource, subresource, group: resource === 'jobs' ? 'batch' : '' };
     const body = {
@@ -40,7 +40,7 @@ async function lackedRights(client: KubeClient, namespace: string, rights: strin
       .catch(() => undefined);
     return review?.status.allowed === false ? [right] : [];
   });
-  return (await Promise.all(lacked)).flat();
+  return (await Promise.all(missing)).flat();
 }
 
 function choose(listed: ListedNode[] | undefined, { nodes, selector }: PodScanSettings): NodeResult[] {
@@ -71,10 +71,10 @@ export async function planPodScan(given: PodScanSettings, signal: AbortSignal) {
   const client = new KubeClient(settings.kube);
   const cluster = new ClusterReader(client, signal);
   const nodes = choose(await cluster.nodes(settings.selector), settings);
-  const lacked = await lackedRights(client, namespace, [...POD_RIGHTS, ...JOB_RIGHTS]);
-  const vital = lacked.filter((right) => POD_RIGHTS.includes(right));
+  const missing = await missingRights(client, namespace, [...POD_RIGHTS, ...JOB_RIGHTS]);
+  const vital = missing.filter((right) => POD_RIGHTS.includes(right));
   if (vital.length > 0) for (const node of nodes) node.unseen ??= lacksRights(vital, namespace);
-  const withJobs = lacked.length === 0;
+  const withJobs = missing.length === 0;
   const targets = nodes.filter(({ unseen }) => !unseen);
 
   async function runPods(onProgress: Progress['onProgress']) {
@@ -82,7 +82,7 @@ export async function planPodScan(given: PodScanSettings, signal: AbortSignal) {
     const runner = new PodRunner(client, { ...settings, withJobs, script: scanScript(settings.catalog) }, signal);
     try {
       await mapBounded(targets, settings.concurrency, { signal, onProgress }, async (node) => {
-        const { spec, unseen } = readOutcome(await runner.run(node.name), settings.catalog);
+        const { spec, unseen } = readScriptResult(await runner.run(node.name), settings.catalog);
         Object.assign(node, { spec, unseen });
       });
     } finally {

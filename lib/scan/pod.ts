@@ -52,7 +52,7 @@ export function scanPod(
           imagePullPolicy: 'IfNotPresent',
           // kubelet reads `$$` as one dollar sign.
           command: ['sh', '-c', script.split('$$').join('$$$$')],
-          // A full node still admits it, and a quota finds the fields that it demands.
+          // Requests of 0 let it onto a full node. They are stated because a ResourceQuota may refuse a pod without them.
           resources: { requests: { cpu: '0', memory: '0' }, limits: { cpu: '1', memory: '256Mi' } },
           securityContext: {
             runAsUser: 0,

@@ -1,4 +1,4 @@
-// Why a node was not seen. Each gives the cause and then the way out, and names no pod, so that alike ones group.
+// Why a node was not seen. Each gives the cause and then what to do. It names no pod, so nodes with one cause share one text.
 import { problemOf } from '@/lib/cluster/problem';
 import type { KubeError } from '@/lib/kube/client';
 import { record, records, text, type Raw } from '@/lib/objects/raw';

@@ -24,7 +24,7 @@ function names(catalog: Catalog): string[] {
   });
 }
 
-/** See targets.awk. Whether another program on the port is asked too is the agent's own answer. */
+/** The input of targets.awk. The agent's `mayProbe` decides whether a port is also probed when another program holds it. */
 function probes(catalog: Catalog): string[] {
   return catalog.components.flatMap((component) =>
     (component.nameOnly ? [] : (component.probes ?? [])).flatMap(({ port, path, tls }) => {

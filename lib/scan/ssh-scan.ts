@@ -8,7 +8,7 @@ import { InputError } from '@/lib/model/input-error';
 import { MAX_INPUT_BYTES } from '@/lib/model/limits';
 import type { KubeNode, Pod } from '@/lib/model/objects';
 import { ClusterReader, scanOf, type NodeResult, type ScanResult } from './cluster';
-import { mapBounded, readOutcome, type Outcome, type Progress } from './outcome';
+import { mapBounded, readScriptResult, type ScriptResult, type Progress } from './script-result';
 import { scanScript } from './script';
 
 type Settings = {
@@ -28,7 +28,7 @@ function runOver(
   script: string,
   { timeoutMs, mayPrompt }: Settings,
   signal: AbortSignal,
-): Promise<Outcome> {
+): Promise<ScriptResult> {
   const args = ['-T', ...(mayPrompt ? [] : ['-o', 'BatchMode=yes']), host, REMOTE];
   const options = { encoding: 'buffer', timeout: timeoutMs, maxBuffer: MAX_INPUT_BYTES, signal } as const;
   return new Promise((resolve) => {
@@ -50,7 +50,7 @@ function runOver(
 }
 
 /** A host goes by its Node's name, else by its own, else by the one that it was reached by. */
-function named(results: (ReturnType<typeof readOutcome> & { given: string })[], nodes: KubeNode[]): NodeResult[] {
+function named(results: (ReturnType<typeof readScriptResult> & { given: string })[], nodes: KubeNode[]): NodeResult[] {
   const canonical = canonicalNames(nodes, []);
   const byName = new Map(nodes.map((node) => [node.name, node]));
   const byHost = groupBy(results, ({ host }) => host);
@@ -83,7 +83,7 @@ export async function sshScan(settings: Settings, progress: Progress): Promise<S
     const script = scanScript(catalog);
     const results = await mapBounded(hosts, settings.concurrency, progress, async (given) => ({
       given,
-      ...readOutcome(await runOver(given, script, settings, progress.signal), catalog),
+      ...readScriptResult(await runOver(given, script, settings, progress.signal), catalog),
     }));
     if (!cluster) return { scan: scanOf(named(results, nodes)), warnings: [] };
 

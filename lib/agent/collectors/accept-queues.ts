@@ -2,9 +2,9 @@ import { isQueueFull, parseSsRow } from '@/lib/linux/ss';
 import type { Socket } from '@/lib/model/socket-table';
 import type { Host } from './collector';
 
-/** How long a full queue must let nothing in. */
+/** A full queue counts as stalled once it has taken no new connection for this long. */
 const STALL_MS = 10_000;
-/** Between further looks, each of which makes the kernel walk every connection. */
+/** The wait before `ss` is run for a queue again, since each run makes the kernel walk every connection. */
 const RECHECK_MS = 30_000;
 const LOOKS_PER_SCAN = 2;
 
@@ -26,7 +26,7 @@ export class AcceptQueues {
 
   constructor(private readonly host: Host) {}
 
-  /** Sets `fullQueue`. `lengths` has those that are not empty, by inode. Throws if `ss` could not tell. */
+  /** Sets `fullQueue`. `lengths` has the queues that are not empty, by inode. Throws if `ss` could not tell. */
   async mark(listeners: Socket[], lengths: Map<number, number>) {
     const before = this.queues;
     const now = performance.now();
@@ -59,7 +59,7 @@ export class AcceptQueues {
       queue.limit = (await list('-l')).find(
         (row) => row.address === address && row.recvQ === queue.length && isQueueFull(row),
       )?.sendQ;
-      // Without a state, ss lists the connections that are queued or accepted, and not those still knocking.
+      // Without a state, ss lists the connections that are queued or accepted, and not those still in their handshake.
       if (queue.limit !== undefined && !stopped) queue.peers = new Set((await list()).map(({ peer }) => peer));
     } catch (error) {
       queue.failure = error;

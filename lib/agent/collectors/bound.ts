@@ -9,7 +9,7 @@ import { occasionally } from './occasionally';
 import { compareSockets } from './socket-tables';
 
 const MAX_SOCKETS = 100;
-/** The kernel passes every connection to answer. While no component lacks a port, that gets 0.1% of a core. */
+/** The kernel walks every connection to answer. While no component lacks a port, rest this many times as long as that took. */
 const REST_FACTOR = 1000;
 const MAX_REST_MS = 5 * 60_000;
 /** A client that chooses its source port is bound for a moment before it connects. */
@@ -90,7 +90,7 @@ export const bound: Collector<'bound'> = (host) => {
     supported ??= listsBoundSockets(readSmall(`${host.root}/sys/kernel/osrelease`));
     if (!supported) return undefined;
     const listening = new Set(spec.listeners.map(({ inode }) => inode));
-    // A socket that has been seen once is looked for again without a rest.
+    // A socket that was held back, as too young to report, is looked for again without a rest.
     const due = lacking.length > 0 || seenAt?.size !== found.length || performance.now() >= restUntil;
     if (due) found = await read(lacking.map(portKey).join());
     const rows = found.filter(({ inode }) => !listening.has(inode));

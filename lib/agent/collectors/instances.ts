@@ -12,7 +12,7 @@ export const NEEDS_HOST_PID =
 export const sharesNetwork = (root: string, pid: number) =>
   statSync(`${root}/${pid}/net/tcp`).ino === statSync(`${root}/net/tcp`).ino;
 
-/** The processes of catalog components in the host's network namespace. A pod with its own has its own ports. */
+/** The processes of catalog components in the host's network namespace. A pod with its own namespace has its own ports. */
 export const instances: Collector<'instances'> =
   ({ root, processes, catalog }) =>
   (scan) => {
@@ -39,7 +39,7 @@ export const instances: Collector<'instances'> =
     return found.filter(({ pid }) => owners.has(pid) || !isNew(pid));
   };
 
-/** With those that they embed, as k3s does kubelet. */
+/** The components of these processes, and those that they embed, as k3s does kubelet. */
 export function runningComponents(processes: Process[], catalog: Catalog): Set<Component> {
   return new Set(
     processes

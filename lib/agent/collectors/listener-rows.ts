@@ -18,7 +18,7 @@ type Table = { rows: SocketRow[]; cut: number; restUntil: number; ownerless: Set
 
 const keyOf = ({ inode, address }: SocketRow) => `${inode} ${address}`;
 
-/** The rows of the node's listeners, steadied against rows that the kernel skips and sockets that come and go. */
+/** The rows of the node's listeners. It keeps a row that the kernel skips in one read, and holds back short-lived sockets. */
 export class ListenerRows {
   private last?: Map<string, SocketRow & { missed?: number }>;
   private readonly tables = new Map<Protocol, Table>();
@@ -78,7 +78,7 @@ export class ListenerRows {
     const start = performance.now();
     const table = this.tables.get(protocol);
     if (table && start < table.restUntil) {
-      // Its owner tells that a socket has closed, without another read.
+      // Its owner's descriptors show that a socket has closed, without another read of the table.
       return (table.rows = table.rows.filter(({ inode }) => !this.owners.released(inode)));
     }
     this.tables.delete(protocol);

@@ -6,14 +6,14 @@ import { isLoopback, isWildcard } from '@/lib/model/address';
 import { inRange } from '@/lib/model/port';
 import type { Socket } from '@/lib/model/socket-table';
 
-/** Nothing else has a use for these, unlike the API server's 6443, which a load balancer often holds. */
+/** Only Kubernetes uses these ports, unlike the API server's 6443, which a load balancer often holds. */
 const KUBERNETES_PORTS = { from: 10248, to: 10259 };
 const MAX_TARGETS = 64;
 
 export type ProbeTarget = ComponentProbe & {
-  /** To try in turn while refused. */
+  /** Tried in turn, until one does not refuse the connection. */
   addresses: string[];
-  /** The listener's, so that its successor does not inherit its result. */
+  /** The listener's inode, so that the next listener on the port does not inherit its result. */
   inode?: number;
 };
 

@@ -67,7 +67,7 @@ export class Processes {
     return [...this.known.values()].filter(({ running }) => running);
   }
 
-  /** Whether the agent sees only its own container. A node that is a container has such an init, but not as the agent's parent. */
+  /** Whether the agent sees only its own container. A node that is itself a container has one of CONTAINER_INITS too, but not as the agent's parent. */
   inOwnContainer(): boolean {
     const init = this.get(1)?.name ?? '';
     const startedByInit = this.get(process.pid)?.ppid === 1;

@@ -6,7 +6,7 @@ import { messageOf } from '@/lib/model/input-error';
 import type { SocketTableSpec } from '@/lib/model/socket-table';
 import type { Publisher } from './publisher';
 
-/** Retries are spread over up to this long, which leaves two more before a node counts as silent. */
+/** Retries are spread over up to this long, which leaves time for two more before a node counts as silent. */
 const MAX_BACKOFF_MS = 30_000;
 
 function adviceFor(error: unknown): string | undefined {

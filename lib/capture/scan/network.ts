@@ -8,7 +8,7 @@ import type { Forwarding } from '@/lib/model/forwarding';
 import { messageOf } from '@/lib/model/input-error';
 import type { Tunnel } from '@/lib/model/socket-table';
 import type { ScanReport } from './report';
-import type { Reading } from './sockets';
+import type { TableInput } from './sockets';
 
 const NEEDS_TOOLS = "it takes root and the host's own nft and iptables: use scan --ssh, or the agent";
 
@@ -27,7 +27,7 @@ function chainsOf(report: ScanReport, name: string): NatChain[] {
 }
 
 /** The rules of every back end that has a table: the kernel obeys them all. */
-export function forwardingOf({ report, unread }: Reading): Forwarding {
+export function forwardingOf({ report, unread }: TableInput): Forwarding {
   const problems = new Map<string, string>();
   const read = new Map<string, NatChain[]>();
   for (const name of report.programs().filter((each) => /^(nft$|nft:|iptables:|legacy:)/.test(each))) {
@@ -62,7 +62,7 @@ export function forwardingOf({ report, unread }: Reading): Forwarding {
 }
 
 /** The devices behind UDP sockets that no process holds. */
-export function tunnelsOf({ report, spec, unread }: Reading): Tunnel[] {
+export function tunnelsOf({ report, spec, unread }: TableInput): Tunnel[] {
   if (!spec.listeners.some(({ protocol, owners }) => protocol === 'udp' && owners.length === 0)) return [];
   const devices = parseTunnels(report.output('links', "iproute2's ip").join('\n'));
   if (!devices.some(({ kind }) => kind === 'wireguard')) return devices;

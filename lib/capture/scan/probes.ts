@@ -3,7 +3,7 @@ import { replyShape } from '@/lib/agent/probing/reply-shape';
 import type { Component } from '@/lib/catalog/component';
 import { normalizeAddress } from '@/lib/model/address';
 import type { Probe } from '@/lib/model/socket-table';
-import type { Reading } from './sockets';
+import type { TableInput } from './sockets';
 
 type Result = Omit<Probe, 'address' | 'port' | 'path'>;
 
@@ -55,7 +55,7 @@ export function parseReply(lines: string[], expected?: string[]): Result | undef
 }
 
 /** The replies to those probes that the agent would send. */
-export function probesOf({ report, spec, catalog, unread }: Reading, running: Set<Component>): Probe[] {
+export function probesOf({ report, spec, catalog, unread }: TableInput, running: Set<Component>): Probe[] {
   const replies = new Map(
     Array.from(report.keyed('reply', 3), ([key, lines]) => [key.replace(/^\S+/, normalizeAddress), lines]),
   );

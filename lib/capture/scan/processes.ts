@@ -52,12 +52,12 @@ export class ReportedProcesses {
     return pids.length > 0 && owners.length === 0 ? undefined : owners;
   }
 
-  /** Those in the host's network namespace whose names the script knew. */
+  /** The processes in the host's network namespace that have a name from the script's catalog. */
   named(): Process[] {
     return this.describe(this.report.all('instance').map(Number));
   }
 
-  /** Those that it did not, and whose network namespace is therefore unknown. */
+  /** The processes with other names. The script does not look up their network namespace. */
   others(): Process[] {
     const looked = new Set([...this.report.all('instance'), ...this.report.all('elsewhere')].map(Number));
     return [...this.described.values()].filter(({ pid }) => !looked.has(pid));

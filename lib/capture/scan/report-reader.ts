@@ -1,8 +1,8 @@
 import type { Capture } from '@/lib/capture/capture';
 import type { Line } from '@/lib/capture/lines';
-import { MARK, ScanReport } from './report';
+import { REPORT_TAG, ScanReport } from './report';
 
-const EDGE = new RegExp(`^${MARK} (\\d+) (begin|end) ?(\\S*)`);
+const BEGIN_OR_END = new RegExp(`^${REPORT_TAG} (\\d+) (begin|end) ?(\\S*)`);
 /** Anything else within a report, such as a warning from ssh or the next prompt, is for other readers. */
 const TAG =
   /^(?:(?:self|time|order|osrelease|ip_local_port_range|btime|out|socket|sctp|failed|inet6|route|holds|listed|again|stat|denied|instance|elsewhere|young|exe|status|cgroup|target|reply|gone) |(?:ip_local_reserved_ports|selected|finished)\b)/;
@@ -10,7 +10,7 @@ const TAG =
 /** Lines of a report in which other readers would see a socket or a rule, and take it for a listing. */
 const STRAY = /^(?:socket (?:tcp|udp)6? \d+: |out (?:ss|bound|links|nft|nft:\S+|iptables:ip6?|legacy:ip6?) )/;
 
-export const beginsReport = (text: string) => EDGE.exec(text)?.[2] === 'begin';
+export const beginsReport = (text: string) => BEGIN_OR_END.exec(text)?.[2] === 'begin';
 
 /** Finds the scan script's output in a file. A parallel shell may mix the lines of several hosts. */
 export class ReportReader {
@@ -19,7 +19,7 @@ export class ReportReader {
   constructor(private readonly capture: Capture) {}
 
   read({ text, head, host, number }: Line): boolean {
-    const [, version, edge, name] = EDGE.exec(head) ?? [];
+    const [, version, edge, name] = BEGIN_OR_END.exec(head) ?? [];
     if (edge && version !== '1') {
       this.capture.unread.suspect('the output of a newer scan script: upgrade Portlight', number);
       return true;

@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import { addTo } from '@/lib/model/group-by';
 
-export const MARK = 'portlight-scan';
+export const REPORT_TAG = 'portlight-scan';
 
 /** What the scan script printed on one host. Each line is a tag and a raw fact. */
 export class ScanReport {
@@ -19,9 +19,9 @@ export class ScanReport {
     addTo(this.byTag, tag, text);
   }
 
-  /** Why it cannot be trusted, given its last line. A part that is lost would look like a component that is missing. */
+  /** Why the report cannot be trusted, by the counts in its last line. Lost lines would look like a missing component. */
   faultAt(lastLine: string): string | undefined {
-    if (lastLine !== `${MARK} 1 end ${this.lineCount} ${this.size}`)
+    if (lastLine !== `${REPORT_TAG} 1 end ${this.lineCount} ${this.size}`)
       return "a scan's output in which lines are missing, wrapped or changed";
     const whole = this.has('finished') && this.has('selected') && Number(this.one('listed')) < 126;
     return whole ? undefined : 'the output of a scan that failed on its host, which may lack awk, grep, sed or ls';

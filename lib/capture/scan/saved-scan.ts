@@ -7,8 +7,8 @@ const KIND = new RegExp(`"kind": *"${SCAN_KIND}"`);
 /** As jq indents it, or on one line as it is saved. */
 const DOCUMENT = /^\{\r?(?:\n[ \t][^\n]*)+(?:\n\})?|^[ \t]{0,8}\{[^\n]*/gm;
 
-/** Whoever wrote the file may have kept messages whole. */
-function withKeptMessages(scan: Scan): Scan {
+/** A file may hold whole event and scheduler messages. This cuts them to the parts that Portlight keeps. */
+function withTrimmedMessages(scan: Scan): Scan {
   for (const event of scan.nodes.flatMap(({ events }) => events)) {
     const message = nodeEventMessage(event.message);
     if (message !== event.message)
@@ -18,7 +18,7 @@ function withKeptMessages(scan: Scan): Scan {
   return scan;
 }
 
-/** Gives the reason if it cannot. */
+/** Adds a saved scan to the capture, or says why it cannot. */
 function addScan(json: string, { scans }: Capture): string | undefined {
   let document;
   try {
@@ -27,7 +27,7 @@ function addScan(json: string, { scans }: Capture): string | undefined {
     return 'a saved scan that is broken or cut short';
   }
   const { data, error } = scanSchema.safeParse(document);
-  if (data) return void scans.push(withKeptMessages(data));
+  if (data) return void scans.push(withTrimmedMessages(data));
   return document.version > 1
     ? 'a scan that a newer release saved: upgrade Portlight'
     : `a saved scan that was changed (${invalid(error).message})`;

@@ -12,7 +12,8 @@ import type { Socket, SocketTableSpec } from '@/lib/model/socket-table';
 import type { ReportedProcesses } from './processes';
 import type { ScanReport } from './report';
 
-export type Reading = {
+/** What the fields of a node's SocketTable are made from. `spec` has the fields that are made so far. */
+export type TableInput = {
   report: ScanReport;
   processes: ReportedProcesses;
   catalog: Catalog;
@@ -24,7 +25,7 @@ const MAX_PER_PORT = 4;
 
 const orderOf = (report: ScanReport) => (report.one('order') === 'BE' ? 'BE' : 'LE');
 
-function tableOf(report: ScanReport, protocol: Protocol): string[] {
+function procTable(report: ScanReport, protocol: Protocol): string[] {
   const failed = report.all('failed').find((table) => table.startsWith(protocol));
   if (failed) throw new Error(`/proc/net/${failed} could not be read`);
   if (protocol === 'sctp') return report.all('sctp');
@@ -32,15 +33,15 @@ function tableOf(report: ScanReport, protocol: Protocol): string[] {
   return [protocol, `${protocol}6`].flatMap((table) => tables.get(table) ?? []);
 }
 
-/** Row by row, since the script's two looks put listeners after connections. */
+/** Row by row: the parser stops at the first connection, but the script reads a table twice, so listeners may follow one. */
 function listenerRows(report: ScanReport, protocol: Protocol): SocketRow[] {
-  const lines = tableOf(report, protocol);
+  const lines = procTable(report, protocol);
   if (protocol === 'sctp') return [...parseSctpListeners(lines)];
   return lines.flatMap((line) => [...parseListeners([line], protocol, orderOf(report))]);
 }
 
 /** Sets `v6Only` and `fullQueue`, which only `ss` can tell. */
-function markOptions(sockets: Socket[], rows: SocketRow[], { report, processes }: Reading) {
+function markOptions(sockets: Socket[], rows: SocketRow[], { report, processes }: TableInput) {
   if (!rows.some(({ address, queued }) => address === '::' || queued)) return;
   // An ss that writes `:::80` does so for dual-stack sockets too.
   const listed = report.output('ss', 'ss').flatMap((line) => (line.includes(':::') ? [] : (parseSsRow(line) ?? [])));
@@ -49,7 +50,7 @@ function markOptions(sockets: Socket[], rows: SocketRow[], { report, processes }
   for (const socket of sockets) {
     const row = byInode.get(socket.inode);
     if (row && socket.address === '::') socket.v6Only = row.v6Only;
-    // /proc was read a moment before, and a queue that was not as long then is moving.
+    // /proc was read a moment before, and a queue whose length has changed since is not stalled.
     if (row && isQueueFull(row) && queued.get(socket.inode!) === row.recvQ) {
       const stopped = socket.owners.length > 0 && socket.owners.every(({ pid }) => processes.isStopped(pid));
       socket.fullQueue = { length: row.recvQ, limit: row.sendQ, stopped: stopped || undefined };
@@ -58,8 +59,8 @@ function markOptions(sockets: Socket[], rows: SocketRow[], { report, processes }
 }
 
 /** With their owners, the most important first. Throws if no table was read. */
-export function listenersOf(reading: Reading): Socket[] {
-  const { report, processes, catalog, unread, spec } = reading;
+export function listenersOf(input: TableInput): Socket[] {
+  const { report, processes, catalog, unread, spec } = input;
   const rows = PROTOCOLS.flatMap((protocol) => unread.attempt(protocol, () => listenerRows(report, protocol)) ?? []);
   if (unread.reasonFor('tcp') && unread.reasonFor('udp')) throw new Error(unread.reasonFor('tcp'));
   const seenAgain = new Set(report.all('again').map(Number));
@@ -68,29 +69,29 @@ export function listenersOf(reading: Reading): Socket[] {
     const row = { protocol, address, port, inode };
     const owners = processes.ownersOf(inode);
     // A resolver's query socket looks like a UDP listener, and a socket that was closing like the kernel's.
-    const mayPass =
+    const mayBeShortLived =
       !owners?.length || (protocol === 'udp' && inRange(port, spec.ephemeralRange ?? DEFAULT_EPHEMERAL_RANGE));
-    if (!owners || (mayPass && protocol !== 'sctp' && !seenAgain.has(inode))) return [];
+    if (!owners || (mayBeShortLived && protocol !== 'sctp' && !seenAgain.has(inode))) return [];
     if (owners.length > 0) return [{ ...row, owners }];
     if (!processes.hidden && !processes.denied) return [{ ...row, owners, kernel: true }];
     unread.note('owners', processes.hidden ? NEEDS_HOST_PID : NEEDS_PRIVILEGE);
     return [{ ...row, owners }];
   });
   markMasters(sockets, processes);
-  unread.attempt('socket-options', () => markOptions(sockets, rows, reading));
+  unread.attempt('socket-options', () => markOptions(sockets, rows, input));
   return sockets;
 }
 
 /** Connections whose source port is one of these, and connected UDP sockets on fixed ports. */
-export function connectionsFrom(ports: Port[], { report, processes, spec, unread }: Reading) {
+export function connectionsFrom(ports: Port[], { report, processes, spec, unread }: TableInput) {
   const order = orderOf(report);
   const needed = ports.flatMap(({ protocol, port }) =>
     protocol === 'sctp'
       ? []
-      : [...parseConnections(tableOf(report, protocol), protocol, [port], order)].slice(0, MAX_PER_PORT),
+      : [...parseConnections(procTable(report, protocol), protocol, [port], order)].slice(0, MAX_PER_PORT),
   );
   const seenAgain = new Set(report.all('again').map(Number));
-  const udp = unread.reasonFor('udp') ? [] : [...parseConnectedUdp(tableOf(report, 'udp'), order)];
+  const udp = unread.reasonFor('udp') ? [] : [...parseConnectedUdp(procTable(report, 'udp'), order)];
   const others = udp.filter((row) => seenAgain.has(row.inode) && !needed.some((known) => samePort(known, row)));
   return [...needed, ...onFixedPorts(others, spec)].map((row) => ({
     ...row,
@@ -100,7 +101,7 @@ export function connectionsFrom(ports: Port[], { report, processes, spec, unread
 }
 
 /** TCP sockets that hold a port without listening or connecting. */
-export function boundOf({ report, processes, spec }: Reading): Socket[] {
+export function boundOf({ report, processes, spec }: TableInput): Socket[] {
   const listening = new Set(spec.listeners.map(({ inode }) => inode));
   return report.output('bound', 'perl').flatMap((line) => {
     const row = parseSsRow(line);

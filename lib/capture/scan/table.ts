@@ -17,7 +17,7 @@ import { forwardingOf, tunnelsOf } from './network';
 import { probesOf } from './probes';
 import { ReportedProcesses } from './processes';
 import type { ScanReport } from './report';
-import { boundOf, connectionsFrom, listenersOf, type Reading } from './sockets';
+import { boundOf, connectionsFrom, listenersOf, type TableInput } from './sockets';
 
 function sysctl(report: ScanReport, name: string): string {
   const text = report.one(name);
@@ -25,7 +25,7 @@ function sysctl(report: ScanReport, name: string): string {
   return text;
 }
 
-function instancesOf({ processes, catalog, unread }: Reading) {
+function instancesOf({ processes, catalog, unread }: TableInput) {
   if (processes.hidden) unread.note('processes', NEEDS_HOST_PID);
   const isComponent = ({ name }: { name: string }) => catalog.identify({ name }) !== undefined;
   if (processes.others().some(isComponent))
@@ -34,7 +34,7 @@ function instancesOf({ processes, catalog, unread }: Reading) {
 }
 
 /** Default ports on which nothing listens. A component that exits as soon as its bind fails may never be seen running. */
-function lackingPorts({ catalog, spec }: Reading, running: Set<Component>): Port[] {
+function lackingPorts({ catalog, spec }: TableInput, running: Set<Component>): Port[] {
   const { listeners, ephemeralRange = DEFAULT_EPHEMERAL_RANGE, reservedPorts = [] } = spec;
   const held = new Set(listeners.map(portKey));
   const isEphemeral = ({ port }: Port) =>
@@ -50,11 +50,11 @@ function lackingPorts({ catalog, spec }: Reading, running: Set<Component>): Port
   );
 }
 
-/** What an agent's first look would publish, from a report's raw facts. Throws if it has no socket table. */
+/** What an agent would publish after its first scan, from a report's raw facts. Throws if it has no socket table. */
 export function tableOf(report: ScanReport, catalog: Catalog): SocketTableSpec {
   const spec: SocketTableSpec = { listeners: [] };
   const unread = new UnreadParts();
-  const reading = { report, processes: new ReportedProcesses(report), catalog, unread, spec };
+  const input = { report, processes: new ReportedProcesses(report), catalog, unread, spec };
   const collect = <Field extends keyof SocketTableSpec>(field: Field, read: () => SocketTableSpec[Field]) =>
     Object.assign(spec, { [field]: unread.attempt(partName(field), read) });
 
@@ -62,19 +62,19 @@ export function tableOf(report: ScanReport, catalog: Catalog): SocketTableSpec {
   collect('localhost', () => parseLocalhost(report.output('hosts', 'reading /etc/hosts', ['0', '1']).join('\n')));
   collect('ephemeralRange', () => parseEphemeralRange(sysctl(report, 'ip_local_port_range')));
   collect('reservedPorts', () => parseReservedPorts(sysctl(report, 'ip_local_reserved_ports')));
-  spec.listeners = listenersOf(reading);
-  spec.instances = instancesOf(reading);
+  spec.listeners = listenersOf(input);
+  spec.instances = instancesOf(input);
   const running = runningComponents(spec.instances, catalog);
-  const lacking = lackingPorts(reading, running);
-  collect('outbound', () => connectionsFrom(lacking, reading).sort(compareSockets));
-  if (listsBoundSockets(report.one('osrelease') ?? '')) collect('bound', () => boundOf(reading).sort(compareSockets));
+  const lacking = lackingPorts(input, running);
+  collect('outbound', () => connectionsFrom(lacking, input).sort(compareSockets));
+  if (listsBoundSockets(report.one('osrelease') ?? '')) collect('bound', () => boundOf(input).sort(compareSockets));
   else if (lacking.length > 0)
     unread.note('bound', 'sockets that are bound without listening are listed only by Linux 6.8 and later');
-  collect('forwarding', () => forwardingOf(reading));
-  collect('tunnels', () => tunnelsOf(reading));
+  collect('forwarding', () => forwardingOf(input));
+  collect('tunnels', () => tunnelsOf(input));
   const addresses = [...parseLocalRoutes(report.all('route')), ...parseIPv6Addresses(report.all('inet6'))];
   spec.addresses = [...new Set(addresses)].filter((address) => !address.startsWith('fe80:')).sort();
-  collect('probes', () => probesOf(reading, running));
+  collect('probes', () => probesOf(input, running));
 
   const capped = capSize({ ...spec, unread: unread.list() });
   capped.listeners.sort(compareSockets);

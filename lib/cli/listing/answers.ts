@@ -34,9 +34,9 @@ function judgeNodes(nodes: NodeListResponse['nodes'], where: string, flags: List
       .filter(Boolean) ?? [];
   const missed = names.filter((part) => !nodes.map(({ name }) => name).some(nameMatcher(part)));
   // No agent runs on Windows or virtual nodes, so a cluster with one could never pass. They count where they were asked for.
-  const isExcused = ({ name, sight }: (typeof nodes)[number]) =>
+  const isExempt = ({ name, sight }: (typeof nodes)[number]) =>
     sight === 'not-covered' && !flags.exactNode?.includes(name);
-  const judged = nodes.every(isExcused) ? nodes : nodes.filter((node) => !isExcused(node));
+  const judged = nodes.every(isExempt) ? nodes : nodes.filter((node) => !isExempt(node));
   const unseen = flags.failOn ? judged.filter(({ seen }) => !seen).map(({ name }) => name) : [];
   return [
     missed.length > 0 && `No chosen node in ${where} matches ${someOf(missed.map((part) => part.replace(/^=/, '')))}.`,

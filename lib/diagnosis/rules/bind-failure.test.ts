@@ -27,7 +27,7 @@ it('comes from an event alone', () => {
   ]);
 });
 
-it('names the holder, and asserts no duplicate, when a capture shows only the complainer', () => {
+it('names the holder, and asserts no duplicate, when a capture shows only the failing program', () => {
   const findings = diagnose(pasted(HEALTHY, { errors: [PROXY_EVENT, bindError('127.0.0.1:10249')] }));
   expect(findings).toMatchObject([
     { kind: 'bind-failure', ports: tcp(10249, 10256), summary: expect.stringContaining('pid 500') },
@@ -35,8 +35,8 @@ it('names the holder, and asserts no duplicate, when a capture shows only the co
 });
 
 it.each([
-  ['the complainer holds the port', HEALTHY],
-  ['the complainer is gone and the port is free', KUBELET_SOCKETS],
+  ['the failing program holds the port', HEALTHY],
+  ['the failing program is gone and the port is free', KUBELET_SOCKETS],
   ['a replacement has taken over', [socket(10256, proc('cilium-agent', 60))]],
 ])('ends when an agent shows that %s', (_, sockets) => {
   expect(diagnose(live(sockets, { errors }))).toEqual([]);
@@ -44,7 +44,7 @@ it.each([
 
 it.each([
   ['the holder is unknown', live([socket(10256)], { errors })],
-  ['the complainer runs and still lacks the port', live([PROXY_METRICS], { errors })],
+  ['the failing program runs and still lacks the port', live([PROXY_METRICS], { errors })],
   ['the listing is cut', live([], { errors, omitted: { listeners: 5 } })],
   ['a second copy could not be seen', live(HEALTHY, { errors, unread: [{ part: 'processes', reason: 'denied' }] })],
 ])('stays while %s', (_, view) => {
@@ -55,7 +55,7 @@ it('ends for a health-check port whose Service is gone', () => {
   expect(diagnose(live(HEALTHY, { errors: [bindError(31555, { service: 'shop/front' })] }))).toEqual([]);
 });
 
-it('is not excused as dual-stack for a single-stack Service', () => {
+it('is not taken for a dual-stack repeat for a single-stack Service', () => {
   const view = pasted([...HEALTHY, socket(31555, PROXY)], { errors: [bindError(31555, { service: 'shop/front' })] });
   expect(kindsOf(view, { services: [service(31555, { via: 'health-check' })] })).toEqual(['bind-failure']);
 });

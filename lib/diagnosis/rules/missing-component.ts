@@ -94,7 +94,7 @@ function isAbsent({ component, pod }: Expected, ledger: Ledger, peers: Peers): b
     : ledger.uses.filter(isListener).filter(({ protocol }) => protocol === 'tcp');
   if (unowned.some(({ owners, socket }) => !owners.length && !socket.kernel)) return false;
   if (complete.processes) return true;
-  // Sockets alone cannot show a process that has none, so the pod's status gets the benefit of the doubt.
+  // Sockets alone cannot show a process that has none, so a pod that says it runs is believed.
   return complete.tcp && (!pod || isDown({ pod }));
 }
 

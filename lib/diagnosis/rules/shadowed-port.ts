@@ -59,7 +59,7 @@ export const shadowedPort: Rule = ({ ledger, hasConflict, isExplained }) => {
   ];
 };
 
-/** Not if the hostPort's own rule comes first, nor if the rule only sends a program's traffic to another of its ports. */
+/** A rule takes nothing from a hostPort whose own rule comes first, nor from a program to whose other port it forwards. */
 function takesFrom({ rule }: RuleUse, loser: Held | PodUse, ledger: Ledger): boolean {
   if (!isHeld(loser))
     return ruleTakes(rule, loser) && !loser.rules?.some((own) => sameFamily(own, rule) && isAhead(own, rule));

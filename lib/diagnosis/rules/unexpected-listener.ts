@@ -97,7 +97,7 @@ export const unexpectedListener: Rule = ({ ledger, policy, hasConflict, isExplai
   for (const open of openPortsOf(ledger)) {
     const judgement = policy.judge(open, ledger.view);
     if (!isBreach(judgement) || hasConflict(open) || isExplained(open.use)) continue;
-    // A port that a rule lists by its number was chosen.
+    // A port that a policy rule lists by its number is not a random one.
     const isListed = judgement.rule?.ports.some((port) => 'from' in port && port.from === open.port);
     const random = !isListed && looksRandom(open.use, ledger);
     all.push({ ...judgement, open, owner: ownerOfUse(open.use, ledger), random });

@@ -7,9 +7,9 @@ import { groupsOf } from '@/lib/model/group-by';
 import { samePort } from '@/lib/model/port';
 
 export const wrongResponder: Rule = ({ ledger, badProbes, ...input }) => {
-  // A known stranger explains its own reply. It is a port-conflict if anything needs the port, and else no fault.
+  // Where another program is known to hold the port, that is a port-conflict if anything needs the port, and else no fault.
   const wrong = badProbes.filter(
-    ({ probe, responder }) => probe.verdict === 'wrong-responder' && responder !== 'stranger',
+    ({ probe, responder }) => probe.verdict === 'wrong-responder' && responder !== 'other-program',
   );
   return groupsOf(wrong, ({ component }) => component).map((results) => {
     const [{ component, probe, tls, responder }] = results;

@@ -10,7 +10,7 @@ import { boundPorts, type Bind } from './bound-ports';
 import { programOf } from './program';
 import { settingsOf, type ConfigMaps } from './settings';
 
-export type Surroundings = { catalog: Catalog; configMaps: ConfigMaps; annotations: Raw; where: string };
+export type PodContext = { catalog: Catalog; configMaps: ConfigMaps; annotations: Raw; where: string };
 
 function declaredPorts(spec: Raw): ManifestPort[] {
   const ports = podPortsOf(spec);
@@ -20,7 +20,7 @@ function declaredPorts(spec: Raw): ManifestPort[] {
     .map(({ protocol, port, via, hostIP }) => ({ protocol, port, via, address: hostIP }));
 }
 
-function bindsOf(container: Raw, spec: Raw, { catalog, configMaps }: Surroundings): { bound: Bind[]; whole: boolean } {
+function bindsOf(container: Raw, spec: Raw, { catalog, configMaps }: PodContext): { bound: Bind[]; whole: boolean } {
   const { entry, args = [] } = programOf(container, catalog) ?? {};
   // A proxy or a collector listens wherever its own configuration says, and its entry only lists the usual ports.
   if (!entry || !(entry.images || requiredPorts(entry).length)) return { bound: [], whole: false };
@@ -29,14 +29,14 @@ function bindsOf(container: Raw, spec: Raw, { catalog, configMaps }: Surrounding
 }
 
 /** The ports that a pod declares, and on the host's network those that its programs bind, each with its address. */
-export function portsOfPod(spec: Raw, surroundings: Surroundings): Pick<Manifest, 'claims' | 'declaredOnly'> {
+export function portsOfPod(spec: Raw, context: PodContext): Pick<Manifest, 'claims' | 'declaredOnly'> {
   const declared = declaredPorts(spec);
   if (spec.hostNetwork !== true) return { claims: declared };
-  const programs = longRunningContainers(spec).map((container) => bindsOf(container, spec, surroundings));
+  const programs = longRunningContainers(spec).map((container) => bindsOf(container, spec, context));
   const bound = programs.flatMap((program) => program.bound);
   const known = groupBy(bound, portKey);
   const ports = uniqueBy([...declared, ...bound], portKey);
-  const stated = groupBy(statedBinds(surroundings.annotations, ports, surroundings.where), portKey);
+  const stated = groupBy(statedBinds(context.annotations, ports, context.where), portKey);
   const byPort = groupBy(declared, portKey);
 
   const claims = [...new Set([...byPort.keys(), ...known.keys(), ...stated.keys()])].flatMap((key): ManifestPort[] => {

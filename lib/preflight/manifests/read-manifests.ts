@@ -8,7 +8,7 @@ import { trimService } from '@/lib/objects/service';
 import { acceptedPorts } from './annotations';
 import { documentsOf, objectsOf } from './documents';
 import { podSpecSchema, serviceSpecSchema } from './manifest-schema';
-import { portsOfPod, type Surroundings } from './pod-ports';
+import { portsOfPod, type PodContext } from './pod-ports';
 
 const MAX_FAULTS = 20;
 const TEMPLATE = ['spec', 'template', 'spec'];
@@ -29,10 +29,10 @@ function parsed<T>(schema: z.ZodType<T>, raw: Raw, path: string[], where: string
   throw new InputError(`${where}: ${z.core.toDotPath([...path, ...issue!.path])}: ${issue!.message}.`);
 }
 
-function workloadParts(raw: Raw, path: string[], surroundings: Surroundings) {
-  const spec = parsed(podSpecSchema, raw, path, surroundings.where);
+function workloadParts(raw: Raw, path: string[], context: PodContext) {
+  const spec = parsed(podSpecSchema, raw, path, context.where);
   return {
-    ...portsOfPod(spec, surroundings),
+    ...portsOfPod(spec, context),
     placement: {
       nodeName: spec.nodeName || undefined,
       nodeSelector: spec.nodeSelector ?? undefined,
@@ -59,7 +59,7 @@ function serviceParts(name: string, spec: z.infer<typeof serviceSpecSchema>) {
   };
 }
 
-type Input = Pick<Surroundings, 'catalog' | 'configMaps'> & { namespace?: string };
+type Input = Pick<PodContext, 'catalog' | 'configMaps'> & { namespace?: string };
 
 /** Undefined for a kind that takes no port. A custom kind counts as a workload if it has a pod template. */
 function manifestOf(raw: Raw, place: string, { namespace, ...input }: Input): Manifest | undefined {
@@ -93,7 +93,7 @@ function manifestOf(raw: Raw, place: string, { namespace, ...input }: Input): Ma
   };
 }
 
-/** The items of a list share their place, and so may share a fault. */
+/** The items of a List are in one document, so their messages may be the same. */
 const refusal = (faults: string[]) => new InputError([...new Set(faults)].join('\n'));
 
 /**

@@ -10,7 +10,7 @@ const NO_NAT = /^ip6? (filter|mangle|raw|security)$/;
 /** portmap has a chain for each pod, which does not change once written. This many are reread each time, in rotation. */
 const POD_CHAINS_PER_READ = 4;
 const MAX_CHAINS = 400;
-/** To list any one table, nft passes every chain of the family. A nat table that is all iptables' is spared that this often. */
+/** To list one table, nft walks every chain of the family. So this many reads skip nft for a nat table that only iptables wrote. */
 const READS_WITHOUT_NFT = 9;
 
 const leadsToServices = ({ rules }: NatChain) =>
@@ -23,7 +23,7 @@ const leadsToServices = ({ rules }: NatChain) =>
 export class NfTables {
   /** For each table, by name, with the one read longest ago first. */
   private readonly podChains = new Map<string, Map<string, NatChain>>();
-  /** By table: for how many more reads. */
+  /** By table: how many more reads may skip nft. */
   private readonly iptablesOnly = new Map<string, number>();
 
   constructor(private readonly run: RunProgram) {}

@@ -7,19 +7,19 @@ import type { NodeView } from '@/lib/model/node-view';
 import type { ScannedNode } from '@/lib/model/scan';
 
 /** What running the script on a host gave: its output, or why there is none. */
-export type Outcome = { output: Uint8Array } | { unseen: string };
+export type ScriptResult = { output: Uint8Array } | { unseen: string };
 
 export type Progress = { signal: AbortSignal; onProgress(done: number, total: number): void };
 
 /** `host` is the name that the host gives itself. */
-export function readOutcome(
-  outcome: Outcome,
+export function readScriptResult(
+  result: ScriptResult,
   catalog: Catalog,
 ): Pick<ScannedNode, 'spec' | 'unseen'> & { host?: string } {
-  if ('unseen' in outcome) return outcome;
-  const [node] = scansOf(readCapture('output', outcome.output, new Limits()), catalog)[0]?.nodes ?? [];
+  if ('unseen' in result) return result;
+  const [node] = scansOf(readCapture('output', result.output, new Limits()), catalog)[0]?.nodes ?? [];
   if (node) return { host: node.name, spec: node.spec, unseen: node.unseen };
-  const said = Buffer.from(outcome.output.subarray(0, 200)).toString().trim().split('\n')[0];
+  const said = Buffer.from(result.output.subarray(0, 200)).toString().trim().split('\n')[0];
   return {
     unseen: `The script gave no whole report${said ? ` ("${said}")` : ''}. It takes Linux, and BusyBox or awk, grep and sed.`,
   };
