@@ -10,7 +10,7 @@ import { SOCKET_TABLES_PATH } from '@/lib/model/kubernetes-names';
 import type { SocketTableSpec } from '@/lib/model/socket-table';
 import { assertReadAllButRules } from './expected';
 import { PATIENCE_MS } from './machine';
-import { expectScene, say } from './observe';
+import { expectScenario, say } from './observe';
 import type { RealNode } from './real-node';
 
 type Pod = { status: { containerStatuses: [{ containerID: string; restartCount: number }] } };
@@ -36,7 +36,7 @@ async function agentPods({ plane }: RealNode) {
 }
 
 export async function checkHelm3(real: RealNode) {
-  await expectScene(real, 'healthy', assertReadAllButRules);
+  await expectScenario(real, 'healthy', assertReadAllButRules);
   say("ok: installed by Helm 3, the agent's pod equals ss, names every listener's pod or unit, and raises nothing");
 
   const { containerID } = (await agentPods(real))[0]!.status.containerStatuses[0];
@@ -59,7 +59,7 @@ export async function checkHelm4(real: RealNode) {
   await waitFor("the agent's pod to go", async () => (await agentPods(real)).length === 0, PATIENCE_MS);
   await real.plane.api.delete(`${SOCKET_TABLES_PATH}/${NODE}`);
   await installChart(real, 4, '--set=agent.readForwardingRules=true');
-  await expectScene(real, 'healthy');
+  await expectScenario(real, 'healthy');
   say('ok: installed by Helm 4, it does the same, and with NET_ADMIN reads the rule of a hostPort');
 }
 

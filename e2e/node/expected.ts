@@ -4,7 +4,7 @@ import { isFault, type Finding } from '@/lib/model/finding';
 import type { NodeView, Owner } from '@/lib/model/node-view';
 import type { Socket } from '@/lib/model/socket-table';
 
-type Scene = {
+type Scenario = {
   /** Every fault in the cluster, as `kind component`. */
   faults: string[];
   /** Where each owner of these ports runs. */
@@ -29,7 +29,7 @@ const NODE = {
   'udp/8125': ['default/listener'],
 };
 
-export const SCENES = {
+export const SCENARIOS = {
   healthy: { faults: [], owners: { ...NODE, 'tcp/10249': [KUBE_PROXY], 'tcp/10256': [KUBE_PROXY] } },
   'kube-proxy never starts': { faults: ['missing-component kube-proxy'], owners: { ...NODE, 'tcp/10256': [] } },
   'default ports collide': {
@@ -52,14 +52,14 @@ export const SCENES = {
     owners: { ...HOST, 'tcp/10250': [] },
     mentions: ['::1'],
   },
-} satisfies Record<string, Scene>;
-export type SceneName = keyof typeof SCENES;
+} satisfies Record<string, Scenario>;
+export type ScenarioName = keyof typeof SCENARIOS;
 
 const placeOf = ({ pod, unit, orphan }: Owner) => (orphan ? 'orphan' : pod ? `${pod.namespace}/${pod.name}` : unit);
 const distinct = <T>(values: T[]) => [...new Set(values)].sort();
 
-export function assertScene(name: SceneName, { listeners }: NodeView, findings: Finding[]) {
-  const { faults, owners, mentions = [] }: Scene = SCENES[name];
+export function assertScenario(name: ScenarioName, { listeners }: NodeView, findings: Finding[]) {
+  const { faults, owners, mentions = [] }: Scenario = SCENARIOS[name];
   const places = (sockets: typeof listeners) =>
     distinct(sockets.flatMap((socket) => (socket.kernel ? 'kernel' : socket.owners.map(placeOf))));
   const unnamed = listeners.filter((socket) => places([socket]).length === 0 || !places([socket]).every(Boolean));

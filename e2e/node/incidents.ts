@@ -1,14 +1,14 @@
 import { NODE } from '@/e2e/kubelet/cluster';
 import { BIND_ONLY } from '@/e2e/lab/stranger';
 import { waitFor } from '@/e2e/lab/wait';
-import type { SceneName } from './expected';
+import type { ScenarioName } from './expected';
 import { KUBE_PROXY_MANIFEST } from './join';
-import { expectScene, say } from './observe';
+import { expectScenario, say } from './observe';
 import { kubeProxyCommand, kubeProxyPod, problemDetectorPod } from './pods';
 import type { RealNode } from './real-node';
 
-export async function expectIncident(real: RealNode, name: SceneName) {
-  await expectScene(real, name);
+export async function expectIncident(real: RealNode, name: ScenarioName) {
+  await expectScenario(real, name);
   say(`ok: found "${name}"`);
 }
 

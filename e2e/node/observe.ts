@@ -3,7 +3,7 @@ import { waitFor } from '@/e2e/lab/wait';
 import type { Finding } from '@/lib/model/finding';
 import { SOCKET_TABLES_PATH } from '@/lib/model/kubernetes-names';
 import type { NodeView } from '@/lib/model/node-view';
-import { assertEqualsSs, assertReadAll, assertScene, type SceneName } from './expected';
+import { assertEqualsSs, assertReadAll, assertScenario, type ScenarioName } from './expected';
 import { PATIENCE_MS } from './machine';
 import type { RealNode } from './real-node';
 import { RESOURCES, type Moment } from './recording';
@@ -23,16 +23,16 @@ async function listObjects({ plane }: RealNode) {
   return Object.fromEntries(await Promise.all(lists)) as Moment['objects'];
 }
 
-/** Waits until the dashboard shows the scene, with the sockets that `ss` shows, and records it. */
-export async function expectScene(real: RealNode, name: SceneName, assertRead = assertReadAll) {
+/** Waits until the dashboard shows the scenario, with the sockets that `ss` shows, and records it. */
+export async function expectScenario(real: RealNode, name: ScenarioName, assertRead = assertReadAll) {
   async function check() {
     const view = await nodeView(real);
-    assertScene(name, view, await findings(real));
+    assertScenario(name, view, await findings(real));
     assertRead(view);
     const objects = await listObjects(real);
     const ss = await real.machine.run('ss -tulpne');
     assertEqualsSs(view.listeners, ss);
     return { objects, ss };
   }
-  real.recording.scenes[name] = await waitFor(`the scene "${name}"`, check, PATIENCE_MS);
+  real.recording.scenarios[name] = await waitFor(`the scenario "${name}"`, check, PATIENCE_MS);
 }

@@ -45,7 +45,7 @@ export async function prepareRealNode(folder: string) {
     cpSync(source, join(files, name), { recursive: true, dereference: true });
   await unpackImages(cluster.node, folder, join(files, 'containerd'));
   const server = await startServer({ kubeconfig: cluster.plane.kubeconfig, flags: ['--silent-after', '90s'] });
-  const recording: Recording = { scenes: {} };
+  const recording: Recording = { scenarios: {} };
   const stop = () => Promise.all([server.stop(), cluster.stop()]);
   return { ...cluster, machine: new Machine(cluster.node, folder), files, server, recording, stop };
 }

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import type { SceneName } from './expected';
+import type { ScenarioName } from './expected';
 
 export const RESOURCES = ['nodes', 'pods', 'services', 'events', 'sockettables'] as const;
 
@@ -13,7 +13,7 @@ export type Moment = {
 };
 
 export type Recording = {
-  scenes: Partial<Record<SceneName, Moment>>;
+  scenarios: Partial<Record<ScenarioName, Moment>>;
   /** /proc as the agent's container sees it on the healthy node, by paths below it. */
   proc?: { files: Record<string, string>; links: Record<string, string> };
   /** containerd's journal, when it cannot bind localhost. */

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { lacks } from '@/e2e/lab/needs';
 import { startServer } from '@/e2e/lab/serve';
-import { eventually, expect, Scene, test } from './lab-scene.fixture';
+import { eventually, expect, LabDashboard, test } from './lab-dashboard.fixture';
 
 test.skip(lacks('nodes'));
 
@@ -15,17 +15,17 @@ function storedNodes({ dataDir }) {
 }
 
 test('the timeline shows when a duplicate started and was killed, and ?at= between them shows it', async ({
-  scene,
+  dashboard,
   server,
   page,
 }) => {
-  const { node } = await scene.addHealthyNode('once-twice');
+  const { node } = await dashboard.addHealthyNode('once-twice');
   const startedAt = Date.now();
   const second = await node.startKubeProxy();
-  const finding = await scene.onlyFinding('once-twice', 'duplicate-owner');
-  const between = (await scene.report('once-twice')).asOf;
+  const finding = await dashboard.onlyFinding('once-twice', 'duplicate-owner');
+  const between = (await dashboard.report('once-twice')).asOf;
   await second.kill();
-  await scene.expectHealthy('once-twice');
+  await dashboard.expectHealthy('once-twice');
   const clearedAt = Date.now();
 
   let span;
@@ -36,24 +36,24 @@ test('the timeline shows when a duplicate started and was killed, and ?at= betwe
   });
   const moments = [startedAt, Date.parse(span.from), Date.parse(between), Date.parse(span.to), clearedAt];
   expect(moments).toEqual(moments.toSorted((a, b) => a - b));
-  const idsAt = async (at) => (await scene.report('once-twice', `?at=${at}`)).findings.map(({ id }) => id);
+  const idsAt = async (at) => (await dashboard.report('once-twice', `?at=${at}`)).findings.map(({ id }) => id);
   expect(await idsAt(new Date(startedAt).toISOString())).toEqual([]);
   expect(await idsAt(between)).toEqual([finding.id]);
   expect(await idsAt(span.to)).toEqual([]);
 
-  await scene.openNode('once-twice');
-  await expect(scene.findings).toContainText('None were found.');
+  await dashboard.openNode('once-twice');
+  await expect(dashboard.findings).toContainText('None were found.');
   const timeline = page.getByRole('region', { name: 'Timeline' });
   await timeline.getByRole('button', { name: 'Table' }).click();
   const times = timeline.getByRole('row').filter({ hasText: finding.title }).getByRole('time');
   await expect(times.first()).toHaveAttribute('datetime', span.from);
   await expect(times.last()).toHaveAttribute('datetime', span.to);
 
-  await scene.openNode('once-twice', `?at=${between}`);
+  await dashboard.openNode('once-twice', `?at=${between}`);
   await expect(page.getByRole('status').filter({ hasText: 'You are viewing the past' })).toBeVisible();
-  await expect(scene.card(finding)).toContainText(`pid ${second.pid}`);
+  await expect(dashboard.card(finding)).toContainText(`pid ${second.pid}`);
   await page.getByRole('button', { name: 'Back to live' }).click();
-  await expect(scene.card(finding)).toBeHidden();
+  await expect(dashboard.card(finding)).toBeHidden();
 });
 
 test('an incident link outlives the fault, the node, its events, retention and SIGKILL', async ({
@@ -62,16 +62,16 @@ test('an incident link outlives the fault, the node, its events, retention and S
   browser,
 }) => {
   const server = await startServer({ kubeconfig: lab.plane.kubeconfig });
-  const scene = new Scene(lab, server, page);
+  const dashboard = new LabDashboard(lab, server, page);
   const colleague = await browser.newPage();
   const frozenText = (tab) => tab.getByRole('region', { name: 'Findings then' }).innerText();
   try {
-    const { node } = await scene.addHealthyNode('doomed', '1.17');
+    const { node } = await dashboard.addHealthyNode('doomed', '1.17');
     const second = await node.startKubeProxy({ version: '1.17' });
-    const finding = await scene.onlyFinding('doomed', 'duplicate-owner', ({ evidence }) =>
+    const finding = await dashboard.onlyFinding('doomed', 'duplicate-owner', ({ evidence }) =>
       expect(evidence).toContainEqual(expect.objectContaining({ type: 'event' })),
     );
-    await scene.openNode('doomed');
+    await dashboard.openNode('doomed');
     await page.getByRole('button', { name: 'Create incident' }).first().click();
     const dialog = page.getByRole('dialog');
     await dialog.getByLabel('Title').fill('Two proxies on doomed');
@@ -87,7 +87,7 @@ test('an incident link outlives the fault, the node, its events, retention and S
     await expect.poll(() => storedNodes(server)).toEqual(['doomed']);
 
     await second.kill();
-    await scene.expectHealthy('doomed');
+    await dashboard.expectHealthy('doomed');
     await node.remove();
     await lab.plane.api.delete('/api/v1/namespaces/default/events');
     await server.restart(['--retention', '1s']);

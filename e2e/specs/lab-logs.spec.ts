@@ -6,7 +6,7 @@ import { lacks } from '@/e2e/lab/needs';
 import { startServer } from '@/e2e/lab/serve';
 import { bindWithoutListening } from '@/e2e/lab/stranger';
 import { waitFor } from '@/e2e/lab/wait';
-import { expect, Scene, test } from './lab-scene.fixture';
+import { expect, LabDashboard, test } from './lab-dashboard.fixture';
 
 test.skip(lacks('nodes'));
 
@@ -32,25 +32,27 @@ test('--read-logs finds the bind error that kube-proxy 1.34 only logs', async ({
   await node.applyPod({ name: 'kube-proxy-7xk2p', container: 'kube-proxy' });
   await node.startAgent();
   const server = await startServer({ kubeconfig: lab.plane.kubeconfig, flags: ['--read-logs', 'kube-system'] });
-  const scene = new Scene(lab, server, page);
+  const dashboard = new LabDashboard(lab, server, page);
   try {
-    await scene.addHealthyNode('logs-nothing');
+    await dashboard.addHealthyNode('logs-nothing');
     // From Linux 6.8 the agent sees the bound socket too, and the error is then evidence of a conflict.
     const { bound } = await waitFor('the table', () =>
-      scene.report('only-logged').then((report) => report.sight === 'live' && report),
+      dashboard.report('only-logged').then((report) => report.sight === 'live' && report),
     );
-    const finding = await scene.onlyFinding('only-logged', bound ? 'port-conflict' : 'bind-failure', ({ evidence }) =>
-      expect(evidence).toContainEqual(expect.objectContaining({ type: 'log' })),
+    const finding = await dashboard.onlyFinding(
+      'only-logged',
+      bound ? 'port-conflict' : 'bind-failure',
+      ({ evidence }) => expect(evidence).toContainEqual(expect.objectContaining({ type: 'log' })),
     );
     expect(finding.ports).toEqual([{ protocol: 'tcp', port: 10256 }]);
     expect(proxy.output).toContain('Using nftables Proxier');
-    expect(JSON.stringify(await scene.report('only-logged'))).not.toContain('Using nftables Proxier');
-    await scene.openNode('only-logged');
-    await expect(scene.card(finding)).toContainText('address already in use');
+    expect(JSON.stringify(await dashboard.report('only-logged'))).not.toContain('Using nftables Proxier');
+    await dashboard.openNode('only-logged');
+    await expect(dashboard.card(finding)).toContainText('address already in use');
 
     await blocker.kill();
-    await expect(scene.card(finding)).toBeHidden();
-    await scene.expectHealthy('logs-nothing');
+    await expect(dashboard.card(finding)).toBeHidden();
+    await dashboard.expectHealthy('logs-nothing');
   } finally {
     kubelet.close();
     await server.stop();

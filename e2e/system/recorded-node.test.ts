@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '@/e2e/lab/tether';
-import { assertEqualsSs, assertReadAll, assertScene, SCENES } from '@/e2e/node/expected';
+import { assertEqualsSs, assertReadAll, assertScenario, SCENARIOS } from '@/e2e/node/expected';
 import { readRecording } from '@/e2e/node/recording';
 import { listeners } from '@/lib/agent/collectors/listeners';
 import { Processes } from '@/lib/agent/processes/processes';
@@ -17,7 +17,7 @@ import { trimPod } from '@/lib/objects/pod';
 import { trimService } from '@/lib/objects/service';
 import { trimTable } from '@/lib/objects/table';
 
-const { scenes, proc, journal } = readRecording();
+const { scenarios, proc, journal } = readRecording();
 const trimAll = (objects, trim) => objects.flatMap((object) => trim(object) ?? []);
 
 /** `readAnew` replaces fields of the machine's table. */
@@ -48,11 +48,11 @@ function layOutProc() {
 }
 
 describe('the recording of a machine with systemd, cgroup v2 and a real kubelet', () => {
-  test.each(Object.keys(SCENES))('%s: every owner is named, and the faults are found', (name) => {
-    const { view, findings } = diagnose(scenes[name]);
-    assertScene(name, view, findings);
+  test.each(Object.keys(SCENARIOS))('%s: every owner is named, and the faults are found', (name) => {
+    const { view, findings } = diagnose(scenarios[name]);
+    assertScenario(name, view, findings);
     assertReadAll(view);
-    assertEqualsSs(view.listeners, scenes[name].ss);
+    assertEqualsSs(view.listeners, scenarios[name].ss);
   });
 
   // Only this collector, as the others would probe and question the machine that runs the test.
@@ -63,17 +63,19 @@ describe('the recording of a machine with systemd, cgroup v2 and a real kubelet'
     const unread = new UnreadParts();
     const found = await collect({ spec: { listeners: [] }, unread, running: new Set(), lacking: [] });
 
-    const { view, findings } = diagnose(scenes.healthy, { listeners: found });
+    const { view, findings } = diagnose(scenarios.healthy, { listeners: found });
     expect(unread.list()).toEqual([]);
-    assertScene('healthy', view, findings);
-    assertEqualsSs(found, scenes.healthy.ss);
+    assertScenario('healthy', view, findings);
+    assertEqualsSs(found, scenarios.healthy.ss);
   });
 
   const pasted = (text) => diagnoseCluster('lab', read(text).facts, { catalog }).filter(isFault);
 
   test('its pasted ss is quiet when it is healthy, and shows the split', () => {
-    expect(pasted(scenes.healthy.ss)).toEqual([]);
-    expect(pasted(scenes['split kube-proxy'].ss)).toMatchObject([{ kind: 'duplicate-owner', component: 'kube-proxy' }]);
+    expect(pasted(scenarios.healthy.ss)).toEqual([]);
+    expect(pasted(scenarios['split kube-proxy'].ss)).toMatchObject([
+      { kind: 'duplicate-owner', component: 'kube-proxy' },
+    ]);
   });
 
   test("containerd's journal is enough to blame localhost", () => {

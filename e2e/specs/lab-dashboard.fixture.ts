@@ -7,7 +7,7 @@ import type { NodeResponse } from '@/lib/model/api';
 import type { Finding, FindingKind } from '@/lib/model/finding';
 
 /** The cluster `lab`, as one server's API and pages show it. */
-export class Scene {
+export class LabDashboard {
   constructor(
     readonly lab: Lab,
     readonly server: PortlightServer,
@@ -92,15 +92,15 @@ export const eventually = (assertions: () => Promise<void>) =>
 
 let witnesses = 0;
 
-export const test = base.extend<{ scene: Scene; witness: string }>({
-  scene: ({ lab, server, page }, use) => use(new Scene(lab, server, page)),
+export const test = base.extend<{ dashboard: LabDashboard; witness: string }>({
+  dashboard: ({ lab, server, page }, use) => use(new LabDashboard(lab, server, page)),
   /** A healthy peer. The test fails if a finding opens on it at any time. */
-  witness: async ({ scene }, use) => {
+  witness: async ({ dashboard }, use) => {
     const name = `healthy-${++witnesses}`;
     const since = new Date();
-    await scene.addHealthyNode(name);
+    await dashboard.addHealthyNode(name);
     await use(name);
-    await scene.expectStayedQuiet(name, since);
+    await dashboard.expectStayedQuiet(name, since);
   },
 });
 
