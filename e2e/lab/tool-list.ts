@@ -51,6 +51,8 @@ export const TOOLS = {
   postgres: { conda: 'postgresql' },
   pgbouncer: { deb: 'pgbouncer', libraries: ['libc-ares2', 'libevent-2.1-7'] },
   script: { apt: 'bsdutils' },
+  zsh: { apt: 'zsh' },
+  fish: { apt: 'fish' },
   jq: { conda: 'jq' },
   chromium: { programs: ['chromium', 'chromium-browser', 'google-chrome'], apt: 'chromium' },
   ip: { apt: 'iproute2' },
