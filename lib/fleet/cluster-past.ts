@@ -52,7 +52,7 @@ export class ClusterPast implements Timelines {
       findings,
       services,
       labels: () => this.history.labelsAt(key, at),
-      facts: () => this.history.factsAt(key, at),
+      visitFacts: (visit) => this.history.visitFactsAt(key, at, visit),
       views: (nodes) => this.history.viewsAt(key, at, nodes),
     };
   }

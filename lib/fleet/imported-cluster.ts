@@ -19,7 +19,7 @@ export async function importedCluster(
     findings: await decodeList(opened.findings),
     services: await decodeList(opened.services),
     labels: async () => new Map(Array.from(nodes, ([node, { labels }]) => [node, labels])),
-    facts: async () => new Map(Array.from(nodes, ([node, { facts }]) => [node, facts])),
+    visitFacts: (visit) => forEachYielding(nodes, ([node, { facts }]) => visit(node, facts)),
     async views(names = [...nodes.keys()]) {
       const views: NodeView[] = [];
       const known = names.flatMap((node) => nodes.get(node) ?? []);

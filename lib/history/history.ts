@@ -5,7 +5,7 @@ import type { CaptureReport } from '@/lib/model/import';
 import type { Frozen, Incident, IncidentSummary, Note } from '@/lib/model/incident';
 import type { NodeRow } from '@/lib/model/matrix';
 import type { Labels } from '@/lib/model/names';
-import type { NodeFacts } from '@/lib/model/node-facts';
+import type { FactsVisitor } from '@/lib/model/node-facts';
 import type { ClusterFacts, NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
 import type { Silence } from '@/lib/model/silence';
@@ -74,7 +74,7 @@ export interface History {
   earliest(cluster: string): Promise<number | undefined>;
   stateAt(cluster: string, at: number): Promise<PastState>;
   labelsAt(cluster: string, at: number): Promise<Map<string, Labels>>;
-  factsAt(cluster: string, at: number): Promise<Map<string, NodeFacts>>;
+  visitFactsAt(cluster: string, at: number, visit: FactsVisitor): Promise<void>;
   /** All nodes unless some are named. Those that did not exist then are left out. */
   viewsAt(cluster: string, at: number, nodes?: string[]): Promise<NodeView[]>;
   /** By `exposureKey`: when a port was first open beyond loopback on any node, of those that had been by `upTo`. */

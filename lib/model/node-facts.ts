@@ -19,6 +19,8 @@ export type PodFacts = { workload: string; images: string[]; revision?: string }
 /** What a node is and what it runs, without its sockets. A field that is absent is unknown. */
 export type NodeFacts = Pick<KubeNode, Version | 'providerId' | 'bootId'> & { labels?: Labels; pods?: PodFacts[] };
 
+export type FactsVisitor = (node: string, facts: NodeFacts) => unknown;
+
 /** The table of `kubectl get nodes` shows a node's roles, and none of its other labels. */
 const isRole = (label: string) => label.startsWith('node-role.kubernetes.io/');
 

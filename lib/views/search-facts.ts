@@ -1,8 +1,7 @@
 import { plural } from '@/lib/model/count';
 import { listFacts, shortImage, type NamedFact } from '@/lib/model/node-facts';
 import { filteredFleetPath, nodePath } from '@/lib/model/paths';
-import { forEachYielding } from '@/lib/model/yielding';
-import { factsByNode } from './facts-by-node';
+import { forEachFacts } from './each-facts';
 import type { Hit } from './search-ports';
 import type { Snapshot } from './snapshot';
 
@@ -20,7 +19,7 @@ export async function searchFacts(cluster: string, snapshot: Snapshot, query: st
       : `${name} ${value}\n${name === 'image' ? shortImage(value) : ''}`.toLowerCase().includes(part);
 
   const found = new Map<string, { name: string; nodes: Set<string> } | undefined>();
-  await forEachYielding(await factsByNode(snapshot), ([node, facts]) => {
+  await forEachFacts(snapshot, (node, facts) => {
     for (const fact of listFacts(facts)) {
       if (!found.has(fact.value))
         found.set(fact.value, matches(fact) ? { name: fact.name, nodes: new Set() } : undefined);

@@ -7,8 +7,8 @@ import type { Cell, NodeFilter, NodeRow } from '@/lib/model/matrix';
 import { listFacts } from '@/lib/model/node-facts';
 import { matchesPortFilter, parsePortFilter, portKey, type Port, type PortFilter } from '@/lib/model/port';
 import { isFullySeen, mayHide } from '@/lib/model/sight';
+import { forEachFacts } from './each-facts';
 import { forEachView } from './each-view';
-import { factsByNode } from './facts-by-node';
 import { externalIpCells, rangeCells, withImplied, type Cells } from './implied-cells';
 import { isOpenFault, overlayFindings } from './overlay';
 import { portsOfOwner } from './owner-match';
@@ -71,14 +71,23 @@ export function nameMatcher(filter = '') {
 
 const choosesNodes = ({ node, selector, fact }: RowFilter) => Boolean(node || selector || fact);
 
+async function nodesWith(snapshot: Snapshot, fact: string): Promise<Set<string>> {
+  const nodes = new Set<string>();
+  await forEachFacts(
+    snapshot,
+    (node, facts) => listFacts(facts).some(({ value }) => value === fact) && nodes.add(node),
+  );
+  return nodes;
+}
+
 export async function selectRows(snapshot: Snapshot, { node, selector = '', fact }: RowFilter): Promise<NodeRow[]> {
   const matchesName = nameMatcher(node);
   const matchesLabels = parseLabelSelector(selector);
   const labels = selector ? await snapshot.labels() : undefined;
-  const facts = fact ? await factsByNode(snapshot) : undefined;
-  const hasFact = (name: string) => !facts || listFacts(facts.get(name) ?? {}).some(({ value }) => value === fact);
+  const having = fact ? await nodesWith(snapshot, fact) : undefined;
   return snapshot.rows.filter(
-    ({ name }) => matchesName(name) && (!labels || matchesLabels(labels.get(name) ?? {})) && hasFact(name),
+    ({ name }) =>
+      matchesName(name) && (!labels || matchesLabels(labels.get(name) ?? {})) && (having?.has(name) ?? true),
   );
 }
 

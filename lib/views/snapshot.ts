@@ -2,7 +2,7 @@ import type { Moment } from '@/lib/model/cluster';
 import type { Finding } from '@/lib/model/finding';
 import type { NodeRow } from '@/lib/model/matrix';
 import { labelsOf, type Labels } from '@/lib/model/names';
-import type { NodeFacts } from '@/lib/model/node-facts';
+import type { FactsVisitor } from '@/lib/model/node-facts';
 import type { NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
 
@@ -15,8 +15,8 @@ export type Snapshot = {
   services: Service[];
   /** By node. Only a selector needs them. */
   labels(): Promise<Map<string, Labels>>;
-  /** By node. Given where that is quicker than reading every view. See `factsByNode`. */
-  facts?(): Promise<Map<string, NodeFacts>>;
+  /** Given where it is quicker than reading every view. See `forEachFacts`. */
+  visitFacts?(visit: FactsVisitor): Promise<void>;
   /** Of all nodes unless some are named. From history they cost far more than rows. */
   views(nodes?: string[]): Promise<NodeView[]>;
 };

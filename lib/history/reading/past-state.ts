@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import type { Finding } from '@/lib/model/finding';
 import type { NodeRow } from '@/lib/model/matrix';
 import type { Labels } from '@/lib/model/names';
-import type { NodeFacts } from '@/lib/model/node-facts';
+import type { FactsVisitor } from '@/lib/model/node-facts';
 import type { NodeView } from '@/lib/model/node-view';
 import { unwatchedSince, type StoredCluster } from './gaps';
 import { escapeText, unescapeText, unpack } from '@/lib/history/database/encoding';
@@ -89,17 +89,18 @@ export async function stateAt(cluster: StoredCluster, at: number): Promise<PastS
   };
 }
 
-export async function factsAt(cluster: StoredCluster, at: number): Promise<Map<string, NodeFacts>> {
-  const facts = new Map<string, NodeFacts>();
+export async function visitFactsAt(cluster: StoredCluster, at: number, visit: FactsVisitor) {
   for await (const page of pagesAt(cluster, at, ['node_labels'], ROWS_A_TURN)) {
     for (const { subject, node_labels } of page)
-      if (node_labels) facts.set(unescapeText(subject), fromStoredLabels(node_labels));
+      if (node_labels) visit(unescapeText(subject), fromStoredLabels(node_labels));
   }
-  return facts;
 }
 
-export const labelsAt = async (cluster: StoredCluster, at: number): Promise<Map<string, Labels>> =>
-  new Map(Array.from(await factsAt(cluster, at), ([node, { labels = {} }]) => [node, labels]));
+export async function labelsAt(cluster: StoredCluster, at: number): Promise<Map<string, Labels>> {
+  const all = new Map<string, Labels>();
+  await visitFactsAt(cluster, at, (node, { labels = {} }) => all.set(node, labels));
+  return all;
+}
 
 export async function viewsAt(cluster: StoredCluster, at: number, names?: string[]): Promise<NodeView[]> {
   const views: NodeView[] = [];

@@ -7,7 +7,7 @@ import { fleetTimeline } from './fleet-timeline';
 import type { History } from '@/lib/history/history';
 import type { Lease } from '@/lib/history/database/lease';
 import { nodeTimeline } from './node-timeline';
-import { factsAt, findingsAt, labelsAt, stateAt, viewsAt } from './past-state';
+import { findingsAt, labelsAt, stateAt, viewsAt, visitFactsAt } from './past-state';
 import { OPEN } from '@/lib/history/database/tables';
 
 type Reader = Pick<
@@ -16,7 +16,7 @@ type Reader = Pick<
   | 'earliest'
   | 'stateAt'
   | 'labelsAt'
-  | 'factsAt'
+  | 'visitFactsAt'
   | 'firstSeen'
   | 'viewsAt'
   | 'nodeTimeline'
@@ -53,7 +53,7 @@ export function historyReader(database: Database, lease: Lease, windowStart: () 
     earliest: (key) => read(key, async ({ earliest }) => earliest),
     stateAt: (key, at) => read(key, (cluster) => stateAt(cluster, floor(at))),
     labelsAt: (key, at) => read(key, (cluster) => labelsAt(cluster, floor(at))),
-    factsAt: (key, at) => read(key, (cluster) => factsAt(cluster, floor(at))),
+    visitFactsAt: (key, at, visit) => read(key, (cluster) => visitFactsAt(cluster, floor(at), visit)),
     firstSeen: (key, upTo) => read(key, (cluster) => firstSeen(cluster, floor(upTo))),
     viewsAt: (key, at, nodes) => read(key, (cluster) => viewsAt(cluster, floor(at), nodes)),
     nodeTimeline: (key, node, from, to) => read(key, (cluster) => nodeTimeline(cluster, node, floor(from), floor(to))),

@@ -159,7 +159,11 @@ function* randomFleets(size, faulty, count, plant = (_facts, _faulty) => {}) {
       plant(own, index < faulty);
       return [name, own];
     });
-    yield { ...base, rows: [...base.rows], facts: async () => new Map(facts) };
+    yield {
+      ...base,
+      rows: [...base.rows],
+      visitFacts: async (visit) => facts.forEach(([name, own]) => visit(name, own)),
+    };
   }
 }
 

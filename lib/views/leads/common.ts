@@ -3,10 +3,11 @@ import type { Lead } from '@/lib/model/lead';
 import type { NodeRow } from '@/lib/model/matrix';
 import { portKey } from '@/lib/model/port';
 import { isSeen, listsAll } from '@/lib/model/sight';
-import { factsByNode } from '@/lib/views/facts-by-node';
+import { forEachFacts } from '@/lib/views/each-facts';
 import type { Snapshot } from '@/lib/views/snapshot';
 import { snapshotCache } from '@/lib/views/snapshot-cache';
 import { compareNodes } from './compare-nodes';
+import { Tally } from './tally';
 
 /** At most this share of the faults that pick their nodes at random get a lead. The second comparison takes a part of it. */
 const FALSE_LEADS = 0.04;
@@ -31,16 +32,20 @@ async function findLeads(snapshot: Snapshot, group: string): Promise<Lead[]> {
   const [example] = members;
   const healthy = example ? healthyRows(snapshot, example) : [];
   if (!example || healthy.length === 0) return [];
-  const names = new Set(members.map(({ node }) => node));
-  const faulty = snapshot.rows.filter(({ name }) => names.has(name));
-  const facts = await factsByNode(snapshot);
-  const factsOn = (rows: NodeRow[]) => rows.flatMap(({ name }) => facts.get(name) ?? []);
+  const faulty = new Set(members.map(({ node }) => node));
   const named = [example.holder, example.subject].flatMap((name) => name || []);
-  const compare = (others: NodeRow[], among: Lead['among'], falseLeads: number) =>
-    compareNodes({ faulty: factsOn(faulty), healthy: factsOn(others), among, falseLeads, named });
+  async function compare(rows: NodeRow[], among: Lead['among'], falseLeads: number) {
+    const others = new Set(rows.map(({ name }) => name));
+    const tally = new Tally();
+    await forEachFacts(snapshot, (node, facts) => {
+      if (faulty.has(node)) tally.add(facts, 'faulty');
+      else if (others.has(node)) tally.add(facts, 'healthy');
+    });
+    return compareNodes(tally, { among, falseLeads, named });
+  }
 
   // Other pools differ in much that has no bearing on the fault, so they are asked only where the peers tell nothing.
-  const pools = new Set(faulty.map(({ pool }) => pool));
+  const pools = new Set(snapshot.rows.flatMap(({ name, pool }) => (faulty.has(name) ? pool : [])));
   const peers = healthy.filter(({ pool }) => pools.has(pool));
   if (peers.length === 0 || peers.length === healthy.length) return compare(healthy, 'cluster', FALSE_LEADS);
   const leads = await compare(peers, 'pool', FALSE_LEADS - FALSE_LEADS_BEYOND_POOLS);

@@ -2,17 +2,14 @@ import { formatCount, plural } from '@/lib/model/count';
 import { groupsOf, uniqueBy } from '@/lib/model/group-by';
 import { IMAGE, NO_LABEL, REVISION, type Lead } from '@/lib/model/lead';
 import { compareText } from '@/lib/model/names';
-import { shortImage, type NodeFacts } from '@/lib/model/node-facts';
-import { forEachYielding } from '@/lib/model/yielding';
+import { shortImage } from '@/lib/model/node-facts';
 import { describeValue, SOURCES } from './attributes';
 import { isBeyondChance, logChanceOf, ROUNDING } from './chance';
-import { Tally, type Candidate } from './tally';
+import type { Candidate, Tally } from './tally';
 
 const MOST_LEADS = 6;
 
 export type Comparison = {
-  faulty: NodeFacts[];
-  healthy: NodeFacts[];
   among: Lead['among'];
   /** How often a fault that picks its nodes at random may get a lead. */
   falseLeads: number;
@@ -39,11 +36,7 @@ const repeats = (lead: Candidate, other: Candidate) =>
     : lead.attribute.startsWith(REVISION) && other.attribute === IMAGE && other.workload === lead.workload);
 
 /** What separates the faulty nodes from the healthy ones, best first. */
-export async function compareNodes({ faulty, healthy, among, falseLeads, named }: Comparison): Promise<Lead[]> {
-  const tally = new Tally();
-  await forEachYielding(faulty, (facts) => tally.add(facts, 'faulty'));
-  await forEachYielding(healthy, (facts) => tally.add(facts, 'healthy'));
-
+export function compareNodes(tally: Tally, { among, falseLeads, named }: Comparison): Lead[] {
   // Software and labels each get half of the allowance, so that a fleet's many labels do not hide a kernel.
   const found = groupsOf(tally.candidates(), ({ source }) => source === 'labels').flatMap((family) => {
     // Values that are on the same nodes, such as an OS image and its kernel, are one try.
