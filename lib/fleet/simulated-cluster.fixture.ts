@@ -142,8 +142,12 @@ export class SimulatedCluster {
 }
 
 /** Its nodes are healthy and a day old. */
-export async function simulatedCluster(names: string[], place: { dataDir?: string } = {}) {
+export async function simulatedCluster(
+  names: string[],
+  { policy, ...place }: { dataDir?: string } & Pick<LiveSettings, 'policy'> = {},
+) {
   const simulated = new SimulatedCluster();
+  simulated.settings.policy = policy;
   simulated.history = await openHistory({ ...place, retentionMs: 2 * 86_400_000, now: simulated.now, onError });
   for (const name of names) simulated.addNode(name, TABLES.healthy, { createdAt: toTime(START - 86_400_000) });
   await simulated.restart();
