@@ -14,6 +14,7 @@ export const PARTS = [
   'quiet',
   'history',
   'exposure',
+  'policy',
   'outage',
 ] as const;
 export type PartName = (typeof PARTS)[number];

@@ -20,6 +20,7 @@ import { history } from './parts/history';
 import { latency } from './parts/latency';
 import { memory } from './parts/memory';
 import { outage } from './parts/outage';
+import { policy } from './parts/policy';
 import { quiet } from './parts/quiet';
 import { screen } from './parts/screen';
 import { start } from './parts/start';
@@ -37,7 +38,17 @@ const NEEDS: Partial<Record<PartName, Need[]>> = {
   quiet: ['nodes'],
 };
 const comparisons: Partial<Record<PartName, Comparison>> = { screen, change };
-const parts: Partial<Record<PartName, Part>> = { api, start, latency, memory, quiet, history, exposure, outage };
+const parts: Partial<Record<PartName, Part>> = {
+  api,
+  start,
+  latency,
+  memory,
+  quiet,
+  history,
+  exposure,
+  policy,
+  outage,
+};
 
 // The control plane's garbage collector would take a core for seconds at a time, from a machine that Portlight has to share.
 process.env.GOGC ??= '400';

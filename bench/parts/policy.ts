@@ -13,7 +13,7 @@ const DAEMONS_A_POOL = 8;
 const AT_MOST = 1.2;
 
 /** It allows all that the fleet has open. The rules that do so come last, behind others on the same ports. */
-export function benchPolicy(): string {
+function benchPolicy(): string {
   const daemons = POOLS.flatMap((pool, index) =>
     Array.from({ length: DAEMONS_A_POOL }, (_, daemon) => {
       const first = 12_000 + index * 100 + daemon * 5;
