@@ -38,8 +38,8 @@ function startServer() {
   const clusters = [simulated.cluster!];
   const log = pino({ level: 'error' });
   const notifier = new Notifier({ history, clusters, receivers: [receiver], notifyAfterMs: 60_000, now, log });
-  const fleet = { history, settings, now, clusters: () => clusters, receivers: () => notifier.receivers() };
-  return { notifier, metrics: createMetrics(fleet as unknown as Fleet, false, now) };
+  const fleet = { history, settings, clusters: () => clusters, receivers: () => notifier.receivers() };
+  return { notifier, metrics: createMetrics(fleet as unknown as Fleet) };
 }
 
 const scrapes = new Scrapes();

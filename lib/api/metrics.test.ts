@@ -10,7 +10,7 @@ async function groupLines(holder, details) {
   c = await simulatedCluster(['web-1', 'web-2']);
   c.publish('web-1', TABLES.taken(holder));
   await c.pass(95);
-  const fleet = { history: c.history, settings: c.settings, clusters: () => [c.cluster], now: c.now };
+  const fleet = { history: c.history, settings: c.settings, clusters: () => [c.cluster] };
   return (await createMetrics(fleet, details).metrics()).match(/^portlight_group_.*/gm).join('\n');
 }
 

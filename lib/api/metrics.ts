@@ -12,7 +12,7 @@ type Samples = Sample[] | Promise<Sample[]>;
 const FINDING_LABELS = ['kind', 'component', 'severity'];
 
 /** No label comes from a node or a process, except with `details`. */
-export function createMetrics(fleet: Fleet, details = false, now = Date.now): Registry {
+export function createMetrics(fleet: Fleet, details = false): Registry {
   const registry = new Registry();
   collectDefaultMetrics({ register: registry });
 
@@ -95,7 +95,7 @@ export function createMetrics(fleet: Fleet, details = false, now = Date.now): Re
     'nodes_unseen',
     'Nodes that should have a readable socket table by now, and have none.',
     [],
-    (cluster) => [[{}, [...cluster.state.nodes()].filter(({ view }) => isUnseen(view, now())).length]],
+    (cluster) => [[{}, [...cluster.state.nodes()].filter(({ view }) => isUnseen(view, fleet.history.now())).length]],
   );
   clusterGauge('nodes', 'Nodes, by where their sockets come from.', ['sight'], (cluster) =>
     Object.entries(cluster.summary().sight).map(([sight, count]) => [{ sight }, count]),
