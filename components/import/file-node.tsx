@@ -18,7 +18,7 @@ export function FileNode({ file, nodes, onChange }: Props) {
     <Input
       aria-label={`Node of ${file.name}`}
       value={file.node ?? nodes?.[0] ?? ''}
-      placeholder="Named when it is read"
+      placeholder={nodes?.[0] ?? 'Named when it is read'}
       maxLength={253}
       autoComplete="off"
       autoCapitalize="off"

@@ -1,10 +1,12 @@
-import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { parse, stringify } from 'yaml';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { startControlPlane } from '@/e2e/lab/control-plane';
+import { mergeKubeconfigs } from '@/e2e/lab/kubeconfigs';
 import { lacks } from '@/e2e/lab/needs';
+import { startRelay } from '@/e2e/lab/relay';
+import { createToken } from '@/e2e/lab/service-account';
 import { waitFor } from '@/e2e/lab/wait';
+import { apply, kubectl, template } from './chart.fixture';
 import { healthyFleet, observe, serve } from './watch-fleet.fixture';
 import { nodeObject, tableObject, VIEWER_RULES } from './watch-objects.fixture';
 import { startProxy } from './watch-proxy.fixture';
@@ -58,12 +60,92 @@ describe.skipIf(lacks('control-plane'))('two real clusters', () => {
     expect(follower.identities).toHaveLength(1);
   });
 
+  it.skipIf(lacks('helm', 'kubectl'))(
+    "gives each cluster's roles by its own RBAC, whatever becomes of the other",
+    async () => {
+      const manifest = await template({ 'server.enabled': false });
+      const tokens = await Promise.all(
+        [shop, staging].map(async (plane) => {
+          await apply(plane, manifest, '--server-side', '--force-conflicts');
+          const { token: editor } = await plane.serviceAccount('on-call', []);
+          await kubectl(
+            plane,
+            'create',
+            'clusterrolebinding',
+            'on-call',
+            '--clusterrole=portlight-editor',
+            '--serviceaccount=portlight:on-call',
+          );
+          const [server, viewer] = await Promise.all(
+            ['server', 'viewer'].map((account) => createToken(plane.api, 'portlight', `portlight-${account}`)),
+          );
+          return { server, viewer, editor };
+        }),
+      );
+      const relay = await startRelay(shop.port);
+      onTestFinished(() => relay.stop());
+      const writeCentral = (stagingToken) =>
+        mergeKubeconfigs(
+          join(shop.folder, 'central'),
+          shop.writeKubeconfig({ context: 'shop', token: tokens[0].server, server: `https://127.0.0.1:${relay.port}` }),
+          staging.writeKubeconfig({ context: 'staging', token: stagingToken }),
+        );
+      const url = await serve(writeCentral('expired'), '--all-contexts', '--auth', 'token', '--rbac-roles');
+
+      const bearer = (token, cluster?) => ({ authorization: `Bearer ${token}`, 'portlight-cluster': cluster ?? '' });
+      async function ask(headers, path, body?) {
+        const post = body && { method: 'POST', body: JSON.stringify(body) };
+        const response = await fetch(`${url}/api/v1${path}`, {
+          ...post,
+          headers: { ...headers, 'content-type': 'application/json' },
+        });
+        return { status: response.status, ...(await response.json()) };
+      }
+      async function signIn(token, cluster) {
+        const body = new URLSearchParams({ token, cluster });
+        const { headers } = await fetch(`${url}/auth/sign-in`, { method: 'POST', body, redirect: 'manual' });
+        return { cookie: headers.getSetCookie()[0].split(';')[0] };
+      }
+      const untilConnected = (token, name) =>
+        waitFor(name, async () => (await ask(bearer(token), `/clusters/${name}`)).connection?.state === 'connected');
+      const silence = { matchers: [{ name: 'port', value: '80' }], reason: 'Known', duration: '1h' };
+
+      // The server's credential for staging has expired.
+      await untilConnected(tokens[0].viewer, 'shop');
+      expect((await ask(bearer(tokens[1].viewer), '/clusters/staging')).status).toBe(503);
+      const shopViewer = await signIn(tokens[0].viewer, '*');
+      writeCentral(tokens[1].server);
+      await untilConnected(tokens[1].viewer, 'staging');
+
+      expect(await ask(shopViewer, '/session')).toMatchObject({ role: 'viewer', roles: { shop: 'viewer' } });
+      expect((await ask(shopViewer, '/clusters')).clusters).toMatchObject([
+        { name: 'shop', connection: { problems: [] } },
+      ]);
+      expect((await ask(shopViewer, '/clusters/shop/silences', silence)).status).toBe(403);
+      expect((await ask(shopViewer, '/clusters/staging/ports?format=csv')).status).toBe(403);
+      expect((await ask(bearer(tokens[0].editor), '/clusters/staging')).status).toBe(401);
+      expect((await ask(bearer(tokens[1].editor, 'staging'), '/clusters/shop')).status).toBe(403);
+
+      // The first context hangs.
+      relay.stall();
+      const stagingEditor = await signIn(tokens[1].editor, '*');
+      const { id } = await ask(stagingEditor, '/clusters/staging/silences', silence);
+      await fetch(`${url}/api/v1/clusters/staging/silences/${id}`, {
+        method: 'DELETE',
+        headers: bearer(tokens[1].editor),
+      });
+      const user = 'system:serviceaccount:portlight:on-call (staging)';
+      expect((await ask(bearer(tokens[1].viewer, 'staging'), '/actions')).actions).toMatchObject(
+        ['lifted', 'silenced'].map((verb) => ({ verb, user, reason: 'Known', object: { title: 'port="80"' } })),
+      );
+      expect((await ask(stagingEditor, '/search?q=-1')).results.map(({ label }) => label)).toEqual(['staging-1']);
+      expect(await ask(shopViewer, '/actions')).toEqual({ status: 200, actions: [] });
+    },
+  );
+
   it('keeps serving one, under a context named like an EKS ARN, while the other is stopped', async () => {
     const paths = [shop.writeKubeconfig({ context: ARN }), staging.writeKubeconfig({ context: 'staging' })];
-    const [merged, other] = paths.map((path) => parse(readFileSync(path, 'utf8')));
-    for (const list of ['clusters', 'users', 'contexts']) merged[list].push(...other[list]);
-    const kubeconfig = join(shop.folder, 'both');
-    writeFileSync(kubeconfig, stringify(merged));
+    const kubeconfig = mergeKubeconfigs(join(shop.folder, 'both'), ...paths);
     const url = await serve(kubeconfig, '--all-contexts');
 
     const { clusters } = await (await fetch(`${url}/api/v1/clusters`)).json();

@@ -3,12 +3,9 @@ import type { KubeClient } from '@/lib/kube/client';
 import { groupsOf } from '@/lib/model/group-by';
 import { Refusal } from '@/lib/model/refusal';
 import { bestRole, everywhere, type Access, type Role } from '@/lib/model/role';
-import { forbidden, TokenReviews, type Admitted } from './token-review';
+import { forbidden, PATIENCE_MS, TokenReviews, type Admitted } from './token-review';
 
 export const EVERY_CLUSTER = '*';
-
-/** Once one cluster has admitted a token, how long the others may take. */
-const STRAGGLER_MS = 2000;
 
 /** What some clusters made of a token. Those that agree share one entry, so that thirty fit in a cookie. */
 export type Identity = Admitted & { clusters: string[] };
@@ -48,14 +45,13 @@ export class TokenClusters {
     const admitted = new Map<string, Admitted>();
     const answers = asked.map(async (name) => {
       const reviews = this.reviews.get(name)!;
-      const whole = await reviews.admit(token);
-      admitted.set(name, forCookie ? await reviews.forCookie(whole) : whole);
+      admitted.set(name, await (forCookie ? reviews.forCookie(await reviews.admit(token)) : reviews.admitAgain(token)));
     });
     await Promise.any(answers).catch(({ errors }: AggregateError) => {
       throw mostTelling(errors);
     });
     if (asked.length > 1)
-      await Promise.race([Promise.allSettled(answers), sleep(STRAGGLER_MS, undefined, { ref: false })]);
+      await Promise.race([Promise.allSettled(answers), sleep(PATIENCE_MS, undefined, { ref: false })]);
     return groupsOf(
       asked.filter((name) => admitted.has(name)),
       (name) => JSON.stringify(admitted.get(name)),

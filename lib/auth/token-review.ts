@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { V1SubjectAccessReview, V1TokenReview, V1UserInfo } from '@kubernetes/client-node';
 import { LRUCache } from 'lru-cache';
 import type { KubeClient } from '@/lib/kube/client';
@@ -15,8 +16,13 @@ const TO_VIEW = { group: API_GROUP, resource: 'sockettables', verb: 'list' };
 /** No such resource exists, so the permission allows nothing in the cluster itself. */
 const TO_EDIT = { group: API_GROUP, resource: 'dashboards', verb: 'update' };
 const CACHE = { max: 5000, ttl: 30_000, ignoreFetchAbort: true };
+/** How long a token outlasts its API server, and how long a request then waits for that server. */
+const OUTAGE_MS = 3_600_000;
+export const PATIENCE_MS = 2000;
 /** Encrypted, this stays well inside a cookie, and inside the 4 KiB that nginx allows for all of a reply's headers. */
 const SESSION_IDENTITY_BYTES = 1500;
+
+const digestOf = (token: string) => createHash('sha256').update(token).digest('hex');
 
 /** Asks one API server who holds a token, and which role they have. Answers are kept for 30 seconds. */
 export class TokenReviews {
@@ -39,14 +45,31 @@ export class TokenReviews {
     },
   });
 
+  private readonly lastAdmitted = new LRUCache<string, Admitted>({ max: CACHE.max, ttl: OUTAGE_MS });
+
   /** Without `hasViewers`, whoever may enter is an editor. */
   constructor(
     private readonly client: KubeClient,
     private readonly hasViewers: boolean,
   ) {}
 
+  /** For a script's token. While the API server is down or slow, one that it admitted lately goes on working. */
+  async admitAgain(token: string): Promise<Admitted> {
+    const key = digestOf(token);
+    const last = this.lastAdmitted.get(key);
+    const answer = this.admit(token).then(
+      (admitted) => (this.lastAdmitted.set(key, admitted), admitted),
+      (error: Refusal) => {
+        if (error.code === 'unavailable' && last) return last;
+        this.lastAdmitted.delete(key);
+        throw error;
+      },
+    );
+    return last ? Promise.race([answer, sleep(PATIENCE_MS, last, { ref: false })]) : answer;
+  }
+
   async admit(token: string): Promise<Admitted> {
-    const { user } = await this.users.forceFetch(createHash('sha256').update(token).digest('hex'), { context: token });
+    const { user } = await this.users.forceFetch(digestOf(token), { context: token });
     if (!user) throw new Refusal('unauthenticated', 'The cluster does not accept this token. It may have expired.');
     const role = await this.roleOf(user);
     if (!role) throw forbidden(user);

@@ -3,7 +3,7 @@ import { CompareScreen } from '@/components/compare/compare-screen';
 type Props = { params: Promise<{ cluster: string }> };
 
 export async function generateMetadata({ params }: Props) {
-  return { title: `Compare · ${decodeURIComponent((await params).cluster)}` };
+  return { title: `Compare · ${(await params).cluster}` };
 }
 
 export default async function ComparePage({ params }: Props) {

@@ -3,7 +3,7 @@ import { ExposureScreen } from '@/components/exposure/exposure-screen';
 type Props = { params: Promise<{ cluster: string }> };
 
 export async function generateMetadata({ params }: Props) {
-  return { title: `Exposure · ${decodeURIComponent((await params).cluster)}` };
+  return { title: `Exposure · ${(await params).cluster}` };
 }
 
 export default async function ExposurePage({ params }: Props) {
