@@ -119,6 +119,21 @@ test("a node's first event dates a conflict that is older than its agent", async
   expect(await (await incident()).times()).toMatchObject({ began: firstAt, atLeast: true, datedBy: 'event' });
 });
 
+test("a fault begins with its event, if that reaches the server before the agent's scan", async () => {
+  const event = (count) => ({
+    ...{ id: 'e', node: 'a', object: { kind: 'Node', name: 'a' }, warning: true, count, lastAt: toTime(c.now()) },
+    reason: 'FailedToStartProxierHealthcheck',
+    message: 'listen tcp 0.0.0.0:10256: bind: address already in use',
+  });
+  const began = await change(() => c.apply('event', 'e', event(1)), 6);
+  await publish('a', TABLES.twice);
+  const at = toTime(c.now());
+  await change(() => c.apply('event', 'e', event(9)));
+  const { times, read } = await incident({ at });
+  expect(await times()).toEqual({ began, lastedMs: 85_000 });
+  expect((await read()).timelines[0].events).toMatchObject([{ count: 1 }]);
+});
+
 test("a fault that Portlight saw begin is dated by the server, whatever the node's clock says", async () => {
   const began = await publish('a', twiceSince(START - 8e9));
   expect(await (await incident()).times()).toEqual({ began, lastedMs: 39_000 });

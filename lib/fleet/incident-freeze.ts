@@ -70,7 +70,9 @@ export async function freeze(cluster: Cluster, request: NewIncident, catalog: Ca
   if (!past && !unwatchedSince && ['connecting', 'lost'].includes(cluster.summary().connection.state))
     throw new Refusal('unavailable', `Nothing has been read from ${cluster.name} yet, so there is nothing to freeze.`);
   const { findings, names } = await choose(snapshot, request);
+  await nextTurn();
   const groups = listGroups(findings);
+  await nextTurn();
   // Each group's first nodes go before the rest, so that a fault on thousands of nodes crowds out no other.
   const wanted = [...(request.nodes ?? []), ...groups.flatMap(({ firstNodes }) => firstNodes), ...names];
   const kept = new Set([...new Set(wanted)].slice(0, MAX_INCIDENT_NODES));
@@ -82,6 +84,7 @@ export async function freeze(cluster: Cluster, request: NewIncident, catalog: Ca
   const isKept = ({ id }: { id: string }) => !leftOut.has(id);
   const nodes = await nodeReports({ ...snapshot, findings: snapshot.findings.filter(isKept) }, detailed, catalog);
   const matrix = await matrixOf(snapshot, new Set(names), findings, catalog);
+  await nextTurn();
 
   const to = Date.parse(asOf);
   const firstSeen = findings.reduce((first, { since = asOf }) => Math.min(first, Date.parse(since)), to);
@@ -89,7 +92,12 @@ export async function freeze(cluster: Cluster, request: NewIncident, catalog: Ca
   const timelines: NodeTimeline[] = [];
   for (const name of detailed) {
     const timeline = await cluster.timelines?.node(name, range);
-    if (timeline) timelines.push(untilItsEnd({ ...timeline, findings: timeline.findings.filter(isKept) }));
+    if (timeline) {
+      // History holds an event's latest count, and the report its count then.
+      const then = nodes.find((report) => report.name === name)?.events;
+      const events = timeline.events.map((event) => ({ ...event, ...then?.find(({ id }) => id === event.id) }));
+      timelines.push(untilItsEnd({ ...timeline, events, findings: timeline.findings.filter(isKept) }));
+    }
     // SQLite answers without leaving the event loop's turn.
     await nextTurn();
   }

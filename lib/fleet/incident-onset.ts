@@ -6,6 +6,8 @@ import type { Finding, FindingKind } from '@/lib/model/finding';
 import { lastSeenOf, type Frozen } from '@/lib/model/incident';
 import type { EvidenceSource } from '@/lib/model/incident-times';
 import type { NodeView } from '@/lib/model/node-view';
+import type { NodeEvent } from '@/lib/model/objects';
+import type { NodeTimeline } from '@/lib/model/timeline';
 import type { Timelines } from './cluster';
 import { squatterOf } from './incident-squatter';
 
@@ -37,16 +39,27 @@ function processStart({ kind, evidence, subject }: Finding, view?: NodeView): st
   return Date.parse(holder?.startedAt ?? '') <= Date.parse(victim?.startedAt ?? '') ? victim?.startedAt : undefined;
 }
 
+const isEvidenceOf = ({ evidence, ports }: Finding, { reason, message }: NodeEvent) =>
+  evidence.some(({ type, text }) => type === 'event' && text.startsWith(reason)) &&
+  ports.some(({ port }) => new RegExp(`\\b${port}\\b`).test(message));
+
+/** A bind error's event may reach the server before the agent's next scan does. This time is the server's own. */
+function firstEventSeen(finding: Finding, seenAt: number, timeline?: NodeTimeline): number | undefined {
+  const earlierEnds = (timeline?.findings ?? []).flatMap(({ id, to }) =>
+    id === finding.id && to ? Date.parse(to) : [],
+  );
+  const from = Math.max(seenAt - SLOW_MS, ...earlierEnds.filter((end) => end <= seenAt));
+  return timeline?.events
+    .filter((event) => isEvidenceOf(finding, event))
+    .map(({ at }) => Date.parse(at))
+    .find((at) => at >= from && at < seenAt);
+}
+
 /** The moments at which the node itself says that the fault was there. */
 function evidenceTimes(finding: Finding, view?: NodeView): { at: number; source: EvidenceSource }[] {
   const times: [string | undefined, EvidenceSource][] = [[processStart(finding, view), 'process']];
-  const names = (message: string) => finding.ports.some(({ port }) => new RegExp(`\\b${port}\\b`).test(message));
-  for (const { type, text, at } of finding.evidence) {
-    if (type === 'event' || type === 'log') times.push([at, type]);
-    if (type !== 'event') continue;
-    for (const { reason, message, firstAt } of view?.events ?? [])
-      if (text.startsWith(reason) && names(message)) times.push([firstAt, 'event']);
-  }
+  for (const { type, at } of finding.evidence) if (type === 'event' || type === 'log') times.push([at, type]);
+  for (const event of view?.events ?? []) if (isEvidenceOf(finding, event)) times.push([event.firstAt, 'event']);
   return times.flatMap(([at, source]) => (at ? { at: Date.parse(at), source } : []));
 }
 
@@ -67,13 +80,18 @@ export async function findOnsets(frozen: Frozen, clusterKey: string, timelines?:
   const seenAt = ({ since }: Finding) => (since ? Date.parse(since) : frozenAt);
   const nodes = frozen.matrix.rows.flatMap((row) => row.nodes);
   const first = frozen.findings.reduce((least, finding) => Math.min(least, seenAt(finding)), frozenAt);
-  const before = await timelines?.endings(nodes, first - SLOW_MS, Date.parse(frozen.asOf));
+  const before = await timelines?.endings(nodes, first - 2 * SLOW_MS, Date.parse(frozen.asOf));
   const views = new Map<string | null, NodeView>(frozen.nodes.map((node) => [node.name, node]));
+  const timelineOf = new Map<string | null, NodeTimeline>(frozen.timelines.map((it) => [it.node, it]));
 
   const faults = frozen.findings.map((finding): StoredFault => {
     const { id, group, node, kind } = finding;
-    const unseenFrom = before ? unseenSince(before, finding, seenAt(finding)) : -Infinity;
-    const onset = onsetOf(finding, seenAt(finding), unseenFrom, views.get(node));
+    const found = seenAt(finding);
+    const began = firstEventSeen(finding, found, timelineOf.get(node)) ?? found;
+    const unseenFrom = before
+      ? (unseenSince(before, finding, found) ?? unseenSince(before, finding, began))
+      : -Infinity;
+    const onset = onsetOf(finding, began, unseenFrom, views.get(node));
     return { id, group, node, kind, ...onset, squatter: squatterOf(finding), periods: [] };
   });
   return { clusterKey, frozenAt, readUntil: frozenAt, nodes, deleted: [], faults };
