@@ -86,7 +86,10 @@ export default defineConfig([
   },
   // Playwright's fixtures call a function named `use`.
   { files: ['e2e/**'], rules: { 'react-hooks/rules-of-hooks': 'off' } },
-  importsOnly(['app/**', 'components/**'], ['components', 'lib/model']),
+  importsOnly(['app/**', 'components/**'], ['components', 'lib/model'], {
+    regex: '^next/link$',
+    message: 'Take Link from @/components/ui/link, which adds the base path.',
+  }),
   importsOnly(['lib/cli/**'], ['lib']),
   ...Object.entries(LAYERS).map(([layer, below]) =>
     importsOnly(

@@ -4,6 +4,7 @@ import './globals.css';
 import type { Metadata } from 'next';
 import { headers } from 'next/headers';
 import type { ReactNode } from 'react';
+import { basePath } from '@/components/api/url';
 import { Providers } from '@/components/shell/providers';
 import { ServerBanners } from '@/components/shell/server-banners';
 import { SessionBanner } from '@/components/shell/session-banner';
@@ -20,7 +21,7 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
   const nonce = (await headers()).get('x-nonce') ?? undefined;
   return (
     // The theme's script sets a class on <html> before React hydrates.
-    <html lang="en" suppressHydrationWarning>
+    <html lang="en" data-base-path={basePath()} suppressHydrationWarning>
       <body>
         <Providers nonce={nonce}>
           <TopBar />

@@ -1,12 +1,12 @@
 import { SearchX } from 'lucide-react';
-import Link from 'next/link';
 import { buttonClass } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
+import { Link } from '@/components/ui/link';
 import { Page } from '@/components/ui/page';
 
 export default function NotFound() {
   const home = (
-    <Link prefetch={false} href="/" className={buttonClass()}>
+    <Link href="/" className={buttonClass()}>
       Go to the fleet
     </Link>
   );

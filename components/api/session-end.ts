@@ -1,8 +1,11 @@
 import { hasUnsentWork } from '@/components/write/drafts';
-import { withParams } from './url';
+import { withoutBasePath } from '@/lib/model/base-path';
+import { basePath, hrefOf, withParams } from './url';
 
 export const signInUrl = () =>
-  withParams('/auth/sign-in', { next: location.pathname + location.search + location.hash });
+  withParams(hrefOf('/auth/sign-in'), {
+    next: withoutBasePath(basePath(), location.pathname + location.search + location.hash),
+  });
 
 export const SESSION_ENDED = 'Your session has ended. Sign in again in another tab, and then go on here.';
 

@@ -1,3 +1,5 @@
+import { withBasePath } from '@/lib/model/base-path';
+
 export type Params = Record<string, string | number | null | undefined>;
 
 /** Sets the parameters on a path that may already have some. An empty value removes its parameter. */
@@ -11,4 +13,11 @@ export function withParams(path: string, params: Params = {}): string {
   return url.pathname + url.search.replace(/%2F|%3A/g, decodeURIComponent) + url.hash;
 }
 
-export const apiUrl = (path: string, params?: Params) => withParams(`/api/v1${path}`, params);
+/** That of `serve --base-path`, or ''. */
+export const basePath = () =>
+  (typeof document === 'undefined' ? process.env.PORTLIGHT_BASE_PATH : document.documentElement.dataset.basePath) ?? '';
+
+/** Every link, form and request of the browser gets its URL from here. */
+export const hrefOf = (path: string) => withBasePath(basePath(), path);
+
+export const apiUrl = (path: string, params?: Params) => hrefOf(withParams(`/api/v1${path}`, params));

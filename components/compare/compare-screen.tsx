@@ -2,6 +2,7 @@
 import { Link2 } from 'lucide-react';
 import { Loaded } from '@/components/api/loaded';
 import { isImport, useApi, useCluster, useFailure } from '@/components/api/query';
+import { hrefOf } from '@/components/api/url';
 import { ClusterCrumb } from '@/components/shell/cluster-crumb';
 import { Time } from '@/components/time/time';
 import { CopyButton } from '@/components/ui/copy-button';
@@ -70,7 +71,7 @@ export function CompareScreen({ cluster }: { cluster: string }) {
         actions={
           result && (
             <CopyButton
-              text={() => location.origin + urlOfChoices(pinned(result.before), pinned(result.after))}
+              text={() => location.origin + hrefOf(urlOfChoices(pinned(result.before), pinned(result.after)))}
               label="Copy link"
               icon={Link2}
               labelled

@@ -1,11 +1,11 @@
 'use client';
 import { ArrowLeftRight } from 'lucide-react';
-import { useRouter } from 'next/navigation';
 import { useState, type FormEvent } from 'react';
 import { isImport, useApi, useClusters } from '@/components/api/query';
 import { useZone } from '@/components/time/zone';
 import { Button } from '@/components/ui/button';
 import { Field, Input, Select } from '@/components/ui/input';
+import { useRouter } from '@/components/ui/link';
 import { Card } from '@/components/ui/section';
 import type { ComparedSide } from '@/lib/model/compare';
 import { fromField, toField } from './moment-field';

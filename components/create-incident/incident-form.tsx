@@ -1,6 +1,5 @@
 'use client';
 import { useMutation } from '@tanstack/react-query';
-import { useRouter } from 'next/navigation';
 import { useState, type SubmitEvent } from 'react';
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
@@ -9,6 +8,7 @@ import { Banner } from '@/components/ui/banner';
 import { Button } from '@/components/ui/button';
 import { DialogActions } from '@/components/ui/dialog';
 import { Field, Input, Textarea } from '@/components/ui/input';
+import { useRouter } from '@/components/ui/link';
 import { SkeletonRows } from '@/components/ui/skeleton';
 import { WriteError } from '@/components/write/write-error';
 import { plural } from '@/lib/model/count';

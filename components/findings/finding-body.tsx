@@ -1,10 +1,10 @@
 import clsx from 'clsx';
 import { BookOpen } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Time } from '@/components/time/time';
 import { buttonClass } from '@/components/ui/button';
 import { CommandBlock } from '@/components/ui/command-block';
+import { Link } from '@/components/ui/link';
 import { withoutFix, type Finding } from '@/lib/model/finding';
 import { EvidenceList } from './evidence-list';
 
@@ -69,7 +69,7 @@ export function FindingBody({ finding, asOf, actions }: { finding: Finding; asOf
           </Part>
         )}
         <div className="col-span-full flex flex-wrap items-center gap-1.5">
-          <Link prefetch={false} href={`/help/findings#${kind}`} className={buttonClass({ size: 'sm' })}>
+          <Link href={`/help/findings#${kind}`} className={buttonClass({ size: 'sm' })}>
             <BookOpen aria-hidden />
             About {kind}
           </Link>

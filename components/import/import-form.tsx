@@ -1,11 +1,11 @@
 'use client';
 import { useMutation } from '@tanstack/react-query';
 import { LockKeyhole } from 'lucide-react';
-import { useRouter } from 'next/navigation';
 import { useState, type ClipboardEvent, type SubmitEvent } from 'react';
 import { Banner } from '@/components/ui/banner';
 import { Button } from '@/components/ui/button';
 import { Field, Input, Textarea } from '@/components/ui/input';
+import { useRouter } from '@/components/ui/link';
 import { Card } from '@/components/ui/section';
 import { someOf } from '@/lib/model/count';
 import { clusterPath } from '@/lib/model/paths';

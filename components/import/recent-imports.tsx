@@ -1,11 +1,11 @@
 'use client';
 import { ClipboardPaste } from 'lucide-react';
-import Link from 'next/link';
 import { EditorsOnly } from '@/components/access/editors-only';
 import { Loaded } from '@/components/api/loaded';
 import { useApi } from '@/components/api/query';
 import { Age, Time } from '@/components/time/time';
 import { EmptyState } from '@/components/ui/empty-state';
+import { Link } from '@/components/ui/link';
 import { Card, Section } from '@/components/ui/section';
 import { SkeletonRows } from '@/components/ui/skeleton';
 import { DeleteButton } from '@/components/write/delete-button';
@@ -29,7 +29,7 @@ export function RecentImports() {
               {imports.map(({ id, cluster, title, author, createdAt, expiresAt }) => (
                 <li key={id} className="flex items-center gap-3 py-1.5 pr-1.5 pl-3">
                   <div className="flex min-w-0 flex-1 flex-wrap items-baseline gap-x-6 wrap-anywhere">
-                    <Link prefetch={false} href={clusterPath(cluster)} className="link min-w-0 font-medium">
+                    <Link href={clusterPath(cluster)} className="link min-w-0 font-medium">
                       {title}
                     </Link>
                     <span className="text-muted max-sm:w-full sm:ml-auto">

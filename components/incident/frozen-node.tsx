@@ -1,6 +1,5 @@
 'use client';
 import { ArrowRight, ServerOff } from 'lucide-react';
-import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { Loaded } from '@/components/api/loaded';
@@ -16,6 +15,7 @@ import { FrozenTimeline } from '@/components/timeline/frozen-timeline';
 import { Badge } from '@/components/ui/badge';
 import { buttonClass } from '@/components/ui/button';
 import { Select } from '@/components/ui/input';
+import { Link } from '@/components/ui/link';
 import { Card, Section } from '@/components/ui/section';
 import { plural } from '@/lib/model/count';
 import type { FrozenNode, ThenSummary } from '@/lib/model/incident-summary';
@@ -71,7 +71,7 @@ export function FrozenNodeSection({ incident: { id, nodes, nodeCount, asOf }, sh
         </Badge>
       )}
       {cluster && today?.gone === false && (
-        <Link prefetch={false} href={nodePath(cluster, name)} className={buttonClass()}>
+        <Link href={nodePath(cluster, name)} className={buttonClass()}>
           Open it now <ArrowRight aria-hidden />
         </Link>
       )}
@@ -90,7 +90,7 @@ export function FrozenNodeSection({ incident: { id, nodes, nodeCount, asOf }, sh
           The incident keeps the sockets of {plural(nodes.length, 'node')}, and of this one only its findings and its
           row in the matrix.{' '}
           {cluster && (
-            <Link prefetch={false} href={withParams(nodePath(cluster, name), { at: asOf })} className="link">
+            <Link href={withParams(nodePath(cluster, name), { at: asOf })} className="link">
               Look it up in history
             </Link>
           )}

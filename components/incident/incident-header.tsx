@@ -1,8 +1,6 @@
 'use client';
 import { useQueryClient } from '@tanstack/react-query';
 import { ChevronRight, Snowflake } from 'lucide-react';
-import Link from 'next/link';
-import { useRouter } from 'next/navigation';
 import { useCanEdit } from '@/components/access/use-can-edit';
 import { isImport } from '@/components/api/query';
 import { apiUrl } from '@/components/api/url';
@@ -10,6 +8,7 @@ import { CopyLink } from '@/components/time/copy-link';
 import { Time } from '@/components/time/time';
 import { Badge } from '@/components/ui/badge';
 import { ExportMenu } from '@/components/ui/export-menu';
+import { Link, useRouter } from '@/components/ui/link';
 import { PageHeader } from '@/components/ui/page';
 import { DeleteButton } from '@/components/write/delete-button';
 import { plural } from '@/lib/model/count';
@@ -37,7 +36,7 @@ export function IncidentHeader({ incident }: { incident: ThenSummary }) {
   }));
   const crumb = (
     <nav aria-label="Breadcrumb" className="flex items-center gap-1">
-      <Link prefetch={false} href="/incidents" className="link">
+      <Link href="/incidents" className="link">
         Incidents
       </Link>
       <ChevronRight aria-hidden className="size-3 shrink-0" />

@@ -1,6 +1,5 @@
 'use client';
 import { Bookmark, ChevronLeft, ChevronRight, SearchX } from 'lucide-react';
-import Link from 'next/link';
 import { parseAsInteger, parseAsString, useQueryStates } from 'nuqs';
 import { Loaded } from '@/components/api/loaded';
 import { isImport, useApi } from '@/components/api/query';
@@ -8,6 +7,7 @@ import { Time } from '@/components/time/time';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { FilterInput } from '@/components/ui/filter-input';
+import { Link } from '@/components/ui/link';
 import { LongName } from '@/components/ui/long-name';
 import { Page, PageHeader } from '@/components/ui/page';
 import { Card } from '@/components/ui/section';
@@ -86,7 +86,7 @@ function IncidentRow({ id, title, cluster, author, createdAt, findingCount, node
   return (
     <li className="relative grid gap-x-6 px-4 py-2.5 text-muted hover:bg-subtle lg:grid-cols-[minmax(0,1fr)_12rem_12rem_11rem]">
       <div className="min-w-0 wrap-anywhere">
-        <Link prefetch={false} href={incidentPath(id)} className="font-semibold text-ink after:absolute after:inset-0">
+        <Link href={incidentPath(id)} className="font-semibold text-ink after:absolute after:inset-0">
           {title}
         </Link>
         {author && <span> by {author}</span>}

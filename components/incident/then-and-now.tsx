@@ -1,9 +1,9 @@
 import { ArrowRight } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { SEVERITY_STYLES } from '@/components/status/styles';
 import { StatusIcon } from '@/components/status/status';
 import { buttonClass } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import { Card, Section } from '@/components/ui/section';
 import { plural } from '@/lib/model/count';
 import type { Group } from '@/lib/model/group';
@@ -22,7 +22,7 @@ type Props = { groups: Group[]; leads?: Record<string, string[]>; nodes: number;
 export function ThenAndNow({ groups, leads, nodes, now }: Props) {
   const newer = now?.groups ?? [];
   const toLive = now?.cluster && !now.unavailable && (
-    <Link prefetch={false} href={clusterPath(now.cluster)} className={buttonClass({ size: 'sm' })}>
+    <Link href={clusterPath(now.cluster)} className={buttonClass({ size: 'sm' })}>
       Open the fleet <ArrowRight aria-hidden />
     </Link>
   );

@@ -1,4 +1,5 @@
 import type { ComponentProps } from 'react';
+import { hrefOf } from '@/components/api/url';
 
 /**
  * Fills its cell. A plain anchor, whose click the grid hands to the router: hundreds are made and dropped on each
@@ -6,5 +7,7 @@ import type { ComponentProps } from 'react';
  */
 export function GridLink({ href, className, ...props }: ComponentProps<'a'>) {
   if (!href) return <div className={`size-full ${className}`}>{props.children}</div>;
-  return <a href={href} tabIndex={-1} className={`size-full outline-none hover:bg-ink/6 ${className}`} {...props} />;
+  return (
+    <a href={hrefOf(href)} tabIndex={-1} className={`size-full outline-none hover:bg-ink/6 ${className}`} {...props} />
+  );
 }

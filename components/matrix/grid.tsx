@@ -1,5 +1,5 @@
-import { useRouter } from 'next/navigation';
 import { useEffect, useState, type CSSProperties, type MouseEvent, type ReactNode, type SyntheticEvent } from 'react';
+import { useRouter } from '@/components/ui/link';
 import type { Column } from '@/lib/model/matrix';
 import { HEADER_HEIGHT } from './geometry';
 import { GridTooltip } from './grid-tooltip';

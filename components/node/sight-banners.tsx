@@ -1,8 +1,8 @@
 import { EyeOff } from 'lucide-react';
-import Link from 'next/link';
 import { SIGHT_STYLES } from '@/components/status/styles';
 import { Age, Time } from '@/components/time/time';
 import { Banner } from '@/components/ui/banner';
+import { Link } from '@/components/ui/link';
 import type { NodeReport } from '@/lib/model/node-report';
 import { blindSpotsOf } from './blind-spots';
 
@@ -35,7 +35,7 @@ export function SightBanners({ report, asOf }: { report: NodeReport; asOf: strin
           {sight === 'no-agent' && (
             <>
               Run the agent there, or{' '}
-              <Link prefetch={false} href="/import" className="link">
+              <Link href="/import" className="link">
                 import
               </Link>{' '}
               the output of <code className="font-mono text-xs">sudo ss -tulpne</code>.

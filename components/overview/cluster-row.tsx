@@ -1,10 +1,10 @@
 import clsx from 'clsx';
 import { CircleCheck, CircleHelp, Clapperboard } from 'lucide-react';
-import Link from 'next/link';
 import { CONNECTION_STYLES, SEVERITY_STYLES } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
 import { Age } from '@/components/time/time';
 import { Badge } from '@/components/ui/badge';
+import { Link } from '@/components/ui/link';
 import { TONE_FILL } from '@/components/ui/tone';
 import type { ClusterSummary } from '@/lib/model/cluster';
 import { formatCount, plural } from '@/lib/model/count';
@@ -21,7 +21,7 @@ export function ClusterRow({ cluster, now }: { cluster: ClusterSummary; now: num
   return (
     <li className={`${COLUMNS} items-start py-3`}>
       <div className="min-w-0 wrap-anywhere max-md:col-span-2">
-        <Link prefetch={false} href={clusterPath(name)} className="link text-base/5 font-semibold">
+        <Link href={clusterPath(name)} className="link text-base/5 font-semibold">
           {title}
         </Link>
       </div>

@@ -1,11 +1,10 @@
 import { ScanSearch } from 'lucide-react';
-import Link from 'next/link';
-import { useRouter } from 'next/navigation';
 import { useEffect } from 'react';
 import { api } from '@/components/api/client';
 import { useApi } from '@/components/api/query';
 import { Button } from '@/components/ui/button';
 import { CommandBlock } from '@/components/ui/command-block';
+import { Link, useRouter } from '@/components/ui/link';
 import { Card, Section } from '@/components/ui/section';
 import { useWrite } from '@/components/write/use-write';
 import { WriteError } from '@/components/write/write-error';
@@ -34,7 +33,7 @@ function ScanOnce({ cluster }: { cluster: string }) {
       <>
         <p className="text-muted">
           This server creates no pods. Scan with your own kubeconfig, and{' '}
-          <Link prefetch={false} href="/import" className="link">
+          <Link href="/import" className="link">
             import
           </Link>{' '}
           the file.
@@ -63,7 +62,7 @@ function ScanOnce({ cluster }: { cluster: string }) {
               : 'Starting')}
         </span>
         {status.url && (
-          <Link prefetch={false} href={status.url} className="link">
+          <Link href={status.url} className="link">
             Open the last scan
           </Link>
         )}

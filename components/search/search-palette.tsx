@@ -13,10 +13,11 @@ import {
   Terminal,
   Waypoints,
 } from 'lucide-react';
-import { useParams, useRouter } from 'next/navigation';
+import { useParams } from 'next/navigation';
 import { useEffect, useEffectEvent, useState, type KeyboardEvent } from 'react';
 import { isImport, useApi, useClusters } from '@/components/api/query';
 import { Badge } from '@/components/ui/badge';
+import { useRouter } from '@/components/ui/link';
 import { LongName } from '@/components/ui/long-name';
 import type { SearchResult } from '@/lib/model/inventory';
 import { UnseenClusters } from './unseen-clusters';

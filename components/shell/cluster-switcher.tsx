@@ -1,9 +1,9 @@
 import { Check, ChevronsUpDown, ClipboardPaste, LayoutGrid } from 'lucide-react';
-import Link from 'next/link';
 import { isImport, useClusters } from '@/components/api/query';
 import { CONNECTION_STYLES, SEVERITY_STYLES } from '@/components/status/styles';
 import { StatusBadge, StatusIcon } from '@/components/status/status';
 import { Button } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import { LongName } from '@/components/ui/long-name';
 import { Menu, MenuItem, MenuLabel } from '@/components/ui/menu';
 import type { ClusterSummary, Connection } from '@/lib/model/cluster';
@@ -54,7 +54,7 @@ export function ClusterSwitcher({ current }: { current?: string }) {
       <MenuLabel>Clusters</MenuLabel>
       {clusters.map((cluster) => (
         <MenuItem key={cluster.name}>
-          <Link prefetch={false} href={clusterPath(cluster.name)} className="min-w-64 py-1.5">
+          <Link href={clusterPath(cluster.name)} className="min-w-64 py-1.5">
             <ConnectionIcon state={cluster.connection.state} />
             <span className="flex min-w-0 flex-1 flex-col">
               <LongName name={cluster.name} className="font-medium" />
@@ -66,7 +66,7 @@ export function ClusterSwitcher({ current }: { current?: string }) {
         </MenuItem>
       ))}
       <MenuItem>
-        <Link prefetch={false} href="/clusters">
+        <Link href="/clusters">
           <LayoutGrid aria-hidden className="size-4 text-muted" />
           All clusters
         </Link>

@@ -1,11 +1,12 @@
 import { BookOpen, CircleUser, Ellipsis, LogOut, Monitor, Moon, ScrollText, Sun } from 'lucide-react';
-import Link from 'next/link';
 import { useTheme } from 'next-themes';
 import { useRef } from 'react';
 import { ViewerBadge } from '@/components/access/viewer-badge';
 import { useSession } from '@/components/api/query';
+import { hrefOf } from '@/components/api/url';
 import { setZone, useZone } from '@/components/time/zone';
 import { Button } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import { Menu, MenuItem, MenuLabel } from '@/components/ui/menu';
 import { Tooltip } from '@/components/ui/tooltip';
 import { forgetDrafts } from '@/components/write/drafts';
@@ -50,7 +51,7 @@ export function AccountMenu() {
   const ownSession = session?.auth === 'token' || session?.auth === 'oidc';
   return (
     <>
-      <form ref={signOut} method="post" action="/auth/sign-out" onSubmit={forgetDrafts} hidden />
+      <form ref={signOut} method="post" action={hrefOf('/auth/sign-out')} onSubmit={forgetDrafts} hidden />
       <ViewerBadge />
       <Menu
         trigger={
@@ -66,13 +67,13 @@ export function AccountMenu() {
       >
         {user && <MenuLabel>Signed in as {user}</MenuLabel>}
         <MenuItem>
-          <Link prefetch={false} href="/activity">
+          <Link href="/activity">
             <ScrollText aria-hidden className="size-4 text-muted" />
             Activity
           </Link>
         </MenuItem>
         <MenuItem>
-          <Link prefetch={false} href="/help/findings">
+          <Link href="/help/findings">
             <BookOpen aria-hidden className="size-4 text-muted" />
             What findings mean
           </Link>

@@ -1,12 +1,12 @@
 'use client';
 import clsx from 'clsx';
-import Link from 'next/link';
-import { useParams, usePathname } from 'next/navigation';
+import { useParams } from 'next/navigation';
 import { useState } from 'react';
 import { isImport } from '@/components/api/query';
 import { withParams } from '@/components/api/url';
 import { SearchBox } from '@/components/search/search-box';
 import { useAt } from '@/components/time/at';
+import { Link, usePathname } from '@/components/ui/link';
 import { clusterPath, comparePath, exposurePath, silencesPath } from '@/lib/model/paths';
 import { ClusterSwitcher } from './cluster-switcher';
 import { Logo } from './logo';
@@ -42,7 +42,7 @@ export function TopBar() {
       </a>
       <div className="mx-auto grid max-w-[112rem] grid-cols-[minmax(0,1fr)_auto_auto] items-center px-4 sm:px-6 lg:flex lg:gap-x-4">
         <div className="flex h-12 min-w-0 items-center gap-4 max-md:gap-2.5">
-          <Link prefetch={false} href="/" className="flex items-center gap-2 text-base font-semibold tracking-tight">
+          <Link href="/" className="flex items-center gap-2 text-base font-semibold tracking-tight">
             <Logo />
             <span className="max-sm:sr-only">Portlight</span>
           </Link>
@@ -55,7 +55,6 @@ export function TopBar() {
           {sections.map(({ label, href }) => (
             <Link
               key={label}
-              prefetch={false}
               href={href}
               aria-current={label === current ? 'page' : undefined}
               className={clsx(

@@ -1,6 +1,5 @@
 'use client';
 import { Bell } from 'lucide-react';
-import Link from 'next/link';
 import { EditorsOnly } from '@/components/access/editors-only';
 import { api } from '@/components/api/client';
 import { NodeLinks } from '@/components/findings/node-links';
@@ -8,6 +7,7 @@ import { SEVERITY_STYLES } from '@/components/status/styles';
 import { StatusBadge } from '@/components/status/status';
 import { Button } from '@/components/ui/button';
 import { Dialog, DialogActions } from '@/components/ui/dialog';
+import { Link } from '@/components/ui/link';
 import { useWrite } from '@/components/write/use-write';
 import { WriteError } from '@/components/write/write-error';
 import { plural } from '@/lib/model/count';
@@ -29,7 +29,7 @@ export function SilenceRow({ cluster, silence }: Props) {
           <div key={id} className="flex flex-col gap-1">
             <p>
               <StatusBadge status={SEVERITY_STYLES[severity]} />{' '}
-              <Link prefetch={false} href={groupPath(cluster, id)} className="link">
+              <Link href={groupPath(cluster, id)} className="link">
                 {title}
               </Link>
               {nodeCount > nodes.length && <span className="text-muted"> on {plural(nodeCount, 'node')}, first:</span>}

@@ -1,6 +1,5 @@
 'use client';
 import { BellOff, Plus } from 'lucide-react';
-import Link from 'next/link';
 import { useState } from 'react';
 import { useCanEdit } from '@/components/access/use-can-edit';
 import { Loaded } from '@/components/api/loaded';
@@ -10,6 +9,7 @@ import { ClusterCrumb } from '@/components/shell/cluster-crumb';
 import { Dialog, type DialogControl } from '@/components/ui/dialog';
 import { DialogButton } from '@/components/ui/dialog-host';
 import { EmptyState } from '@/components/ui/empty-state';
+import { Link } from '@/components/ui/link';
 import { Page, PageHeader } from '@/components/ui/page';
 import { Card } from '@/components/ui/section';
 import { silencesPath } from '@/lib/model/paths';
@@ -35,7 +35,7 @@ export function SilencesScreen({ cluster }: { cluster: string }) {
     <Page>
       <PageHeader title="Silences" above={<ClusterCrumb cluster={cluster}>Silences</ClusterCrumb>} actions={create}>
         In force now, newest first. A silenced finding stays counted and viewable, and does not alert.
-        <Link prefetch={false} href={withParams('/activity', { cluster })} className="link">
+        <Link href={withParams('/activity', { cluster })} className="link">
           Earlier and lifted ones
         </Link>
       </PageHeader>

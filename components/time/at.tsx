@@ -1,8 +1,8 @@
 'use client';
-import Link from 'next/link';
 import { parseAsString, useQueryState } from 'nuqs';
 import { createContext, use, type ComponentProps } from 'react';
 import { withParams } from '@/components/api/url';
+import { Link } from '@/components/ui/link';
 
 // Not parsed here: the server validates it, and says what is wrong with it.
 const atParser = parseAsString.withOptions({ history: 'push' });
@@ -22,5 +22,5 @@ export function MomentLink({ href, ...props }: Omit<ComponentProps<typeof Link>,
   const [viewed] = useAt();
   const given = use(LinkMoment);
   const at = given === undefined ? viewed : given;
-  return <Link prefetch={false} href={at ? withParams(href, { at }) : href} {...props} />;
+  return <Link href={at ? withParams(href, { at }) : href} {...props} />;
 }

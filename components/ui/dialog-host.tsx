@@ -1,8 +1,8 @@
 'use client';
-import { usePathname } from 'next/navigation';
 import { createContext, Fragment, use, useCallback, useState, type ComponentProps, type ReactNode } from 'react';
 import { Button } from './button';
 import type { DialogControl } from './dialog';
+import { usePathname } from './link';
 
 type Render = (control: DialogControl) => ReactNode;
 type Hosted = { path: string; dialogs: Record<string, Render>; open?: string; opener?: HTMLElement };

@@ -17,7 +17,8 @@ image:
 
 # This cluster's name in URLs and alerts. By default, in-cluster.
 clusterName: ''
-# Where users reach the dashboard, such as https://portlight.example.com. Links, OIDC and the Ingress take it from here.
+# Where users reach the dashboard, such as https://portlight.example.com. It may have a path.
+# Links, OIDC and the Ingress take it from here.
 externalUrl: ''
 # The content of a catalog file, such as {components: [...]}. Both agent and server get it.
 catalog: {}

@@ -30,17 +30,17 @@ async function expectPermalink(page, origin, hash = '') {
 }
 
 /** Writes a note and a silence from the signed-in page, and returns whom they name. */
-const authors = (page) =>
-  page.evaluate(async () => {
+const authors = (page, base = '') =>
+  page.evaluate(async (api) => {
     const post = async (path, body) =>
       (
-        await fetch(`/api/v1${path}`, {
+        await fetch(api + path, {
           method: 'POST',
           body: JSON.stringify(body),
           headers: { 'content-type': 'application/json' },
         })
       ).json();
-    const { findings } = await (await fetch('/api/v1/clusters/lab/findings?state=all')).json();
+    const { findings } = await (await fetch(`${api}/clusters/lab/findings?state=all`)).json();
     const { id } = await post('/incidents', { cluster: 'lab', title: 'Twice' });
     const note = await post(`/incidents/${id}/notes`, { text: 'Seen', author: 'forged' });
     const silence = await post('/clusters/lab/silences', {
@@ -49,7 +49,7 @@ const authors = (page) =>
       expiresAt: '2999-01-01T00:00:00Z',
     });
     return [note.author, silence.author];
-  });
+  }, `${base}/api/v1`);
 
 test.beforeAll(async () => {
   plane = await startControlPlane();
@@ -210,19 +210,21 @@ test.describe('behind TLS', () => {
   test.skip(lacks('openssl'));
   test.use({ ignoreHTTPSErrors: true });
 
-  test('OIDC admits the allowed groups on any replica, and a sign-out holds in every tab', async ({
+  test('OIDC admits the allowed groups on any replica, under a base path, and a sign-out holds in every tab', async ({
     page,
     context,
   }) => {
     const folder = mkdtempSync(join(plane.folder, 'tls-'));
     const env = { NODE_EXTRA_CA_CERTS: await writeCertificates(folder) };
     const [key, cert] = ['key', 'crt'].map((type) => readFileSync(join(folder, `server.${type}`)));
+    const base = '/tools/portlight';
     const replicas = [];
-    const route = ({ url }) => ({ url: replicas[url.startsWith('/auth/callback') ? 1 : 0].url });
+    const route = ({ url }) => ({ url: replicas[url.startsWith(`${base}/auth/callback`) ? 1 : 0].url });
     const front = await kept(startProxy(route, { key, cert }));
-    const provider = await kept(startProvider(`${front.url}/auth/callback`, { key, cert }));
+    const home = front.url + base;
+    const provider = await kept(startProvider(`${home}/auth/callback`, { key, cert }));
     const flags = [
-      ...['--auth', 'oidc', '--oidc-issuer', provider.url, '--external-url', front.url, '--silent-after', '1h'],
+      ...['--auth', 'oidc', '--oidc-issuer', provider.url, '--external-url', home, '--silent-after', '1h'],
       ...[
         '--oidc-client-id',
         'portlight',
@@ -235,38 +237,39 @@ test.describe('behind TLS', () => {
     const start = (...more) => kept(startServer({ kubeconfig: plane.kubeconfig, flags: [...flags, ...more], env }));
     replicas.push(await start());
     replicas.push(await start('--data-dir', replicas[0].dataDir));
-    const status = async () => (await page.request.get(`${front.url}/api/v1/clusters`)).status();
+    const status = async () => (await page.request.get(`${home}/api/v1/clusters`)).status();
     async function signIn(tab, account) {
       await tab.getByLabel('Account', { exact: true }).fill(account);
       await tab.keyboard.press('Enter');
     }
 
-    await page.goto(front.url + PERMALINK);
+    await page.goto(home + PERMALINK);
     await signIn(page, 'sales');
     await expect(page.getByRole('alert')).toContainText('sales@example.com is in none of the groups');
     expect(await status()).toBe(401);
 
     await page.getByRole('link', { name: 'Sign in with another account' }).click();
     await signIn(page, 'sre');
-    await expectPermalink(page, front.url);
-    expect(await authors(page)).toEqual(['sre@example.com', 'sre@example.com']);
+    await expectPermalink(page, home);
+    expect(await authors(page, base)).toEqual(['sre@example.com', 'sre@example.com']);
     expect((await context.cookies()).find(({ name }) => name === 'portlight-session')).toMatchObject({
       httpOnly: true,
       sameSite: 'Lax',
       secure: true,
+      path: base,
     });
-    expect((await fetch(`${replicas[0].url}/api/v1/clusters`, bearer(viewer.token))).status).toBe(401);
+    expect((await fetch(`${replicas[0].url}${base}/api/v1/clusters`, bearer(viewer.token))).status).toBe(401);
 
     const other = await context.newPage();
-    await other.goto(front.url + PERMALINK);
-    await expectPermalink(other, front.url);
+    await other.goto(home + PERMALINK);
+    await expectPermalink(other, home);
     await page.getByRole('button', { name: 'Account: sre@example.com' }).click();
     await page.getByRole('menuitem', { name: 'Sign out' }).click();
     for (const tab of [page, other]) await expect(tab.getByRole('heading', { name: 'Signed out' })).toBeVisible();
     expect(await status()).toBe(401);
     await other.getByRole('link', { name: 'Sign in again' }).click();
     await signIn(other, 'audit');
-    await expectPermalink(other, front.url);
+    await expectPermalink(other, home);
     await expect(other.getByText('Read-only')).toBeVisible();
 
     // A session that only expires is renewed without a question.

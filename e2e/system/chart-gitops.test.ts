@@ -108,6 +108,13 @@ describe.skipIf(lacks('helm'))('the chart under GitOps', () => {
     });
   });
 
+  test('routes only the path of externalUrl', async () => {
+    const routes = { 'ingress.enabled': true, 'httpRoute.enabled': true, 'httpRoute.parentRefs': [{ name: 'g' }] };
+    const { find } = await render({ ...routes, externalUrl: 'https://example.com/tools/ports/' });
+    expect(find('Ingress').spec.rules[0].http.paths[0].path).toBe('/tools/ports');
+    expect(find('HTTPRoute').spec.rules[0].matches[0].path.value).toBe('/tools/ports');
+  });
+
   test('has a disruption budget only for several replicas', async () => {
     const budget = async (values) => (await render(values)).find('PodDisruptionBudget')?.spec.maxUnavailable;
     expect(await budget({})).toBeUndefined();

@@ -155,7 +155,7 @@ describe.skipIf(lacks('helm'))('the rendered chart', () => {
     [{ 'agent.image.digest': A }, /needs agent\.image\.repository/],
     [{ 'auth.mode': 'basic' }, /auth.mode/],
     [{ 'history.retention': 30 }, /history.retention/],
-    [{ externalUrl: 'https://example.com/portlight' }, /externalUrl/],
+    [{ externalUrl: 'https://example.com/?portlight' }, /externalUrl/],
     [{ readLogs: true }, /readLogs/],
     [{ 'server.replicas': 2 }, /needs history\.databaseUrl\.name/],
     [{ 'ingress.enabled': true }, /needs externalUrl/],

@@ -25,7 +25,12 @@ export const API_PREFIX = '/api/v1';
 /** The routes under API_PREFIX. The server checks the sign-in before them, and turns the errors that they throw into responses. */
 export function createApi(
   fleet: Fleet,
-  { auth, externalUrl, scans }: { auth: Session['auth']; externalUrl?: string; scans?: Scans },
+  {
+    auth,
+    externalUrl,
+    basePath = '',
+    scans,
+  }: { auth: Session['auth']; externalUrl?: string; basePath?: string; scans?: Scans },
 ): Api {
   const api = new OpenAPIHono<Env>({
     defaultHook(result) {
@@ -62,7 +67,7 @@ export function createApi(
   api.doc31('/openapi.json', {
     openapi: '3.1.0',
     info: { title: 'Portlight', version: manifest.version, description: manifest.description },
-    servers: [{ url: API_PREFIX }],
+    servers: [{ url: basePath + API_PREFIX }],
     security: [{ token: [] }, {}],
   });
   return api;

@@ -105,7 +105,7 @@ export function createSignIn(flags: AuthFlags, { contexts = [], secret }: Servic
   pages?.post('/sign-out', async (c) => {
     cookies.delete(c, SESSION_COOKIE);
     await chosen.signedOut?.(c);
-    return c.html(signedOutPage());
+    return c.html(signedOutPage(c));
   });
   const ready = () => !pages || cookies.hasKey();
   // Starts reading the key, so that it is there before the first sign-in.

@@ -31,7 +31,7 @@ export class EncryptedCookies {
         'Signing in needs more than a cookie holds: the link, or the identity that the cluster gives this user, is too long.',
       );
     }
-    setCookie(c, name, value, { ...this.attributes(), maxAge: Math.ceil(ttlMs / 1000) });
+    setCookie(c, name, value, { ...this.attributes(c), maxAge: Math.ceil(ttlMs / 1000) });
   }
 
   /** Undefined for a cookie that is absent, expired or forged. */
@@ -47,7 +47,7 @@ export class EncryptedCookies {
   }
 
   delete(c: Context, name: string) {
-    deleteCookie(c, name, this.attributes());
+    deleteCookie(c, name, this.attributes(c));
   }
 
   /** Without the key, this also starts another try at reading it. */
@@ -71,7 +71,7 @@ export class EncryptedCookies {
     return createHash('sha256').update(`${name} ${this.settings.audience}`).digest('base64url');
   }
 
-  private attributes() {
-    return { path: '/', httpOnly: true, sameSite: 'Lax', secure: this.settings.secure } as const;
+  private attributes(c: Context) {
+    return { path: c.get('basePath') || '/', httpOnly: true, sameSite: 'Lax', secure: this.settings.secure } as const;
   }
 }

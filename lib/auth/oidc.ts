@@ -48,7 +48,7 @@ const reasonOf = (error: unknown) =>
 /** The authorization code flow, with PKCE. */
 export function oidcSignIn(settings: OidcSettings, cookies: EncryptedCookies, sessionMs: number): SignIn {
   const { issuer, clientId, clientSecret, groupsClaim, grants } = settings;
-  const callback = new URL('/auth/callback', settings.externalUrl);
+  const callback = new URL(`${settings.externalUrl}/auth/callback`);
 
   // Found on first use, so that a provider that is down does not stop the server from starting.
   let discovered: client.Configuration | undefined;
@@ -106,7 +106,7 @@ export function oidcSignIn(settings: OidcSettings, cookies: EncryptedCookies, se
   pages.get('/sign-in', async (c) => {
     const next = returnPath(c.req.query('next'));
     const fresh = c.req.query('fresh') === 'true';
-    if (!fresh && (await cookies.get(c, SIGNED_OUT_COOKIE))) return c.html(signedOutPage(next));
+    if (!fresh && (await cookies.get(c, SIGNED_OUT_COOKIE))) return c.html(signedOutPage(c, next));
     const groups = asksForGroups((await provider()).serverMetadata(), grants);
     return sendToProvider(c, { next, groups }, { fresh });
   });

@@ -1,4 +1,6 @@
+import type { Context } from 'hono';
 import { html, raw } from 'hono/html';
+import { linkTo } from '@/lib/model/base-path';
 import { freshSignInPath } from './sign-in';
 
 /** The colours are those of app/globals.css, and the logo is public/icon.svg. A test keeps them the same. */
@@ -58,5 +60,5 @@ export const plainPage = (title: string, content: unknown) =>
       </body>
     </html>`;
 
-export const signedOutPage = (next?: string) =>
-  plainPage('Signed out', html`<p><a href="${freshSignInPath(next)}">Sign in again</a></p>`);
+export const signedOutPage = (c: Context, next?: string) =>
+  plainPage('Signed out', html`<p><a href="${linkTo(c, freshSignInPath(next))}">Sign in again</a></p>`);

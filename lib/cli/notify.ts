@@ -1,4 +1,5 @@
 import { Command, Option } from 'commander';
+import { parseExternalUrl } from './base-path-flags';
 import { parseUrl, listOption } from './flags';
 import { addReceiverOptions } from './notify-flags';
 import type { NotifyTestFlags } from './notify-test';
@@ -10,7 +11,7 @@ const testCommand = new Command('test')
       .choices(['critical', 'warning', 'info'])
       .default('warning'),
   )
-  .option('--external-url <url>', 'where users reach the dashboard, for the link', parseUrl)
+  .option('--external-url <url>', 'where users reach the dashboard, for the link', parseExternalUrl)
   .addOption(listOption('--cluster-name <name>', 'the cluster that the test names'))
   .option(
     '--kubeconfig <file>',

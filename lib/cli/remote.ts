@@ -85,7 +85,12 @@ export class Remote {
   }
 
   private url(path: string, query: Query): URL {
-    const url = new URL(path, this.flags.server);
+    // The server's address may have been copied from a screen.
+    const base = new URL(this.flags.server).pathname.replace(
+      /\/(api\/v1|clusters|incidents|import|help)(\/.*)?$|\/+$/,
+      '',
+    );
+    const url = new URL(base + path, this.flags.server);
     for (const [key, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(key, value);
     return url;
   }

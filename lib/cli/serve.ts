@@ -6,17 +6,11 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { SCAN_DEFAULTS } from '@/lib/scan/defaults';
 import type { RunScan } from '@/lib/server/scans';
 import type { ServeFlags } from '@/lib/server/serve';
+import { parseBasePath, parseExternalUrl, publicAddress } from './base-path-flags';
 import { catalogOption, durationOption, integerOption, listOption, parseUrl, policyOption } from './flags';
 import { addReceiverOptions } from './notify-flags';
 
 const DEFAULT_DATA_DIR = join(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'portlight');
-
-function parseOrigin(text: string) {
-  const url = new URL(parseUrl(text));
-  if (url.href !== `${url.origin}/`)
-    throw new InvalidArgumentError('Portlight is served at the root of its host: give no path.');
-  return url.origin;
-}
 
 export const serveCommand = new Command('serve')
   .description('serve the dashboard')
@@ -59,7 +53,12 @@ export const serveCommand = new Command('serve')
   .optionsGroup('Serving:')
   .option('--host <address>', 'the address to listen on', '127.0.0.1')
   .addOption(integerOption('--port <number>', 'the port to listen on; 0 for any', 3000, 0, 65535))
-  .option('--external-url <url>', 'where users reach the dashboard, for links and sign-in', parseOrigin)
+  .option('--external-url <url>', 'where users reach the dashboard, for links and sign-in', parseExternalUrl)
+  .option(
+    '--base-path <path>',
+    'serve under this path, such as /portlight; by default that of --external-url',
+    parseBasePath,
+  )
   .addOption(listOption('--allowed-host <name>', 'another host name to answer to'))
   .addOption(integerOption('--write-limit <number>', 'writes a minute for each user', 120, 1, 1_000_000))
   .addOption(
@@ -97,7 +96,11 @@ export const serveCommand = new Command('serve')
     const { serve } = await import('@/lib/server/serve');
     const scan: RunScan = async (settings) => (await import('./scan-terminal')).scanWithPods(settings, flags.yes);
     // This file runs from dist/.
-    await serve(flags, fileURLToPath(new URL('..', import.meta.url)), flags.scan ? scan : undefined);
+    await serve(
+      { ...flags, ...publicAddress(flags) },
+      fileURLToPath(new URL('..', import.meta.url)),
+      flags.scan ? scan : undefined,
+    );
   });
 
 addReceiverOptions(serveCommand)

@@ -12,10 +12,12 @@ import { SIGN_IN_PATH, type AuthEnv, type SignIn } from '@/lib/auth/sign-in';
 import type { Fleet } from '@/lib/fleet/fleet';
 import { clusterPath } from '@/lib/model/paths';
 import { Refusal } from '@/lib/model/refusal';
+import { linksUnder } from './base-path';
 import { errorPage } from './error-page';
 import { boundedBody, boundedWrites, knownHost, sameOriginWrites, securityHeaders, wellFormedPath } from './guards';
 
 export type HttpFlags = Pick<AuthFlags, 'auth' | 'host' | 'externalUrl'> & {
+  basePath?: string;
   allowedHost?: string[];
   writeLimit: number;
   metricsDetails?: boolean;
@@ -47,7 +49,7 @@ function homePath(c: Context<Env>, fleet: Fleet) {
 
 /** Order is the security model: whatever is added below `requireUser` is behind the sign-in. */
 export function createHttpApp(flags: HttpFlags, { fleet, scans, home, signIn, pages, log }: Parts): Hono<Env> {
-  const { auth = 'none', externalUrl } = flags;
+  const { auth = 'none', externalUrl, basePath = '' } = flags;
   const app = new Hono<Env>();
   const metrics = createMetrics(fleet, flags.metricsDetails);
   const limitWrites = boundedWrites(flags.writeLimit);
@@ -60,7 +62,7 @@ export function createHttpApp(flags: HttpFlags, { fleet, scans, home, signIn, pa
     return errorPage(c, refusal, signIn?.pages !== undefined);
   });
 
-  app.use(securityHeaders);
+  app.use(securityHeaders, linksUnder(basePath));
   app.get('/healthz', (c) => c.text('ok'));
   app.get('/readyz', (c) => {
     if (signIn?.ready?.() === false) return c.text('waiting for the database, which holds the key for sign-ins', 503);
@@ -71,7 +73,7 @@ export function createHttpApp(flags: HttpFlags, { fleet, scans, home, signIn, pa
   app.use(
     knownHost([flags.host, ...(externalUrl ? [new URL(externalUrl).hostname] : []), ...(flags.allowedHost ?? [])]),
   );
-  app.use(sameOriginWrites(externalUrl));
+  app.use(sameOriginWrites(externalUrl && new URL(externalUrl).origin));
   if (signIn?.pages) app.use('/auth/*', limitWrites, boundedBody).route('/auth', signIn.pages);
   if (signIn) app.use(requireUser(signIn));
   app.use(wellFormedPath, limitWrites, boundedBody);
@@ -82,7 +84,7 @@ export function createHttpApp(flags: HttpFlags, { fleet, scans, home, signIn, pa
     if (c.req.method !== 'GET')
       log.info({ user: c.var.user, method: c.req.method, route: c.req.routePath, status: c.res.status }, 'write');
   });
-  app.route(API_PREFIX, createApi(fleet, { auth, externalUrl, scans }));
+  app.route(API_PREFIX, createApi(fleet, { auth, externalUrl, basePath, scans }));
   app.get('/', (c) => c.redirect(home ?? homePath(c, fleet)));
   app.use((c, next) => {
     if (isApi(c) || (c.req.method !== 'GET' && c.req.method !== 'HEAD')) {

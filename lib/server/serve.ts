@@ -11,6 +11,7 @@ import { followPolicy, loadPolicy } from '@/lib/policy/policy-file';
 import type { Notifier } from '@/lib/notify/notifier';
 import { chooseReceivers } from '@/lib/notify/receivers/receivers';
 import { createWorkers } from '@/lib/workers/pool';
+import { underBasePath } from './base-path';
 import { chooseContexts, type ContextFlags } from './contexts';
 import { createHttpApp, type HttpFlags } from './http-app';
 import { listen } from './listen';
@@ -48,6 +49,7 @@ const MAX_HEADER_BYTES = 64 * 1024;
 
 /** With `scanFirst`, the dashboard opens on the result of that scan. */
 export async function serve(flags: ServeFlags, packageRoot: string, scanFirst?: RunScan) {
+  const { basePath = '' } = flags;
   const log = createLog(flags);
   const catalog = await loadCatalog(flags.catalog);
   const policy = await loadPolicy(flags.policy);
@@ -66,7 +68,7 @@ export async function serve(flags: ServeFlags, packageRoot: string, scanFirst?: 
     { keepAliveTimeout: KEEP_ALIVE_MS, maxHeaderSize: MAX_HEADER_BYTES },
     async (request, response) => (await started)(request, response),
   );
-  const url = await listen(server, flags.host, flags.port);
+  const url = (await listen(server, flags.host, flags.port)) + basePath;
 
   const history = await openHistory({
     ...(flags.databaseUrl ? { databaseUrl: flags.databaseUrl } : { dataDir: flags.dataDir }),
@@ -132,10 +134,13 @@ export async function serve(flags: ServeFlags, packageRoot: string, scanFirst?: 
   }
   process.once('SIGTERM', shutDown).once('SIGINT', shutDown);
 
-  const [pages] = await Promise.all([loadPages(packageRoot), startSources(fleet, contexts, flags, packageRoot, log)]);
+  const [pages] = await Promise.all([
+    loadPages(packageRoot, basePath),
+    startSources(fleet, contexts, flags, packageRoot, log),
+  ]);
   notifier = startNotifier(fleet, receivers, flags, url, log);
   const app = createHttpApp(flags, { fleet, scans, home, signIn, pages, log });
   // Next.js has its own use for the global Request and Response.
-  start(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  start(underBasePath(basePath, getRequestListener(app.fetch, { overrideGlobalObjects: false })));
   log.info({ url }, 'listening');
 }

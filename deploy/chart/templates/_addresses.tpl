@@ -29,3 +29,8 @@
 {{- define "portlight.url" -}}
 {{- .Values.externalUrl | default "http://localhost:3000" | trimSuffix "/" -}}
 {{- end }}
+
+{{/* The path of externalUrl, under which the server then serves. */}}
+{{- define "portlight.path" -}}
+{{- (include "portlight.url" . | urlParse).path | default "/" -}}
+{{- end }}

@@ -20,7 +20,7 @@ spec:
   hostnames: [{{ lower $url.hostname | quote }}]
   rules:
     - matches:
-        - path: { type: PathPrefix, value: / }
+        - path: { type: PathPrefix, value: {{ include "portlight.path" . | quote }} }
       backendRefs:
         - { group: '', kind: Service, name: portlight, port: 80, weight: 1 }
 {{- end }}

@@ -22,7 +22,7 @@ spec:
     - host: {{ quote $host }}
       http:
         paths:
-          - path: /
+          - path: {{ include "portlight.path" . | quote }}
             pathType: Prefix
             backend:
               service:

@@ -3,6 +3,7 @@ import { maySee } from '@/lib/api/access';
 import { requireContentType } from '@/lib/api/errors';
 import { bodyForWorker, clientGone, created, done, idParams, ok, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
+import { withLink } from '@/lib/model/base-path';
 import { givenNodeSchema, importPreviewSchema, importSchema, importSummarySchema } from '@/lib/model/import';
 import { IMPORT_PREFIX } from '@/lib/model/paths';
 import { parsePortChoices } from '@/lib/model/port';
@@ -41,7 +42,7 @@ export function importRoutes(api: Api, fleet: Fleet) {
         title: title || undefined,
         author: c.var.user,
       };
-      return c.json(await fleet.imports.create(c.req.raw, about, clientGone(c)), 201);
+      return c.json(withLink(c, await fleet.imports.create(c.req.raw, about, clientGone(c))), 201);
     },
   );
 
@@ -77,7 +78,7 @@ export function importRoutes(api: Api, fleet: Fleet) {
       request: { params: idParams },
       responses: ok(importSchema),
     },
-    async (c) => c.json((await fleet.imports.get(c.req.valid('param').id)).details, 200),
+    async (c) => c.json(withLink(c, (await fleet.imports.get(c.req.valid('param').id)).details), 200),
   );
 
   api.openapi(

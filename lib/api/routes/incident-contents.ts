@@ -1,3 +1,4 @@
+import type { Context } from 'hono';
 import { z } from 'zod';
 import { attachment, jsonDownload } from '@/lib/api/download';
 import { pageOf, pageQuery } from '@/lib/api/paging';
@@ -37,7 +38,7 @@ const memberQuery = pageQuery.extend({
 });
 
 /** The routes that read what an incident froze, whole or in parts. */
-export function incidentContentRoutes(api: Api, fleet: Fleet, urlOf: (id: string, requestUrl: string) => string) {
+export function incidentContentRoutes(api: Api, fleet: Fleet, urlOf: (c: Context, id: string) => string) {
   const reader = new IncidentReader(fleet);
   const path = '/incidents/{id}';
   const params = idParams;
@@ -151,7 +152,7 @@ export function incidentContentRoutes(api: Api, fleet: Fleet, urlOf: (id: string
       const name = `incident-${incident.title}`;
       if (c.req.valid('query').format === 'json')
         return jsonDownload(c, { ...incident, times }, attachment(name, 'json'));
-      const markdown = await incidentMarkdown(incident, times, urlOf(incident.id, c.req.url));
+      const markdown = await incidentMarkdown(incident, times, urlOf(c, incident.id));
       return c.body(markdown, 200, { 'Content-Type': 'text/markdown; charset=utf-8', ...attachment(name, 'md') });
     },
   );

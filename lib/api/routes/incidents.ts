@@ -1,3 +1,4 @@
+import type { Context } from 'hono';
 import { z } from 'zod';
 import { incidentSubject, requireRoleIn, visibleIncidents } from '@/lib/api/access';
 import { repeatableHeaders, repeatableId } from '@/lib/api/repeatable';
@@ -6,6 +7,7 @@ import type { Fleet } from '@/lib/fleet/fleet';
 import { freeze } from '@/lib/fleet/incident-freeze';
 import { findOnsets } from '@/lib/fleet/incident-onset';
 import { found } from '@/lib/fleet/incident-reader';
+import { linkTo } from '@/lib/model/base-path';
 import {
   incidentSummarySchema,
   incidentTitleSchema,
@@ -28,7 +30,7 @@ export function incidentRoutes(api: Api, fleet: Fleet, externalUrl: string | und
   const { incidents } = fleet.history;
   const path = '/incidents/{id}';
   const request = { params: idParams };
-  const urlOf = (id: string, requestUrl: string) => new URL(incidentPath(id), externalUrl ?? requestUrl).href;
+  const urlOf = (c: Context, id: string) => new URL(linkTo(c, incidentPath(id)), externalUrl ?? c.req.url).href;
 
   async function create(wanted: NewIncident, id?: string, author?: string) {
     const { title, note } = wanted;
@@ -61,7 +63,7 @@ export function incidentRoutes(api: Api, fleet: Fleet, externalUrl: string | und
       const given = repeatableId(c, wanted);
       // What a repeated request froze may have cleared by now.
       const id = given && (await incidents.titleAndNotes(given)) ? given : await create(wanted, given, c.var.user);
-      return c.json({ id, url: urlOf(id, c.req.url) }, 201);
+      return c.json({ id, url: urlOf(c, id) }, 201);
     },
   );
 

@@ -5,6 +5,7 @@ import { atQuery, clientGone, clusterParams, formatQuery, ok, okOrFile, type Api
 import type { Fleet } from '@/lib/fleet/fleet';
 import type { IncidentFilter } from '@/lib/history/history';
 import { inventoryResponseSchema } from '@/lib/model/api';
+import { withLink } from '@/lib/model/base-path';
 import {
   exportRowSchema,
   includedSchema,
@@ -126,7 +127,7 @@ export function inventoryRoutes(api: Api, fleet: Fleet) {
       const results = (
         await Promise.all([...inClusters, searchIncidents(fleet, q, visibleIncidents(c, fleet))])
       ).flat();
-      return c.json({ results: rankResults(results, first) }, 200);
+      return c.json({ results: rankResults(results, first).map((result) => withLink(c, result)) }, 200);
     },
   );
 }

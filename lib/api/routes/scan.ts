@@ -1,5 +1,6 @@
 import { clusterParams, ok, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
+import { withLink } from '@/lib/model/base-path';
 import { scanStatusSchema, type ScanStatus } from '@/lib/model/scan';
 
 export type Scans = {
@@ -26,7 +27,7 @@ export function scanRoutes(api: Api, fleet: Fleet, scans: Scans) {
       async (c) => {
         const { name } = await fleet.cluster(c.req.valid('param').cluster);
         if (method === 'post') scans.start(name);
-        return c.json(scans.status(name), 200);
+        return c.json(withLink(c, scans.status(name)), 200);
       },
     );
   }
