@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test } from 'vitest';
+import { apiOver } from '@/lib/api/api.fixture';
 import { HEALTHY, proc, service, socket } from '@/lib/diagnosis/node.fixture';
 import { policyOf, rulesText } from '@/lib/policy/policy.fixture';
 import { buildMatrix } from '@/lib/views/matrix';
@@ -43,4 +44,15 @@ test('the matrix marks a fixed port, and gives random ones no column', async () 
     { port: 2345 },
   ]);
   expect(columns.map(({ port }) => port)).not.toContain(41234);
+});
+
+test('an incident freezes a stray and a node port, with the rules that they offer', async () => {
+  c.publish('a', withDebugger(2345));
+  c.apply('service', 'shop/front', service(30080));
+  await c.pass(31);
+  const api = apiOver(c.history, () => c.cluster);
+  const { id } = await api.json('/incidents', { cluster: 'prod', title: 'Strays' });
+  const markdown = await api.text(`/incidents/${id}/export?format=markdown`);
+  expect(markdown).toContain('```yaml\n- { owner: dlv, ports: [2345] }\n```');
+  expect(markdown).toContain('```yaml\n- { owner: shop/front, ports: [30000-32767] }\n```');
 });
