@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { parseExternalUrl } from './base-path-flags';
-import { parseUrl, listOption } from './flags';
+import { listOption } from './flags';
 import { addReceiverOptions } from './notify-flags';
 import type { NotifyTestFlags } from './notify-test';
 

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { SCAN_DEFAULTS } from '@/lib/scan/defaults';
 import type { RunScan } from '@/lib/server/scans';
 import type { ServeFlags } from '@/lib/server/serve';
@@ -92,7 +92,7 @@ export const serveCommand = new Command('serve')
     // React and Next.js choose their build as they load.
     Object.assign(process.env, { NODE_ENV: 'production' });
     // On a large machine V8 lets the heap grow to four times what is live before it collects.
-    setFlagsFromString('--heap-growing-percent=40');
+    setFlagsFromString('--heap-growing-percent=25');
     const { serve } = await import('@/lib/server/serve');
     const scan: RunScan = async (settings) => (await import('./scan-terminal')).scanWithPods(settings, flags.yes);
     // This file runs from dist/.

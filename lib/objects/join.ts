@@ -67,7 +67,15 @@ export function joinNodeView(parts: NodeParts, catalog: Catalog): NodeView {
   };
   const owner = once((process: Process) => ownerOf(process, index, catalog));
   const owners = once((processes: Process[]): Owner[] => processes.map(owner));
-  const withOwners = <S extends Socket>(socket: S) => ({ ...socket, owners: owners(socket.owners) });
+  // V8 lays out a literal more compactly than a copy, and a fleet has hundreds of thousands of sockets.
+  const withOwners = <S extends Socket>({ protocol, port, address, inode, owners: processes, ...rest }: S) => ({
+    protocol,
+    port,
+    address,
+    inode,
+    owners: owners(processes),
+    ...rest,
+  });
   return {
     name: parts.name,
     node: parts.node,

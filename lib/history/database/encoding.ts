@@ -37,7 +37,8 @@ const QUICK = { params: { [constants.BROTLI_PARAM_QUALITY]: 2, [constants.BROTLI
 const THOROUGH = { params: { [constants.BROTLI_PARAM_QUALITY]: 4 } };
 
 export const pack = (json: string) => brotliCompressSync(json, QUICK);
-export const unpackText = (stored: Buffer) => brotliDecompressSync(stored).toString();
+/** Node pools only small buffers. With its default of 16 KiB, reading a fleet leaves tens of megabytes to the collector. */
+export const unpackText = (stored: Buffer) => brotliDecompressSync(stored, { chunkSize: 4000 }).toString();
 export const unpack = <T>(stored: Buffer) => JSON.parse(unpackText(stored)) as T;
 
 const CHUNK_BYTES = 128 * 1024;
