@@ -24,7 +24,9 @@ async function findUnlisted({ root, processes }: Host): Promise<Descriptor[]> {
   const unlisted = new Map<number, Descriptor>();
   for (const { pid } of processes.running()) {
     if (pid === process.pid || !ifReadable(() => sharesNetwork(root, pid))) continue;
-    const found = (fd: number, inode: number) => listed.has(inode) || unlisted.set(inode, { pid, fd, inode });
+    // Standard input and output may be Unix sockets from another namespace, which this one's tables do not list either.
+    const found = (fd: number, inode: number) =>
+      fd <= 2 || listed.has(inode) || unlisted.set(inode, { pid, fd, inode });
     ifReadable(() => [...readDescriptors(root, pid, found)]);
     await setImmediate();
   }
