@@ -16,6 +16,7 @@ export const PARTS = [
   'exposure',
   'policy',
   'outage',
+  'clusters',
 ] as const;
 export type PartName = (typeof PARTS)[number];
 

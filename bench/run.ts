@@ -9,6 +9,7 @@ import { AGENT_PARTS, benchAgent } from './agent';
 import { benchBundle } from './bundle';
 import { cachedFolder } from './cache';
 import { BenchCluster } from './cluster';
+import { benchClusters, NODES_A_CLUSTER } from './clusters';
 import { loadCluster } from './load';
 import { count, markdownTable, type Measurement } from './measurement';
 import { parseOptions, PARTS, type PartName } from './options';
@@ -112,6 +113,11 @@ if (chosen.some((name) => parts[name] ?? comparisons[name])) {
       await attempt(name, async (run) => record(name, await parts[name]!(cluster, run)));
     }
   });
+}
+if (chosen.includes('clusters')) {
+  await inCluster(Math.min(NODES_A_CLUSTER, options.large), (cluster) =>
+    attempt('clusters', async (run) => record('clusters', await benchClusters(cluster, run))),
+  );
 }
 for (const name of agentParts) {
   await attempt(name, async ({ progress }) =>

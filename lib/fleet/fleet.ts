@@ -5,7 +5,7 @@ import type { ReceiverStatus } from '@/lib/model/cluster';
 import { IMPORT_PREFIX } from '@/lib/model/paths';
 import { InputError } from '@/lib/model/input-error';
 import { Refusal } from '@/lib/model/refusal';
-import { forEachYielding } from '@/lib/model/yielding';
+import { takingTurns } from '@/lib/model/yielding';
 import type { Workers } from '@/lib/workers/pool';
 import type { Cluster } from './cluster';
 import type { LiveSettings } from './cluster-state';
@@ -31,6 +31,7 @@ export class Fleet {
   private readonly sources: ChangeSource[] = [];
   private readonly recordedKeys = new Set<string>();
   private readonly silencePoll: NodeJS.Timeout;
+  private readonly runInTurn = takingTurns();
   private stopped = false;
 
   constructor(
@@ -105,7 +106,7 @@ export class Fleet {
 
   private async keepUpdated(cluster: WatchedCluster) {
     while (!this.stopped) {
-      await forEachYielding(cluster.updateSteps(), () => {}).catch(this.onError);
+      await this.runInTurn(cluster.updateSteps()).catch(this.onError);
       await sleep(UPDATE_PAUSE_MS);
     }
   }

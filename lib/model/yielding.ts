@@ -15,3 +15,19 @@ export async function forEachYielding<T>(items: Iterable<T>, visit: (item: T) =>
     visit(item);
   }
 }
+
+/**
+ * Gives a function that runs steps to their end. All its runs share one slice in each turn of the event loop: thirty that
+ * each yielded by themselves would keep a request waiting for thirty slices.
+ */
+export function takingTurns() {
+  let lastTurn: Promise<unknown> = Promise.resolve();
+  const turn = () => (lastTurn = lastTurn.then(() => setImmediate()));
+  return async (steps: Iterator<unknown>) => {
+    for (;;) {
+      await turn();
+      for (const sliceEnds = performance.now() + TIME_SLICE_MS; performance.now() <= sliceEnds;)
+        if (steps.next().done) return;
+    }
+  };
+}
