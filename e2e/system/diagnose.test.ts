@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { BASE, PROXY, ssTable } from '@/lib/capture/captures.fixture';
 import { MAX_INPUT_BYTES } from '@/lib/model/limits';
 
@@ -51,6 +51,11 @@ test('reports an error that it set aside, and uses it once --port names the port
     status: 2,
     stderr: expect.stringContaining('single ports'),
   });
+});
+
+test("does not take the dashboard's own port for one that a program needs", () => {
+  vi.stubEnv('PORTLIGHT_PORT', 'tcp://10.0.0.1:80');
+  expect(diagnose([file('n1.txt', HEALTHY)]).status).toBe(0);
 });
 
 test('applies a catalog', () => {

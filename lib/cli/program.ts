@@ -5,11 +5,17 @@ import { safeText } from './terminal/safe-text';
 
 const BAD_INPUT = 2;
 
-/** Gives every flag its PORTLIGHT_* variable, and turns usage errors into exceptions. */
+/** By command, the flags whose variable means something else to the other commands, such as the dashboard's own port. */
+const WITHOUT_VARIABLE: Record<string, string[]> = {
+  diagnose: ['port'],
+  scan: ['server', 'token', 'cluster', 'namespace'],
+};
+
+/** Gives every other flag its PORTLIGHT_* variable, and turns usage errors into exceptions. */
 function prepare(command: Command) {
   command.exitOverride();
   for (const option of command.options) {
-    if (option.name() === 'version') continue;
+    if (option.name() === 'version' || WITHOUT_VARIABLE[command.name()]?.includes(option.name())) continue;
     const variable = `PORTLIGHT_${option.name().replaceAll('-', '_').toUpperCase()}`;
     // Commander switches a flag on for any value at all, "false" included.
     const unset = option.isBoolean() ? /^(|0|false|no|off)$/i : /^$/;

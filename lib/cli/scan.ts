@@ -56,10 +56,7 @@ export const scanCommand = new Command('scan')
     'after',
     '\nExits 1 on a critical or warning finding, 3 if there is none but not everything was seen, 2 on bad input, else 0.',
   )
-  .action(async (flags: ScanFlags, command: Command) => {
-    // For other commands, these variables name the dashboard, its token and its agents' namespace.
-    for (const name of ['server', 'token', 'cluster', 'namespace'] as const)
-      if (command.getOptionValueSource(name) === 'env') delete flags[name];
+  .action(async (flags: ScanFlags) => {
     const { scan } = await import('./scan-run');
     await scan(flags);
   });
