@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import ms from 'ms';
 import { loadCatalog } from '@/lib/catalog/catalog-file';
 import { sawEverything, type Comparison } from '@/lib/model/compare';
 import { InputError } from '@/lib/model/input-error';
-import { timeSchema, toTime } from '@/lib/model/primitives';
+import { timeSchema } from '@/lib/model/primitives';
 import { compare } from '@/lib/views/compare/compare';
 import { statAll } from './input-files';
+import { lengthAgo, momentOf } from './listing/moment';
 import { COULD_NOT_SEE, Remote, ServerUnseen, type RemoteFlags } from './remote';
 import { printComparison } from './terminal/comparison';
 import { safeJson, safeText } from './terminal/safe-text';
@@ -16,8 +16,8 @@ type Choices = Partial<
 export type DiffFlags = RemoteFlags & Choices & { poolLabel?: string; catalog?: string; output: string };
 type Result = { comparison?: Comparison; problems: string[] };
 
-const AGE = /^\d+(\.\d+)?[smhdw]$/;
-const isMoment = (text: string) => text === 'now' || AGE.test(text) || timeSchema.safeParse(text).success;
+const isMoment = (text: string) =>
+  text === 'now' || lengthAgo(text) !== undefined || timeSchema.safeParse(text).success;
 
 async function ofMoments(before: string, after: string, flags: DiffFlags): Promise<Result> {
   const bad = [before, after].find((text) => !isMoment(text));
@@ -28,16 +28,13 @@ async function ofMoments(before: string, after: string, flags: DiffFlags): Promi
   const { selector, node, beforePool, afterPool, beforeNode, afterNode, beforeCluster } = flags;
   try {
     const remote = await Remote.open(flags);
-    const { frozenAt } = remote.cluster;
-    const now = frozenAt ? Date.parse(frozenAt) : Date.now();
-    const timeOf = (text: string) =>
-      text === 'now' ? toTime(now) : AGE.test(text) ? toTime(now - ms(text as ms.StringValue)) : text;
+    const timeOf = (text: string) => momentOf(remote, text === 'now' ? '0s' : text);
     const choices = { selector, node, beforePool, afterPool, beforeNode, afterNode, beforeCluster };
-    // The present is asked for as such, since this machine's clock may differ from the server's.
+    // The present is asked for as such, so that it needs no history.
     const otherNodes = beforeCluster || beforePool !== afterPool || beforeNode !== afterNode;
     const moments = {
-      before: before === 'now' && after === 'now' && otherNodes ? undefined : timeOf(before),
-      at: after === 'now' ? undefined : timeOf(after),
+      before: before === 'now' && after === 'now' && otherNodes ? undefined : await timeOf(before),
+      at: after === 'now' ? undefined : await timeOf(after),
     };
     return { comparison: await remote.json<Comparison>('/compare', { ...choices, ...moments }), problems: [] };
   } catch (error) {

@@ -3,9 +3,8 @@ import type { GroupResponse, NodeListResponse } from '@/lib/model/api';
 import type { ClusterSummary } from '@/lib/model/cluster';
 import { plural } from '@/lib/model/count';
 import type { Lead } from '@/lib/model/lead';
-import { toTime } from '@/lib/model/primitives';
 import { filtersOf, type Filters, type ListingFlags } from './command';
-import { lengthAgo } from './moment';
+import { momentOf } from './moment';
 
 /** One cluster of a server, or a capture, with the user's filters applied to all that it is asked. */
 export type Source = {
@@ -31,14 +30,6 @@ function blindSpots({ connection, sight, nodes }: ClusterSummary) {
       `the cluster cannot be seen${connection.dataAt ? `; this is how it stood at ${connection.dataAt}` : ''}.`,
   ];
   return { isBlind, warnings: warnings.flatMap((warning) => warning || []) };
-}
-
-/** "10m" counts back by the cluster's own clock: this machine's may be wrong, and that of the demo stands still. */
-async function momentOf(remote: Remote, at: string | undefined) {
-  const length = lengthAgo(at ?? '');
-  if (length === undefined) return at;
-  const { asOf } = await remote.json<NodeListResponse>('/nodes');
-  return toTime(Date.parse(asOf) - length);
 }
 
 async function serverSource(remote: Remote, filters: Filters): Promise<Source> {
