@@ -102,7 +102,7 @@ describe.skipIf(lacks('linux'))('a server whose workers have 96 MiB', () => {
 
   test.each([
     ['/clusters/local/check', 'application/json', '{', /^400 Malformed JSON/],
-    ['/clusters/local/check', 'application/json', '{"manifests":[{}]}', /^400 manifests\.0\.kind: /],
+    ['/clusters/local/check', 'application/json', '{"manifests":[{}]}', /^400 manifests\.0\.kind is missing/],
     ['/clusters/local/check', 'text/plain', '{}', /^400 Set Content-Type/],
     ['/imports', MULTIPART['content-type'], PART_HEAD, /^400 Malformed FormData/],
     ['/imports', 'text/plain', SSHD, /^400 Set Content-Type/],

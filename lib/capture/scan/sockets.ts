@@ -85,10 +85,15 @@ export function listenersOf(input: TableInput): Socket[] {
 /** Connections whose source port is one of these, and connected UDP sockets on fixed ports. */
 export function connectionsFrom(ports: Port[], { report, processes, spec, unread }: TableInput) {
   const order = orderOf(report);
+  // Without a process, one on a port that the kernel never picks is what a closed listener left, and blocks no bind.
+  const mayBlock = ({ inode, port }: SocketRow) =>
+    inode > 0 || inRange(port, spec.ephemeralRange ?? DEFAULT_EPHEMERAL_RANGE);
   const needed = ports.flatMap(({ protocol, port }) =>
     protocol === 'sctp'
       ? []
-      : [...parseConnections(procTable(report, protocol), protocol, [port], order)].slice(0, MAX_PER_PORT),
+      : [...parseConnections(procTable(report, protocol), protocol, [port], order)]
+          .filter(mayBlock)
+          .slice(0, MAX_PER_PORT),
   );
   const seenAgain = new Set(report.all('again').map(Number));
   const udp = unread.reasonFor('udp') ? [] : [...parseConnectedUdp(procTable(report, 'udp'), order)];
