@@ -11,10 +11,16 @@ import { waitFor } from '@/e2e/lab/wait';
 import { kubernetesSource } from '@/lib/cluster/kubernetes-source';
 import { KubeClient } from '@/lib/kube/client';
 import type { Change } from '@/lib/model/change';
-import { startHealthyFleet } from './fleet';
+import { POOLS, startHealthyFleet } from './fleet';
 import { unfoldIncidents } from './incidents';
 
 const FILE = join(ROOT, 'demo/recording.json.gz');
+
+/** The legacy pool stands for nodes with a kernel before 6.8, which does not tell who has a socket that is only bound. */
+function asOnItsKernel(change: Change): Change {
+  if (change.kind !== 'table' || !change.key.startsWith(POOLS.legacy.name) || !change.value || !('spec' in change.value)) return change;
+  return { ...change, value: { ...change.value, spec: { ...change.value.spec, bound: undefined } } };
+}
 
 demand('nodes');
 const lab = await startLab();
@@ -27,7 +33,7 @@ const states: string[] = [];
 const client = new KubeClient({ kubeconfig: lab.plane.kubeconfig });
 const source = kubernetesSource({ client, namespace: NAMESPACE, onError: console.error });
 source.start({
-  apply: (change) => changes.push({ at: Date.now(), ...change }),
+  apply: (change) => changes.push({ at: Date.now(), ...asOnItsKernel(change) }),
   connection: ({ state }) => states.push(state),
   identify() {},
 });

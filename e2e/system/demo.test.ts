@@ -9,13 +9,15 @@ describe('the committed recording, replayed', () => {
   });
   afterAll(() => server.stop());
 
-  it('ends with the five incidents open, and every other node quiet', async () => {
+  it('ends with the five incidents and two strays open, and every other node quiet', async () => {
     const { findings } = await server.api('/clusters/demo/findings?state=all');
     expect(findings.map(({ node, kind, state }) => `${node} ${kind} ${state}`).sort()).toEqual([
       'burst-04 missing-component open',
       'burst-06 missing-component open',
+      'general-05 unexpected-listener open',
       'general-07 port-conflict open',
       'general-09 port-conflict open',
+      'general-10 unexpected-listener open',
       'general-12 localhost-unbindable open',
       'general-12 missing-component open',
       'legacy-02 duplicate-owner open',
@@ -37,13 +39,15 @@ describe('the committed recording, replayed', () => {
     expect(proxies.map(({ orphan = false }) => orphan)).toEqual([true, false]);
   });
 
-  it('dates what is exposed, and judges it by its policy', async () => {
-    const { ports } = await server.api('/clusters/demo/exposure?port=30000-32767');
-    expect(ports).toMatchObject([
-      { owner: 'shop/storefront', orEarlier: true, policy: { verdict: 'allowed' } },
-      { owner: 'shop/checkout', firstSeen: expect.any(String), policy: { verdict: 'allowed' } },
+  it('puts the strays first among what is exposed, dated and judged by its policy', async () => {
+    const { ports } = await server.api('/clusters/demo/exposure');
+    const stray = { danger: expect.any(String), policy: { verdict: 'new-port', group: expect.any(String) } };
+    expect(ports.slice(0, 2)).toMatchObject([
+      { ...stray, port: 2345, owner: 'dlv', nodes: ['general-10'], firstSeen: expect.any(String) },
+      { ...stray, port: 10255, owner: 'kubelet', nodes: ['general-05'], orEarlier: true },
     ]);
-    expect(ports[1].orEarlier).toBeUndefined();
+    expect(ports[0].orEarlier).toBeUndefined();
+    expect(new Set(ports.slice(2).map(({ policy }) => policy.verdict))).toEqual(new Set(['allowed']));
   });
 
   it('gives diff the changes between two moments', async () => {
