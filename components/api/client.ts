@@ -28,12 +28,13 @@ export async function api<R extends Route<M>, M extends Method = 'GET'>(
   { method, params, body, signal }: Options<R, M> = {},
 ): Promise<Answer<R, M>> {
   const json = body !== undefined && !(body instanceof FormData);
-  const repeatable = json && method === 'POST';
+  const repeatable = method === 'POST';
   const request = {
     method,
-    headers: json
-      ? { 'content-type': 'application/json', ...(repeatable && { 'idempotency-key': repeatKey(path) }) }
-      : undefined,
+    headers: {
+      ...(json && { 'content-type': 'application/json' }),
+      ...(repeatable && { 'idempotency-key': repeatKey(path) }),
+    },
     body: json ? JSON.stringify(body) : (body as FormData | undefined),
     signal,
   };

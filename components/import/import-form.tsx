@@ -2,11 +2,11 @@
 import { useMutation } from '@tanstack/react-query';
 import { LockKeyhole } from 'lucide-react';
 import { useState, type ClipboardEvent, type SubmitEvent } from 'react';
-import { Banner } from '@/components/ui/banner';
 import { Button } from '@/components/ui/button';
 import { Field, Input, Textarea } from '@/components/ui/input';
 import { useRouter } from '@/components/ui/link';
 import { Card } from '@/components/ui/section';
+import { WriteError } from '@/components/write/write-error';
 import { someOf } from '@/lib/model/count';
 import { clusterPath } from '@/lib/model/paths';
 import { pasteAsFile, pasteName, withAdded, withPaste, type Chosen } from './chosen';
@@ -39,7 +39,6 @@ export function ImportForm() {
       router.push(clusterPath(cluster));
     },
   });
-  const refusal = objection ?? send.error?.message;
   const busy = send.isPending || send.isSuccess;
   const nodesOf = (name: string) => preview?.files.find((file) => file.name === name)?.nodes;
   const nodesOfPaste = nodesOf(pasteName(draft.files));
@@ -118,11 +117,7 @@ export function ImportForm() {
               <Input name="title" onInput={() => update()} maxLength={200} autoComplete="off" />
             </Field>
           </div>
-          {refusal && (
-            <Banner tone="critical" title="Nothing was imported.">
-              <span className="whitespace-pre-line">{refusal}</span>
-            </Banner>
-          )}
+          <WriteError title="Nothing was imported." error={objection ? new Error(objection) : send.error} />
         </div>
         <div className="flex items-center justify-between gap-4 border-t px-4 py-3">
           <p className="flex gap-1.5 text-xs text-muted">

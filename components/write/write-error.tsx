@@ -7,7 +7,7 @@ export function WriteError({ title, error }: { title: string; error: Error | nul
   return (
     error && (
       <Banner tone="critical" title={unanswered ? 'This may or may not have gone through.' : title}>
-        {error.message}
+        <span className="whitespace-pre-line">{error.message}</span>
         {unanswered && ' It is safe to try again.'}
       </Banner>
     )

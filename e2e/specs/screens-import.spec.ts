@@ -36,6 +36,25 @@ test('a paste is diagnosed, reported on, listed and deleted', async ({ page, dem
   await expect(page.getByText('There is no such import')).toBeVisible();
 });
 
+test('an import whose reply was lost is stored once', async ({ page, request, demo }) => {
+  await page.getByLabel('Pasted output').fill(SPLIT_PROXY);
+  await page.getByLabel('Title').fill('Sent twice');
+  const isUpload = ({ pathname }) => pathname.endsWith('/imports');
+  await page.route(isUpload, async (route) => {
+    if (route.request().method() !== 'POST') return route.fallback();
+    await route.fetch();
+    await route.abort();
+  });
+  await page.getByRole('button', { name: 'Diagnose' }).click();
+  await expect(refusal(page)).toContainText('may or may not have gone through');
+
+  await page.unroute(isUpload);
+  await page.getByRole('button', { name: 'Diagnose' }).click();
+  await expect(page).toHaveURL(/\/clusters\/import-/);
+  const { imports } = await (await request.get(`${demo.url}/api/v1/imports`)).json();
+  expect(imports.filter(({ title }) => title === 'Sent twice')).toHaveLength(1);
+});
+
 test('an error without a port is reported with why, and is diagnosed once the port is named', async ({
   page,
   demo,

@@ -179,6 +179,33 @@ describe.skipIf(lacks('control-plane'))('a server with one faulty node', () => {
     expect(await refusal(upload('poem.txt', 'Roses are red'))).toMatch(/^400 .*poem\.txt/);
   });
 
+  test('an import that is repeated with its key is stored once', async () => {
+    const upload = async ({ key = 'one', name = 'edge.txt', port = 22, nodes = '{}', query = '' } = {}) => {
+      const body = new FormData();
+      body.append('nodes', nodes);
+      body.append('files', new File([`tcp 0 0 0.0.0.0:${port} 0.0.0.0:* LISTEN 7/sshd\n`], name));
+      const headers = key ? { 'idempotency-key': key } : {};
+      return (await fetch(`${server.url}/api/v1/imports${query}`, { method: 'POST', body, headers })).json();
+    };
+    const stored = async () => (await server.api('/imports')).imports.length;
+    const before = await stored();
+    const first = await upload();
+    expect(await upload()).toEqual(first);
+    expect(await stored()).toBe(before + 1);
+
+    const others = [
+      { key: 'two' },
+      { key: '' },
+      { key: '' },
+      { name: 'core.txt' },
+      { port: 23 },
+      { nodes: '{"edge.txt": "web-1"}' },
+      { query: '?title=Other' },
+    ];
+    for (const other of others) await upload(other);
+    expect(await stored()).toBe(before + 1 + others.length);
+  });
+
   test('a silenced finding leaves the alerting metric, and stays counted', async () => {
     const series = '{cluster="lab",kind="duplicate-owner",component="kube-proxy",severity="critical"} 1';
     expect(await metrics()).toContain(`portlight_findings${series}`);

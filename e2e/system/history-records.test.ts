@@ -106,6 +106,7 @@ eachStore((newStore) => {
     const { imports } = await (await newStore()).open();
     const record = { id: 'one', title: AWKWARD_TEXT, createdAt: second(0) };
     await imports.create(record, await packImport(importContent(AWKWARD_TEXT)));
+    expect(await imports.create({ ...record, createdAt: second(1) }, Buffer.of(0))).toEqual(record);
     expect(await imports.list()).toEqual([record]);
     expect(await imports.get('one')).toEqual(record);
     expect(await unpackImport(await imports.packedContent('one'))).toEqual(importContent(AWKWARD_TEXT));

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { DiagnosisSettings } from '@/lib/diagnosis/diagnose';
 import type { Authored, History, ImportRecord } from '@/lib/history/history';
@@ -38,16 +37,15 @@ export class Imports {
   /** The request's body is a multipart form. It goes to the worker unread, so an upload that waits takes no memory. */
   async create(
     { body, headers }: Request,
-    about: Authored & { title?: string; node?: string; ports?: PortChoice[] },
+    about: Authored & { title?: string; node?: string; ports?: PortChoice[]; repeatKey?: string },
     signal: AbortSignal,
   ) {
-    const id = randomBytes(12).toString('hex');
     const reader = body?.getReader();
-    const { defaultTitle, report, packed } = await this.workers.uploads.run(
+    const { id, defaultTitle, report, packed } = await this.workers.uploads.run(
       'createImport',
       {
         ...this.jobSettings(),
-        cluster: IMPORT_PREFIX + id,
+        repeatKey: about.repeatKey,
         contentType: headers.get('content-type') ?? '',
         node: about.node,
         ports: about.ports,
@@ -56,8 +54,7 @@ export class Imports {
       { signal, answer: async () => (await reader?.read())?.value },
     );
     const record = { title: about.title ?? defaultTitle, author: about.author, id, createdAt: this.history.now() };
-    await this.history.imports.create(record, packed);
-    return this.detail(record, report);
+    return this.detail(await this.history.imports.create(record, packed), report);
   }
 
   /** Reads an upload as `create` does, and stores nothing. */

@@ -127,7 +127,8 @@ export interface History {
     delete(cluster: string, id: string): Promise<boolean>;
   };
   imports: {
-    create(record: ImportRecord, packedContent: Buffer): Promise<void>;
+    /** If the id is taken, that import stays and is returned. */
+    create(record: ImportRecord, packedContent: Buffer): Promise<ImportRecord>;
     list(): Promise<ImportRecord[]>;
     get(id: string): Promise<ImportRecord | undefined>;
     packedContent(id: string): Promise<Buffer | undefined>;

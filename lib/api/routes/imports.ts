@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { maySee } from '@/lib/api/access';
 import { requireContentType } from '@/lib/api/errors';
+import { repeatableHeaders, repeatableId } from '@/lib/api/repeatable';
 import { bodyForWorker, clientGone, created, done, idParams, ok, type Api } from '@/lib/api/route';
 import type { Fleet } from '@/lib/fleet/fleet';
 import { withLink } from '@/lib/model/base-path';
@@ -30,7 +31,7 @@ export function importRoutes(api: Api, fleet: Fleet) {
       method: 'post',
       path: '/imports',
       summary: 'Diagnose saved output, and keep what was parsed',
-      request: { query, body: bodyForWorker('multipart/form-data', upload) },
+      request: { query, headers: repeatableHeaders, body: bodyForWorker('multipart/form-data', upload) },
       responses: created(importSchema),
     },
     async (c) => {
@@ -41,6 +42,7 @@ export function importRoutes(api: Api, fleet: Fleet) {
         ports: parsePortChoices(port),
         title: title || undefined,
         author: c.var.user,
+        repeatKey: repeatableId(c, { node, port, title }),
       };
       return c.json(withLink(c, await fleet.imports.create(c.req.raw, about, clientGone(c))), 201);
     },

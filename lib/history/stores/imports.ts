@@ -15,7 +15,15 @@ export function importStore(database: Database, windowStart: () => number): Hist
   return {
     async create(record, value) {
       const row = { id: escapeText(record.id), created_at: record.createdAt, about: JSON.stringify(record), value };
-      await database.write((queries) => queries.insertInto('imports').values(row).execute());
+      const { about } = await database.write((queries) =>
+        queries
+          .insertInto('imports')
+          .values(row)
+          .onConflict((conflict) => conflict.column('id').doUpdateSet({ id: row.id }))
+          .returning('about')
+          .executeTakeFirstOrThrow(),
+      );
+      return JSON.parse(about) as ImportRecord;
     },
 
     list: () =>

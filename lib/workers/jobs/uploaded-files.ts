@@ -1,3 +1,4 @@
+import type { Hash } from 'node:crypto';
 import { on } from 'node:events';
 import { pipeline, Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -30,11 +31,13 @@ function parseChosen(json: string): [file: string, node: string][] {
 /**
  * The files of a multipart form, each as a stream. One with a folder in its name is read as a part of that folder.
  * The field `nodes` goes into `chosen`, which is whole once the last file has been given.
+ * `digest` takes in what the form says, and not its boundary, which differs each time that it is sent.
  */
 export async function* uploadedFiles(
   contentType: string,
   nextChunk: NextChunk,
   chosen = new Map<string, string>(),
+  digest?: Hash,
 ): AsyncGenerator<Input> {
   let nodes = '{}';
   let [count, waiting] = [0, 0];
@@ -58,9 +61,13 @@ export async function* uploadedFiles(
     const files = on(form, 'file', { close: ['finish'] } as object);
     pipeline(Readable.from(source), form, () => {});
     for await (const [field, stream, name = ''] of files) {
+      digest?.update(JSON.stringify([field, name]));
       const content = new Chunks(async function* () {
         try {
-          yield* stream;
+          for await (const chunk of stream) {
+            digest?.update(chunk);
+            yield chunk;
+          }
         } catch (error) {
           throw malformed(error);
         }
@@ -79,5 +86,6 @@ export async function* uploadedFiles(
     while (await nextChunk());
   }
   if (!count) throw noFiles();
+  digest?.update(nodes);
   for (const [file, node] of parseChosen(nodes)) chosen.set(file, node);
 }
