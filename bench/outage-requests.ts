@@ -52,13 +52,13 @@ export async function incidentBytes(server: PortlightServer, incident: string, f
   return bytes;
 }
 
-/** At moments since `from`, each asked for once. */
+/** At moments since `from`, each asked for once. The first finds nothing decoded by an earlier one. */
 export async function pastPortMs(server: PortlightServer, from: number, run: Run) {
   const samples = await sample(scaled(20, run), () => {
     const at = toTime(Math.round(from + Math.random() * (Date.now() - from)));
     return timed(() => fetchBytes(server, `${CLUSTER}/ports/tcp/10256/summary?at=${at}`));
   });
-  return percentile(samples, 95);
+  return { firstMs: samples[0]!, p95Ms: percentile(samples, 95) };
 }
 
 export const checkRivals = (

@@ -56,8 +56,9 @@ async function measure(server: PortlightServer, ready: Promise<void>, cluster: B
   rows.push(
     atMost(`Bytes to open the incident, with its ${count(faulty)} nodes reachable`, opened, 500_000, kilobytes),
   );
-  const portMs = await during('the Port screen with `?at=`', () => pastPortMs(server, recordedFrom, run));
-  rows.push(atMost('Port screen with `?at=` (p95)', portMs, 500, duration));
+  const port = await during('the Port screen with `?at=`', () => pastPortMs(server, recordedFrom, run));
+  rows.push(atMost('Port screen with `?at=` (p95)', port.p95Ms, 500, duration));
+  rows.push(atMost('The first of those requests', port.firstMs, 500, duration));
 
   await during('an export of every port', () => fetchBytes(server, `${CLUSTER}/ports?format=csv`));
 

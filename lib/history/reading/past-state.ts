@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Finding } from '@/lib/model/finding';
@@ -16,7 +17,7 @@ import { withGroup } from '@/lib/model/group-id';
 import { WHOLE_CLUSTER, type VersionTables } from '@/lib/history/database/tables';
 import { valueAt } from '@/lib/history/database/versions';
 
-const ROWS_A_TURN = 500;
+const ROWS_A_TURN = 200;
 const VIEWS_A_TURN = 50;
 
 const unpackFindings = (packed: Buffer) => unpack<StoredFinding[]>(packed).map(withGroup);
@@ -63,30 +64,50 @@ async function addPatterns({ queries }: StoredCluster, known: Map<string, Patter
   for (const { pattern, cells } of found) known.set(pattern, JSON.parse(cells));
 }
 
-export async function stateAt(cluster: StoredCluster, at: number): Promise<PastState> {
-  const rows: NodeRow[] = [];
-  const findings: Finding[][] = [];
+/** One moment's rows and findings, by a hash of what is stored, which names the node. At a moment nearby, most nodes have the same. */
+export type Decoded = { rows: Map<string, NodeRow | undefined>; findings: Map<string, Finding[]> };
+const keyOf = (stored: string | Buffer) => hash('sha256', stored, 'base64');
+
+/** What is in `earlier` is not decoded again. */
+export async function stateAt(
+  cluster: StoredCluster,
+  at: number,
+  earlier?: Decoded,
+): Promise<{ state: PastState; decoded: Decoded }> {
+  const decoded: Decoded = { rows: new Map(), findings: new Map() };
   const patterns = new Map<string, PatternCell[]>();
   const { parse, restore } = rowReader();
   for await (const page of pagesAt(cluster, at, ['node_rows', 'findings'], ROWS_A_TURN)) {
-    for (const node of page) if (node.findings) findings.push(unpackFindings(node.findings));
-    const stored = page.filter((node) => node.node_rows).map((node) => parse(node.node_rows!));
-    await addPatterns(cluster, patterns, stored);
-    for (const row of stored) {
+    const fresh = new Map<string, StoredRow>();
+    for (const node of page) {
+      if (node.findings) {
+        const key = keyOf(node.findings);
+        decoded.findings.set(key, earlier?.findings.get(key) ?? unpackFindings(node.findings));
+      }
+      if (node.node_rows) {
+        const key = keyOf(node.node_rows);
+        const known = earlier?.rows.get(key);
+        decoded.rows.set(key, known);
+        if (!known) fresh.set(key, parse(node.node_rows));
+      }
+    }
+    await addPatterns(cluster, patterns, [...fresh.values()]);
+    for (const [key, row] of fresh) {
       // Retention may take the pattern of a moment that expires while it is being read.
       const cells = patterns.get(row.pattern);
-      if (cells) rows.push(restore(row, cells));
+      if (cells) decoded.rows.set(key, restore(row, cells));
     }
   }
   const { services } = await cluster.queries
     .selectNoFrom(valueAt('services', cluster.id, WHOLE_CLUSTER, at).as('services'))
     .executeTakeFirstOrThrow();
-  return {
-    rows,
-    findings: findings.flat(),
+  const state: PastState = {
+    rows: [...decoded.rows.values()].filter((row) => row !== undefined),
+    findings: [...decoded.findings.values()].flat(),
     services: services ? unpack(services) : [],
     unwatchedSince: await unwatchedSince(cluster, at),
   };
+  return { state, decoded };
 }
 
 export async function visitFactsAt(cluster: StoredCluster, at: number, visit: FactsVisitor) {

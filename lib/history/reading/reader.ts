@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { StoredCluster } from './gaps';
 import type { Database } from '@/lib/history/database/database';
 import { escapeText } from '@/lib/history/database/encoding';
@@ -7,7 +8,7 @@ import { fleetTimeline } from './fleet-timeline';
 import type { History } from '@/lib/history/history';
 import type { Lease } from '@/lib/history/database/lease';
 import { nodeTimeline } from './node-timeline';
-import { findingsAt, labelsAt, stateAt, viewsAt, visitFactsAt } from './past-state';
+import { findingsAt, labelsAt, stateAt, viewsAt, visitFactsAt, type Decoded } from './past-state';
 import { OPEN } from '@/lib/history/database/tables';
 
 type Reader = Pick<
@@ -28,6 +29,8 @@ type Reader = Pick<
 
 /** No stored cluster has this id, so every query for it comes back empty. */
 const NEVER_RECORDED = 0;
+/** Long enough for the next click or move on a timeline. A large fleet's moment takes tens of megabytes. */
+const KEEP_DECODED_MS = 20_000;
 
 export function historyReader(database: Database, lease: Lease, windowStart: () => number): Reader {
   const read = <T>(key: string, work: (cluster: StoredCluster) => Promise<T>) =>
@@ -47,11 +50,16 @@ export function historyReader(database: Database, lease: Lease, windowStart: () 
       return work({ queries, id: found?.id ?? NEVER_RECORDED, earliest, liveTerm: await lease.liveTerm(queries) });
     });
   const { floor } = Math;
+  const lastRead = new LRUCache<string, Decoded>({ max: 1, ttl: KEEP_DECODED_MS, ttlAutopurge: true });
 
   return {
     lastFindings: (key) => read(key, (cluster) => findingsAt(cluster, OPEN - 1)),
     earliest: (key) => read(key, async ({ earliest }) => earliest),
-    stateAt: (key, at) => read(key, (cluster) => stateAt(cluster, floor(at))),
+    async stateAt(key, at) {
+      const { state, decoded } = await read(key, (cluster) => stateAt(cluster, floor(at), lastRead.get(key)));
+      lastRead.set(key, decoded);
+      return state;
+    },
     labelsAt: (key, at) => read(key, (cluster) => labelsAt(cluster, floor(at))),
     visitFactsAt: (key, at, visit) => read(key, (cluster) => visitFactsAt(cluster, floor(at), visit)),
     firstSeen: (key, upTo) => read(key, (cluster) => firstSeen(cluster, floor(upTo))),
