@@ -76,24 +76,29 @@ function firstOfItsKind(
   return alike;
 }
 
+/** Each row's ports that may be random. Few rows change between two requests, and collecting a fleet's lists costs more than making them. */
+const ownPorts = new WeakMap<NodeRow, BoundPort[]>();
+
 /** Folds those of the rows that are in sight. A fleet has few kinds of node, so what follows is quick at any size. */
 export async function alikeNodes(snapshot: Snapshot, rows: NodeRow[], catalog: Catalog): Promise<AlikeNodes[]> {
   const splitPattern = patternSplitter();
   const patterns = new Map<string, ReturnType<typeof splitPattern>>();
   const random = new RandomPorts();
-  const nodes: { row: NodeRow; own: BoundPort[] }[] = [];
-  await forEachYielding(await withBindings(snapshot, rows.filter(isSeen), catalog), (row) => {
+  const seen = await withBindings(snapshot, rows.filter(isSeen), catalog);
+  await forEachYielding(seen, (row) => {
     const { pattern, randomCells } = row.users!;
     if (!patterns.has(pattern)) patterns.set(pattern, splitPattern(row));
-    const own = [...patterns.get(pattern)!.ephemeral];
-    row.randomCells.forEach((cell, index) => own.push(...boundPortsOf(cell, randomCells[index]!)));
-    random.addNode(own);
-    nodes.push({ row, own });
+    if (!ownPorts.has(row)) {
+      const others = row.randomCells.flatMap((cell, index) => boundPortsOf(cell, randomCells[index]!));
+      ownPorts.set(row, patterns.get(pattern)!.ephemeral.concat(others));
+    }
+    random.addNode(ownPorts.get(row)!);
   });
 
   const numberOf = numbering(random);
   const groups = new Map<string, AlikeNodes>();
-  await forEachYielding(nodes, ({ row, own }) => {
+  await forEachYielding(seen, (row) => {
+    const own = ownPorts.get(row)!;
     const { pattern, unlisted, sources } = row.users!;
     const { key: fixedKey, fixed } = patterns.get(pattern)!;
     const key = `${fixedKey} ${own.map(numberOf).sort((a, b) => a - b)} ${unlisted} ${sources} ${row.pool}`;
