@@ -29,6 +29,28 @@ eachStore((newStore) => {
     expect(await history.viewsAt('c1', second(0), ['a', 'a', 'absent'])).toEqual([records[1].view]);
   });
 
+  test('a moment reads the same after any other, and shares the nodes that did not change', async () => {
+    const store = await newStore();
+    const history = await store.open();
+    const nodes = ['a', 'b', AWKWARD_TEXT, 'same'].map((name) => nodeRecord(name));
+    const live = new LiveCluster({ nodes, findings: [finding('same')] }).watch(history, store.at(0));
+    live.change(store.at(1), { findings: [finding('b'), finding(null)] });
+    live.change(store.at(2), { nodes: [nodeRecord(AWKWARD_TEXT, { ports: { 80: 1 } })], deleted: ['a'] });
+    live.change(store.at(3), { nodes: [nodeRecord('c')], cleared: [finding('b').id] });
+    await history.flush();
+
+    const moments = [0, 1, 2, 3].map(second);
+    const alone = await Promise.all(moments.map(async (at) => (await store.open()).stateAt(KEY, at)));
+    const unchanged = ({ rows }) => rows.find(({ name }) => name === 'same');
+    for (const before of moments) {
+      for (const [index, at] of moments.entries()) {
+        const [earlier, state] = [await history.stateAt(KEY, before), await history.stateAt(KEY, at)];
+        expect(state).toEqual(alone[index]);
+        expect(unchanged(state)).toBe(unchanged(earlier));
+      }
+    }
+  });
+
   test('a restart writes only a new watch, whatever the order of keys', async () => {
     const store = await newStore();
     const state = {

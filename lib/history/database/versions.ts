@@ -65,14 +65,15 @@ export async function writeVersions<Table extends keyof VersionTables, Value>(
 }
 
 /** A subquery for a subject's value at a moment, or null. It is one index seek, however long the subject's past. */
-export function valueAt<Table extends keyof VersionTables>(
+export function valueAt<Table extends keyof VersionTables, Column extends 'value' | 'digest' = 'value'>(
   table: Table,
   clusterId: number,
   subject: unknown,
   at: number | RawBuilder<number>,
+  column = 'value' as Column,
 ) {
-  return sql<VersionTables[Table]['value'] | null>`(
-    select case when began_at <= ${at} then value end from ${sql.table(table)}
+  return sql<VersionTables[Table][Column] | null>`(
+    select case when began_at <= ${at} then ${sql.ref(column)} end from ${sql.table(table)}
     where cluster_id = ${clusterId} and subject = ${subject} and ended_at > ${at}
     order by ended_at limit 1
   )`;

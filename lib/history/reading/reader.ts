@@ -8,7 +8,7 @@ import { fleetTimeline } from './fleet-timeline';
 import type { History } from '@/lib/history/history';
 import type { Lease } from '@/lib/history/database/lease';
 import { nodeTimeline } from './node-timeline';
-import { findingsAt, labelsAt, stateAt, viewsAt, visitFactsAt, type Decoded } from './past-state';
+import { findingsAt, labelsAt, stateAt, viewsAt, visitFactsAt, type NodesAt } from './past-state';
 import { OPEN } from '@/lib/history/database/tables';
 
 type Reader = Pick<
@@ -30,7 +30,7 @@ type Reader = Pick<
 /** No stored cluster has this id, so every query for it comes back empty. */
 const NEVER_RECORDED = 0;
 /** Long enough for the next click or move on a timeline. A large fleet's moment takes tens of megabytes. */
-const KEEP_DECODED_MS = 20_000;
+const KEEP_LAST_READ_MS = 20_000;
 
 export function historyReader(database: Database, lease: Lease, windowStart: () => number): Reader {
   const read = <T>(key: string, work: (cluster: StoredCluster) => Promise<T>) =>
@@ -50,14 +50,14 @@ export function historyReader(database: Database, lease: Lease, windowStart: () 
       return work({ queries, id: found?.id ?? NEVER_RECORDED, earliest, liveTerm: await lease.liveTerm(queries) });
     });
   const { floor } = Math;
-  const lastRead = new LRUCache<string, Decoded>({ max: 1, ttl: KEEP_DECODED_MS, ttlAutopurge: true });
+  const lastRead = new LRUCache<string, NodesAt>({ max: 1, ttl: KEEP_LAST_READ_MS, ttlAutopurge: true });
 
   return {
     lastFindings: (key) => read(key, (cluster) => findingsAt(cluster, OPEN - 1)),
     earliest: (key) => read(key, async ({ earliest }) => earliest),
     async stateAt(key, at) {
-      const { state, decoded } = await read(key, (cluster) => stateAt(cluster, floor(at), lastRead.get(key)));
-      lastRead.set(key, decoded);
+      const { state, nodes } = await read(key, (cluster) => stateAt(cluster, floor(at), lastRead.get(key)));
+      lastRead.set(key, nodes);
       return state;
     },
     labelsAt: (key, at) => read(key, (cluster) => labelsAt(cluster, floor(at))),
