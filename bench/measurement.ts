@@ -35,3 +35,17 @@ export const markdownTable = (measurements: Measurement[]) =>
   ]
     .map((cells) => `| ${cells.join(' | ')} |`)
     .join('\n');
+
+export const mebibytes = (mib: number) => `${count(mib)} MiB`;
+
+export const atMost = (
+  measure: string,
+  value: number,
+  limit: number,
+  show: (value: number) => string,
+): Measurement => ({
+  measure,
+  value: show(value),
+  target: `at most ${show(limit)}`,
+  met: value <= limit,
+});

@@ -15,6 +15,7 @@ export const PARTS = [
   'history',
   'exposure',
   'policy',
+  'leads',
   'outage',
   'clusters',
 ] as const;

@@ -19,6 +19,7 @@ import { change } from './parts/change';
 import { exposure } from './parts/exposure';
 import { history } from './parts/history';
 import { latency } from './parts/latency';
+import { leads } from './parts/leads';
 import { memory } from './parts/memory';
 import { outage } from './parts/outage';
 import { policy } from './parts/policy';
@@ -48,6 +49,7 @@ const parts: Partial<Record<PartName, Part>> = {
   history,
   exposure,
   policy,
+  leads,
   outage,
 };
 

@@ -3,8 +3,7 @@ import { waitFor } from '@/e2e/lab/wait';
 import type { ClusterSummary } from '@/lib/model/cluster';
 import type { BenchCluster } from '../cluster';
 import { faultOf, widespreadFaultOf } from '../fleet-table';
-import { count, duration, times, type Measurement } from '../measurement';
-import { leadsMs, plantCause } from '../outage-leads';
+import { atMost, count, duration, mebibytes, times, type Measurement } from '../measurement';
 import {
   checkRivals,
   createIncident,
@@ -26,12 +25,6 @@ const CHECKS = [
   { what: 'two DaemonSets that share 1,000 hostPorts', kind: 'DaemonSet', workloads: 2, ports: 1000 },
 ];
 
-const atMost = (measure: string, value: number, limit: number, show: (value: number) => string): Measurement => ({
-  measure,
-  value: show(value),
-  target: `at most ${show(limit)}`,
-  met: value <= limit,
-});
 const kilobytes = (bytes: number) => `${count(bytes / 1000)} kB`;
 
 async function measure(server: PortlightServer, ready: Promise<void>, cluster: BenchCluster, run: Run) {
@@ -77,22 +70,13 @@ async function measure(server: PortlightServer, ready: Promise<void>, cluster: B
   const view = atMost("Bytes for the Fleet screen's first view, against 1% faulty", viewBytes / usualBytes, 2, times);
   rows.push({ ...view, value: `${view.value} (${kilobytes(viewBytes)} against ${kilobytes(usualBytes)})` });
   await during(`the fault's onset on ${count(faulty)} nodes`, () => changeFaults(widespreadFaultOf));
-  await during('a change to every Node', () => plantCause(server, cluster));
-  const { live, past } = await during("the search for the fault's cause", () => leadsMs(server, cluster, run));
-  rows.push(atMost('What the faulty nodes have in common (p95)', live, 500, duration));
-  rows.push(atMost('The same with `?at=` (p95)', past, 500, duration));
   await during('every agent going silent', async () => {
     await cluster.stopAgents();
     const allSilent = async () => (await server.api<ClusterSummary>(CLUSTER)).sight.stale === cluster.size;
     await waitFor('every agent to count as silent', allSilent).then(() => untilRecorded(server));
   });
 
-  const memory = atMost(
-    "Server's peak memory through all this",
-    residentMiB(server).peak,
-    MOST_MIB,
-    (mib) => `${count(mib)} MiB`,
-  );
+  const memory = atMost("Server's peak memory through all this", residentMiB(server).peak, MOST_MIB, mebibytes);
   return [...rows, { ...memory, value: `${memory.value}, and ${importMiB} MiB in workers during the import` }];
 }
 

@@ -1,16 +1,15 @@
-// The `outage` part's question: what do the faulty nodes have in common?
 import type { PortlightServer } from '@/e2e/lab/serve';
 import { waitFor } from '@/e2e/lab/wait';
 import type { GroupResponse, GroupsResponse, NodeListResponse } from '@/lib/model/api';
 import { toTime } from '@/lib/model/primitives';
-import type { BenchCluster } from './cluster';
-import { digest, nodeObject } from './fleet-objects';
-import { widespreadFaultOf } from './fleet-table';
-import { percentile, sample, timed } from './measurement';
-import { forRange } from './pace';
-import { scaled, type Run } from './part';
-import { rewriterOf } from './rewriter';
-import { CLUSTER, expectCaughtUp, untilRecorded } from './server';
+import type { BenchCluster } from '../cluster';
+import { digest, nodeObject } from '../fleet-objects';
+import { faultOf, widespreadFaultOf } from '../fleet-table';
+import { atMost, duration, mebibytes, percentile, sample, timed } from '../measurement';
+import { forRange } from '../pace';
+import { scaled, type Part, type Run } from '../part';
+import { rewriterOf } from '../rewriter';
+import { CLUSTER, expectCaughtUp, residentMiB, untilRecorded, withServer } from '../server';
 
 const RANDOM_LABELS = 50;
 const BAD_KERNEL = '6.8.0-1021-aws';
@@ -33,10 +32,14 @@ function upgradedNode(index: number) {
   return { ...node, spec: { providerID: `aws:///eu-west-1a/i-${digest(index).slice(0, 17)}` } };
 }
 
-/** Gives every Node its versions and 50 random labels, and the faulty ones a kernel of their own. */
-export async function plantCause(server: PortlightServer, cluster: BenchCluster) {
+async function rewriteNodes(cluster: BenchCluster, nodeAt: typeof nodeObject) {
   const rewrite = await rewriterOf(cluster.plane, '/api/v1/nodes', '/registry/minions');
-  await forRange(0, cluster.size, (index) => rewrite(upgradedNode(index)));
+  await forRange(0, cluster.size, (index) => rewrite(nodeAt(index)));
+}
+
+/** Gives every Node its versions and 50 random labels, and the faulty ones a kernel of their own. */
+async function plantCause(server: PortlightServer, cluster: BenchCluster) {
+  await rewriteNodes(cluster, upgradedNode);
   await waitFor('every Node to show its versions', async () => {
     const { nodes } = await server.api<NodeListResponse>(`${CLUSTER}/nodes?fact=${RUNTIME}`);
     return nodes.length === cluster.size;
@@ -45,7 +48,7 @@ export async function plantCause(server: PortlightServer, cluster: BenchCluster)
 }
 
 /** The p95 of the group's answer, live and from history. No cache answers, and each must have the planted cause first. */
-export async function leadsMs(server: PortlightServer, cluster: BenchCluster, run: Run) {
+async function leadsMs(server: PortlightServer, cluster: BenchCluster, run: Run) {
   const from = Date.now();
   const { groups } = await server.api<GroupsResponse>(`${CLUSTER}/groups`);
   const ask = (query: string) =>
@@ -60,3 +63,22 @@ export async function leadsMs(server: PortlightServer, cluster: BenchCluster, ru
   );
   return { live: percentile(live, 95), past: percentile(past, 95) };
 }
+
+/** What do the faulty nodes have in common, when seven in ten are? It leaves the cluster as it was. */
+export const leads: Part = async (cluster, run) => {
+  await cluster.setFaults(widespreadFaultOf);
+  try {
+    return await withServer(cluster, async (server) => {
+      await plantCause(server, cluster);
+      const { live, past } = await leadsMs(server, cluster, run);
+      return [
+        atMost('What the faulty nodes have in common (p95)', live, 500, duration),
+        atMost('The same with `?at=` (p95)', past, 500, duration),
+        atMost("Server's peak memory meanwhile", residentMiB(server).peak, 512, mebibytes),
+      ];
+    });
+  } finally {
+    await rewriteNodes(cluster, nodeObject);
+    await cluster.setFaults(faultOf);
+  }
+};
