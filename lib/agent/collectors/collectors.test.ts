@@ -82,6 +82,18 @@ test('short-lived TCP listeners are left out once they churn, unlike a lasting o
   ]);
 });
 
+test('while they churn, one that lands on a catalog port shows only if it is still there in the next scan', async () => {
+  const specs = await scans(8, (index) => {
+    const rows = [0, 1, 2].map((nth) => ({ port: 40000 + index * 3 + nth, inode: 100 + index * 3 + nth }));
+    if (index === 3) rows.push({ port: 50051, inode: 1 });
+    if (index >= 5) rows.push({ port: 50051, inode: 2 }, { port: 10256, inode: 3 });
+    proc.start(10, { name: 'tests', sockets: rows.map(({ inode }) => inode) });
+    proc.table('tcp', rows);
+  });
+  const ports = specs.slice(3).map(({ listeners }) => listeners.map(({ port }) => port));
+  expect(ports).toEqual([[], [], [10256], [10256, 50051], [10256, 50051]]);
+});
+
 test("a table that is slow to read rests, and a socket that closed meanwhile is not called the kernel's", async () => {
   await scan();
   proc.table('udp', [{ port: 8472, inode: 9 }]);

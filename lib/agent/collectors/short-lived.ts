@@ -44,7 +44,8 @@ export class ShortLivedFilter {
     const isLasting = ({ row, scans, since }: Sighting) => {
       const range = rangeOf(row.port);
       if (row.protocol === 'udp' && range === 'ephemeral') return scans >= UDP_SCANS && now - since >= EPHEMERAL_UDP_MS;
-      if (this.catalog.onPort(row).length > 0) return true;
+      // Among hundreds of random ports, one is a catalog port every few minutes.
+      if (this.catalog.onPort(row).length > 0) return range === 'other' || closed[range] < CHURN[range] || scans > 1;
       if (row.protocol === 'udp') return scans >= UDP_SCANS;
       return closed[range] < CHURN[range] || now - since >= SHORT_MS;
     };
