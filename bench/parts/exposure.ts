@@ -5,7 +5,7 @@ import { inRange } from '@/lib/model/port';
 import { toTime } from '@/lib/model/primitives';
 import { nodeName, POOLS } from '../fleet-objects';
 import { RESERVED_PORTS } from '../fleet-table';
-import { count, duration, percentile, sample, timed, type Measurement } from '../measurement';
+import { atMost, count, duration, percentile, sample, timed, type Measurement } from '../measurement';
 import { scaled, type Part } from '../part';
 import { whileProbing } from '../probing';
 import { CLUSTER, expectCaughtUp, fetchBytes, untilRecorded, withServer } from '../server';
@@ -36,9 +36,8 @@ export const exposure: Part = (cluster, run) =>
           await untilRecorded(server);
           return timed(() => fetchBytes(server, `${CLUSTER}${pathOf()}&names=${FIRST_NODES}`));
         });
-        const ms = percentile(samples, 95);
         const measure = `${what}, at ${count(cluster.size)} nodes (p95)`;
-        rows.push({ measure, value: duration(ms), target: `at most ${TARGET_MS} ms`, met: ms <= TARGET_MS });
+        rows.push(atMost(measure, percentile(samples, 95), TARGET_MS, duration));
       }
     });
 
@@ -50,14 +49,5 @@ export const exposure: Part = (cluster, run) =>
       throw new Error(
         `kubelet shows on ${ports[0]?.nodeCount} nodes, and ${paired} nodes have ${unplanned.length} changes`,
       );
-    const target = `at most ${LONGEST_WAIT_MS} ms`;
-    return [
-      ...rows,
-      {
-        measure: 'Longest wait of `/healthz` meanwhile',
-        value: duration(waitMs),
-        target,
-        met: waitMs <= LONGEST_WAIT_MS,
-      },
-    ];
+    return [...rows, atMost('Longest wait of `/healthz` meanwhile', waitMs, LONGEST_WAIT_MS, duration)];
   });

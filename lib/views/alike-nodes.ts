@@ -76,7 +76,7 @@ function firstOfItsKind(
   return alike;
 }
 
-/** Each row's ports that may be random. Few rows change between two requests, and collecting a fleet's lists costs more than making them. */
+/** Each row's ports that may be random. Made anew for every request, a fleet's lists would bring on full garbage collections. */
 const ownPorts = new WeakMap<NodeRow, BoundPort[]>();
 
 /** Folds those of the rows that are in sight. A fleet has few kinds of node, so what follows is quick at any size. */
