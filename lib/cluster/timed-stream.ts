@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { KubeError, type KubeClient } from '@/lib/kube/client';
 import { failure } from '@/lib/kube/kube-error';
+import { forEachYielding } from '@/lib/model/yielding';
 
 export type StreamOptions = {
   signal: AbortSignal;
@@ -41,7 +42,7 @@ export async function readLines(
       const lines = (chunk as string).split('\n');
       lines[0] = partial + lines[0];
       partial = lines.pop()!;
-      for (const line of lines) if (line) onLine(line);
+      await forEachYielding(lines, (line) => line && onLine(line), ending.signal);
       expectWithin(Math.max(0, endsAt - performance.now()));
       // In a burst of changes, Node would otherwise hand over megabytes before it takes a request.
       await setImmediate();

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 
 /** How long work that grows with the fleet may keep the main thread before requests get their turn. */
-export const TIME_SLICE_MS = 15;
+export const TIME_SLICE_MS = 5;
 
 /** A long loop that lets the event loop run between its time slices. */
 export async function forEachYielding<T>(items: Iterable<T>, visit: (item: T) => unknown, signal?: AbortSignal) {

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import {
@@ -30,7 +30,7 @@ function sortKeys(value: unknown): unknown {
 /** The same text for equal values, whatever the order of their keys. */
 export const canonicalJson = (value: unknown) => JSON.stringify(sortKeys(value));
 
-export const digestOf = (json: string) => createHash('sha256').update(json).digest().toString('base64url', 0, 12);
+export const digestOf = (json: string) => hash('sha256', json, 'base64url').slice(0, 16);
 
 /** At this quality Brotli is faster than gzip's fastest, and makes a node's view a third smaller. */
 const QUICK = { params: { [constants.BROTLI_PARAM_QUALITY]: 2, [constants.BROTLI_PARAM_LGWIN]: 16 }, chunkSize: 2048 };

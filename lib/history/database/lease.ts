@@ -15,7 +15,7 @@ export class Lease {
   term?: number;
   private readonly holder = randomId();
 
-  constructor(private readonly database: Database) {}
+  constructor(readonly database: Database) {}
 
   /** Begins a new term, unless another process writes. */
   async acquire(): Promise<boolean> {

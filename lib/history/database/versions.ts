@@ -10,7 +10,13 @@ type Content<Table extends keyof VersionTables> = Omit<
 type Version = { subject: string; began_at: number; ended_at: number; digest: string };
 
 /** From `at` on, the subject has this value, or none. */
-export type Revision<Value> = { subject: string; at: number; value: Value | undefined };
+export type Revision<Value> = { subject: string; at: number; content?: { value: Value; json: string; digest: string } };
+
+export function revision<Value>(subject: string, at: number, value: Value | undefined): Revision<Value> {
+  if (value === undefined) return { subject, at };
+  const json = canonicalJson(value);
+  return { subject, at, content: { value, json, digest: digestOf(json) } };
+}
 
 /** Applies revisions, oldest first, in a few statements. One that repeats the stored value writes nothing. */
 export async function writeVersions<Table extends keyof VersionTables, Value>(
@@ -33,15 +39,14 @@ export async function writeVersions<Table extends keyof VersionTables, Value>(
     .execute();
   const current = new Map(stored.map((version) => [version.subject, version]));
   const added: Version[] = [];
-  for (const { subject, at, value } of revisions) {
-    const json = value === undefined ? undefined : canonicalJson(value);
-    const digest = json && digestOf(json);
+  for (const { subject, at, content } of revisions) {
     const previous = current.get(subject);
-    if (previous?.digest === digest) continue;
+    if (previous?.digest === content?.digest) continue;
     if (previous) previous.ended_at = at;
     current.delete(subject);
-    if (!digest) continue;
-    const version = { cluster_id: clusterId, subject, began_at: at, ended_at: OPEN, digest, ...encode(json, value!) };
+    if (!content) continue;
+    const { value, json, digest } = content;
+    const version = { cluster_id: clusterId, subject, began_at: at, ended_at: OPEN, digest, ...encode(json, value) };
     current.set(subject, version);
     added.push(version);
   }

@@ -1,19 +1,17 @@
-import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { escapeText, unescapeText } from '@/lib/history/database/encoding';
 import { ExposureWriter } from './exposure-writer';
 import type { Entry, StateEntry } from './journal';
 import type { Lease } from '@/lib/history/database/lease';
 import type { NodeState, NodeStep } from './node-states';
-import { packed, plain, writeNodes } from './node-writer';
+import { packed, plain, prepareNodes } from './node-writer';
 import { OPEN, WHOLE_CLUSTER, type Queries, type Tables } from '@/lib/history/database/tables';
-import { writeVersions, type Revision } from '@/lib/history/database/versions';
+import { revision, writeVersions, type Revision } from '@/lib/history/database/versions';
 
 /** SQLite blocks the event loop during a transaction, so each is kept to this many listeners: about 12 usual nodes. */
 const BATCH_SIZE = 1000;
 /** What a node costs besides its listeners, in the same unit. */
 const NODE_SIZE = 20;
-/** A request takes many turns of the event loop. Without a pause, it would wait for a transaction in each of them. */
-const FULL_BATCH_PAUSE_MS = 6;
 
 const emptyBatch = () => ({
   size: 0,
@@ -96,14 +94,13 @@ export class ClusterWriter {
     // While the clock is behind what is stored, changes keep their order, a millisecond apart.
     const at = (this.latest = wanted < this.latest ? this.latest + 1 : wanted);
     for (const node of nodes) {
-      this.batch.nodes.push({ ...node, at, sameRecord: node.sameRecord && type === 'change' });
+      this.batch.nodes.push({ at, ...node, sameRecord: node.sameRecord && type === 'change' });
       this.exposures!.setNode(node.name, node.record?.row);
       await this.growBatch(NODE_SIZE + (node.record?.view.listeners.length ?? 0));
-      if (this.batch.size === 0) await pause(FULL_BATCH_PAUSE_MS);
     }
     if (nodes.length === 0) await this.growBatch(NODE_SIZE);
-    if (services) this.batch.services.push({ subject: WHOLE_CLUSTER, at, value: services });
-    this.batch.counts.push({ subject: WHOLE_CLUSTER, at, value: counts });
+    if (services) this.batch.services.push(revision(WHOLE_CLUSTER, at, services));
+    this.batch.counts.push(revision(WHOLE_CLUSTER, at, counts));
     if (services) this.exposures!.setServices(services);
     this.exposures!.endMoment(at);
     return at;
@@ -127,8 +124,9 @@ export class ClusterWriter {
     const { id, latest, batch } = this;
     if (batch.nodes.length === 0 && batch.watches.size === 0) return;
     this.batch = emptyBatch();
+    const writeNodes = await prepareNodes(this.lease.database, id, batch.nodes);
     await this.lease.write(async (queries) => {
-      await writeNodes(queries, id, batch.nodes);
+      await writeNodes(queries);
       await writeVersions(queries, 'services', id, batch.services, packed);
       await writeVersions(queries, 'fault_counts', id, batch.counts, plain);
       await this.exposures?.write(queries, id);

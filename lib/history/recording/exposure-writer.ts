@@ -1,7 +1,7 @@
 import { escapeText, unescapeText } from '@/lib/history/database/encoding';
 import { slices } from '@/lib/history/database/slices';
 import { OPEN, type Queries } from '@/lib/history/database/tables';
-import { writeVersions, type Revision } from '@/lib/history/database/versions';
+import { revision, writeVersions, type Revision } from '@/lib/history/database/versions';
 import { exposureKey, isBeyondLoopback, RANDOM_PORT } from '@/lib/model/binding';
 import type { Cell, NodeRow, PortUsers } from '@/lib/model/matrix';
 import { qualifiedName } from '@/lib/model/names';
@@ -67,7 +67,7 @@ export class ExposureWriter {
       const isOpen = this.counts.has(key);
       if (isOpen === this.recorded.has(key)) continue;
       this.recorded[isOpen ? 'add' : 'delete'](key);
-      this.revisions.push({ subject: escapeText(key), at, value: isOpen || undefined });
+      this.revisions.push(revision(escapeText(key), at, isOpen || undefined));
     }
     this.touched.clear();
   }
