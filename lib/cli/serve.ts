@@ -93,6 +93,8 @@ export const serveCommand = new Command('serve')
     Object.assign(process.env, { NODE_ENV: 'production' });
     // On a large machine V8 lets the heap grow to four times what is live before it collects.
     setFlagsFromString('--heap-growing-percent=25');
+    // From the first list of a fleet, V8 would conclude that all such objects last, and leave every later one to a full collection.
+    setFlagsFromString('--no-allocation-site-pretenuring');
     const { serve } = await import('@/lib/server/serve');
     const scan: RunScan = async (settings) => (await import('./scan-terminal')).scanWithPods(settings, flags.yes);
     // This file runs from dist/.

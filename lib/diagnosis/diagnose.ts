@@ -69,8 +69,8 @@ export function diagnoseNode(view: NodeView, { catalog, services, ...context }: 
   const conflicts = new Set<string>();
   for (const rule of RULES) {
     const results = rule({
-      ...context,
       ledger,
+      ...context,
       failedBinds: failedBinds.filter((failed) => !explained.has(failed)),
       badProbes: badProbes.filter((probe) => !explained.has(probe)),
       isExplained: (what) => explained.has(what),

@@ -72,14 +72,14 @@ export function expectedOn(view: NodeView, peers: Peers, daemonSets: DaemonSet[]
     const isPodDown = (!pod || isDown({ pod })) && !(starting && view.sight === 'capture');
     if (daemonSet && (isKnown || isPodDown)) {
       const because = `${DAEMON_SET} ${daemonSet.name} covers this node`;
-      return [{ ...about, by: 'daemon-set', because, evidence: { type: 'pod', text: because } }];
+      return [{ by: 'daemon-set', because, evidence: { type: 'pod', text: because }, ...about }];
     }
     if (peers.daemonSetOnly.includes(component) || !isKnown) return [];
     if (peers.expected.includes(component)) {
       const evidence: Evidence = { type: 'peers', text: `Other nodes of its pool run ${name}` };
-      return [{ ...about, by: 'peers', because: 'other nodes of its pool run it', evidence }];
+      return [{ by: 'peers', because: 'other nodes of its pool run it', evidence, ...about }];
     }
     const evidence: Evidence = { type: 'peers', text: `Most nodes of its pool ran ${name} until recently` };
-    return [{ ...about, by: 'recent', because: 'most nodes of its pool ran it until recently', evidence }];
+    return [{ by: 'recent', because: 'most nodes of its pool ran it until recently', evidence, ...about }];
   });
 }

@@ -40,8 +40,8 @@ export function judgeProbes(ledger: Ledger): ProbeResult[] {
     if (!judgement) continue;
     const [verdict, why] = judgement;
     const detail = [describeReply(probe), why].filter(Boolean).join('; ');
-    const judged = { ...probe, verdict, component: component.name, detail };
-    results.push({ ...port, probe: judged, component, tls: spec.tls, responder, holders });
+    const judged = { verdict, component: component.name, detail, ...probe };
+    results.push({ probe: judged, component, tls: spec.tls, responder, holders, ...port });
   }
   return results.sort(
     ({ probe: a }, { probe: b }) => a.port - b.port || compareText(a.path, b.path) || compareText(a.address, b.address),

@@ -85,10 +85,10 @@ export function heldUse(socket: Listener & Pick<Held, 'state' | 'remote'>): Held
 
 export const podUses = (pod: Pod, catalog: Catalog): PodUse[] =>
   pod.ports.map((port) => {
-    if (port.via === 'host-port') return { ...port, how: 'forwarded', address: port.hostIP ?? EVERY_ADDRESS, pod };
-    const component = componentOfPod({ ...port, pod }, catalog);
+    if (port.via === 'host-port') return { how: 'forwarded', address: port.hostIP ?? EVERY_ADDRESS, pod, ...port };
+    const component = componentOfPod({ pod, ...port }, catalog);
     const address = port.hostIP ?? defaultAddress(defaultPort(component, port));
-    return { ...port, how: 'declared', address, pod, component };
+    return { how: 'declared', address, pod, component, ...port };
   });
 
 export const serviceUses = (service: Service): ServiceUse[] =>

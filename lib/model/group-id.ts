@@ -20,6 +20,7 @@ export function groupId({ kind, severity, subject, cause, holder, ports }: Ident
 
 /** A finding stored by release 0.1 has no group, and names its holder only in its title. */
 export function withGroup<T extends Omit<Verdict, 'group'> & { group?: string }>(stored: T): T & { group: string } {
+  if (stored.group) return stored as T & { group: string };
   const hasHolder = stored.kind === 'port-conflict' || stored.kind === 'shadowed-port';
-  return { ...stored, group: stored.group ?? groupId({ ...stored, holder: hasHolder ? stored.title : undefined }) };
+  return { ...stored, group: groupId({ ...stored, holder: hasHolder ? stored.title : undefined }) };
 }

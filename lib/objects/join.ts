@@ -62,8 +62,8 @@ export function joinNodeView(parts: NodeParts, catalog: Catalog): NodeView {
   const { spec, pods } = parts;
   const complete = parts.complete ?? completenessOf(spec);
   const index = {
-    ...indexNode(pods, complete.processes ? spec?.instances : undefined),
     byListener: entriesByListener(spec?.listeners ?? [], catalog),
+    ...indexNode(pods, complete.processes ? spec?.instances : undefined),
   };
   const owner = once((process: Process) => ownerOf(process, index, catalog));
   const owners = once((processes: Process[]): Owner[] => processes.map(owner));

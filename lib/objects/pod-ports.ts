@@ -15,7 +15,8 @@ export const longRunningContainers = (spec: Raw): Raw[] => [
 function claim(port: Port | undefined, container: Raw, via: PodPort['via'], host: unknown): PodPort[] {
   if (!port) return [];
   const address = host === 'localhost' ? '127.0.0.1' : text(host);
-  return [{ ...port, container: text(container.name) ?? '', hostIP: address && normalizeAddress(address), via }];
+  const hostIP = address && normalizeAddress(address);
+  return [{ protocol: port.protocol, port: port.port, container: text(container.name) ?? '', hostIP, via }];
 }
 
 const forwardedPorts = (container: Raw) =>

@@ -46,11 +46,9 @@ function reasonOf({ issues: [issue] }: z.ZodError): string {
 }
 
 export function trimTable(raw: unknown): Table {
-  const identity = { node: text(metadataOf(raw).name) ?? '', writtenAt: writtenAt(raw) };
   const { spec } = record(raw);
   let parsed = socketTableSpecSchema.safeParse(spec);
   if (!parsed.success) parsed = socketTableSpecSchema.safeParse(withoutUnreadable(spec, parsed.error.issues));
-  return parsed.success
-    ? { ...identity, spec: compact(parsed.data) }
-    : { ...identity, malformed: reasonOf(parsed.error) };
+  const content = parsed.success ? { spec: compact(parsed.data) } : { malformed: reasonOf(parsed.error) };
+  return { node: text(metadataOf(raw).name) ?? '', writtenAt: writtenAt(raw), ...content };
 }

@@ -78,7 +78,8 @@ export function nodeRow(view: NodeView, pool: string, catalog: Catalog): NodeRow
       catalog.entriesOn(cell).some(({ name, nameOnly }) => !nameOnly || cell.owners.includes(name));
     const folded = !known && (cell.port >= DEFAULT_EPHEMERAL_RANGE.from || ++plain > MAX_PLAIN_CELLS);
     (folded ? randomCells : cells).push(cell);
-    (folded ? randomUsers : users).push({ ...usersOf(uses), bindings: bindingsOf(uses, ledger) });
+    const { runsIn, declaredBy } = usersOf(uses);
+    (folded ? randomUsers : users).push({ runsIn, declaredBy, bindings: bindingsOf(uses, ledger) });
   }
 
   const pattern = digest(cells);

@@ -3,7 +3,7 @@ import { once } from '@/lib/model/once';
 import type { PatternCell, StoredRow } from './stored-shapes';
 
 const withUsers = (row: NodeRow, list: 'cells' | 'randomCells'): PatternCell[] =>
-  row[list].map((cell, index) => ({ ...cell, ...row.users?.[list][index] }));
+  row[list].map((cell, index) => Object.assign({}, cell, row.users?.[list][index]));
 
 export const patternKey = (row: NodeRow) => row.users?.pattern ?? row.pattern;
 export const patternCells = (row: NodeRow) => withUsers(row, 'cells');
@@ -18,7 +18,7 @@ export function toStoredRow(row: NodeRow): StoredRow {
     return [indexes.get(key)!, cell.port];
   });
   const { name, pool, sight, heardAt, partial, notReady, addresses, ranges, users } = row;
-  const stored = {
+  return {
     name,
     pool,
     sight,
@@ -30,10 +30,8 @@ export function toStoredRow(row: NodeRow): StoredRow {
     pattern: patternKey(row),
     shapes,
     random,
+    users: users && { cellsPattern: row.pattern, unlisted: users.unlisted, sources: users.sources },
   };
-  return users
-    ? { ...stored, users: { cellsPattern: row.pattern, unlisted: users.unlisted, sources: users.sources } }
-    : stored;
 }
 
 /** Reads many rows, and lets them share what they have in common. */
