@@ -51,6 +51,17 @@ eachStore((newStore) => {
     }
   });
 
+  test('a node whose pattern is gone keeps its findings, and is read again once it is back', async () => {
+    const store = await newStore();
+    const history = await store.open();
+    new LiveCluster({ nodes: [nodeRecord('a')], findings: [finding('a')] }).watch(history, store.at(0));
+    await history.flush();
+    await store.query("update patterns set pattern = '-' || pattern");
+    expect(await history.stateAt(KEY, second(0))).toMatchObject({ rows: [], findings: [finding('a')] });
+    await store.query('update patterns set pattern = substr(pattern, 2)');
+    expect((await history.stateAt(KEY, second(0))).rows).toMatchObject([{ name: 'a' }]);
+  });
+
   test('a restart writes only a new watch, whatever the order of keys', async () => {
     const store = await newStore();
     const state = {

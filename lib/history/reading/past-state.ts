@@ -62,10 +62,10 @@ export async function stateAt(cluster: StoredCluster, at: number, earlier?: Node
       const [stored, json] = [rows[index], findings && unpackText(findings)];
       // Retention may take the pattern of a moment that expires while it is being read.
       const cells = stored && patterns.get(stored.pattern);
-      if (stored && !cells) return;
+      const row = cells && restore(stored, cells);
       nodes.set(subject, {
-        digests: `${node_rows && digestOf(node_rows)} ${json && digestOf(json)}`,
-        row: cells && restore(stored, cells),
+        digests: `${row ? digestOf(node_rows!) : null} ${json && digestOf(json)}`,
+        row,
         findings: json ? parseFindings(json) : [],
       });
     });
