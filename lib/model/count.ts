@@ -1,6 +1,7 @@
-const COUNTS = new Intl.NumberFormat('en-US');
+/** Made on first use: it loads 5 MiB of locale data, which the agent never needs. */
+let counts: Intl.NumberFormat | undefined;
 
-export const formatCount = (count: number) => COUNTS.format(count);
+export const formatCount = (count: number) => (counts ??= new Intl.NumberFormat('en-US')).format(count);
 
 /** `1 node`, `5,000 nodes`. */
 export const plural = (count: number, one: string, many = `${one}s`) =>

@@ -14,7 +14,7 @@ const TYPES: Record<string, string> = {
 /** How zod's own messages begin. Any other is one that a schema gives. */
 const ZODS_OWN = /^(?:Invalid |Too (?:big|small): |Unrecognized key)/;
 
-const anyOf = new Intl.ListFormat('en-GB', { type: 'disjunction' });
+const anyOf = (values: string[]) => new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(values);
 
 function allowedValues(issue: core.$ZodIssue): unknown[] {
   if (issue.code === 'invalid_value') return issue.values;
@@ -23,7 +23,7 @@ function allowedValues(issue: core.$ZodIssue): unknown[] {
 
 function whatIsWrong(issue: core.$ZodIssue): string {
   const values = allowedValues(issue);
-  if (values.length) return `must be ${anyOf.format(values.map(String))}`;
+  if (values.length) return `must be ${anyOf(values.map(String))}`;
   switch (issue.code) {
     case 'invalid_type':
       return issue.message.endsWith('undefined') ? 'is missing' : `must be ${TYPES[issue.expected] ?? issue.expected}`;
@@ -36,7 +36,7 @@ function whatIsWrong(issue: core.$ZodIssue): string {
       if (issue.origin !== 'string' && issue.origin !== 'array') return `must be at least ${issue.minimum}`;
       return Number(issue.minimum) > 1 ? 'is too short' : 'must not be empty';
     case 'unrecognized_keys':
-      return `has no field named ${anyOf.format(issue.keys)}`;
+      return `has no field named ${anyOf(issue.keys)}`;
     default:
       return 'is not valid';
   }

@@ -3,7 +3,7 @@ import { readLinesIfPresent, readSocketTables } from '@/lib/agent/read';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { parseSctpListeners } from '@/lib/linux/proc/net-sctp-eps';
 import { parseListeners, type SocketRow } from '@/lib/linux/proc/net-tcp';
-import { comparePorts, samePort, type Protocol } from '@/lib/model/port';
+import { compareAscii, comparePorts, samePort, type Protocol } from '@/lib/model/port';
 import type { Socket } from '@/lib/model/socket-table';
 
 /** Rows of one protocol that are kept in memory. More than are published, since short-lived ones are yet to be left out. */
@@ -11,8 +11,12 @@ const MAX_ROWS = 1200;
 
 type Bound = Omit<Socket, 'owners'>;
 
+/** A colon goes before a dot or a digit, as a dash does. */
+const compareAddresses = (a: string, b: string) =>
+  a === b ? 0 : compareAscii(a.replaceAll(':', '-'), b.replaceAll(':', '-'));
+
 export const compareSockets = (a: Bound, b: Bound) =>
-  comparePorts(a, b) || a.address.localeCompare(b.address) || (a.inode ?? 0) - (b.inode ?? 0);
+  comparePorts(a, b) || compareAddresses(a.address, b.address) || (a.inode ?? 0) - (b.inode ?? 0);
 
 /** Catalog ports first; then one socket of every port before a second of any; then the lower port. */
 export function byImportance(rows: SocketRow[], catalog: Catalog): SocketRow[] {
