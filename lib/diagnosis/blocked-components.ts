@@ -12,8 +12,6 @@ import { evidenceOf, processEvidence } from './evidence';
 import type { Peers } from './peers';
 import { componentProgram, isProcessOf } from './program';
 
-const lacking = ({ uses }: Ledger) => uses.filter((use): use is WantedByComponent => use.via === 'component');
-
 const blocked = (use: WantedByComponent, holders: Held[], evidence: Evidence[]): Blocked[] =>
   holders.length ? [{ use, program: componentProgram(use.component), holders, evidence }] : [];
 
@@ -40,12 +38,12 @@ export function blockedComponents(ledger: Ledger): Blocked[] {
     .flatMap((use) =>
       proxy && use.via === 'health-check' ? check(wantedBy(proxy, 'component', use), evidenceOf(use)) : [],
     );
-  return [...lacking(ledger).flatMap((use) => (use.embedded ? [] : check(use))), ...healthChecks];
+  return [...ledger.lacking.flatMap((use) => (use.embedded ? [] : check(use))), ...healthChecks];
 }
 
 /** The components inside a process such as k3s. */
 export const blockedEmbedded = (ledger: Ledger): Blocked[] =>
-  lacking(ledger).flatMap((use) => {
+  ledger.lacking.flatMap((use) => {
     if (!use.embedded || !ledger.view.complete.tcp) return [];
     const text = `${use.component.name} runs ${use.embedded} inside itself, without ${portKey(use)}`;
     return blocked(use, othersOn(use, ledger), [{ type: 'process', text }]);

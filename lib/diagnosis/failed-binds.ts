@@ -88,9 +88,7 @@ function isResolved({ error, program, others, own, unowned }: FailedBind, ledger
   const { component, podPort, alias } = program;
   const { view, services } = ledger;
   const running = component && ledger.running.get(component.name);
-  const holdsPort = ledger
-    .listenersOn(error, podPort?.pod)
-    .some(({ owners }) => owners.some((owner) => isProcessOf(owner, program, ledger)));
+  const holdsPort = ledger.listens((owner) => isProcessOf(owner, program, ledger), error, podPort?.pod);
   const moved = component !== undefined && !podPort && ledger.hasMoved(component, error);
 
   if (error.cause !== 'address-in-use') {

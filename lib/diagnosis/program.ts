@@ -67,8 +67,7 @@ export function whoFailed(error: BindError, pod: Pod | undefined, ledger: Ledger
     names.length === 0 ||
     (component !== undefined && use.component === component) ||
     names.some((name) => resembles(name, use.pod.name) || resembles(name, use.container));
-  const lacksPort = (use: PodUse) =>
-    !ledger.listenersOn(use, use.pod).some(({ owners }) => owners.some((owner) => mayBeInPod(owner, use, catalog)));
+  const lacksPort = (use: PodUse) => !ledger.listens((owner) => mayBeInPod(owner, use, catalog), use, use.pod);
   const declared = ledger.podsOn(error).find((use) => use.how === 'declared' && mayBeIt(use) && lacksPort(use));
   if (declared) return podProgram(declared, declared.component ?? component);
   if (component)

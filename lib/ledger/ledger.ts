@@ -9,8 +9,7 @@ import type { Pod } from '@/lib/model/objects';
 import { once } from '@/lib/model/once';
 import { portKey, samePort, type Port } from '@/lib/model/port';
 import { collide, type Outcome } from './collide';
-import { likelyPodOf } from './likely-pod';
-import { placeholderOf } from './placeholders';
+import { likelyPodOf, placeholderOf } from './listener-origin';
 import { comparePods, isInPod } from './pod-identity';
 import {
   compareSockets,
@@ -26,6 +25,7 @@ import {
   type PodUse,
   type PortUse,
   type RuleUse,
+  type WantedByComponent,
   type WantedByError,
 } from './port-use';
 import { withRules } from './rule-uses';
@@ -37,6 +37,8 @@ export class Ledger {
   /** Sockets in the order of `compareSockets`, then pods by name, rules, and what is wanted. Services are in `services`. */
   readonly uses: PortUse[];
   readonly running: Map<string, Running>;
+  /** The default ports that running components lack. */
+  readonly lacking: WantedByComponent[];
   /** By `portKey`. */
   readonly byPort: Map<string, [PortUse, ...PortUse[]]>;
   /** Rules for a range of ports, which `byPort` has only under their first. */
@@ -54,12 +56,13 @@ export class Ledger {
     const connections = view.outbound.filter((socket) => !listening.has(portKey(socket))).map(heldUse);
     const declared = view.pods.toSorted(comparePods).flatMap((pod) => podUses(pod, catalog));
     this.running = runningComponents(listeners, view.instances, catalog);
+    this.lacking = [...this.running.values()].flatMap((running) => lackingPorts(running, catalog));
     this.uses = [
       ...listeners,
       ...connections.sort(compareSockets),
       ...(view.bound ?? []).map((socket): Held => ({ ...heldUse(socket), via: 'bound' })).sort(compareSockets),
       ...withRules(declared, view),
-      ...[...this.running.values()].flatMap((running) => lackingPorts(running, catalog)),
+      ...this.lacking,
       ...view.bindErrors.map((error): WantedByError => {
         const { protocol, port, address } = error;
         return { how: 'wanted', via: 'bind-error', protocol, port, address, error };
@@ -123,16 +126,19 @@ export class Ledger {
     return rightTo(port, this.componentOf(owner), this.catalog);
   }
 
+  /** Whether a process that matches listens on a port. `pod` is as in `listenersOn`. */
+  listens(matches: (owner: Owner) => boolean, port: Port, pod?: Pod): boolean {
+    return this.listenersOn(port, pod).some(({ owners }) => owners.some(matches));
+  }
+
   holds({ name }: Component, port: Port): boolean {
-    return this.listenersOn(port).some(({ owners }) => owners.some(({ component }) => component === name));
+    return this.listens(({ component }) => component === name, port);
   }
 
   /** kube-proxy and what replaces it. A process that the catalog lacks counts if it answers on kube-proxy's health port. */
   isServiceProxy(owner: Owner): boolean {
     if (owner.component) return servesServices(this.componentOf(owner));
-    return this.listenersOn(PROXY_HEALTH_PORT).some(({ owners }) =>
-      owners.some(({ pid }) => pid === owner.pid && pid !== 1),
-    );
+    return this.listens(({ pid }) => pid === owner.pid && pid !== 1, PROXY_HEALTH_PORT);
   }
 
   /** Whether a running component seems to have been given another port in place of this default one. */

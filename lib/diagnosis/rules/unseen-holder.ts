@@ -3,7 +3,7 @@ import { gather, processEvidence, suspectEvidence } from '@/lib/diagnosis/eviden
 import { areBeingReplaced } from '@/lib/diagnosis/instances';
 import type { Rule } from '@/lib/diagnosis/rule';
 import { describeOwner, distinctPorts, listOf, paragraph, portsPhrase } from '@/lib/diagnosis/wording';
-import { isHeld, type WantedByComponent } from '@/lib/ledger/port-use';
+import { isHeld } from '@/lib/ledger/port-use';
 import { groupsOf } from '@/lib/model/group-by';
 import { samePort } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
@@ -11,9 +11,9 @@ import { isSeen } from '@/lib/model/sight';
 /** A port-conflict whose holder is in none of the kernel's tables, such as a socket that is bound without listening. */
 export const unseenHolder: Rule = ({ ledger, peers, failedBinds, isExplained }) => {
   const { view } = ledger;
-  const lacking = ledger.uses.filter((use): use is WantedByComponent => {
-    if (use.via !== 'component' || !view.complete[use.protocol] || isExplained(use.component.name)) return false;
+  const lacking = ledger.lacking.filter((use) => {
     const { component } = use;
+    if (!view.complete[use.protocol] || isExplained(component.name)) return false;
     return (
       // A process of any other component may be one of several, of which only one listens.
       Boolean(component.singleton ?? component.expected) &&
