@@ -1,12 +1,9 @@
 import { RIGHT } from '@/lib/catalog/default-ports';
-import type { Blocked } from '@/lib/diagnosis/blocked';
-import { blockedByPeers, blockedComponents, blockedEmbedded } from '@/lib/diagnosis/blocked-components';
-import { blockedPods } from '@/lib/diagnosis/blocked-pods';
+import { blockedOn, type Blocked } from '@/lib/diagnosis/blocked';
 import { showSockets } from '@/lib/diagnosis/commands';
 import { adviseOn, type Advice } from '@/lib/diagnosis/conflict-remedy';
-import { crowdEvidence, errorEvidence, evidenceOf, gather, podEvidence, probeEvidence } from '@/lib/diagnosis/evidence';
-import type { FailedBind } from '@/lib/diagnosis/failed-binds';
-import { describeFailed, describeProgram, podProgram } from '@/lib/diagnosis/program';
+import { crowdEvidence, evidenceOf, gather, probeEvidence } from '@/lib/diagnosis/evidence';
+import { describeFailed, describeProgram } from '@/lib/diagnosis/program';
 import type { Rule, RuleInput, RuleResult } from '@/lib/diagnosis/rule';
 import {
   describeUse,
@@ -23,44 +20,12 @@ import { compareSockets, isPodUse, type Held, type PortUse } from '@/lib/ledger/
 import { formatEndpoint, isWildcard } from '@/lib/model/address';
 import { groupsOf, type NonEmpty } from '@/lib/model/group-by';
 import { compareText } from '@/lib/model/names';
-import { comparePorts, portKey, samePort, type Port } from '@/lib/model/port';
-import { isSeen } from '@/lib/model/sight';
+import { comparePorts, samePort, type Port } from '@/lib/model/port';
 
 export const portConflict: Rule = (input) => {
-  const { ledger, peers } = input;
-  const fresh = isSeen(ledger.view);
-  const all = withOneProgramPerPod([
-    ...input.failedBinds.flatMap(blockedBind),
-    ...(fresh ? blockedPods(ledger) : []),
-    ...blockedComponents(ledger),
-  ]);
-
-  // These needs are only inferred. They add to a program's finding, but give no port a second finding.
-  const inferred = [...blockedEmbedded(ledger), ...(fresh ? blockedByPeers(ledger, peers) : [])];
-  for (const weak of inferred) {
-    const hasFinding = all.some(({ program }) => program.key === weak.program.key);
-    if (hasFinding || !all.some(({ use }) => samePort(use, weak.use))) all.push(weak);
-  }
+  const { all, inferred } = blockedOn(input.ledger, input.peers, input.failedBinds);
   return groupsOf(all, ({ program }) => program.key).map((ports) => conflictOf(ports, inferred, input));
 };
-
-function blockedBind(use: FailedBind): Blocked[] {
-  const { error, program, others, resolved } = use;
-  if (error.cause !== 'address-in-use' || !others.length || resolved) return [];
-  const pod = program.podPort ? [podEvidence(program.podPort.pod, `needs ${portKey(error)} on the node`)] : [];
-  return [{ use, program, holders: others, evidence: [errorEvidence(error), ...pod] }];
-}
-
-/** A pod may be known as a component by only some of its ports or errors. It is still one program, with one finding. */
-function withOneProgramPerPod(all: Blocked[]): Blocked[] {
-  const components = new Map(
-    all.flatMap(({ program: { podPort, component } }) => (podPort && component ? [[podPort.pod, component]] : [])),
-  );
-  return all.map((each) => {
-    const { podPort, component } = each.program;
-    return podPort && !component ? { ...each, program: podProgram(podPort, components.get(podPort.pod)) } : each;
-  });
-}
 
 /** By what shows that a port is needed, the surest first. */
 const RANKS = { 'bind-error': 0, 'host-port': 1, 'container-port': 1, probe: 1, component: 2, peers: 3 };
