@@ -12,8 +12,8 @@ import { ownerName } from '@/lib/model/names';
 import { DEFAULT_NODE_PORT_RANGE, inRange, type Port } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
 import type { Blocked } from './blocked';
-import type { Program } from './program';
-import { programToChange, whatToChange } from './what-to-change';
+import { describeProgram, type Program } from './program';
+import { describeWorkload, whatToChange } from './what-to-change';
 import { describeOwner, describeUse, paragraph } from './wording';
 
 export type Advice = { move: 'holder' | 'claimant'; remedy: string };
@@ -27,7 +27,8 @@ export function adviseOn({ use, program }: Blocked, holder: Held, ledger: Ledger
   const { port } = use;
   const owner = holder.owners[0];
   const holding = ledger.componentOf(owner);
-  const wanting = program.unnamed && !program.component ? 'the program that needs it' : programToChange(program);
+  const named = program.podPort ? describeWorkload(program.podPort.pod) : describeProgram(program);
+  const wanting = program.unnamed && !program.component ? 'the program that needs it' : named;
   // A restart is of this node's pod, and not of its whole workload.
   const restarting = program.podPort ? program.name : wanting;
 

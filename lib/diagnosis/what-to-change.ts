@@ -4,7 +4,6 @@ import { isHeld, isPodUse, type Held, type PodUse, type ServiceUse } from '@/lib
 import { ownerName, qualifiedName } from '@/lib/model/names';
 import type { Pod } from '@/lib/model/objects';
 import { podSubject } from '@/lib/model/workload';
-import { describeProgram, type Program } from './program';
 import { describeUse, nameOf, placeOf } from './wording';
 
 /** "DaemonSet monitoring/node-exporter". */
@@ -22,6 +21,3 @@ export function whatToChange(use: Held | PodUse | ServiceUse, ledger: Ledger): s
   const place = pod ? describeWorkload(pod) : (likely ?? (owner && placeOf(owner)));
   return (owner ? ownerName(owner) : nameOf(use)) + (place ? ` (${place})` : '');
 }
-
-export const programToChange = (program: Program) =>
-  program.podPort ? describeWorkload(program.podPort.pod) : describeProgram(program);

@@ -6,7 +6,6 @@ import { showPodsOn, showProcesses } from '@/lib/diagnosis/commands';
 import { errorEvidence, gather, podEvidence } from '@/lib/diagnosis/evidence';
 import { expectedOn, type Expected } from '@/lib/diagnosis/expected';
 import type { FailedBind } from '@/lib/diagnosis/failed-binds';
-import { cannotBindLocalhost } from '@/lib/diagnosis/localhost';
 import { pairOf, type Peers } from '@/lib/diagnosis/peers';
 import type { Rule } from '@/lib/diagnosis/rule';
 import { distinctPorts, listOf, paragraph } from '@/lib/diagnosis/wording';
@@ -17,6 +16,7 @@ import { groupsOf } from '@/lib/model/group-by';
 import { qualifiedName } from '@/lib/model/names';
 import type { Port } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
+import { cannotBindLocalhost } from './localhost-unbindable';
 
 const isUnresolved =
   (name: string) =>
