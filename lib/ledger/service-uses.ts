@@ -1,6 +1,7 @@
 import { groupBy } from '@/lib/model/group-by';
 import { compareText, qualifiedName } from '@/lib/model/names';
 import type { Service } from '@/lib/model/objects';
+import { once } from '@/lib/model/once';
 import { comparePorts, inRange, type Port, type PortRange } from '@/lib/model/port';
 import { serviceUses, type ServiceUse } from './port-use';
 
@@ -8,7 +9,6 @@ import { serviceUses, type ServiceUse } from './port-use';
 export class ServiceUses {
   readonly all: ServiceUse[];
   private readonly byNumber: Map<number, ServiceUse[]>;
-  private readonly byRange = new Map<string, ServiceUse[]>();
 
   constructor(services: Service[]) {
     this.all = services
@@ -22,13 +22,10 @@ export class ServiceUses {
   }
 
   /** NodePorts and health-check node ports. A fleet has few distinct ranges, so each is searched once. */
-  nodePortsIn(range: PortRange): ServiceUse[] {
-    const key = `${range.from}-${range.to}`;
-    const found =
-      this.byRange.get(key) ?? this.all.filter(({ via, port }) => via !== 'external-ip' && inRange(port, range));
-    this.byRange.set(key, found);
-    return found;
-  }
+  readonly nodePortsIn = once(
+    (range: PortRange) => this.all.filter(({ via, port }) => via !== 'external-ip' && inRange(port, range)),
+    ({ from, to }) => `${from}-${to}`,
+  );
 }
 
 export const NO_SERVICES = new ServiceUses([]);

@@ -30,8 +30,7 @@ export function targetFinder(all: NodeView[], problem?: string): (manifest: Mani
   const hasNodes = all.some(({ node }) => node);
   const views = all.filter(({ node, sight }) => node || !hasNodes || sight === 'capture');
 
-  const find = once((key: string): Targets => {
-    const scope = JSON.parse(key) as Scope;
+  const find = once((scope: Scope): Targets => {
     const targets = views.filter((view) => isTarget(scope, view));
     const unlabelled = (view: NodeView) => !view.node && dependsOnLabels(scope.placement);
     const unchecked = targets.flatMap((view) => {
@@ -49,7 +48,7 @@ export function targetFinder(all: NodeView[], problem?: string): (manifest: Mani
       nodes: new Set(targets.filter((view) => !unlabelled(view))),
       unchecked: new Map(unchecked),
     };
-  });
+  }, JSON.stringify);
 
   return ({ kind, placement, claims }) => {
     const protocols = [...new Set(claims.map(({ protocol }) => protocol))];
@@ -57,7 +56,7 @@ export function targetFinder(all: NodeView[], problem?: string): (manifest: Mani
       claims.length && claims.every(({ via }) => via === 'external-ip')
         ? claims.map(({ address = '' }) => address)
         : undefined;
-    return find(JSON.stringify({ kind, placement, protocols, onlyAddresses } satisfies Scope));
+    return find({ kind, placement, protocols, onlyAddresses });
   };
 }
 
