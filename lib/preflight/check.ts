@@ -1,20 +1,16 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import { distinctPorts } from '@/lib/diagnosis/wording';
-import { Ledger } from '@/lib/ledger/ledger';
 import { onPorts } from '@/lib/ledger/on-ports';
 import { ServiceUses } from '@/lib/ledger/service-uses';
 import type { NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
 import { once } from '@/lib/model/once';
-import { DEFAULT_NODE_PORT_RANGE, type Port } from '@/lib/model/port';
+import { DEFAULT_NODE_PORT_RANGE } from '@/lib/model/port';
 import type { CheckRequest, CheckResult, Manifest } from '@/lib/model/preflight';
 import type { Policy } from '@/lib/policy/policy';
-import { againstNode } from './against-node';
 import { PolicyCheck } from './against-policy';
-import { amongServices, amongWorkloads, nodeKey } from './among-manifests';
 import { collision } from './collision';
-import { addFound, type CheckedPlan } from './found';
-import { isServiceOf } from './installed';
+import { distinctTargets, findCollisions, type CheckedPlan } from './find-collisions';
 import { manifestName, plannedUses, type PlannedUse } from './planned';
 import { policyFinding } from './policy-finding';
 import { portSuggester, type CheckedNode } from './suggestions';
@@ -35,46 +31,6 @@ export const cutView = (view: NodeView, numbers: Set<number>): CheckedNode => ({
   ...onPorts(view, ({ port }) => numbers.has(port)),
   otherPorts: view.listeners.map(({ port }) => port),
 });
-
-const distinctTargets = (plans: CheckedPlan[]) => [...new Set(plans.map(({ targets }) => targets))];
-
-/** Fills each plan's `found` and `accepted`. `manifests` also has those that take no port, which still replace their pods. */
-function findCollisions(
-  plans: CheckedPlan[],
-  manifests: Manifest[],
-  views: NodeView[],
-  services: ServiceUses,
-  catalog: Catalog,
-) {
-  const planned = plans.flatMap(({ uses }) => uses);
-  const numbers = portNumbersOf(manifests);
-  const isWanted = ({ port }: Port) => numbers.has(port);
-  const staying = services.all.filter(
-    (use) => isWanted(use) && !manifests.some((each) => isServiceOf(each, use.service)),
-  );
-
-  const betweenServices = amongServices(planned, staying);
-  for (const plan of plans) addFound(plan, null, [], betweenServices.get(plan.manifest));
-
-  // Most nodes get the same manifests, whose collisions with each other are then worked out once.
-  const allTargets = distinctTargets(plans);
-  const externalIPs = [
-    ...new Set([...planned, ...staying].flatMap(({ via, address }) => (via === 'external-ip' ? address : []))),
-  ];
-  const alike = new Map<string, ReturnType<typeof amongWorkloads>>();
-  for (const view of views) {
-    const here = plans.filter(({ targets }) => targets.nodes.has(view));
-    if (!here.length) continue;
-    const key = nodeKey(view, externalIPs) + allTargets.map(({ nodes }) => Number(nodes.has(view))).join('');
-    if (!alike.has(key)) {
-      const plannedHere = here.flatMap(({ uses }) => uses);
-      alike.set(key, amongWorkloads(plannedHere, staying, view));
-    }
-    const { byPort, collisions } = alike.get(key)!;
-    const onNode = againstNode(byPort, new Ledger(onPorts(view, isWanted), catalog, services), manifests);
-    for (const plan of here) addFound(plan, view.name, onNode.get(plan.manifest), collisions.get(plan.manifest));
-  }
-}
 
 const sizeOf = ({ uses }: CheckedPlan) => Math.ceil(uses.length / PORTS_A_FINDING);
 
