@@ -167,3 +167,21 @@ function unknownCause(ports: Port[], ledger: Ledger): Explanation {
     command: `${showSockets(ports)}; ip -brief address`,
   };
 }
+
+const PORT_SOURCES: Record<NonNullable<BindError['portFrom']>, string> = {
+  'nearby-line': 'a line near it',
+  command: 'a command in the input',
+  option: 'the port that was named',
+  pod: "the pod's declared ports",
+  catalog: "the program's default ports",
+};
+
+/** Says which part of a bind error is not in its own words. */
+export function inferredPart(failedBinds: FailedBind[]): string | undefined {
+  const errors = failedBinds.map(({ error }) => error);
+  if (!errors.length || !errors.every(({ portFrom, causeInferred }) => portFrom ?? causeInferred)) return undefined;
+  const { portFrom } = errors[0]!;
+  return portFrom
+    ? `The error gives no port, so that is taken from ${PORT_SOURCES[portFrom]}.`
+    : 'The error gives no cause, so that is taken from the sockets.';
+}

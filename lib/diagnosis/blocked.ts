@@ -60,7 +60,7 @@ function blockedBind(use: FailedBind): Blocked[] {
   const { error, program, others, resolved } = use;
   if (error.cause !== 'address-in-use' || !others.length || resolved) return [];
   const pod = program.podPort ? [podEvidence(program.podPort.pod, `needs ${portKey(error)} on the node`)] : [];
-  return [{ use, program, holders: others, evidence: [errorEvidence(error), ...pod] }];
+  return [{ use, program, holders: others, evidence: [errorEvidence(use), ...pod] }];
 }
 
 /** A host-network pod needs the ports that it declares or is probed on. */

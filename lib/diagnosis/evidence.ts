@@ -58,7 +58,8 @@ export function processEvidence(owner: Owner, remark: string): Evidence {
 export const suspectEvidence = (owner: Owner) =>
   processEvidence(owner, 'is a suspect: it has a socket that may be bound without listening');
 
-export function errorEvidence({ source, reason, pod, program, service, message, count, lastAt }: BindError): Evidence {
+export function errorEvidence({ error }: { error: BindError }): Evidence {
+  const { source, reason, pod, program, service, message, count, lastAt } = error;
   const speaker = [reason, pod ? `pod ${qualifiedName(pod)}` : program, service && `for Service ${service}`];
   const text = [speaker.filter(Boolean).join(', '), message].filter(Boolean).join(': ');
   return { type: source, text, count, at: lastAt };

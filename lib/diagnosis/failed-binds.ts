@@ -31,15 +31,12 @@ export function failedBindsOf(ledger: Ledger): FailedBind[] {
     .flatMap((alike) => alike.slice(0, MOST_COMPARED))
     .flatMap((use) => {
       const { error } = use;
-      const pod = podOf(error, ledger.view.pods);
+      const pod = ledger.podOf(error);
       if (!concernsHost(error, pod, ledger.view)) return [];
       const failed = withHolders(use, whoFailed(error, pod, ledger), ledger);
       return [{ ...failed, resolved: socketsAreNewer(error, ledger.view) && isResolved(failed, ledger) }];
     });
 }
-
-const podOf = ({ pod }: BindError, pods: Pod[]) =>
-  pod && pods.find(({ name, namespace }) => name === pod.name && (pod.namespace ?? namespace) === namespace);
 
 function concernsHost(error: BindError, pod: Pod | undefined, view: NodeView): boolean {
   if (!error.pod) return true;

@@ -11,19 +11,6 @@ const MAKERS = new Map([
   ['firewalld', 'firewalld'],
 ]);
 
-/** These put a deleted rule back, so it has to go at its source. */
-export const MAKERS_REMEDIES = new Map([
-  ['docker', 'If not, find the container that publishes it with docker ps, and stop it or publish another port.'],
-  [
-    'firewalld',
-    'If not, find it with firewall-cmd --list-all-zones, and take it out with --remove-forward-port, also with --permanent.',
-  ],
-  [
-    'portmap',
-    "If not, find the pod with the rule's address. Change its hostPort, or if there is none, import the pods for the command that deletes the rule.",
-  ],
-]);
-
 /** The same on every node: "a Docker rule". */
 export const ruleName = ({ madeBy }: ForwardingRule) => `a ${MAKERS.get(madeBy) ?? 'NAT'} rule`;
 

@@ -1,5 +1,4 @@
 import { isConnection, isHeld, isPodUse, type Held, type PodUse, type ServiceUse } from '@/lib/ledger/port-use';
-import type { BindError } from '@/lib/model/bind-error';
 import { uniqueBy } from '@/lib/model/group-by';
 import { ownerName, qualifiedName } from '@/lib/model/names';
 import type { Owner } from '@/lib/model/node-view';
@@ -47,23 +46,6 @@ function describeHolder(holder: Held): string {
   if (isConnection(holder))
     return `an outbound connection ${owner ? `from ${owner}` : `in state ${state}`}${remote ? ` to ${remote}` : ''}`;
   return owner ?? nameOf(holder) + (likelyPod ? ` (probably pod ${qualifiedName(likelyPod)})` : '');
-}
-
-const PORT_SOURCES: Record<NonNullable<BindError['portFrom']>, string> = {
-  'nearby-line': 'a line near it',
-  command: 'a command in the input',
-  option: 'the port that was named',
-  pod: "the pod's declared ports",
-  catalog: "the program's default ports",
-};
-
-/** Says which part of a bind error is not in its own words. */
-export function inferredPart(errors: BindError[]): string | undefined {
-  if (!errors.length || !errors.every(({ portFrom, causeInferred }) => portFrom ?? causeInferred)) return undefined;
-  const { portFrom } = errors[0]!;
-  return portFrom
-    ? `The error gives no port, so that is taken from ${PORT_SOURCES[portFrom]}.`
-    : 'The error gives no cause, so that is taken from the sockets.';
 }
 
 export const VIA_WORDS: Record<(PodUse | ServiceUse)['via'], string> = {

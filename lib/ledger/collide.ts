@@ -6,16 +6,7 @@ import type { Port } from '@/lib/model/port';
 import { workloadName } from '@/lib/model/workload';
 import { blocks, EVERY_ADDRESS } from './bind-address';
 import { resembles } from './pod-identity';
-import {
-  isConnection,
-  isHeld,
-  isPodUse,
-  isRuleUse,
-  isServiceUse,
-  type PodUse,
-  type PortUse,
-  type ServiceUse,
-} from './port-use';
+import { isHeld, isPodUse, isRuleUse, isServiceUse, type PodUse, type PortUse, type ServiceUse } from './port-use';
 import { ruleTakes } from './rule-uses';
 
 /**
@@ -78,7 +69,7 @@ function missesIPv4({ v6Only, address }: PortUse, other: PortUse, { view }: Node
 }
 
 function takesTraffic(forward: PortUse, other: PortUse, node: Node): boolean {
-  if (!isForwarded(forward) || isConnection(other) || other.via === 'bound') return false;
+  if (!isForwarded(forward) || (isHeld(other) && other.via !== 'listener')) return false;
   if (!addressesOverlap(forward.address, other.address)) return false;
   const rules = isRuleUse(forward) ? [forward.rule] : isPodUse(forward) ? forward.rules : undefined;
   if (rules) return rules.some((rule) => ruleTakes(rule, other));

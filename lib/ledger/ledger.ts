@@ -10,7 +10,7 @@ import { once } from '@/lib/model/once';
 import { portKey, samePort, type Port } from '@/lib/model/port';
 import { collide, type Outcome } from './collide';
 import { likelyPodOf, placeholderOf } from './listener-origin';
-import { comparePods, isInPod } from './pod-identity';
+import { comparePods } from './pod-identity';
 import {
   compareSockets,
   firstAndDistinct,
@@ -117,8 +117,12 @@ export class Ledger {
     return this.catalog.named(owner?.component);
   }
 
-  podOf(owner: Owner): Pod | undefined {
-    return owner.pod && this.view.pods.find((pod) => isInPod(owner, pod));
+  /** The pod of a process or of a bind error. An error may leave the namespace out. */
+  podOf({ pod }: { pod?: { name: string; namespace?: string } }): Pod | undefined {
+    return (
+      pod &&
+      this.view.pods.find(({ name, namespace }) => name === pod.name && (pod.namespace ?? namespace) === namespace)
+    );
   }
 
   /** The right that a process has to a port by the catalog: one of `RIGHT`. */

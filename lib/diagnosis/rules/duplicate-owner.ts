@@ -22,9 +22,8 @@ export const duplicateOwner: Rule = ({ ledger, failedBinds: all, badProbes }) =>
     // Pasted ps output also lists control planes that run in pods' own networks, on behalf of other clusters.
     if (!sockets.size && !component.expected && isPasted(ledger.view)) return [];
     const failedBinds = all.filter((failed) => isCausedBy(failed, component, sockets, ledger));
-    const errors = failedBinds.map(({ error }) => error);
     const probes = badProbes.filter(({ holders }) => holders.some((holder) => sockets.has(holder)));
-    const ports = distinctPorts([...sockets, ...errors]);
+    const ports = distinctPorts([...sockets, ...failedBinds]);
     const leftovers = leftoversAmong(instances, ledger);
     const { name } = component;
     const holding = ({ listeners }: Instance) => {
@@ -54,7 +53,7 @@ export const duplicateOwner: Rule = ({ ledger, failedBinds: all, badProbes }) =>
       ),
       remedy: remedyFor(name, instances, leftovers, ledger),
       command: showPids(instances.map(({ processes }) => processes[0].pid)),
-      evidence: gather(copies, errors.map(errorEvidence), probes.map(probeEvidence)),
+      evidence: gather(copies, failedBinds.map(errorEvidence), probes.map(probeEvidence)),
       explains: [...failedBinds, ...probes],
     };
   });

@@ -20,14 +20,13 @@ export const localhostUnbindable: Rule = ({ ledger, ...input }) => {
     ({ error }) =>
       error.cause === 'address-unavailable' && (error.address === 'localhost' || localhost.includes(error.address)),
   );
-  const errors = failedBinds.map(({ error }) => error);
   const resolved = listOf(localhost.toSorted());
   return [
     {
       kind: 'localhost-unbindable',
       severity: 'warning',
       subject: 'localhost',
-      ports: distinctPorts(errors.filter(({ port }) => port > 0)),
+      ports: distinctPorts(failedBinds.filter(({ port }) => port > 0)),
       title: 'localhost resolves to an address that the node lacks',
       summary: `localhost resolves to ${resolved}, which this node does not have. A program that listens on localhost, as kubelet does, fails with "cannot assign requested address".`,
       remedy: addresses.some(isLoopback4)
@@ -39,7 +38,7 @@ export const localhostUnbindable: Rule = ({ ledger, ...input }) => {
           { type: 'setting', text: `/etc/hosts gives ${resolved} for localhost` },
           { type: 'setting', text: `The node has ${listOf(addresses.toSorted())}` },
         ],
-        errors.map(errorEvidence),
+        failedBinds.map(errorEvidence),
       ),
       explains: failedBinds,
     },

@@ -5,7 +5,6 @@ import { explainBind } from '@/lib/diagnosis/bind-explanation';
 import { showPodsOn, showProcesses } from '@/lib/diagnosis/commands';
 import { errorEvidence, gather, podEvidence } from '@/lib/diagnosis/evidence';
 import { expectedOn, type Expected } from '@/lib/diagnosis/expected';
-import type { FailedBind } from '@/lib/diagnosis/failed-binds';
 import { pairOf, type Peers } from '@/lib/diagnosis/peers';
 import type { Rule } from '@/lib/diagnosis/rule';
 import { distinctPorts, listOf, paragraph } from '@/lib/diagnosis/wording';
@@ -18,11 +17,6 @@ import type { Port } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
 import { cannotBindLocalhost } from './localhost-unbindable';
 
-const isUnresolved =
-  (name: string) =>
-  ({ program, resolved }: FailedBind) =>
-    program.key === name && !resolved;
-
 export const missingComponent: Rule = ({ ledger, peers, daemonSets, isExplained, ...input }) => {
   const { view } = ledger;
   if (!isSeen(ledger.view) || view.node?.leaving) return [];
@@ -32,8 +26,10 @@ export const missingComponent: Rule = ({ ledger, peers, daemonSets, isExplained,
   // Without kubelet no pod starts, so whatever else is absent follows from that.
   const root = absent.find(({ component }) => startsPods(component));
 
+  const failuresOf = (name: string) =>
+    input.failedBinds.filter(({ program, resolved }) => program.key === name && !resolved);
   // A program that retries a failed bind runs without a socket, so only a process list shows that it is gone.
-  const mayBeRetrying = (name: string) => !view.complete.processes && input.failedBinds.some(isUnresolved(name));
+  const mayBeRetrying = (name: string) => !view.complete.processes && failuresOf(name).length > 0;
 
   return (root ? [root] : absent)
     .filter(({ component: { name } }) => !isExplained(name) && !mayBeRetrying(name))
@@ -42,7 +38,7 @@ export const missingComponent: Rule = ({ ledger, peers, daemonSets, isExplained,
       const { name } = component;
       const gone = root ? absent : [expected];
       const others = gone.filter((other) => other !== expected).map((other) => other.component.name);
-      const failedBinds = input.failedBinds.filter(isUnresolved(name));
+      const failedBinds = failuresOf(name);
       const [failed] = groupsOf(failedBinds, ({ error }) => error.cause).map((alike) => explainBind(alike, ledger));
       const blameLocalhost = root !== undefined && cannotBindLocalhost(view);
       const firstStep = blameLocalhost
@@ -71,7 +67,7 @@ export const missingComponent: Rule = ({ ledger, peers, daemonSets, isExplained,
         evidence: gather(
           [{ type: view.complete.processes ? 'process' : 'socket', text: proof }],
           gone.map(({ evidence }) => evidence),
-          failedBinds.map(({ error }) => errorEvidence(error)),
+          failedBinds.map(errorEvidence),
           pod ? [podEvidence(pod, `is ${pod.phase}`)] : [],
         ),
         ...(starting && { starting }),

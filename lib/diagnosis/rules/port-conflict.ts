@@ -1,20 +1,12 @@
 import { RIGHT } from '@/lib/catalog/default-ports';
+import { inferredPart } from '@/lib/diagnosis/bind-explanation';
 import { blockedOn, type Blocked } from '@/lib/diagnosis/blocked';
 import { showSockets } from '@/lib/diagnosis/commands';
 import { adviseOn, type Advice } from '@/lib/diagnosis/conflict-remedy';
 import { crowdEvidence, evidenceOf, gather, probeEvidence } from '@/lib/diagnosis/evidence';
 import { describeFailed, describeProgram } from '@/lib/diagnosis/program';
 import type { Rule, RuleInput, RuleResult } from '@/lib/diagnosis/rule';
-import {
-  describeUse,
-  distinctPorts,
-  inferredPart,
-  listOf,
-  nameOf,
-  paragraph,
-  portsPhrase,
-  sentence,
-} from '@/lib/diagnosis/wording';
+import { describeUse, distinctPorts, listOf, nameOf, paragraph, portsPhrase, sentence } from '@/lib/diagnosis/wording';
 import type { Ledger } from '@/lib/ledger/ledger';
 import { compareSockets, isPodUse, type Held, type PortUse } from '@/lib/ledger/port-use';
 import { formatEndpoint, isWildcard } from '@/lib/model/address';
@@ -65,7 +57,7 @@ function conflictOf(all: NonEmpty<Blocked>, inferred: Blocked[], { ledger, badPr
     title: sentence(titleOf(main, holders, advice, ledger)),
     summary: paragraph(
       `${holdings.join(', and ')}, ${needOf(main, uses, ledger)}.`,
-      inferredPart(failedBinds.map(({ error }) => error)),
+      inferredPart(failedBinds),
       probes.some(({ probe }) => probe.status === 200) &&
         `Health checks on that port reach ${nameOf(holder)} instead, and pass.`,
     ),

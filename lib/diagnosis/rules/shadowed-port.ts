@@ -3,15 +3,7 @@ import { RIGHT, rightTo } from '@/lib/catalog/default-ports';
 import { whyFixed } from '@/lib/catalog/fixed-ports';
 import { describeObject } from '@/lib/diagnosis/commands';
 import { evidenceOf, gather } from '@/lib/diagnosis/evidence';
-import {
-  describeRule,
-  MAKERS_REMEDIES,
-  removal,
-  ruleEvidence,
-  ruleName,
-  ruleTarget,
-  showRule,
-} from '@/lib/diagnosis/forward-wording';
+import { describeRule, removal, ruleEvidence, ruleName, ruleTarget, showRule } from '@/lib/diagnosis/forward-wording';
 import type { Rule, RuleResult } from '@/lib/diagnosis/rule';
 import { whatToChange } from '@/lib/diagnosis/what-to-change';
 import { describeUse, distinctPorts, listOf, nameOf, portsPhrase, sentence, VIA_WORDS } from '@/lib/diagnosis/wording';
@@ -35,6 +27,19 @@ import { podSubject } from '@/lib/model/workload';
 
 /** A forward takes the traffic of a listener, or a Service or a rule that of a hostPort. */
 type Shadowed<Forward = PodUse | ServiceUse> = { loser: Held | PodUse; forward: Forward };
+
+/** These makers put a deleted rule back, so it has to go at its source. */
+const MAKERS_REMEDIES = new Map([
+  ['docker', 'If not, find the container that publishes it with docker ps, and stop it or publish another port.'],
+  [
+    'firewalld',
+    'If not, find it with firewall-cmd --list-all-zones, and take it out with --remove-forward-port, also with --permanent.',
+  ],
+  [
+    'portmap',
+    "If not, find the pod with the rule's address. Change its hostPort, or if there is none, import the pods for the command that deletes the rule.",
+  ],
+]);
 
 export const shadowedPort: Rule = ({ ledger, hasConflict, isExplained }) => {
   if (!isSeen(ledger.view)) return [];

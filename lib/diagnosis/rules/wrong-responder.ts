@@ -33,11 +33,7 @@ export const wrongResponder: Rule = ({ ledger, badProbes, ...input }) => {
         ? `Check that this process really is ${name}, that its ports are not swapped, and that no NAT rule sends port ${probe.port} elsewhere.`
         : `Name the holder with sudo ss -lntp on the node. If it is not ${name}, move it to another port. The agent reads owners once it has SYS_PTRACE and DAC_READ_SEARCH.`,
       command: repeatProbe(probe, tls),
-      evidence: gather(
-        results.map(probeEvidence),
-        holders.map(evidenceOf),
-        failedBinds.map(({ error }) => errorEvidence(error)),
-      ),
+      evidence: gather(results.map(probeEvidence), holders.map(evidenceOf), failedBinds.map(errorEvidence)),
       explains: [...failedBinds, ...results, name],
     };
   });
