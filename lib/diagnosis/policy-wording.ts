@@ -1,7 +1,9 @@
+import { widest, type Exposure } from '@/lib/model/address-exposure';
 import type { Evidence } from '@/lib/model/finding';
-import { uniqueBy } from '@/lib/model/group-by';
+import type { PolicyPort } from '@/lib/model/policy';
+import { joinPorts } from '@/lib/model/policy-port';
 import type { Breach, Breached } from '@/lib/policy/policy';
-import { describePolicyRule, EXPOSURE_WORDS, ruleLine, type NewRule } from '@/lib/policy/policy-text';
+import { describePolicyRule, EXPOSURE_WORDS, ruleLine } from '@/lib/policy/policy-text';
 
 /** Ends a title: "python3 listens on port 8080, …". */
 export const BREACH_TITLES: Record<Breach, string> = {
@@ -20,19 +22,19 @@ export function whyNotAllowed({ verdict, rule }: Breached): string {
 }
 
 export const policyEvidence = (breaches: Breached[]): Evidence[] =>
-  uniqueBy(
-    breaches.flatMap(({ rule }) => rule ?? []),
-    (rule) => rule,
-  ).map((rule) => ({
+  [...new Set(breaches.flatMap(({ rule }) => rule ?? []))].map((rule) => ({
     type: 'setting',
     text: `Policy, line ${rule.line}: ${describePolicyRule(rule)}, exposure ${rule.exposure}${rule.reason ? `. Reason: ${rule.reason}` : ''}`,
   }));
 
+type Opened = { owner?: string; ports: PolicyPort[]; all: { open: { exposure: Exposure } }[] };
+
 /** `advice` says how to close the port. The remedy ends with the rule that would allow it, which also stands alone. */
-export function offer(advice: string, { verdict, rule }: Breached, allowing: NewRule) {
+export function offer(advice: string, { verdict, rule }: Breached, { owner, ports, all }: Opened) {
   // A rule that is only too narrow or too old keeps its nodes.
   const nodes = verdict === 'wider-address' || verdict === 'expired' ? rule?.nodes : undefined;
-  const policyRule = ruleLine({ ...allowing, nodes });
+  const exposure = widest(all.map(({ open }) => open.exposure));
+  const policyRule = ruleLine({ owner, ports: joinPorts(ports), exposure, nodes });
   const renew = verdict === 'expired' ? `move the date at line ${rule!.line} or ` : '';
   return {
     remedy: `${advice} If it is meant to be open, ${renew}add this rule to the policy: ${policyRule}`,

@@ -1,9 +1,7 @@
 import { gather } from '@/lib/diagnosis/evidence';
 import { BREACH_TITLES, offer, policyEvidence, whyNotAllowed } from '@/lib/diagnosis/policy-wording';
 import { distinctPorts, paragraph, portsPhrase, VIA_WORDS } from '@/lib/diagnosis/wording';
-import { widest } from '@/lib/model/address-exposure';
 import { qualifiedName } from '@/lib/model/names';
-import { joinPorts } from '@/lib/model/policy-port';
 import { portKey } from '@/lib/model/port';
 import type { Collision, Manifest } from '@/lib/model/preflight';
 import { exactPort } from '@/lib/policy/open-ports';
@@ -25,11 +23,8 @@ export function policyFinding(manifest: Manifest, { node, all }: Breaches): Coll
   const ports = distinctPorts(all.map(({ open }) => open));
   const claim = first.open.use?.claim;
   const isAssumed = manifest.placement && claim?.via !== 'host-port' && !claim?.address && !claim?.boundTo;
-  const allowing = {
-    owner: qualifiedName({ namespace: manifest.namespace ?? 'default', name: manifest.name }),
-    ports: joinPorts(all.map(({ open }) => exactPort(open))),
-    exposure: widest(all.map(({ open }) => open.exposure)),
-  };
+  const owner = qualifiedName({ namespace: manifest.namespace ?? 'default', name: manifest.name });
+  const opened = { owner, ports: all.map(({ open }) => exactPort(open)), all };
   const advice = paragraph(`Take the port out of ${name}.`, isAssumed && STATE_ADDRESSES);
   return asFinding([], {
     kind: 'unexpected-listener',
@@ -40,7 +35,7 @@ export function policyFinding(manifest: Manifest, { node, all }: Breaches): Coll
     ports,
     title: `${name} would open ${first.open.lastPort ? 'a node port' : portsPhrase(ports)}, ${BREACH_TITLES[first.verdict]}`,
     summary: `${name} ${whatItOpens(first)}. ${whyNotAllowed(first)}`,
-    ...offer(advice, all.length > 1 ? { verdict: 'new-port' } : first, allowing),
+    ...offer(advice, all.length > 1 ? { verdict: 'new-port' } : first, opened),
     evidence: gather(
       all.map((each) => ({ type: manifest.placement ? 'pod' : 'service', text: `${name} ${whatItOpens(each)}` })),
       policyEvidence(all),

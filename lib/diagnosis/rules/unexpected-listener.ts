@@ -6,10 +6,8 @@ import type { Rule, RuleResult } from '@/lib/diagnosis/rule';
 import { distinctPorts, listOf, paragraph, sentence } from '@/lib/diagnosis/wording';
 import type { Ledger } from '@/lib/ledger/ledger';
 import { isHeld } from '@/lib/ledger/port-use';
-import { widest } from '@/lib/model/address-exposure';
 import { plural } from '@/lib/model/count';
 import { groupsOf, type NonEmpty } from '@/lib/model/group-by';
-import { joinPorts } from '@/lib/model/policy-port';
 import { exactPort, looksRandom, openPortsOf, type OpenPort } from '@/lib/policy/open-ports';
 import { ownerOfUse } from '@/lib/policy/owners';
 import { isBreach, type Breached } from '@/lib/policy/policy';
@@ -74,7 +72,7 @@ function ofOneOwner(all: NonEmpty<Unexpected>, place: string, ledger: Ledger): R
     component: isHeld(open.use) ? open.use.owners[0]?.component : undefined,
     title: sentence(`${who} ${does} ${place}, ${BREACH_TITLES[verdict]}`),
     summary: paragraph(`${evidenceOf(open.use).text}.`, whyNotAllowed(first)),
-    ...offer(advice, first, { owner, ports: joinPorts(ports), exposure: widest(all.map(({ open }) => open.exposure)) }),
+    ...offer(advice, first, { owner, ports, all }),
     command: command ?? showSockets(result.ports),
   };
 }

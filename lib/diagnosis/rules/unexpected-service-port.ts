@@ -3,7 +3,6 @@ import { evidenceOf, gather } from '@/lib/diagnosis/evidence';
 import { BREACH_TITLES, offer, policyEvidence, whyNotAllowed } from '@/lib/diagnosis/policy-wording';
 import { distinctPorts, portsPhrase } from '@/lib/diagnosis/wording';
 import { serviceUses } from '@/lib/ledger/port-use';
-import { widest } from '@/lib/model/address-exposure';
 import { plural } from '@/lib/model/count';
 import type { Verdict } from '@/lib/model/finding';
 import { groupsOf } from '@/lib/model/group-by';
@@ -11,7 +10,6 @@ import { groupId } from '@/lib/model/group-id';
 import { qualifiedName } from '@/lib/model/names';
 import type { NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
-import { joinPorts } from '@/lib/model/policy-port';
 import type { Policy } from '@/lib/policy/policy';
 import { serviceBreaches, servicePolicyPort } from '@/lib/policy/service-ports';
 
@@ -25,7 +23,6 @@ export function unexpectedServicePorts(services: Service[], views: NodeView[], p
     const [first] = all;
     const uses = all.map(({ open }) => open.use);
     const owner = qualifiedName(first.open.use.service);
-    const exposure = widest(all.map(({ open }) => open.exposure));
     const verdict: Omit<Verdict, 'group'> = {
       kind: 'unexpected-listener',
       severity: 'warning',
@@ -37,7 +34,7 @@ export function unexpectedServicePorts(services: Service[], views: NodeView[], p
       title: `Service ${owner} opens ${portsPhrase(uses)}, ${BREACH_TITLES[first.verdict]}`,
       summary: `${evidenceOf(first.open.use).text}, which is unexpected on ${plural(first.nodes, 'node')}. ${whyNotAllowed(first)}`,
       // The rule that is offered has no selector, since the port is open on every node.
-      ...offer(ADVICE, { verdict: 'new-port' }, { owner, ports: joinPorts(uses.map(servicePolicyPort)), exposure }),
+      ...offer(ADVICE, { verdict: 'new-port' }, { owner, ports: uses.map(servicePolicyPort), all }),
       command: describeObject('service', first.open.use.service),
       evidence: gather(uses.map(evidenceOf), policyEvidence(all)),
     };
