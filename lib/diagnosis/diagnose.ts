@@ -5,7 +5,7 @@ import { compareSeverity, FINDING_KINDS, type Finding, type Verdict } from '@/li
 import { groupsOf } from '@/lib/model/group-by';
 import { compareText } from '@/lib/model/names';
 import type { ClusterFacts, NodeView } from '@/lib/model/node-view';
-import { portKey } from '@/lib/model/port';
+import { portKey, type Port } from '@/lib/model/port';
 import type { Policy } from '@/lib/policy/policy';
 import { failedBindsOf } from './failed-binds';
 import { findingId, withGroups } from './finding-id';
@@ -60,22 +60,19 @@ const worstFirst = (a: Verdict, b: Verdict) =>
 
 type Context = Pick<RuleInput, 'peers' | 'daemonSets' | 'policy'> & { catalog: Catalog; services: ServiceUses };
 
-export function diagnoseNode(view: NodeView, { catalog, services, ...context }: Context): Verdict[] {
+export function diagnoseNode(view: NodeView, { catalog, services, peers, daemonSets, policy }: Context): Verdict[] {
   const ledger = new Ledger(view, catalog, services);
-  const failedBinds = failedBindsOf(ledger);
-  const badProbes = judgeProbes(ledger).filter(({ probe }) => ['failing', 'wrong-responder'].includes(probe.verdict));
+  let failedBinds = failedBindsOf(ledger);
+  let badProbes = judgeProbes(ledger).filter(({ probe }) => ['failing', 'wrong-responder'].includes(probe.verdict));
   const verdicts: Omit<Verdict, 'group'>[] = [];
   const explained = new Set<unknown>();
   const conflicts = new Set<string>();
+  const isExplained = (what: unknown) => explained.has(what);
+  const hasConflict = (port: Port) => conflicts.has(portKey(port));
   for (const rule of RULES) {
-    const results = rule({
-      ledger,
-      ...context,
-      failedBinds: failedBinds.filter((failed) => !explained.has(failed)),
-      badProbes: badProbes.filter((probe) => !explained.has(probe)),
-      isExplained: (what) => explained.has(what),
-      hasConflict: (port) => conflicts.has(portKey(port)),
-    });
+    failedBinds = failedBinds.filter((failed) => !isExplained(failed));
+    badProbes = badProbes.filter((probe) => !isExplained(probe));
+    const results = rule({ ledger, peers, daemonSets, policy, failedBinds, badProbes, isExplained, hasConflict });
     for (const { explains = [], needsNoSockets, ...result } of results) {
       verdicts.push({ ...result, ...(view.sight === 'stale' && !needsNoSockets && { stale: true }), node: view.name });
       for (const what of explains) explained.add(what);

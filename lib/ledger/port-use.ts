@@ -84,11 +84,11 @@ export function heldUse(socket: Listener & Pick<Held, 'state' | 'remote'>): Held
 }
 
 export const podUses = (pod: Pod, catalog: Catalog): PodUse[] =>
-  pod.ports.map((port) => {
-    if (port.via === 'host-port') return { how: 'forwarded', address: port.hostIP ?? EVERY_ADDRESS, pod, ...port };
-    const component = componentOfPod({ pod, ...port }, catalog);
-    const address = port.hostIP ?? defaultAddress(defaultPort(component, port));
-    return { how: 'declared', address, pod, component, ...port };
+  pod.ports.map(({ protocol, port, container, hostIP, via }) => {
+    const how = via === 'host-port' ? 'forwarded' : 'declared';
+    const component = how === 'declared' ? componentOfPod({ protocol, port, container, pod }, catalog) : undefined;
+    const address = hostIP ?? defaultAddress(defaultPort(component, { protocol, port }));
+    return { how, via, protocol, port, address, container, hostIP, pod, component };
   });
 
 export const serviceUses = (service: Service): ServiceUse[] =>
