@@ -7,12 +7,11 @@ export const TIME_SLICE_MS = 5;
 export async function forEachYielding<T>(items: Iterable<T>, visit: (item: T) => unknown, signal?: AbortSignal) {
   let sliceEnds = performance.now() + TIME_SLICE_MS;
   for (const item of items) {
-    if (performance.now() > sliceEnds) {
-      await setImmediate();
-      sliceEnds = performance.now() + TIME_SLICE_MS;
-    }
     signal?.throwIfAborted();
     visit(item);
+    if (performance.now() <= sliceEnds) continue;
+    await setImmediate();
+    sliceEnds = performance.now() + TIME_SLICE_MS;
   }
 }
 
