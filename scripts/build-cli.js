@@ -15,6 +15,19 @@ const withoutGeneratedClient = {
   },
 };
 
+/** An `import` of one of Node's modules evaluates all its lazy exports, such as the root certificates and WebSocket. */
+const builtInsByRequire = {
+  name: 'built-ins-by-require',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'required' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'required' }, ({ path }) => ({
+      contents: `module.exports = require('${path}');`,
+    }));
+  },
+};
+
 const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'));
 
 const common = {
@@ -38,5 +51,11 @@ const entryPoints = {
 };
 await build({ ...common, entryPoints, outdir: 'dist' });
 await cp('lib/scan/script', 'dist/script', { recursive: true });
-await build({ ...common, entryPoints: ['lib/cli/agent-main.ts'], outdir: 'dist/agent', minify: true });
+await build({
+  ...common,
+  entryPoints: ['lib/cli/agent-main.ts'],
+  outdir: 'dist/agent',
+  minify: true,
+  plugins: [...common.plugins, builtInsByRequire],
+});
 await writeFile('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices());
