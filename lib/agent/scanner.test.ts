@@ -202,6 +202,18 @@ describe('listeners', () => {
     expect(await ports()).toEqual([]);
   });
 
+  test.each([
+    ['TCP6: inuse 0\nUDP6: inuse 3\n', []],
+    ['TCP6: inuse 1\nUDP6: inuse 0\n', [80]],
+    ['', [80]],
+  ])('the IPv6 table is read unless the kernel counts no socket in it: %j', async (counts, expected) => {
+    const any = '0'.repeat(32);
+    proc.start(10, { name: 'web', sockets: [5] });
+    proc.write('net/tcp6', `sl local_address\n0: ${any}:0050 ${any}:0000 0A 0:0 0:0 0 0 0 5\n`);
+    proc.write('net/sockstat6', counts);
+    expect(await ports()).toEqual(expected);
+  });
+
   test('a socket that is kept open but listens no more goes in the end', async () => {
     proc.start(10, { name: 'web', sockets: [5] });
     proc.table('tcp', [{ port: 80, inode: 5 }]);

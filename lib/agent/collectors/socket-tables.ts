@@ -1,7 +1,8 @@
 import { endianness } from 'node:os';
-import { readLinesIfPresent, readSocketTables } from '@/lib/agent/read';
+import { ifReadable, readLinesIfPresent, readSmall, readSocketTables } from '@/lib/agent/read';
 import type { Catalog } from '@/lib/catalog/catalog';
 import { parseSctpListeners } from '@/lib/linux/proc/net-sctp-eps';
+import { parseTcp6InUse } from '@/lib/linux/proc/net-sockstat6';
 import { parseListeners, type SocketRow } from '@/lib/linux/proc/net-tcp';
 import { compareAscii, comparePorts, samePort, type Protocol } from '@/lib/model/port';
 import type { Socket } from '@/lib/model/socket-table';
@@ -31,17 +32,21 @@ export function byImportance(rows: SocketRow[], catalog: Catalog): SocketRow[] {
     .map(({ row }) => row);
 }
 
+function listenersByFile(root: string, protocol: Protocol): Iterable<SocketRow>[] {
+  if (protocol === 'sctp') return [parseSctpListeners(readLinesIfPresent(`${root}/net/sctp/eps`))];
+  const files = readSocketTables(root, protocol).map((lines) => parseListeners(lines, protocol, endianness()));
+  // To find tcp6 empty, the kernel walks every IPv4 connection, once for each read.
+  const ipv4Only = protocol === 'tcp' && ifReadable(() => parseTcp6InUse(readSmall(`${root}/net/sockstat6`))) === 0;
+  return ipv4Only ? files.slice(0, 1) : files;
+}
+
 /** One protocol's listeners. Of a huge table only the most important are held at any time, and the rest are counted. */
 export function readListeners(root: string, protocol: Protocol, catalog: Catalog): { rows: SocketRow[]; cut: number } {
-  const files =
-    protocol === 'sctp'
-      ? [parseSctpListeners(readLinesIfPresent(`${root}/net/sctp/eps`))]
-      : readSocketTables(root, protocol).map((lines) => parseListeners(lines, protocol, endianness()));
   let rows: SocketRow[] = [];
   let count = 0;
   // Once the kept rows are all of different ports, no higher port can get in. Skipping those spares most of the sorting.
   let highestPort = Infinity;
-  for (const file of files) {
+  for (const file of listenersByFile(root, protocol)) {
     for (const row of file) {
       count++;
       if (row.port > highestPort && catalog.onPort(row).length === 0) continue;
