@@ -162,6 +162,22 @@ describe('forwarding rules', () => {
     expect(commands('nft')).toHaveLength(2);
   });
 
+  test.each([
+    [REDIRECT, 0],
+    [`# Table \`nat' contains incompatible base-chains, use 'nft' tool to list them.\n`, 1],
+    [new Error("table `nat' is incompatible, use 'nft' tool."), 1],
+  ])('are listed by nft only where iptables cannot show them all: %s', async (wholeTable, listings) => {
+    answer({
+      flowtables: 'table ip nat {\n}\ntable ip kube-proxy {\n}\n',
+      '--json': '{"nftables": []}',
+      '-S PREROUTING': REDIRECT,
+      '-S OUTPUT': '',
+      '-S': wholeTable,
+    });
+    expect((await scan()).forwarding).toEqual({ rules: [expect.objectContaining({ port: 80 })] });
+    expect(commands('nft --json list table')).toHaveLength(listings);
+  });
+
   test("of many pods are reread a few at a time, and kube-proxy's never", async () => {
     const pods = Array.from({ length: 12 }, (_, index) => `CNI-DN-${index}`);
     answer({

@@ -10,8 +10,11 @@ const NO_NAT = /^ip6? (filter|mangle|raw|security)$/;
 /** portmap has a chain for each pod, which does not change once written. This many are reread each time, in rotation. */
 const POD_CHAINS_PER_READ = 4;
 const MAX_CHAINS = 400;
-/** To list one table, nft walks every chain of the family. So this many reads skip nft for a nat table that only iptables wrote. */
+/** To list one table, the kernel walks every chain of the family. So a nat table that only iptables wrote counts as such for this many more reads. */
 const READS_WITHOUT_NFT = 9;
+
+const iptablesOf = (table: string) =>
+  table === 'ip nat' ? (['iptables-nft', 'ipv4'] as const) : (['ip6tables-nft', 'ipv6'] as const);
 
 const leadsToServices = ({ rules }: NatChain) =>
   rules.some(({ action }) => action && 'chain' in action && isServiceProxy(action.chain));
@@ -51,10 +54,17 @@ export class NfTables {
   }
 
   private async iptables(table: string, chain: string): Promise<NatChain[]> {
-    const [program, family] =
-      table === 'ip nat' ? ['iptables-nft', 'ipv4' as const] : ['ip6tables-nft', 'ipv6' as const];
+    const [program, family] = iptablesOf(table);
     const text = await this.run([program, '-t', 'nat', '-S', chain]);
     return parseIptables(text.split('\n'), { backend: 'iptables-nft', family });
+  }
+
+  /** Unlike nft, iptables can tell this without holding the chains of kube-proxy's own table in memory. */
+  private hasChainsOfNft(table: string): Promise<boolean> {
+    return this.run([iptablesOf(table)[0], '-t', 'nat', '-S'], /^-.*\n/gm).then(
+      (notes) => notes.includes('incompatible'),
+      () => true,
+    );
   }
 
   /** Both tools may have chains in a table of this name, and neither can read the other's. */
@@ -67,6 +77,10 @@ export class NfTables {
     const chain = (name: string) => this.nft(`chain ${table} ${name}`).catch(() => []);
     // kube-proxy's chains are still there when someone has flushed PREROUTING.
     const large = (await chain('PREROUTING')).some(leadsToServices) || (await chain('KUBE-MARK-MASQ')).length > 0;
+    if (!large && !(await this.hasChainsOfNft(table))) {
+      this.iptablesOnly.set(table, READS_WITHOUT_NFT);
+      return this.walkIptables(table);
+    }
     const listed = large ? await this.walk(['prerouting'], chain) : await this.nft(`table ${table}`);
     const isBuiltIn = (each: NatChain) => isEntry(each) && /^[A-Z]+$/.test(each.name);
     const native = listed.filter((each) => !isBuiltIn(each));
