@@ -290,6 +290,25 @@ describe.skipIf(lacks('nodes', 'portmap'))("the agent's view of a node", () => {
     expect(agent.output).not.toContain('"level":"error"');
   });
 
+  test.each([
+    ['before', '$s = listener(7000); @files = map { open my $f, "/dev/null"; $f } 1 .. 500'],
+    ['after', '@files = map { open my $f, "/dev/null"; $f } 1 .. 500; $s = listener(7000)'],
+  ])('has a daemon that inherited a listener opened %s 500 files', async (when, opening) => {
+    const node = await lab.addNode(`opened-${when}`);
+    await startPerl(node, `${opening}; fork or do { fork and exit; sleep }; wait`);
+    const { listeners } = await scanOnce(node);
+    expect(listeners).toMatchObject([{ port: 7000, owners: [{ name: 'perl' }, { name: 'perl', ppid: 1 }] }]);
+  });
+
+  test('needs no locale data, which would take 5 MiB on every node', async () => {
+    const node = await lab.addNode('no-locales');
+    await startPerl(node, '@s = map { listener(7000, LocalAddr => "127.0.0.$_") } 1, 2');
+    const noLocales = 'delete(globalThis.Intl);delete(String.prototype.localeCompare)';
+    const prefix = ['env', `NODE_OPTIONS=--import=data:text/javascript,${noLocales}`];
+    const { listeners, unread } = await scanOnce(node, { prefix });
+    expect([listeners.map(({ address }) => address), unread]).toEqual([['127.0.0.1', '127.0.0.2'], []]);
+  });
+
   test('stays whole while processes and their listeners come and go', async () => {
     const node = await lab.addNode('restless');
     await startPerl(node, '@s = map { listener($_) } 7000 .. 7099');

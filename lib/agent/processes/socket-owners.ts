@@ -7,11 +7,13 @@ import type { Processes } from './processes';
 /** Descriptors read in one go. */
 const BATCH = 2000;
 const SWEPT_PER_SCAN = 200;
+/** A server opens its listeners before its connections, and a fork inherits them under the same numbers. */
+const FIRST_DESCRIPTORS = 64;
 
 /**
- * Which processes hold which sockets. Reading every descriptor of a large node takes seconds, so that is done once.
- * After it, each scan checks the known descriptors, reads those of new processes, and looks for a new socket in the
- * newest processes first. A slow sweep finds what none of these can: a socket passed to an old, unrelated process.
+ * Which processes hold which sockets. Reading every descriptor of a large node takes seconds, so each scan checks the
+ * known descriptors, reads the first ones of new processes, and looks for a new socket in the newest processes first.
+ * A slow sweep finds what none of these can: a socket passed to an unrelated process that is old or has many open.
  */
 export class SocketOwners {
   /** By inode, then by pid: the descriptor. */
@@ -19,6 +21,7 @@ export class SocketOwners {
   private readonly denied = new Set<number>();
   private sweep?: Generator<void>;
   private searched = new Set<number>();
+  private steps = 0;
   private readonly root: string;
   private readonly processes: Processes;
 
@@ -57,7 +60,10 @@ export class SocketOwners {
     if (inodes.size === 0) return [];
     const { changed, recheck } = this.verify(inodes);
 
-    for (const pid of [...recheck, ...this.processes.started]) await this.search(pid);
+    for (const pid of recheck) await this.search(pid);
+    const { started } = this.processes;
+    for (const pid of started) await this.search(pid, FIRST_DESCRIPTORS);
+    if (!this.heldAmongFirst()) for (const pid of started) await this.search(pid);
 
     const unheld = await this.searchUntilHeld(changed);
     await this.searchFamilies(changed);
@@ -81,6 +87,12 @@ export class SocketOwners {
       }
     }
     return { changed, recheck };
+  }
+
+  /** Whether every socket has a holder, under numbers that a search of the first descriptors finds in a fork too. */
+  private heldAmongFirst(): boolean {
+    const isFirst = (fd: number) => fd < FIRST_DESCRIPTORS;
+    return [...this.sockets.values()].every((holders) => [...holders.values()].some(isFirst));
   }
 
   private async searchUntilHeld(inodes: Set<number>): Promise<number[]> {
@@ -108,13 +120,16 @@ export class SocketOwners {
     }
   }
 
-  private async search(pid: number) {
+  /** A process counts as searched once all its descriptors have been read. */
+  private async search(pid: number, most = Infinity) {
     if (this.searched.has(pid)) return;
-    this.searched.add(pid);
     this.processes.invalidate(pid);
     const reading = this.read(pid);
-    for (let count = 1; !reading.next().done; count++) if (count % BATCH === 0) await setImmediate();
-    if (this.searched.size % 100 === 0) await setImmediate();
+    for (let count = 0; !reading.next().done; count++) {
+      if (count > most) return void reading.return(undefined);
+      if (++this.steps % BATCH === 0) await setImmediate();
+    }
+    this.searched.add(pid);
   }
 
   private continueSweep() {
