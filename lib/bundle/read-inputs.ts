@@ -5,7 +5,7 @@ import { distinctName } from '@/lib/model/file-names';
 import { groupBy } from '@/lib/model/group-by';
 import { describeSkipped, type CaptureReport, type ImportPreview } from '@/lib/model/import';
 import { InputError } from '@/lib/model/input-error';
-import { compareText } from '@/lib/model/names';
+import { compareText } from '@/lib/model/compare-text';
 import { Collection, type Member } from './collection';
 import { applyChosenNodes, inputOf } from './given-node';
 import { judgeByCommand, judgeLog, judgePodLists } from './judge';

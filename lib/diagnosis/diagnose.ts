@@ -3,7 +3,7 @@ import { Ledger } from '@/lib/ledger/ledger';
 import { ServiceUses } from '@/lib/ledger/service-uses';
 import { compareSeverity, FINDING_KINDS, type Finding, type Verdict } from '@/lib/model/finding';
 import { groupsOf } from '@/lib/model/group-by';
-import { compareText } from '@/lib/model/names';
+import { compareText } from '@/lib/model/compare-text';
 import type { ClusterFacts, NodeView } from '@/lib/model/node-view';
 import { portKey, type Port } from '@/lib/model/port';
 import type { Policy } from '@/lib/policy/policy';

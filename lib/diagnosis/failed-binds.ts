@@ -6,7 +6,7 @@ import { isDown } from '@/lib/ledger/pod-identity';
 import { isConnection, MOST_COMPARED, type Held, type WantedByError } from '@/lib/ledger/port-use';
 import { HOST_PORT_REASON, MIN_HOST_PID, type BindError } from '@/lib/model/bind-error';
 import { groupsOf } from '@/lib/model/group-by';
-import { compareText } from '@/lib/model/names';
+import { compareText } from '@/lib/model/compare-text';
 import type { NodeView, Owner } from '@/lib/model/node-view';
 import type { Pod } from '@/lib/model/objects';
 import { comparePorts, portKey, samePort } from '@/lib/model/port';

@@ -4,7 +4,8 @@ import { defaultPort, replaces, standsInFor } from '@/lib/catalog/default-ports'
 import type { Ledger } from '@/lib/ledger/ledger';
 import type { Held } from '@/lib/ledger/port-use';
 import { addressesOverlap } from '@/lib/model/address';
-import { compareText, ownerName } from '@/lib/model/names';
+import { compareText } from '@/lib/model/compare-text';
+import { ownerName } from '@/lib/model/names';
 import type { JudgedProbe } from '@/lib/model/node-report';
 import type { Port } from '@/lib/model/port';
 import type { Probe } from '@/lib/model/socket-table';

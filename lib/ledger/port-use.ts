@@ -4,7 +4,7 @@ import { defaultPort } from '@/lib/catalog/default-ports';
 import type { BindError } from '@/lib/model/bind-error';
 import type { ForwardingRule } from '@/lib/model/forwarding';
 import { uniqueBy } from '@/lib/model/group-by';
-import { compareText } from '@/lib/model/names';
+import { compareText } from '@/lib/model/compare-text';
 import type { Listener, Owner } from '@/lib/model/node-view';
 import type { Pod, PodPort, Service, ServicePort } from '@/lib/model/objects';
 import { comparePorts, type Port } from '@/lib/model/port';

@@ -1,5 +1,6 @@
 import { groupBy } from '@/lib/model/group-by';
-import { compareText, qualifiedName } from '@/lib/model/names';
+import { compareText } from '@/lib/model/compare-text';
+import { qualifiedName } from '@/lib/model/names';
 import type { Service } from '@/lib/model/objects';
 import { once } from '@/lib/model/once';
 import { comparePorts, inRange, type Port, type PortRange } from '@/lib/model/port';

@@ -20,9 +20,6 @@ export const qualifiedName = ({ namespace, name }: { namespace?: string; name: s
 export const compareNames = new Intl.Collator('en', { numeric: true }).compare;
 export const byName = (a: { name: string }, b: { name: string }) => compareNames(a.name, b.name);
 
-/** By code unit: far quicker than `compareNames`, for an order that need only be the same every time. */
-export const compareText = (a: string, b: string) => Number(a > b) - Number(a < b);
-
 /** Who has a socket: its processes, or for the kernel's its device where that is known. */
 export const socketOwnerNames = ({ kernel, device, owners }: Listener) =>
   kernel ? [device ?? 'kernel'] : owners.map(ownerName);

@@ -1,3 +1,4 @@
+import { compareText } from './compare-text';
 import { InputError } from './input-error';
 
 export const PROTOCOLS = ['tcp', 'udp', 'sctp'] as const;
@@ -11,9 +12,7 @@ export const DEFAULT_NODE_PORT_RANGE: PortRange = { from: 30000, to: 32767 };
 export const portKey = ({ protocol, port }: Port) => `${protocol}/${port}`;
 export const samePort = (a: Port, b: Port) => a.port === b.port && a.protocol === b.protocol;
 export const inRange = (port: number, { from, to }: PortRange) => port >= from && port <= to;
-/** Unlike `localeCompare`, it loads no locale data, for which the agent has no memory to spare. */
-export const compareAscii = (a: string, b: string) => Number(a > b) - Number(a < b);
-export const comparePorts = (a: Port, b: Port) => a.port - b.port || compareAscii(a.protocol, b.protocol);
+export const comparePorts = (a: Port, b: Port) => a.port - b.port || compareText(a.protocol, b.protocol);
 
 export type PortFilter = (PortRange & { protocol?: Protocol })[];
 

@@ -1,7 +1,7 @@
 import type { Catalog } from '@/lib/catalog/catalog';
 import { Ledger } from '@/lib/ledger/ledger';
 import type { ServiceUses } from '@/lib/ledger/service-uses';
-import { compareText } from '@/lib/model/names';
+import { compareText } from '@/lib/model/compare-text';
 import type { NodeView } from '@/lib/model/node-view';
 import type { OwnerPorts, PolicyReview, PolicyRule } from '@/lib/model/policy';
 import { ephemeralRangeOf } from '@/lib/model/policy-port';

@@ -14,7 +14,8 @@ import {
   type IncidentTimes,
 } from '@/lib/model/incident-times';
 import { FIRST_NODES } from '@/lib/model/limits';
-import { compareNames, compareText, ownerName, qualifiedName } from '@/lib/model/names';
+import { compareText } from '@/lib/model/compare-text';
+import { compareNames, ownerName, qualifiedName } from '@/lib/model/names';
 import type { NodeReport } from '@/lib/model/node-report';
 import { samePort } from '@/lib/model/port';
 import { listGroups } from './finding-groups';

@@ -4,7 +4,8 @@ import type { Catalog } from '@/lib/catalog/catalog';
 import { parseSctpListeners } from '@/lib/linux/proc/net-sctp-eps';
 import { parseTcp6InUse } from '@/lib/linux/proc/net-sockstat6';
 import { parseListeners, type SocketRow } from '@/lib/linux/proc/net-tcp';
-import { compareAscii, comparePorts, samePort, type Protocol } from '@/lib/model/port';
+import { compareText } from '@/lib/model/compare-text';
+import { comparePorts, samePort, type Protocol } from '@/lib/model/port';
 import type { Socket } from '@/lib/model/socket-table';
 
 /** Rows of one protocol that are kept in memory. More than are published, since short-lived ones are yet to be left out. */
@@ -12,9 +13,9 @@ const MAX_ROWS = 1200;
 
 type Bound = Omit<Socket, 'owners'>;
 
-/** A colon goes before a dot or a digit, as a dash does. */
+/** `::` goes before `0.0.0.0`, as it does in the tables that release 0.1 wrote. */
 const compareAddresses = (a: string, b: string) =>
-  a === b ? 0 : compareAscii(a.replaceAll(':', '-'), b.replaceAll(':', '-'));
+  a === b ? 0 : compareText(a.replaceAll(':', '-'), b.replaceAll(':', '-'));
 
 export const compareSockets = (a: Bound, b: Bound) =>
   comparePorts(a, b) || compareAddresses(a.address, b.address) || (a.inode ?? 0) - (b.inode ?? 0);

@@ -11,7 +11,7 @@ import type { Ledger } from '@/lib/ledger/ledger';
 import { compareSockets, isPodUse, type Held, type PortUse } from '@/lib/ledger/port-use';
 import { formatEndpoint, isWildcard } from '@/lib/model/address';
 import { groupsOf, type NonEmpty } from '@/lib/model/group-by';
-import { compareText } from '@/lib/model/names';
+import { compareText } from '@/lib/model/compare-text';
 import { comparePorts, samePort, type Port } from '@/lib/model/port';
 
 export const portConflict: Rule = (input) => {

@@ -1,7 +1,7 @@
 import { formatCount, plural } from '@/lib/model/count';
 import { groupsOf, uniqueBy } from '@/lib/model/group-by';
 import { IMAGE, NO_LABEL, REVISION, type Lead } from '@/lib/model/lead';
-import { compareText } from '@/lib/model/names';
+import { compareText } from '@/lib/model/compare-text';
 import { shortImage } from '@/lib/model/node-facts';
 import { describeValue, SOURCES } from './attributes';
 import { isBeyondChance, logChanceOf, ROUNDING } from './chance';
