@@ -5,6 +5,7 @@ import { explainBind } from '@/lib/diagnosis/bind-explanation';
 import { showPodsOn, showProcesses } from '@/lib/diagnosis/commands';
 import { errorEvidence, gather, podEvidence } from '@/lib/diagnosis/evidence';
 import { expectedOn, type Expected } from '@/lib/diagnosis/expected';
+import { cannotBindLocalhost } from '@/lib/diagnosis/localhost';
 import { pairOf, type Peers } from '@/lib/diagnosis/peers';
 import type { Rule } from '@/lib/diagnosis/rule';
 import { distinctPorts, listOf, paragraph } from '@/lib/diagnosis/wording';
@@ -15,7 +16,6 @@ import { groupsOf } from '@/lib/model/group-by';
 import { qualifiedName } from '@/lib/model/names';
 import type { Port } from '@/lib/model/port';
 import { isSeen } from '@/lib/model/sight';
-import { cannotBindLocalhost } from './localhost-unbindable';
 
 export const missingComponent: Rule = ({ ledger, peers, daemonSets, isExplained, ...input }) => {
   const { view } = ledger;
