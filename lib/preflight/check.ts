@@ -6,7 +6,7 @@ import type { NodeView } from '@/lib/model/node-view';
 import type { Service } from '@/lib/model/objects';
 import { once } from '@/lib/model/once';
 import { DEFAULT_NODE_PORT_RANGE } from '@/lib/model/port';
-import type { CheckRequest, CheckResult, Manifest } from '@/lib/model/preflight';
+import type { CheckRequest, CheckResult } from '@/lib/model/preflight';
 import type { Policy } from '@/lib/policy/policy';
 import { PolicyCheck } from './against-policy';
 import { collision } from './collision';
@@ -22,9 +22,6 @@ export type ClusterNow = { views: CheckedNode[]; services: Service[]; problem?: 
 /** An answer lists about this many findings and counts the rest. One with many ports counts as several. */
 const MOST_LISTED = 10_000;
 const PORTS_A_FINDING = 20;
-
-export const portNumbersOf = (manifests: Manifest[]) =>
-  new Set(manifests.flatMap(({ claims }) => claims.map(({ port }) => port)));
 
 /** Cuts a view down to what a check of these port numbers reads, so that a whole fleet need not be copied for it. */
 export const cutView = (view: NodeView, numbers: Set<number>): CheckedNode => ({

@@ -13,7 +13,7 @@ import type { Manifest } from '@/lib/model/preflight';
 import { againstNode } from './against-node';
 import type { Predicted } from './collision';
 import { isServiceOf } from './installed';
-import type { Plan, PlannedUse } from './planned';
+import { portNumbersOf, type Plan, type PlannedUse } from './planned';
 
 /** A manifest's collisions on one node, or with `null` in the whole cluster. Nodes that are alike share one `shared` list. */
 type Found = { node: string | null; own: Predicted[]; shared: Predicted[] };
@@ -35,7 +35,7 @@ export function findCollisions(
   catalog: Catalog,
 ) {
   const planned = plans.flatMap(({ uses }) => uses);
-  const numbers = new Set(planned.map(({ port }) => port));
+  const numbers = portNumbersOf(manifests);
   const isWanted = ({ port }: Port) => numbers.has(port);
   const staying = services.all.filter(
     (use) => isWanted(use) && !manifests.some((each) => isServiceOf(each, use.service)),

@@ -41,3 +41,6 @@ export function plannedUses(manifest: Manifest, catalog: Catalog): PlannedUse[] 
     return { ...use, address: claim.boundTo ?? use.address, manifest, claim, fixed };
   });
 }
+
+export const portNumbersOf = (manifests: Manifest[]) =>
+  new Set(manifests.flatMap(({ claims }) => claims.map(({ port }) => port)));

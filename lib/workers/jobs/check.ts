@@ -5,7 +5,8 @@ import type { PolicyFile } from '@/lib/model/policy';
 import { checkRequestSchema } from '@/lib/model/preflight';
 import { decodeText } from '@/lib/model/text';
 import { Policy } from '@/lib/policy/policy';
-import { check, portNumbersOf, type ClusterNow } from '@/lib/preflight/check';
+import { check, type ClusterNow } from '@/lib/preflight/check';
+import { portNumbersOf } from '@/lib/preflight/planned';
 
 type Input = Omit<ClusterNow, 'views'> & { body: Uint8Array; components: Component[]; policy?: PolicyFile };
 /** Gives the cluster's nodes, a slice at a time, with only the sockets on some port numbers. */
